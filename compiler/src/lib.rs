@@ -1,0 +1,1 @@
+//! The Oberon-07 seed compiler and the object file formats.

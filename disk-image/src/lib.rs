@@ -1,0 +1,1 @@
+//! The Project Oberon file system, its texts and its image files.

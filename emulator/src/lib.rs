@@ -1,0 +1,1 @@
+//! The cycle-exact RISC5 machine and its engines.

@@ -1,0 +1,1 @@
+//! Drives a running Oberon system and judges its rebuilds.

@@ -1,0 +1,20 @@
+//! The `risc5` command: arguments in, output and an exit status out. A file to a subcommand.
+
+mod commands;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A whole Oberon computer, built from source and able to prove it.
+#[derive(Parser)]
+#[command(name = "risc5", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    status::conclude(Cli::parse().command.run())
+}

@@ -1,0 +1,33 @@
+//! The exit statuses that users' scripts rely on.
+
+use std::io;
+use std::process::ExitCode;
+
+/// How a job ended. A job that could not start returns an error instead, which is status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The job was done and what it checks holds.
+    Holds = 0,
+    /// What was checked does not hold.
+    Fails = 1,
+    /// `--max-cycles` was reached.
+    Limit = 3,
+}
+
+const COULD_NOT_START: u8 = 2;
+
+/// Reports a job's error, if any, and gives the exit status. A closed pipe ends the job quietly.
+pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
+    match result {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(COULD_NOT_START)
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
