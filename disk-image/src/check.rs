@@ -1,0 +1,140 @@
+//! The walk over a whole file system, which finds its files, its free space and its damage.
+
+use crate::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
+use crate::error::{Damage, DiskError, Fault, Place};
+use crate::file::FileInfo;
+use crate::layout::{DATA_SECTORS, Sector};
+use crate::name::validate_name;
+use crate::space::SectorSet;
+use crate::store::Store;
+
+/// What a walk over the directory and every file header found.
+#[derive(Clone, Default)]
+pub struct Survey {
+    /// The files that can be read, sorted by name.
+    pub files: Vec<FileInfo>,
+    /// Every flaw, in the order of the directory.
+    pub damage: Vec<Damage>,
+    pub(crate) used: SectorSet,
+}
+
+impl Survey {
+    pub(crate) fn of(store: &Store) -> Survey {
+        let mut walk = Walk {
+            store,
+            survey: Survey::default(),
+            owners: vec![None; DATA_SECTORS.end as usize],
+            leaf_depth: None,
+            last_name: None,
+        };
+        walk.visit_page(Sector::ROOT, 0);
+        walk.survey.files.sort_by(|a, b| a.name.cmp(&b.name));
+        walk.survey
+    }
+
+    /// Makes the first flaw, if there is one, an error.
+    pub fn sound(self) -> Result<Survey, DiskError> {
+        match self.damage.first() {
+            Some(damage) => Err(damage.clone().into()),
+            None => Ok(self),
+        }
+    }
+
+    /// How many sectors are left for files and directory pages.
+    pub fn free_sectors(&self) -> usize {
+        self.used.count_absent()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Owner {
+    Directory,
+    /// A position in `Survey::files`.
+    File(u32),
+}
+
+struct Walk<'a> {
+    store: &'a Store,
+    survey: Survey,
+    /// Who uses each sector.
+    owners: Vec<Option<Owner>>,
+    leaf_depth: Option<usize>,
+    last_name: Option<String>,
+}
+
+impl Walk<'_> {
+    fn report(&mut self, place: Place, fault: Fault) {
+        self.survey.damage.push(fault.at(place));
+    }
+
+    fn claim(&mut self, sector: Sector, owner: Owner) {
+        self.survey.used.insert(sector);
+        self.owners[sector.0 as usize] = Some(owner);
+    }
+
+    fn owner(&self, sector: Sector) -> Option<Place> {
+        Some(match self.owners[sector.0 as usize]? {
+            Owner::Directory => Place::Page(sector),
+            Owner::File(index) => Place::File(self.survey.files[index as usize].name.clone()),
+        })
+    }
+
+    fn visit_page(&mut self, sector: Sector, depth: usize) {
+        let place = || Place::Page(sector);
+        match self.owner(sector) {
+            Some(Place::Page(_)) => return self.report(place(), Fault::Cycle),
+            Some(file) => self.report(place(), Fault::Shared(sector, file)),
+            None if depth == MAX_DEPTH => return self.report(place(), Fault::BadDepth),
+            None => {}
+        }
+        self.claim(sector, Owner::Directory);
+
+        let flaws_before = self.survey.damage.len();
+        let page = Page::salvage(self.store, sector, |fault| self.report(place(), fault));
+        if self.survey.damage.len() == flaws_before {
+            if depth > 0 && page.entries.len() < MIN_ENTRIES {
+                self.report(place(), Fault::BadCount(page.entries.len() as u32));
+            } else if page.subtrees.is_empty() && *self.leaf_depth.get_or_insert(depth) != depth {
+                self.report(place(), Fault::BadDepth);
+            }
+        }
+
+        let mut subtrees = page.subtrees.into_iter();
+        for entry in page.entries {
+            if let Some(subtree) = subtrees.next() {
+                self.visit_page(subtree, depth + 1);
+            }
+            if self.last_name.as_ref().is_some_and(|last| *last >= entry.name) {
+                self.report(place(), Fault::OutOfOrder(entry.name.clone()));
+            }
+            self.visit_file(&entry);
+            self.last_name = Some(entry.name);
+        }
+        subtrees.for_each(|subtree| self.visit_page(subtree, depth + 1));
+    }
+
+    fn visit_file(&mut self, entry: &Entry) {
+        let place = || Place::File(entry.name.clone());
+        if validate_name(&entry.name).is_err() {
+            self.report(place(), Fault::BadName);
+        }
+        let file = match FileInfo::load(self.store, entry) {
+            Ok(file) => file,
+            Err(damage) => return self.survey.damage.push(damage),
+        };
+        let sectors: Vec<Sector> = file.all_sectors().collect();
+        let owner = Owner::File(self.survey.files.len() as u32);
+        self.survey.files.push(file);
+        let mut shared = None;
+        for sector in sectors {
+            if !self.survey.used.contains(sector) {
+                self.claim(sector, owner);
+            } else if shared.is_none() {
+                shared = self.owner(sector).map(|other| Fault::Shared(sector, other));
+            }
+        }
+        if let Some(fault) = shared {
+            self.report(place(), fault);
+        }
+    }
+}

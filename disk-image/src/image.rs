@@ -1,0 +1,200 @@
+//! A disk as a value.
+
+use std::fmt;
+
+use crate::check::Survey;
+use crate::directory::{self, Editor, Page};
+use crate::error::{DiskError, Fault, Place};
+use crate::file::{self, FileInfo};
+use crate::layout::{BLOCK_BYTES, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES, Sector};
+use crate::name::validate_name;
+use crate::space::Space;
+use crate::store::{Base, Store};
+
+/// Where the boot area states its own length.
+const BOOT_LENGTH_OFFSET: usize = 16;
+
+/// A disk image. Changes stay in memory, and one that fails leaves no trace. A clone is a snapshot
+/// that shares its blocks with the original.
+///
+/// Change files only while no guest runs on the image: a guest keeps its own map of free sectors.
+#[derive(Clone)]
+pub struct Image {
+    pub(crate) store: Store,
+    /// Known from the first change of a file until the next write of a raw block.
+    space: Option<Space>,
+}
+
+impl Image {
+    /// An empty file system with an empty boot area.
+    pub fn new(kind: Kind) -> Image {
+        let mut store = Store::blank(kind);
+        Page::default().write(&mut store, Sector::ROOT);
+        store.write_sector(Sector(BOOT_SECTORS.end - 1), &[]);
+        Image { store, space: None }
+    }
+
+    /// Takes the bytes of an image file of either kind. Only the mark of the root page is checked;
+    /// [`Image::files`] finds any other damage.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Image, DiskError> {
+        Image::from_base(Base::Memory(bytes))
+    }
+
+    pub(crate) fn from_base(base: Base) -> Result<Image, DiskError> {
+        Ok(Image { store: Store::recognize(base)?, space: None })
+    }
+
+    /// The bytes of the image file. Those of a card are at least 256 MiB: see [`Image::save`].
+    pub fn to_bytes(&self) -> Result<Vec<u8>, DiskError> {
+        let mut bytes = vec![0; self.store.length as usize];
+        self.store.read(self.kind().first_block(), &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// How much of the card the image holds.
+    pub fn kind(&self) -> Kind {
+        self.store.kind
+    }
+
+    /// Reads a block, in the card's numbering. Blocks outside the image hold zeros.
+    pub fn read_block(&self, block: u32) -> Result<Block, DiskError> {
+        let mut data = [0; BLOCK_BYTES];
+        self.store.read(block, &mut data)?;
+        Ok(data)
+    }
+
+    /// Writes a block, in the card's numbering. The image grows as far as the file system reaches.
+    /// Other blocks must lie within the image, and at most 64 MiB of them can be changed.
+    pub fn write_block(&mut self, block: u32, data: &Block) -> Result<(), DiskError> {
+        self.store.admit(block)?;
+        self.store.write(block, data);
+        self.space = None;
+        Ok(())
+    }
+
+    /// Walks the whole file system, going on past any damage.
+    pub fn survey(&self) -> Survey {
+        let mut survey = Survey::of(&self.store);
+        if let Err(DiskError::Damaged(damage)) = self.boot_area() {
+            survey.damage.push(damage);
+        }
+        survey
+    }
+
+    /// Every file, sorted by name. Any damage to the file system is an error.
+    pub fn files(&self) -> Result<Vec<FileInfo>, DiskError> {
+        Ok(self.survey().sound()?.files)
+    }
+
+    /// Looks up one file.
+    pub fn find(&self, name: &str) -> Result<Option<FileInfo>, DiskError> {
+        let entry = directory::find(&self.store, name)?;
+        Ok(entry.map(|entry| FileInfo::load(&self.store, &entry)).transpose()?)
+    }
+
+    /// Looks up a file that must exist.
+    pub fn file(&self, name: &str) -> Result<FileInfo, DiskError> {
+        self.find(name)?.ok_or_else(|| DiskError::NotFound(name.to_owned()))
+    }
+
+    /// The contents of a file, as they are stored.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, DiskError> {
+        self.contents(&self.file(name)?)
+    }
+
+    /// The contents of a file that was looked up in this state of the image.
+    pub fn contents(&self, file: &FileInfo) -> Result<Vec<u8>, DiskError> {
+        Ok(file.read(&self.store)?)
+    }
+
+    /// Creates or replaces a file. It gets no date, so that equal requests give equal images.
+    pub fn write(&mut self, name: &str, contents: &[u8]) -> Result<(), DiskError> {
+        self.write_dated(name, contents, 0)
+    }
+
+    /// Creates or replaces a file, with a date as in [`FileInfo::date`].
+    pub fn write_dated(&mut self, name: &str, contents: &[u8], date: u32) -> Result<(), DiskError> {
+        validate_name(name)?;
+        let replaced = self.find(name)?;
+        self.edit(name, |editor| {
+            replaced
+                .iter()
+                .flat_map(FileInfo::all_sectors)
+                .for_each(|sector| editor.space.release(sector));
+            let header = file::create(editor, contents, date)?;
+            editor.insert(header)
+        })
+    }
+
+    /// Deletes a file.
+    pub fn remove(&mut self, name: &str) -> Result<(), DiskError> {
+        let file = self.file(name)?;
+        self.edit(name, |editor| {
+            file.all_sectors().for_each(|sector| editor.space.release(sector));
+            editor.remove()
+        })
+    }
+
+    /// Gives a file a name that no file has yet.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<(), DiskError> {
+        validate_name(new)?;
+        let file = self.file(old)?;
+        if self.find(new)?.is_some() {
+            return Err(DiskError::Exists(new.to_owned()));
+        }
+        self.edit(new, |editor| {
+            Editor { store: editor.store, space: editor.space, name: old }.remove()?;
+            let header = file.rename(editor)?;
+            editor.insert(header)
+        })
+    }
+
+    /// Makes a change on a snapshot, and keeps it only if all of it succeeds.
+    fn edit(
+        &mut self,
+        name: &str,
+        change: impl FnOnce(&mut Editor) -> Result<(), DiskError>,
+    ) -> Result<(), DiskError> {
+        let mut space = match &self.space {
+            Some(space) => space.clone(),
+            None => Space::new(Survey::of(&self.store).sound()?.used),
+        };
+        let mut store = self.store.clone();
+        change(&mut Editor { store: &mut store, space: &mut space, name })?;
+        *self = Image { store, space: Some(space) };
+        Ok(())
+    }
+
+    /// The memory image that the boot ROM loads, as long as its own length word says.
+    pub fn boot_area(&self) -> Result<Vec<u8>, DiskError> {
+        let first = Sector(BOOT_SECTORS.start);
+        let damaged = |fault: Fault| fault.at(Place::BootArea);
+        let words: [[u8; 4]; SECTOR_BYTES / 4] = self.store.read_sector(first).map_err(damaged)?;
+        let length = u32::from_le_bytes(words[BOOT_LENGTH_OFFSET / 4]) as usize;
+        if !(1..=MAX_BOOT_BYTES).contains(&length) {
+            return Err(DiskError::NotBootable);
+        }
+        let mut bytes = vec![0; length.next_multiple_of(SECTOR_BYTES)];
+        self.store.read_sectors(first, &mut bytes).map_err(damaged)?;
+        bytes.truncate(length);
+        Ok(bytes)
+    }
+
+    /// Replaces the boot area. The bytes must state their own length at offset 16.
+    pub fn write_boot_area(&mut self, bytes: &[u8]) -> Result<(), DiskError> {
+        if bytes.len() > MAX_BOOT_BYTES {
+            return Err(DiskError::BootTooLarge { length: bytes.len() });
+        }
+        let mut parts = bytes.chunks(SECTOR_BYTES);
+        for number in BOOT_SECTORS {
+            self.store.write_sector(Sector(number), parts.next().unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Image({:?}, {} bytes)", self.kind(), self.store.length)
+    }
+}

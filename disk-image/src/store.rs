@@ -1,0 +1,196 @@
+//! The blocks of an image: an unchanging base, and over it the blocks written since.
+//!
+//! Written blocks are kept in chunks that clones share until one of them writes. So a snapshot
+//! costs a pointer for each 128 KiB written, and comparing two snapshots skips what they share.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use zerocopy::{FromBytes, IntoBytes};
+
+use crate::error::{DiskError, Fault};
+use crate::layout::{
+    BLOCK_BYTES, Block, DIRECTORY_MARK, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES, Sector,
+};
+
+const CHUNK_BLOCKS: u32 = 256;
+type Chunk = [Option<Arc<Block>>; CHUNK_BLOCKS as usize];
+
+/// The most chunks that may be written outside the file system of a card: 64 MiB.
+const MAX_OUTSIDE_CHUNKS: usize = 512;
+
+/// What an image started from.
+pub(crate) enum Base {
+    Memory(Vec<u8>),
+    File { file: Mutex<File>, path: PathBuf, length: u64 },
+}
+
+impl Base {
+    pub fn file(mut file: File, path: &Path) -> Result<Base, DiskError> {
+        // Unlike the metadata, this also gives the size of a card in a reader.
+        let length = file.seek(SeekFrom::End(0)).map_err(DiskError::host("read", path))?;
+        Ok(Base::File { file: Mutex::new(file), path: path.to_owned(), length })
+    }
+
+    pub fn length(&self) -> u64 {
+        match self {
+            Base::Memory(bytes) => bytes.len() as u64,
+            Base::File { length, .. } => *length,
+        }
+    }
+
+    /// Fills `buffer` from `offset` on, with zeros past the end.
+    pub fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<(), DiskError> {
+        let available = self.length().saturating_sub(offset).min(buffer.len() as u64);
+        let (present, absent) = buffer.split_at_mut(available as usize);
+        absent.fill(0);
+        match self {
+            _ if present.is_empty() => {}
+            Base::Memory(bytes) => {
+                present.copy_from_slice(&bytes[offset as usize..][..present.len()])
+            }
+            Base::File { file, path, .. } => {
+                let file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                read_at(&file, offset, present).map_err(DiskError::host("read", path))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_root(&self, kind: Kind) -> Result<bool, DiskError> {
+        let mut mark = [0; 4];
+        self.read(kind.offset(Sector::ROOT.block()).unwrap_or_default(), &mut mark)?;
+        Ok(u32::from_le_bytes(mark) == DIRECTORY_MARK)
+    }
+}
+
+fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
+}
+
+#[derive(Clone)]
+pub(crate) struct Store {
+    pub kind: Kind,
+    pub base: Arc<Base>,
+    /// The size of the image file, were it saved now.
+    pub length: u64,
+    written: BTreeMap<u32, Arc<Chunk>>,
+}
+
+impl Store {
+    /// A store of zeros. A card has room for the whole file system from the start.
+    pub fn blank(kind: Kind) -> Store {
+        let length = match kind {
+            Kind::FileSystem => 0,
+            Kind::Card => u64::from(FILE_SYSTEM_BLOCKS.end) * BLOCK_BYTES as u64,
+        };
+        Store { kind, base: Arc::new(Base::Memory(Vec::new())), length, written: BTreeMap::new() }
+    }
+
+    /// Tells the kind of an image from where its root page lies.
+    pub fn recognize(base: Base) -> Result<Store, DiskError> {
+        let kind = if base.length() == 0 {
+            return Err(DiskError::Empty);
+        } else if base.has_root(Kind::FileSystem)? {
+            Kind::FileSystem
+        } else if base.has_root(Kind::Card)? {
+            Kind::Card
+        } else {
+            return Err(DiskError::Foreign);
+        };
+        Ok(Store { kind, length: base.length(), base: Arc::new(base), written: BTreeMap::new() })
+    }
+
+    pub fn written_block(&self, block: u32) -> Option<&Block> {
+        self.written.get(&(block / CHUNK_BLOCKS))?[(block % CHUNK_BLOCKS) as usize].as_deref()
+    }
+
+    /// Every block written so far, in rising order.
+    pub fn written_blocks(&self) -> impl Iterator<Item = (u32, &Block)> {
+        self.written.iter().flat_map(|(number, chunk)| {
+            let slots = chunk.iter().zip(number * CHUNK_BLOCKS..=u32::MAX);
+            slots.filter_map(|(slot, block)| Some((block, slot.as_deref()?)))
+        })
+    }
+
+    /// Fills `buffer` from consecutive blocks, with at most one read of the base.
+    pub fn read(&self, first: u32, buffer: &mut [u8]) -> Result<(), DiskError> {
+        let mut blocks = (first..=u32::MAX).take(buffer.len().div_ceil(BLOCK_BYTES));
+        if blocks.any(|block| self.written_block(block).is_none()) {
+            match self.kind.offset(first) {
+                Some(offset) => self.base.read(offset, buffer)?,
+                None => buffer.fill(0),
+            }
+        }
+        for (part, block) in buffer.chunks_mut(BLOCK_BYTES).zip(first..=u32::MAX) {
+            if let Some(written) = self.written_block(block) {
+                part.copy_from_slice(&written[..part.len()]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a block that is not on the disk, or that would let memory grow without bound.
+    pub fn admit(&self, block: u32) -> Result<(), DiskError> {
+        if FILE_SYSTEM_BLOCKS.contains(&block) {
+            return Ok(());
+        }
+        if self.kind.offset(block).is_none_or(|offset| offset >= self.length) {
+            return Err(DiskError::OutsideDisk { block });
+        }
+        let inside = FILE_SYSTEM_BLOCKS.start / CHUNK_BLOCKS..FILE_SYSTEM_BLOCKS.end / CHUNK_BLOCKS;
+        if !self.written.contains_key(&(block / CHUNK_BLOCKS))
+            && self.written.len() - self.written.range(inside).count() >= MAX_OUTSIDE_CHUNKS
+        {
+            return Err(DiskError::TooManyChanges { block });
+        }
+        Ok(())
+    }
+
+    /// Writes a block that `admit` would accept.
+    pub fn write(&mut self, block: u32, data: &Block) {
+        let empty = || Arc::new([const { None }; CHUNK_BLOCKS as usize]);
+        let chunk = self.written.entry(block / CHUNK_BLOCKS).or_insert_with(empty);
+        Arc::make_mut(chunk)[(block % CHUNK_BLOCKS) as usize] = Some(Arc::new(*data));
+        self.length = self.length.max(self.offset(block) + BLOCK_BYTES as u64);
+    }
+
+    /// Where a block that `admit` would accept lies in the image file.
+    pub fn offset(&self, block: u32) -> u64 {
+        u64::from(block - self.kind.first_block()) * BLOCK_BYTES as u64
+    }
+
+    /// Checks that the image file reaches to the end of a sector.
+    pub fn require(&self, sector: Sector) -> Result<(), Fault> {
+        let end = self.offset(sector.block()) + SECTOR_BYTES as u64;
+        if end <= self.length { Ok(()) } else { Err(Fault::Truncated(sector)) }
+    }
+
+    /// Fills `buffer`, a whole number of sectors, from consecutive sectors.
+    pub fn read_sectors(&self, first: Sector, buffer: &mut [u8]) -> Result<(), Fault> {
+        (first.0..)
+            .take(buffer.len() / SECTOR_BYTES)
+            .try_for_each(|number| self.require(Sector(number)))?;
+        self.read(first.block(), buffer)
+            .map_err(|error| Fault::Unreadable(first, error.to_string()))
+    }
+
+    /// Reads a sector as the structure that it holds.
+    pub fn read_sector<T: FromBytes + IntoBytes>(&self, sector: Sector) -> Result<T, Fault> {
+        let mut value = T::new_zeroed();
+        self.read_sectors(sector, value.as_mut_bytes())?;
+        Ok(value)
+    }
+
+    /// Writes up to a sector of bytes, padded with zeros.
+    pub fn write_sector(&mut self, sector: Sector, bytes: &[u8]) {
+        let mut halves = [[0; BLOCK_BYTES]; 2];
+        halves.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+        self.write(sector.block(), &halves[0]);
+        self.write(sector.block() + 1, &halves[1]);
+    }
+}

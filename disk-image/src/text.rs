@@ -1,0 +1,93 @@
+//! Texts in the guest's forms and the host's.
+//!
+//! The guest ends lines with CR. Its editor saves *formatted* texts, which list runs of fonts and
+//! colours in front of the characters. Characters beyond ASCII pass both ways as they are.
+
+use std::borrow::Cow;
+
+const FORMATTED_TAG: u8 = 0xF1;
+const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+const TEXT_SUFFIXES: [&str; 4] = [".Mod", ".Text", ".Tool", ".txt"];
+const BINARY_SUFFIXES: [&str; 6] = [".rsc", ".smb", ".Fnt", ".Lib", ".Graph", ".bin"];
+
+/// The characters of a guest text as the compiler counts them: without any formatting, and with
+/// the line ends that they have.
+pub fn plain(bytes: &[u8]) -> &[u8] {
+    formatted_characters(bytes).unwrap_or(bytes)
+}
+
+/// The characters of a formatted text, if that is what the bytes are.
+fn formatted_characters(bytes: &[u8]) -> Option<&[u8]> {
+    let start = u32::from_le_bytes(*bytes.strip_prefix(&[FORMATTED_TAG])?.first_chunk()?);
+    let (header, characters) = bytes.split_at_checked(start as usize)?;
+    let (runs, total) = header.get(5..)?.split_last_chunk()?;
+    (runs.ends_with(&[0]) && u32::from_le_bytes(*total) as usize == characters.len())
+        .then_some(characters)
+}
+
+/// Tells a guest text of either form from a binary file.
+pub fn is_text(name: &str, bytes: &[u8]) -> bool {
+    !has_suffix(name, &BINARY_SUFFIXES)
+        && (formatted_characters(bytes).is_some() || is_plain_text(name, bytes))
+}
+
+fn has_suffix(name: &str, suffixes: &[&str]) -> bool {
+    let suffix = name.rfind('.').map_or("", |dot| &name[dot..]);
+    suffixes.iter().any(|known| known.eq_ignore_ascii_case(suffix))
+}
+
+/// A telling name decides, though no text holds a zero byte. Under other names a text is UTF-8
+/// without control characters.
+fn is_plain_text(name: &str, bytes: &[u8]) -> bool {
+    if has_suffix(name, &TEXT_SUFFIXES) {
+        return !bytes.contains(&0);
+    }
+    !has_suffix(name, &BINARY_SUFFIXES)
+        && bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
+        && str::from_utf8(bytes).is_ok()
+}
+
+/// A guest file as the host wants it: a text becomes plain, with LF line ends. Other files stay as they are.
+pub fn to_host<'a>(name: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+    if is_text(name, bytes) { with_line_ends(plain(bytes), b'\n').into() } else { bytes.into() }
+}
+
+/// A host file as the guest wants it: a text loses its byte-order mark and gets CR line ends, and
+/// UTF-16 becomes UTF-8. Other files, formatted texts among them, stay as they are.
+pub fn to_guest<'a>(name: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+    let decoded = decode_utf16(bytes);
+    let characters = match &decoded {
+        Some(text) => text.as_bytes(),
+        None => bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes),
+    };
+    if is_plain_text(name, characters) {
+        with_line_ends(characters, b'\r').into()
+    } else {
+        bytes.into()
+    }
+}
+
+fn decode_utf16(bytes: &[u8]) -> Option<String> {
+    let ([mark, pairs @ ..], []) = bytes.as_chunks() else { return None };
+    let decode = match mark {
+        [0xFF, 0xFE] => u16::from_le_bytes,
+        [0xFE, 0xFF] => u16::from_be_bytes,
+        _ => return None,
+    };
+    char::decode_utf16(pairs.iter().map(|&pair| decode(pair))).collect::<Result<_, _>>().ok()
+}
+
+/// Replaces each CR LF, CR and LF with `end`.
+pub fn with_line_ends(characters: &[u8], end: u8) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(characters.len());
+    let mut previous = 0;
+    for &byte in characters {
+        match byte {
+            b'\n' if previous == b'\r' => {}
+            b'\n' | b'\r' => converted.push(end),
+            _ => converted.push(byte),
+        }
+        previous = byte;
+    }
+    converted
+}
