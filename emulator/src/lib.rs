@@ -1,1 +1,28 @@
-//! The cycle-exact RISC5 machine and its engines.
+//! The cycle-exact RISC5 machine and the engines that run it.
+//!
+//! A [`Machine`] is plain state: processor, clock, memory and devices. [`Machine::step`] states
+//! every rule once, an instruction at a time. An [`Engine`] gets to the same state sooner, and a
+//! [`Computer`] is a machine with its engine. Guest time comes from the cycle count alone, so a run
+//! is a pure function of the initial state and the input events.
+
+pub mod alu;
+mod config;
+mod cpu;
+pub mod devices;
+mod engine;
+pub mod float;
+mod interp;
+pub mod isa;
+mod machine;
+mod memory;
+mod run;
+mod step;
+pub mod timing;
+
+pub use config::{Config, ConfigError, Layout, Screen};
+pub use cpu::{Cpu, Flags, Interrupts};
+pub use engine::{Computer, Engine, Stepper};
+pub use interp::Interpreter;
+pub use machine::{Counts, Machine, ROM_WORDS, Rom};
+pub use memory::Ram;
+pub use run::Stop;

@@ -1,0 +1,81 @@
+//! The SPI master.
+//!
+//! | Address | Load | Store |
+//! |---|---|---|
+//! | −48 | the shift register: 32 bits if fast is set, else 8 | starts an exchange |
+//! | −44 | bit 0: idle | bit 0 selects the card, 1 the radio; bit 2 fast; bit 3 radio enable |
+//!
+//! There is no radio: its data line stays high. An exchange keeps the speed and the partner that it
+//! began with, and the card sees its bytes whole even if a new exchange cuts it short.
+
+use super::card::Card;
+
+const SELECT_CARD: u8 = 1;
+const FAST: u8 = 4;
+
+/// The SPI master and the card on its bus.
+#[derive(Default)]
+pub struct Spi {
+    /// The SD card slot.
+    pub card: Card,
+    control: u8,
+    /// The last exchange: its speed, the words that went out and came in, and its end.
+    fast: bool,
+    sent: u32,
+    received: u32,
+    idle_from: u64,
+}
+
+/// The number of bits in an exchange, and the cycles that each takes.
+fn shape(fast: bool) -> (u64, u64) {
+    if fast { (32, 3) } else { (8, 64) }
+}
+
+impl Spi {
+    pub(crate) fn set_control(&mut self, control: u8) {
+        self.control = control;
+        if control & SELECT_CARD == 0 {
+            self.card.deselect();
+        }
+    }
+
+    /// The first cycle in which the last exchange is over.
+    pub(crate) fn idle_from(&self) -> u64 {
+        self.idle_from
+    }
+
+    #[inline]
+    pub(crate) fn start(&mut self, word: u32, cycle: u64) {
+        self.fast = self.control & FAST != 0;
+        self.sent = word;
+        self.received = match (self.control & SELECT_CARD != 0, self.fast) {
+            (false, _) => u32::MAX,
+            (true, false) => self.card.exchange(word as u8).into(),
+            (true, true) => self.card.exchange_word(word),
+        };
+        let (bits, bit_cycles) = shape(self.fast);
+        self.idle_from = cycle + 1 + bits * bit_cycles;
+    }
+
+    #[inline]
+    pub(crate) fn data(&self, cycle: u64) -> u32 {
+        let register = if self.fast && cycle >= self.idle_from {
+            self.received
+        } else {
+            self.shift_register(cycle)
+        };
+        if self.control & FAST != 0 { register } else { register & 0xFF }
+    }
+
+    /// The register that serves both directions. Bytes leave it lowest first, each with its highest
+    /// bit first. New bits enter the highest byte and, in slow mode, the lowest one as well.
+    fn shift_register(&self, cycle: u64) -> u32 {
+        let (bits, bit_cycles) = shape(self.fast);
+        let shifted = bits - self.idle_from.saturating_sub(cycle).div_ceil(bit_cycles).min(bits);
+        let shift_in =
+            |old: u32, new: u32| ((u64::from(old) << 32 | u64::from(new)) << shifted >> 32) as u32;
+        let incoming = self.received.swap_bytes();
+        let whole = shift_in(self.sent.swap_bytes(), incoming).swap_bytes();
+        if self.fast { whole } else { whole & !0xFF | shift_in(self.sent, incoming) & 0xFF }
+    }
+}

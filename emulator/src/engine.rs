@@ -1,0 +1,82 @@
+//! The interface that all engines stand behind.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::machine::Machine;
+use crate::run::Stop;
+
+/// A way to run a machine. All engines give the same state, instruction count and cycle count.
+///
+/// An engine serves one machine for life, since it may keep what it has learnt about its code.
+pub trait Engine {
+    /// The name that users choose the engine by.
+    fn name(&self) -> &'static str;
+
+    /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop;
+
+    /// Hears that the machine has been reset.
+    fn reset(&mut self) {}
+}
+
+/// The plainest engine: one [`Machine::step`] after the other. The others are tested against it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stepper;
+
+impl Engine for Stepper {
+    fn name(&self) -> &'static str {
+        "step"
+    }
+
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+        loop {
+            if let Some(stop) = machine.due_stop(deadline) {
+                return stop;
+            }
+            machine.step();
+        }
+    }
+}
+
+/// A machine with the engine that runs it. It gives access to all of the [`Machine`].
+pub struct Computer {
+    machine: Machine,
+    engine: Box<dyn Engine>,
+}
+
+impl Computer {
+    /// Joins a machine and an engine that has run no other.
+    pub fn new(machine: Machine, engine: Box<dyn Engine>) -> Computer {
+        Computer { machine, engine }
+    }
+
+    /// The name of the engine.
+    pub fn engine_name(&self) -> &'static str {
+        self.engine.name()
+    }
+
+    /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
+    pub fn run(&mut self, deadline: u64) -> Stop {
+        self.engine.run(&mut self.machine, deadline)
+    }
+
+    /// Presses the reset button. Registers, flags, memory and time stay as they are.
+    pub fn reset(&mut self) {
+        self.machine.reset();
+        self.engine.reset();
+    }
+}
+
+impl Deref for Computer {
+    type Target = Machine;
+
+    fn deref(&self) -> &Machine {
+        &self.machine
+    }
+}
+
+impl DerefMut for Computer {
+    fn deref_mut(&mut self) -> &mut Machine {
+        &mut self.machine
+    }
+}

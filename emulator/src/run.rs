@@ -1,0 +1,174 @@
+//! Running until something happens: the reasons to stop, and the loop that the engines share.
+
+use crate::devices::Port;
+use crate::isa::{HALT, Instruction, Op};
+use crate::machine::Machine;
+
+/// The longest waiting loop that is recognised, in instructions.
+const MAX_WAITING_LOOP: u64 = 8;
+
+/// Why a run ended. The machine is always between two instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The cycle count has reached the deadline. The last instruction started before it.
+    Deadline,
+    /// The next instruction has a breakpoint. The next run executes it.
+    Breakpoint,
+    /// The next instruction is [`HALT`], and the host asked to stop there.
+    Halt,
+    /// The last instruction loaded from a watched port.
+    Load(Port),
+    /// The last instruction put this word on a watched port.
+    Store(Port, u32),
+}
+
+/// What the host wants to be stopped for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watch {
+    /// In words.
+    breakpoints: Vec<u32>,
+    /// The instruction count and program counter of the last stop at a breakpoint.
+    reported: Option<(u64, u32)>,
+    halt: bool,
+    /// A bit for each port.
+    pub(crate) loads: u16,
+    pub(crate) stores: u16,
+    /// A watched access that the host has not been told of yet.
+    pub(crate) hit: Option<Stop>,
+}
+
+impl Watch {
+    pub(crate) fn has_breakpoint(&self, pc: u32) -> bool {
+        self.breakpoints.contains(&pc)
+    }
+
+    pub(crate) fn note_load(&mut self, port: Port) {
+        if self.loads & port.bit() != 0 {
+            self.hit = Some(Stop::Load(port));
+        }
+    }
+
+    pub(crate) fn note_store(&mut self, port: Port, word: u32) {
+        if self.stores & port.bit() != 0 {
+            self.hit = Some(Stop::Store(port, word));
+        }
+    }
+}
+
+impl Machine {
+    /// Stops runs before the instruction at the byte `address`, or no longer does.
+    pub fn set_breakpoint(&mut self, address: u32, on: bool) {
+        self.watch.breakpoints.retain(|&pc| pc != address / 4);
+        if on {
+            self.watch.breakpoints.push(address / 4);
+        }
+        self.ram.invalidate(self.ram_address(address));
+    }
+
+    /// Stops runs before the word [`HALT`], or no longer does.
+    pub fn stop_at_halt(&mut self, on: bool) {
+        self.watch.halt = on;
+    }
+
+    /// Stops runs after each load from `port`, or no longer does.
+    pub fn watch_loads(&mut self, port: Port, on: bool) {
+        self.watch.loads = self.watch.loads & !port.bit() | if on { port.bit() } else { 0 };
+    }
+
+    /// Stops runs after each store to `port`, or no longer does.
+    pub fn watch_stores(&mut self, port: Port, on: bool) {
+        self.watch.stores = self.watch.stores & !port.bit() | if on { port.bit() } else { 0 };
+    }
+
+    /// Why a run must end before the next instruction, if it must. An event is reported once.
+    #[inline]
+    pub fn due_stop(&mut self, deadline: u64) -> Option<Stop> {
+        let here = Some((self.instructions, self.cpu.pc));
+        if self.watch.hit.is_some() {
+            self.watch.hit.take()
+        } else if self.watch.has_breakpoint(self.cpu.pc) && self.watch.reported != here {
+            self.watch.reported = here;
+            Some(Stop::Breakpoint)
+        } else if self.watch.halt && self.fetch(self.cpu.pc) == HALT {
+            Some(Stop::Halt)
+        } else {
+            (self.cycles() >= deadline).then_some(Stop::Deadline)
+        }
+    }
+
+    /// Runs to the next stop, taking turns between an engine's `sprint` and [`Machine::step`].
+    ///
+    /// A sprint runs as many instructions as it likes, none if need be, without taking the count
+    /// of free cycles beyond the limit that it is given. It leaves breakpoints, [`HALT`], interrupt
+    /// controls and watched ports to this loop, and so never has to think of stops or interrupts.
+    #[inline(always)]
+    pub(crate) fn run_with(
+        &mut self,
+        deadline: u64,
+        mut sprint: impl FnMut(&mut Machine, u64),
+    ) -> Stop {
+        loop {
+            if self.watch.hit.is_none() {
+                sprint(self, self.free_limit(deadline));
+            }
+            if let Some(stop) = self.due_stop(deadline) {
+                return stop;
+            }
+            self.devices.last_load_holds_until = 0;
+            self.step();
+            if self.devices.last_load_holds_until != 0 {
+                self.skip_waiting_loop(deadline);
+            }
+        }
+    }
+
+    /// The count of free cycles up to which neither the deadline nor an interrupt is due.
+    #[inline]
+    fn free_limit(&self, deadline: u64) -> u64 {
+        let interrupts = &self.cpu.interrupts;
+        self.clock.free_before(if interrupts.armed() {
+            deadline.min(interrupts.pending_from)
+        } else {
+            deadline
+        })
+    }
+
+    /// Called after a load from a device that will give the same value for a while. Goes round
+    /// once more, and if that changes nothing but the time, accounts for the further rounds.
+    fn skip_waiting_loop(&mut self, deadline: u64) {
+        let mut limit = self.free_limit(deadline);
+        let (start, start_free) = (self.cpu, self.clock.free);
+        for length in 1..=MAX_WAITING_LOOP {
+            limit = limit.min(self.clock.free_before(self.devices.last_load_holds_until));
+            let word = self.fetch(self.cpu.pc);
+            let instruction = Instruction::decode(word);
+            let may_stop =
+                self.watch.hit.is_some() || self.watch.has_breakpoint(self.cpu.pc) || word == HALT;
+            if may_stop || self.clock.free + 2 > limit || !fits_a_waiting_loop(instruction) {
+                return;
+            }
+            self.execute(instruction);
+            if self.cpu.pc == start.pc {
+                let round = self.clock.free - start_free;
+                let limit = limit.min(self.clock.free_before(self.devices.last_load_holds_until));
+                if self.cpu == start && self.watch.hit.is_none() {
+                    // Even a wait without an end must leave room in the counters.
+                    let rounds = limit.saturating_sub(self.clock.free).min(u32::MAX.into()) / round;
+                    self.clock.free += rounds * round;
+                    self.instructions += rounds * length;
+                    self.skipped_instructions += rounds * length;
+                }
+                return;
+            }
+        }
+    }
+}
+
+/// Whether `instruction` takes a fixed number of free cycles and leaves the memory alone.
+fn fits_a_waiting_loop(instruction: Instruction) -> bool {
+    match instruction {
+        Instruction::Compute { op, .. } => Op::unit(op).is_none(),
+        Instruction::Store { .. } | Instruction::Control { .. } => false,
+        _ => true,
+    }
+}

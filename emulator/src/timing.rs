@@ -1,0 +1,188 @@
+//! Time: the video controller's stalls, and the units that take many cycles.
+//!
+//! No instruction can end in a stall cycle, so time is kept as the number of *free* cycles used.
+//! Ordinary instructions just add to that number. It is converted to real cycles only where those
+//! matter: at multi-cycle units, devices and deadlines.
+
+/// Cycles in a millisecond, which is also the period of the interrupt request.
+pub const CYCLES_PER_MILLISECOND: u64 = 25_000;
+/// Cycles in a video line.
+pub const LINE_CYCLES: u64 = 448;
+/// Cycles in a video frame.
+pub const FRAME_CYCLES: u64 = 802 * LINE_CYCLES;
+
+const VISIBLE_LINES: u64 = 768;
+const LINE_STALLS: u64 = 32;
+const LAST_STALL_IN_LINE: u64 = 331;
+const LINE_FREE: u64 = LINE_CYCLES - LINE_STALLS;
+const FRAME_STALLS: u64 = VISIBLE_LINES * LINE_STALLS;
+const FRAME_FREE: u64 = FRAME_CYCLES - FRAME_STALLS;
+
+/// A part of the processor that works for several cycles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// MUL.
+    Multiplier,
+    /// DIV.
+    Divider,
+    /// FAD, FSB, FLT and FLOOR.
+    FloatAdder,
+    /// FML.
+    FloatMultiplier,
+    /// FDV.
+    FloatDivider,
+}
+
+impl Unit {
+    /// The cycles that an instruction takes when the unit was idle.
+    pub const fn latency(self) -> u64 {
+        match self {
+            Unit::Multiplier | Unit::Divider => 34,
+            Unit::FloatAdder => 4,
+            Unit::FloatMultiplier => 26,
+            Unit::FloatDivider => 27,
+        }
+    }
+
+    /// One full turn of the unit's step counter: the time of an instruction that follows its own
+    /// kind, and the price of a stall in the last cycle.
+    pub const fn period(self) -> u64 {
+        match self {
+            Unit::Multiplier | Unit::Divider => 64,
+            Unit::FloatAdder => 4,
+            Unit::FloatMultiplier | Unit::FloatDivider => 32,
+        }
+    }
+}
+
+/// Whether the video controller owns the memory in `cycle`, if it runs at all.
+pub const fn is_stall(cycle: u64) -> bool {
+    let x = cycle % LINE_CYCLES;
+    cycle % FRAME_CYCLES / LINE_CYCLES < VISIBLE_LINES
+        && x <= LAST_STALL_IN_LINE
+        && matches!(x % 32, 0 | 11 | 22)
+}
+
+/// The machine's time. Cycle 0 is the first of the first instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// Free cycles used so far.
+    pub(crate) free: u64,
+    /// The last unit at work, with the value of `free` when it finished.
+    pub(crate) last_unit: Option<(Unit, u64)>,
+    video: bool,
+}
+
+impl Clock {
+    /// A clock at cycle 0, with or without video stalls.
+    pub fn new(video: bool) -> Clock {
+        Clock { free: 0, last_unit: None, video }
+    }
+
+    /// Whether the video controller stalls the processor.
+    pub fn has_video(&self) -> bool {
+        self.video
+    }
+
+    /// The cycle in which the next instruction starts, and so the number of cycles gone by.
+    #[inline]
+    pub fn cycles(&self) -> u64 {
+        self.free.checked_sub(1).map_or(0, |last| self.free_cycle(last) + 1)
+    }
+
+    /// The first free cycle from now on: the one in which a load or store reaches its address.
+    #[inline]
+    pub(crate) fn access_cycle(&self) -> u64 {
+        self.free_cycle(self.free)
+    }
+
+    /// The cycle that has `index` free cycles before it and is free itself.
+    #[inline]
+    pub(crate) fn free_cycle(&self, index: u64) -> u64 {
+        if !self.video {
+            return index;
+        }
+        let in_frame = index % FRAME_FREE;
+        let line = in_frame / LINE_FREE;
+        let stalls = if line < VISIBLE_LINES {
+            line * LINE_STALLS + LINE_STALLS.min(3 * (in_frame % LINE_FREE) / 29 + 1)
+        } else {
+            FRAME_STALLS
+        };
+        index + index / FRAME_FREE * FRAME_STALLS + stalls
+    }
+
+    /// The number of free cycles before `cycle`.
+    #[inline]
+    pub(crate) fn free_before(&self, cycle: u64) -> u64 {
+        if !self.video {
+            return cycle;
+        }
+        let line = cycle % FRAME_CYCLES / LINE_CYCLES;
+        let stalls = if line < VISIBLE_LINES {
+            line * LINE_STALLS + LINE_STALLS.min((3 * (cycle % LINE_CYCLES) + 29) / 32)
+        } else {
+            FRAME_STALLS
+        };
+        cycle - cycle / FRAME_CYCLES * FRAME_STALLS - stalls
+    }
+
+    /// Lets an instruction of `unit` run to its end.
+    #[inline]
+    pub(crate) fn occupy(&mut self, unit: Unit) {
+        let follows_its_kind = self.last_unit == Some((unit, self.free));
+        let mut end =
+            self.cycles() + if follows_its_kind { unit.period() } else { unit.latency() } - 1;
+        if self.video && is_stall(end) {
+            // The stalls repeat every 32 cycles, so a longer turn meets one until the line is over.
+            let turns = match unit {
+                Unit::FloatAdder => 1,
+                _ => (LAST_STALL_IN_LINE - end % LINE_CYCLES) / unit.period() + 1,
+            };
+            end += turns * unit.period();
+        }
+        self.free = self.free_before(end) + 1;
+        self.last_unit = Some((unit, self.free));
+    }
+}
+
+/// The first cycle after `cycle` in which the millisecond counter shows a new value.
+pub(crate) fn next_tick(cycle: u64) -> u64 {
+    (cycle / CYCLES_PER_MILLISECOND + 1) * CYCLES_PER_MILLISECOND
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closed_forms_agree_with_counting_cycle_by_cycle() {
+        let clock = Clock::new(true);
+        let mut free = 0;
+        for cycle in 0..2 * FRAME_CYCLES + LINE_CYCLES {
+            assert_eq!(clock.free_before(cycle), free);
+            if !is_stall(cycle) {
+                assert_eq!(clock.free_cycle(free), cycle);
+                free += 1;
+            }
+        }
+        assert_eq!(free, 2 * 334_720 + 416);
+    }
+
+    #[test]
+    fn a_unit_ends_at_its_first_try_that_meets_a_free_cycle() {
+        use Unit::*;
+        for unit in [Multiplier, Divider, FloatAdder, FloatMultiplier, FloatDivider] {
+            for free in 0..FRAME_FREE + LINE_FREE {
+                let mut clock = Clock { free, ..Clock::new(true) };
+                for first_try in [unit.latency(), unit.period()] {
+                    let mut tries =
+                        (clock.cycles() + first_try - 1..).step_by(unit.period() as usize);
+                    let end = tries.find(|&cycle| !is_stall(cycle)).unwrap();
+                    clock.occupy(unit);
+                    assert_eq!(clock.cycles(), end + 1, "{unit:?} after {free} free cycles");
+                }
+            }
+        }
+    }
+}

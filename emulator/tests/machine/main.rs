@@ -1,0 +1,10 @@
+//! The machine's rules, checked on every engine.
+
+mod vectors;
+
+use risc5_emulator::{Engine, Interpreter, Stepper};
+
+/// A new one of each engine, the plainest first.
+fn engines() -> Vec<Box<dyn Engine>> {
+    vec![Box::new(Stepper), Box::new(Interpreter::default())]
+}
