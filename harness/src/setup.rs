@@ -1,0 +1,36 @@
+//! What a session is started with.
+
+use std::rc::Rc;
+
+use risc5_emulator::{Config, Counts, Engine};
+
+/// Makes a new engine. A job that boots several machines needs one for each.
+pub type EngineMaker = fn() -> Box<dyn Engine>;
+
+/// The machine to build, and how far it may run.
+#[derive(Clone)]
+pub struct Setup {
+    /// The memory, the screen and the video stalls.
+    pub config: Config,
+    /// Makes the engine.
+    pub engine: EngineMaker,
+    /// The cycle count at which a machine is given up.
+    pub max_cycles: u64,
+    /// Hears of the work done since power-up, about once for each second of guest time.
+    pub progress: Option<Rc<dyn Fn(Counts)>>,
+}
+
+impl Setup {
+    /// More than an hour of guest time.
+    pub const DEFAULT_MAX_CYCLES: u64 = 100_000_000_000;
+
+    /// The standard machine on the given engine.
+    pub fn new(engine: EngineMaker) -> Setup {
+        Setup {
+            config: Config::default(),
+            engine,
+            max_cycles: Setup::DEFAULT_MAX_CYCLES,
+            progress: None,
+        }
+    }
+}

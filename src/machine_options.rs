@@ -1,0 +1,50 @@
+//! The options of every subcommand that runs a machine.
+
+use risc5_emulator::{Config, Interpreter, Layout, Screen};
+use risc5_harness::{EngineMaker, Setup};
+
+/// Which machine to run, on which engine, and for how long.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine options")]
+pub struct MachineOptions {
+    /// What runs the machine; all give the same results [default: the fastest]
+    #[arg(long, value_enum)]
+    engine: Option<EngineName>,
+    /// Memory in MiB, 1 to 32, with the frame buffer above it [default: the real board's layout]
+    #[arg(long, value_name = "MIB")]
+    mem: Option<u32>,
+    /// Leave out the cycles for which the video controller stalls the processor
+    #[arg(long)]
+    no_video: bool,
+    /// Give up with status 3 at this cycle count [default: 100 billion]
+    #[arg(long, value_name = "N")]
+    max_cycles: Option<u64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    /// The portable interpreter
+    Interp,
+}
+
+impl MachineOptions {
+    /// What the options ask for, unless no such machine can be built.
+    pub fn setup(&self) -> anyhow::Result<Setup> {
+        let Screen { width, height, .. } = Screen::STANDARD;
+        let layout = match self.mem {
+            Some(mib) => Layout::extended(mib, width, height)?,
+            None => Layout::STANDARD,
+        };
+        Ok(Setup {
+            config: Config { layout, video: !self.no_video },
+            max_cycles: self.max_cycles.unwrap_or(Setup::DEFAULT_MAX_CYCLES),
+            ..Setup::new(self.engine()?)
+        })
+    }
+
+    fn engine(&self) -> anyhow::Result<EngineMaker> {
+        Ok(match self.engine {
+            None | Some(EngineName::Interp) => || Box::<Interpreter>::default(),
+        })
+    }
+}
