@@ -1,7 +1,7 @@
 //! The walk over a whole file system, which finds its files, its free space and its damage.
 
 use crate::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
-use crate::error::{Damage, DiskError, Fault, Place};
+use crate::error::{Damage, Fault, Place};
 use crate::file::FileInfo;
 use crate::layout::{DATA_SECTORS, Sector};
 use crate::name::validate_name;
@@ -26,16 +26,17 @@ impl Survey {
             owners: vec![None; DATA_SECTORS.end as usize],
             leaf_depth: None,
             last_name: None,
+            listed_sectors: 0,
         };
         walk.visit_page(Sector::ROOT, 0);
         walk.survey.files.sort_by(|a, b| a.name.cmp(&b.name));
         walk.survey
     }
 
-    /// Makes the first flaw, if there is one, an error.
-    pub fn sound(self) -> Result<Survey, DiskError> {
-        match self.damage.first() {
-            Some(damage) => Err(damage.clone().into()),
+    /// Makes the first flaw an error. A bad name is let pass, since renaming the file cures it.
+    pub fn sound(self) -> Result<Survey, Damage> {
+        match self.damage.iter().find(|damage| damage.fault != Fault::BadName) {
+            Some(damage) => Err(damage.clone()),
             None => Ok(self),
         }
     }
@@ -60,6 +61,8 @@ struct Walk<'a> {
     owners: Vec<Option<Owner>>,
     leaf_depth: Option<usize>,
     last_name: Option<String>,
+    /// Files that share their sectors could list a disk many thousand times over.
+    listed_sectors: usize,
 }
 
 impl Walk<'_> {
@@ -118,11 +121,15 @@ impl Walk<'_> {
         if validate_name(&entry.name).is_err() {
             self.report(place(), Fault::BadName);
         }
+        if self.listed_sectors > 2 * DATA_SECTORS.len() {
+            return self.report(place(), Fault::Skipped);
+        }
         let file = match FileInfo::load(self.store, entry) {
             Ok(file) => file,
             Err(damage) => return self.survey.damage.push(damage),
         };
         let sectors: Vec<Sector> = file.all_sectors().collect();
+        self.listed_sectors += sectors.len();
         let owner = Owner::File(self.survey.files.len() as u32);
         self.survey.files.push(file);
         let mut shared = None;

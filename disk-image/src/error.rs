@@ -23,6 +23,14 @@ pub enum DiskError {
     Damaged(Damage),
     #[error("another program has it open for writing")]
     Locked,
+    #[error("it is not a regular file")]
+    NotRegular,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("the guest's changes are not being saved, because they damage the file system: {0}")]
+    Unsaved(Damage),
+    #[error("the guest's last changes were not saved, because an earlier write failed")]
+    SavingEnded,
     #[error("there is no file {0:?} on the image")]
     NotFound(String),
     #[error("there is already a file {0:?} on the image")]
@@ -51,6 +59,15 @@ impl DiskError {
     /// For `map_err`: names what was being done to which host file.
     pub(crate) fn host(action: &'static str, path: &Path) -> impl Fn(io::Error) -> DiskError {
         move |cause| DiskError::Host { action, path: path.to_owned(), cause }
+    }
+
+    /// The damage to the image that caused this error, if damage did.
+    pub fn damage(&self) -> Option<&Damage> {
+        match self {
+            DiskError::Damaged(damage) => Some(damage),
+            DiskError::Unusable { cause, .. } => cause.damage(),
+            _ => None,
+        }
     }
 
     /// Names the image file that this error is about, unless the error does so already.
@@ -123,6 +140,8 @@ pub enum Fault {
     MisplacedHeader,
     #[error("{0} is also used by {1}")]
     Shared(Sector, Place),
+    #[error("it was not read, because the files before it claim more sectors than two disks have")]
+    Skipped,
 }
 
 impl Fault {

@@ -151,6 +151,17 @@ impl FileInfo {
     }
 }
 
+/// Shortens a file to the sectors that it has, if its header was written ahead of the others.
+pub(crate) fn cut_to_written(store: &mut Store, entry: &Entry) {
+    if let Ok((mut file, mut first)) = FileInfo::load_header(store, entry)
+        && store.written_block(file.header.block()).is_some()
+        && let Err(Fault::BadAddress(0) | Fault::Truncated(_)) = file.list_sectors(store, &first)
+    {
+        first.set_length(file.sectors.len() * SECTOR_BYTES - HEADER_BYTES);
+        store.write_sector(file.header, first.as_bytes());
+    }
+}
+
 /// Writes a file to free sectors, and gives the sector of its header.
 pub(crate) fn create(editor: &mut Editor, contents: &[u8], date: u32) -> Result<Sector, DiskError> {
     if contents.len() > MAX_FILE_BYTES {

@@ -1,22 +1,19 @@
-//! Images and files on the host: opening, saving, and bringing a host file to the guest.
+//! Image files on the host: opening one, locking one, and writing a whole new one.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::error::DiskError;
 use crate::image::Image;
-use crate::layout::{BLOCK_BYTES, Block, MAX_FILE_BYTES};
-use crate::name::validate_name;
-use crate::store::Base;
-use crate::text;
+use crate::layout::Block;
+use crate::store::{Base, Store};
 
 /// How much is read or written at once.
 const PIECE_BYTES: usize = 1 << 18;
-/// No longer host file can shrink to the longest guest file: a line end in UTF-16 has four bytes.
-const MAX_HOST_BYTES: u64 = 4 * MAX_FILE_BYTES as u64 + 2;
 
 impl Image {
     /// Opens an image file of either kind, which is read as needed and never written. Only the mark
@@ -27,38 +24,77 @@ impl Image {
         Image::from_base(Base::file(file, path)?).map_err(|error| error.in_image(path))
     }
 
-    /// Writes the image to a file, which appears whole or not at all. It replaces any file there.
+    /// Writes the image to a file, which appears whole or not at all. It replaces a file that is
+    /// there, unless that is read-only or another program has it open for writing.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), DiskError> {
         let path = path.as_ref();
+        if !path.exists() {
+            return self.save_new(path);
+        }
+        let failed = DiskError::host("write", path);
+        let replaced = lock(path)?;
+        let target = fs::canonicalize(path).map_err(&failed)?;
+        let copy = self.write_beside(&target)?;
+        replaced
+            .metadata()
+            .and_then(|old| copy.as_file().set_permissions(old.permissions()))
+            .map_err(&failed)?;
+        copy.persist(target).map(drop).map_err(|failure| failed(failure.error))
+    }
+
+    /// Like [`Image::save`], but never replaces a file.
+    pub fn save_new(&self, path: impl AsRef<Path>) -> Result<(), DiskError> {
+        let path = path.as_ref();
         let copy = self.write_beside(path)?;
-        copy.persist(path).map_err(|failure| DiskError::host("write", path)(failure.error))?;
-        Ok(())
+        copy.persist_noclobber(path)
+            .map(drop)
+            .map_err(|failure| DiskError::host("write", path)(failure.error))
     }
 
     /// Writes the image to a temporary file in the folder of `path`. Stretches of zeros become holes.
     fn write_beside(&self, path: &Path) -> Result<NamedTempFile, DiskError> {
         let failed = DiskError::host("write", path);
         let copy = temporary_beside(path).map_err(&failed)?;
-        let file = copy.as_file();
-        file.set_len(self.store.length).map_err(&failed)?;
+        let (file, store) = (copy.as_file(), &self.store);
+        file.set_len(store.length).map_err(&failed)?;
         let (mut buffer, zeros) = (vec![0; PIECE_BYTES], vec![0; PIECE_BYTES]);
-        let base = &self.store.base;
-        for offset in (0..base.length()).step_by(PIECE_BYTES) {
-            let piece = &mut buffer[..(base.length() - offset).min(PIECE_BYTES as u64) as usize];
-            base.read(offset, piece)?;
+        for offset in (0..store.base.length()).step_by(PIECE_BYTES) {
+            let piece =
+                &mut buffer[..(store.base.length() - offset).min(PIECE_BYTES as u64) as usize];
+            store.base.read(offset, piece)?;
             if *piece != zeros[..piece.len()] {
                 write_at(file, offset, piece).map_err(&failed)?;
             }
         }
-        let written =
-            self.store.written_blocks().map(|(block, data)| (self.store.offset(block), data));
-        write_blocks(file, written).and_then(|()| file.sync_all()).map_err(&failed)?;
+        write_blocks(file, store, &store.written_since(None))
+            .and_then(|()| file.sync_all())
+            .map_err(&failed)?;
         Ok(copy)
     }
 }
 
+/// Opens an image file as its only writer. The lock ends when the file is closed or the process dies.
+pub(crate) fn lock(path: &Path) -> Result<File, DiskError> {
+    let metadata = fs::metadata(path).map_err(DiskError::host("open", path))?;
+    if !metadata.is_file() {
+        return Err(DiskError::NotRegular.in_image(path));
+    }
+    if metadata.permissions().readonly() {
+        return Err(DiskError::ReadOnly.in_image(path));
+    }
+    let failed = DiskError::host("write", path);
+    let file = File::options().read(true).write(true).open(path).map_err(&failed)?;
+    // The lock of a file that another writer has just replaced would guard nothing.
+    let still_there = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
+    match file.try_lock() {
+        Ok(()) if still_there().map_err(&failed)? => Ok(file),
+        Ok(()) | Err(TryLockError::WouldBlock) => Err(DiskError::Locked.in_image(path)),
+        Err(TryLockError::Error(cause)) => Err(failed(cause)),
+    }
+}
+
 /// A temporary file with the permissions of an ordinary new file.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     tempfile::Builder::new().prefix(".risc5-").make_in(folder, |path| File::create_new(path))
 }
@@ -68,84 +104,14 @@ pub(crate) fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result
     file.write_all(bytes)
 }
 
-/// Writes blocks at their offsets, neighbours with one call.
-pub(crate) fn write_blocks<'a>(
-    file: &File,
-    blocks: impl IntoIterator<Item = (u64, &'a Block)>,
-) -> io::Result<()> {
-    let (mut start, mut run) = (0, Vec::new());
-    for (offset, data) in blocks {
-        if offset != start + run.len() as u64 || run.len() + BLOCK_BYTES > PIECE_BYTES {
-            write_at(file, start, &run)?;
-            run.clear();
-            start = offset;
-        }
-        run.extend_from_slice(data);
+/// Writes blocks of `store` to their places in its image file, neighbours with one call.
+pub(crate) fn write_blocks(file: &File, store: &Store, blocks: &[(u32, &Block)]) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    let runs = blocks.chunk_by(|(block, _), (next, _)| block + 1 == *next);
+    for piece in runs.flat_map(|run| run.chunks(PIECE_BYTES / size_of::<Block>())) {
+        bytes.clear();
+        piece.iter().for_each(|(_, data)| bytes.extend_from_slice(*data));
+        write_at(file, store.offset(piece[0].0), &bytes)?;
     }
-    write_at(file, start, &run)
-}
-
-/// Whether texts change their form between host and guest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Conversion {
-    /// Texts are converted as [`text::to_guest`] and [`text::to_host`] say.
-    Texts,
-    /// Every byte stays as it is.
-    Raw,
-}
-
-/// A host file, ready to be written to an image.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HostFile {
-    /// Its name on the image: the last part of its path.
-    pub name: String,
-    /// Its contents on the image.
-    pub contents: Vec<u8>,
-}
-
-impl HostFile {
-    /// Reads a host file, and refuses a name or a size that no guest file can have.
-    pub fn read(path: &Path, conversion: Conversion) -> Result<HostFile, DiskError> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        HostFile::read_as(path, &name, conversion)
-    }
-
-    /// Like [`HostFile::read`], but under another name.
-    pub fn read_as(path: &Path, name: &str, conversion: Conversion) -> Result<HostFile, DiskError> {
-        let mut contents = Vec::new();
-        let read = |file: File| file.take(MAX_HOST_BYTES + 1).read_to_end(&mut contents);
-        File::open(path).and_then(read).map_err(DiskError::host("read", path))?;
-        validate_name(name)?;
-        if conversion == Conversion::Texts {
-            contents = text::to_guest(name, &contents).into_owned();
-        }
-        if contents.len() > MAX_FILE_BYTES {
-            return Err(DiskError::TooLarge { name: name.to_owned() });
-        }
-        Ok(HostFile { name: name.to_owned(), contents })
-    }
-}
-
-impl Image {
-    /// Adds host files under their own names, all of them or none.
-    pub fn put(
-        &mut self,
-        paths: &[impl AsRef<Path>],
-        conversion: Conversion,
-    ) -> Result<(), DiskError> {
-        let mut changed = self.clone();
-        let mut origins = std::collections::HashMap::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            let file = HostFile::read(path, conversion)?;
-            changed.write(&file.name, &file.contents)?;
-            if let Some(first) = origins.insert(file.name, path).filter(|&first| first != path) {
-                return Err(DiskError::SameName {
-                    first: first.to_owned(),
-                    second: path.to_owned(),
-                });
-            }
-        }
-        *self = changed;
-        Ok(())
-    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use crate::check::Survey;
 use crate::directory::{self, Editor, Page};
 use crate::error::{DiskError, Fault, Place};
 use crate::file::{self, FileInfo};
+use crate::journal::Journal;
 use crate::layout::{BLOCK_BYTES, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES, Sector};
 use crate::name::validate_name;
 use crate::space::Space;
@@ -22,7 +23,7 @@ const BOOT_LENGTH_OFFSET: usize = 16;
 pub struct Image {
     pub(crate) store: Store,
     /// Known from the first change of a file until the next write of a raw block.
-    space: Option<Space>,
+    pub(crate) space: Option<Space>,
 }
 
 impl Image {
@@ -40,8 +41,12 @@ impl Image {
         Image::from_base(Base::Memory(bytes))
     }
 
-    pub(crate) fn from_base(base: Base) -> Result<Image, DiskError> {
-        Ok(Image { store: Store::recognize(base)?, space: None })
+    /// Reads an image as it will be once the commit in its journal, if it has one, is finished.
+    pub(crate) fn from_base(mut base: Base) -> Result<Image, DiskError> {
+        let journal = Journal::detach(&mut base)?;
+        let mut store = Store::recognize(base)?;
+        journal.replay(&mut store)?;
+        Ok(Image { store, space: None })
     }
 
     /// The bytes of the image file. Those of a card are at least 256 MiB: see [`Image::save`].

@@ -2,7 +2,8 @@
 //!
 //! An [`Image`] is a disk as a value: 512-byte blocks for an emulated SD card, and named files for
 //! everybody else. Changing it never changes the host file that it came from, and a clone is a
-//! cheap snapshot.
+//! cheap snapshot. Two things do write to an image file, both safely: [`Image::update`] for a change
+//! made by the host, and [`WriteThrough`] for a running guest.
 //!
 //! ```
 //! use risc5_disk_image::{Image, Kind, text};
@@ -14,21 +15,29 @@
 //! ```
 
 mod check;
+mod commit;
+mod compare;
+mod copy;
 mod directory;
 mod error;
 mod file;
 mod host;
 mod image;
+mod journal;
 mod layout;
 mod name;
 mod space;
 mod store;
 pub mod text;
+mod transfer;
+mod write_through;
 
 pub use check::Survey;
+pub use compare::{Change, Comparison, Difference};
 pub use error::{Damage, DiskError, Fault, Place};
 pub use file::FileInfo;
-pub use host::{Conversion, HostFile};
 pub use image::Image;
 pub use layout::{BLOCK_BYTES, Block, Kind, MAX_BOOT_BYTES, MAX_FILE_BYTES, SECTOR_BYTES, Sector};
 pub use name::validate_name;
+pub use transfer::{Conversion, HostFile};
+pub use write_through::WriteThrough;

@@ -42,6 +42,14 @@ impl Base {
         }
     }
 
+    /// Ignores everything from `end` on.
+    pub fn truncate(&mut self, end: u64) {
+        match self {
+            Base::Memory(bytes) => bytes.truncate(end as usize),
+            Base::File { length, .. } => *length = end,
+        }
+    }
+
     /// Fills `buffer` from `offset` on, with zeros past the end.
     pub fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<(), DiskError> {
         let available = self.length().saturating_sub(offset).min(buffer.len() as u64);
@@ -78,6 +86,8 @@ pub(crate) struct Store {
     pub base: Arc<Base>,
     /// The size of the image file, were it saved now.
     pub length: u64,
+    /// How many writes led to this state.
+    pub version: u64,
     written: BTreeMap<u32, Arc<Chunk>>,
 }
 
@@ -88,7 +98,13 @@ impl Store {
             Kind::FileSystem => 0,
             Kind::Card => u64::from(FILE_SYSTEM_BLOCKS.end) * BLOCK_BYTES as u64,
         };
-        Store { kind, base: Arc::new(Base::Memory(Vec::new())), length, written: BTreeMap::new() }
+        Store {
+            kind,
+            base: Arc::new(Base::Memory(Vec::new())),
+            length,
+            version: 0,
+            written: BTreeMap::new(),
+        }
     }
 
     /// Tells the kind of an image from where its root page lies.
@@ -102,19 +118,38 @@ impl Store {
         } else {
             return Err(DiskError::Foreign);
         };
-        Ok(Store { kind, length: base.length(), base: Arc::new(base), written: BTreeMap::new() })
+        Ok(Store {
+            kind,
+            length: base.length(),
+            base: Arc::new(base),
+            version: 0,
+            written: BTreeMap::new(),
+        })
     }
 
     pub fn written_block(&self, block: u32) -> Option<&Block> {
         self.written.get(&(block / CHUNK_BLOCKS))?[(block % CHUNK_BLOCKS) as usize].as_deref()
     }
 
-    /// Every block written so far, in rising order.
-    pub fn written_blocks(&self) -> impl Iterator<Item = (u32, &Block)> {
-        self.written.iter().flat_map(|(number, chunk)| {
-            let slots = chunk.iter().zip(number * CHUNK_BLOCKS..=u32::MAX);
-            slots.filter_map(|(slot, block)| Some((block, slot.as_deref()?)))
-        })
+    /// The blocks written since an earlier snapshot, or with `None` since the base, in rising order.
+    pub fn written_since(&self, earlier: Option<&Store>) -> Vec<(u32, &Block)> {
+        let mut blocks = Vec::new();
+        for (number, chunk) in &self.written {
+            let old = earlier.and_then(|earlier| earlier.written.get(number));
+            if old.is_some_and(|old| Arc::ptr_eq(old, chunk)) {
+                continue;
+            }
+            for (index, slot) in chunk.iter().enumerate() {
+                if let Some(data) = slot
+                    && !old
+                        .and_then(|old| old[index].as_ref())
+                        .is_some_and(|old| Arc::ptr_eq(old, data))
+                {
+                    blocks.push((number * CHUNK_BLOCKS + index as u32, &**data));
+                }
+            }
+        }
+        blocks
     }
 
     /// Fills `buffer` from consecutive blocks, with at most one read of the base.
@@ -156,6 +191,7 @@ impl Store {
         let empty = || Arc::new([const { None }; CHUNK_BLOCKS as usize]);
         let chunk = self.written.entry(block / CHUNK_BLOCKS).or_insert_with(empty);
         Arc::make_mut(chunk)[(block % CHUNK_BLOCKS) as usize] = Some(Arc::new(*data));
+        self.version += 1;
         self.length = self.length.max(self.offset(block) + BLOCK_BYTES as u64);
     }
 

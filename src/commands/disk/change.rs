@@ -1,0 +1,129 @@
+//! The jobs that write an image: `new`, `put`, `rm` and `mv`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use risc5_disk_image::{DiskError, HostFile, Image, Kind};
+
+use super::{ConversionOption, report_damage};
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The image to make
+    image: PathBuf,
+    /// Take the boot area and every readable file from this image
+    #[arg(long, value_name = "OTHER")]
+    from: Option<PathBuf>,
+    /// Lay it out as a whole SD card
+    #[arg(long)]
+    card: bool,
+    /// Replace the image if it exists
+    #[arg(long, short)]
+    force: bool,
+}
+
+impl New {
+    pub fn run(self) -> anyhow::Result<Status> {
+        ensure!(
+            self.force || !self.image.exists(),
+            "{} exists already; --force replaces it",
+            self.image.display()
+        );
+        let kind = if self.card { Kind::Card } else { Kind::FileSystem };
+        let (image, status) = match &self.from {
+            Some(other) => {
+                let (copy, damage) = Image::open(other)?.copy_as(kind)?;
+                (copy, report_damage(other, &damage))
+            }
+            None => (Image::new(kind), Status::Holds),
+        };
+        if self.force { image.save(&self.image) } else { image.save_new(&self.image) }?;
+        Ok(status)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Put {
+    /// The image to change
+    image: PathBuf,
+    /// Host files; each replaces any file of its name
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Store the one file under this name
+    #[arg(long = "as", value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    conversion: ConversionOption,
+}
+
+impl Put {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let conversion = self.conversion.chosen();
+        match (&self.name, &self.files[..]) {
+            (None, paths) => update(&self.image, |image| image.put(paths, conversion)),
+            (Some(name), [path]) => {
+                let file = HostFile::read_as(path, name, conversion)?;
+                update(&self.image, |image| image.write(&file.name, &file.contents))
+            }
+            (Some(_), paths) => bail!("--as names one file, but {} were given", paths.len()),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Rm {
+    /// The image to change
+    image: PathBuf,
+    /// The files to delete
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+}
+
+impl Rm {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let names = BTreeSet::from_iter(self.names);
+        update(&self.image, |image| names.iter().try_for_each(|name| image.remove(name)))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Mv {
+    /// The image to change
+    image: PathBuf,
+    /// The file's present name
+    old: String,
+    /// Its new name
+    new: String,
+    /// Replace a file that has the new name
+    #[arg(long, short)]
+    force: bool,
+}
+
+impl Mv {
+    pub fn run(self) -> anyhow::Result<Status> {
+        update(&self.image, |image| {
+            if self.force && self.old != self.new && image.find(&self.new)?.is_some() {
+                image.remove(&self.new)?;
+            }
+            image.rename(&self.old, &self.new)
+        })
+    }
+}
+
+fn update(
+    path: &Path,
+    change: impl FnOnce(&mut Image) -> Result<(), DiskError>,
+) -> anyhow::Result<Status> {
+    match Image::update(path, change) {
+        Ok(()) => Ok(Status::Holds),
+        Err(error @ DiskError::Exists(_)) => bail!("{error}; --force replaces it"),
+        Err(error) if error.damage().is_some() => {
+            bail!(
+                "{error}\n`risc5 disk new NEW --from IMAGE` copies what is readable to a sound image"
+            )
+        }
+        Err(error) => Err(error.into()),
+    }
+}

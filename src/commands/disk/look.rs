@@ -1,0 +1,176 @@
+//! The jobs that only read an image: `ls`, `cat`, `get` and `check`.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey, validate_name};
+use serde_json::json;
+
+use super::{ConversionOption, holds_if, report_damage};
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Ls {
+    /// The image to read
+    image: PathBuf,
+    /// Print one JSON object, with each file's CRC-32
+    #[arg(long)]
+    json: bool,
+}
+
+impl Ls {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let image = Image::open(&self.image)?;
+        let Survey { files, damage, .. } = image.survey();
+        let mut output = BufWriter::new(io::stdout().lock());
+        if self.json {
+            let describe = |file: &FileInfo| {
+                let crc32 = format!("{:08X}", crc32fast::hash(&image.contents(file)?));
+                Ok(json!({ "name": file.name, "length": file.length, "crc32": crc32 }))
+            };
+            let files =
+                files.iter().map(describe).collect::<anyhow::Result<serde_json::Value>>()?;
+            writeln!(output, "{}", serde_json::Value::from_iter([("files", files)]))?;
+        } else {
+            for file in files {
+                writeln!(output, "{:31} {:7}", file.name.escape_debug().to_string(), file.length)?;
+            }
+        }
+        output.flush()?;
+        Ok(report_damage(&self.image, &damage))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Cat {
+    /// The image to read
+    image: PathBuf,
+    /// The files to print
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    #[command(flatten)]
+    conversion: ConversionOption,
+}
+
+impl Cat {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let image = Image::open(&self.image)?;
+        let (files, damage) = select(&image, &self.names)?;
+        let mut output = io::stdout().lock();
+        for file in files {
+            output.write_all(
+                &self.conversion.chosen().to_host(&file.name, &image.contents(&file)?),
+            )?;
+        }
+        output.flush()?;
+        Ok(report_damage(&self.image, &damage))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Get {
+    /// The image to read
+    image: PathBuf,
+    /// The files to copy [default: every file]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// The folder to copy them to, which is made if need be
+    #[arg(long, short, value_name = "DIR", default_value = ".")]
+    output: PathBuf,
+    #[command(flatten)]
+    conversion: ConversionOption,
+}
+
+impl Get {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let image = Image::open(&self.image)?;
+        let (files, damage) = if self.names.is_empty() {
+            let Survey { mut files, damage, .. } = image.survey();
+            files.retain(|file| validate_name(&file.name).is_ok());
+            (files, damage)
+        } else {
+            select(&image, &self.names)?
+        };
+        for file in &files {
+            validate_name(&file.name)?;
+            let is_image =
+                same_file::is_same_file(self.output.join(&file.name), &self.image).unwrap_or(false);
+            ensure!(
+                !is_image,
+                "the file {} would replace the image; choose another folder with -o",
+                file.name
+            );
+        }
+        fs::create_dir_all(&self.output)
+            .with_context(|| format!("cannot make the folder {}", self.output.display()))?;
+        for file in &files {
+            image.get(file, &self.output, self.conversion.chosen())?;
+        }
+        Ok(report_damage(&self.image, &damage))
+    }
+}
+
+/// Looks up files. Where damage is in the way, a walk over the whole directory may still find them.
+fn select(image: &Image, names: &[String]) -> Result<(Vec<FileInfo>, Vec<Damage>), DiskError> {
+    let (mut files, mut damage) = (Vec::new(), Vec::new());
+    let mut survey = None;
+    for name in names {
+        match image.file(name) {
+            Ok(file) => files.push(file),
+            Err(error) => {
+                let Survey { files: readable, damage: flaws, .. } =
+                    survey.get_or_insert_with(|| image.survey());
+                let rescued = readable.binary_search_by(|file| file.name.cmp(name)).ok();
+                match (error.damage(), rescued) {
+                    (Some(flaw), _) => damage.push(flaw.clone()),
+                    (None, Some(_)) => damage.extend(flaws.first().cloned()),
+                    (None, None) => return Err(error),
+                }
+                files.extend(rescued.map(|index| readable[index].clone()));
+            }
+        }
+    }
+    damage.dedup();
+    Ok((files, damage))
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The image to read
+    image: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let image = Image::open(&self.image)?;
+        let survey = image.survey();
+        let (files, free_bytes) = (survey.files.len(), survey.free_sectors() * SECTOR_BYTES);
+        let (sound, bootable) = (survey.damage.is_empty(), image.boot_area().is_ok());
+        let mut output = BufWriter::new(io::stdout().lock());
+        if self.json {
+            let describe = |damage: &Damage| json!({ "place": damage.place.to_string(), "fault": damage.fault.to_string() });
+            let damage: Vec<_> = survey.damage.iter().map(describe).collect();
+            let report = json!({
+                "ok": sound, "files": files, "free_bytes": free_bytes, "boot_area": bootable, "damage": damage
+            });
+            writeln!(output, "{report}")?;
+        } else if sound {
+            let boot_area = if bootable { "" } else { ", no system in the boot area" };
+            writeln!(
+                output,
+                "{}: no damage; files: {files}, bytes free: {free_bytes}{boot_area}",
+                self.image.display()
+            )?;
+        } else {
+            survey.damage.iter().try_for_each(|damage| writeln!(output, "{damage}"))?;
+            writeln!(output, "{}: damaged; readable files: {files}", self.image.display())?;
+        }
+        output.flush()?;
+        Ok(holds_if(sound))
+    }
+}

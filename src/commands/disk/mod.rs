@@ -1,0 +1,82 @@
+//! `risc5 disk`: looking into disk images and changing them.
+
+mod change;
+mod diff;
+mod look;
+
+use std::path::Path;
+
+use risc5_disk_image::{Conversion, Damage};
+
+use crate::status::Status;
+
+/// The arguments of `risc5 disk`.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    job: Job,
+}
+
+#[derive(clap::Subcommand)]
+enum Job {
+    /// Make an image, empty or with the contents of another
+    New(change::New),
+    /// List the files
+    Ls(look::Ls),
+    /// Print files
+    Cat(look::Cat),
+    /// Copy files from the image to the host
+    Get(look::Get),
+    /// Copy files from the host to the image
+    Put(change::Put),
+    /// Delete files
+    Rm(change::Rm),
+    /// Rename a file
+    Mv(change::Mv),
+    /// Look for damage
+    Check(look::Check),
+    /// Compare two images, file by file
+    Diff(diff::Diff),
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self.job {
+            Job::New(job) => job.run(),
+            Job::Ls(job) => job.run(),
+            Job::Cat(job) => job.run(),
+            Job::Get(job) => job.run(),
+            Job::Put(job) => job.run(),
+            Job::Rm(job) => job.run(),
+            Job::Mv(job) => job.run(),
+            Job::Check(job) => job.run(),
+            Job::Diff(job) => job.run(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+struct ConversionOption {
+    /// Keep every byte as it is; do not convert texts
+    #[arg(long)]
+    raw: bool,
+}
+
+impl ConversionOption {
+    fn chosen(&self) -> Conversion {
+        if self.raw { Conversion::Raw } else { Conversion::Texts }
+    }
+}
+
+/// Reports the damage that a job worked around, which makes the job fail.
+fn report_damage(image: &Path, damage: &[Damage]) -> Status {
+    for damage in damage {
+        eprintln!("error: {} is damaged: {damage}", image.display());
+    }
+    holds_if(damage.is_empty())
+}
+
+fn holds_if(condition: bool) -> Status {
+    if condition { Status::Holds } else { Status::Fails }
+}

@@ -1,0 +1,3 @@
+//! End-to-end tests of the `risc5` command, a module to a subject.
+
+mod disk;
