@@ -6,6 +6,7 @@
 //! is a pure function of the initial state and the input events.
 
 pub mod alu;
+pub mod asm;
 mod config;
 mod cpu;
 pub mod devices;
@@ -15,6 +16,7 @@ mod interp;
 pub mod isa;
 mod machine;
 mod memory;
+pub mod rom;
 mod run;
 mod step;
 pub mod timing;

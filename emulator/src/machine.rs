@@ -17,7 +17,8 @@ pub type Rom = [u32; ROM_WORDS];
 
 /// Instructions from this word address on come from the ROM.
 pub(crate) const ROM_START: u32 = 0xFF_C000 / 4;
-const RESET_ADDRESS: u32 = 0xFF_E000;
+/// Where the processor starts: the ROM's first word.
+pub(crate) const RESET_ADDRESS: u32 = 0xFF_E000;
 
 /// The work that a machine has done, in all or between two moments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +60,11 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// A machine just after power-up, about to run the project's boot ROM.
+    pub fn new(config: Config) -> Machine {
+        Machine::with_rom(config, &crate::rom::build(config.layout))
+    }
+
     /// A machine without a ROM, about to run the word at address 0.
     pub fn bare(config: Config) -> Machine {
         let mut cpu = Cpu::default();
