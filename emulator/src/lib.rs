@@ -19,6 +19,8 @@ mod memory;
 pub mod rom;
 mod run;
 mod step;
+#[cfg(feature = "testing")]
+pub mod testing;
 pub mod timing;
 
 pub use config::{Config, ConfigError, Layout, Screen};

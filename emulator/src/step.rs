@@ -33,11 +33,7 @@ impl Machine {
         let cpu = &mut self.cpu;
         match instruction {
             Instruction::Compute { op, a, b, n, u, v } => {
-                let n = match n {
-                    Operand::Register(c) => cpu.registers[c],
-                    Operand::Immediate(value) => value,
-                };
-                let value = cpu.compute(op, cpu.registers[b], n, u, v);
+                let value = cpu.compute(op, cpu.registers[b], cpu.operand(n), u, v);
                 cpu.write(a, value);
                 if let Some(unit) = op.unit() {
                     return self.clock.occupy(unit);
@@ -89,6 +85,14 @@ impl Machine {
 }
 
 impl Cpu {
+    #[inline(always)]
+    pub(crate) fn operand(&self, n: Operand) -> u32 {
+        match n {
+            Operand::Register(c) => self.registers[c],
+            Operand::Immediate(value) => value,
+        }
+    }
+
     /// The value of `b op n`. Sets C, V and H where the operation does.
     #[inline(always)]
     pub(crate) fn compute(&mut self, op: Op, b: u32, n: u32, u: bool, v: bool) -> u32 {

@@ -1,5 +1,6 @@
 //! The machine's rules, checked on every engine.
 
+mod random;
 mod vectors;
 
 use risc5_emulator::{Engine, Interpreter, Stepper};

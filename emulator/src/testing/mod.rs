@@ -1,0 +1,182 @@
+//! Holds an engine to the plain rules, on random programs under random treatment by the host.
+//!
+//! A [`Scenario`] is made from a seed. It runs on the engine and on the [`Stepper`] side by side, and
+//! after every stop the two machines must be equal.
+
+mod program;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use crate::devices::{Block, BlockStore, Port};
+use crate::{Computer, Config, Engine, Layout, Machine, ROM_WORDS, Stepper, Stop};
+
+/// One random experiment.
+#[derive(Clone, Copy, Debug)]
+pub struct Scenario {
+    /// Settles the program and all that the host does.
+    pub seed: u64,
+    /// About how long it runs.
+    pub cycles: u64,
+    /// Keeps to what the real board has: the standard layout.
+    pub hardware_only: bool,
+}
+
+/// What a scenario turned out to exercise, so that a test can tell that it tested something.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coverage {
+    /// Instructions, without the skipped ones.
+    pub executed: u64,
+    /// Instructions that the engine skipped.
+    pub skipped: u64,
+    /// Stops that found the machine in the interrupt handler.
+    pub in_handler: u64,
+    /// Stops at a breakpoint.
+    pub breakpoints: u64,
+    /// Stops at a watched port.
+    pub port_stops: u64,
+    /// Stops that found the code changed by the program itself.
+    pub self_modified: u64,
+}
+
+/// A card on which each block has contents of its own, and whose writes the test can see.
+#[derive(Clone, Default)]
+struct TestCard(Rc<RefCell<BTreeMap<u32, Block>>>);
+
+impl BlockStore for TestCard {
+    fn read_block(&mut self, number: u32, block: &mut Block) {
+        match self.0.borrow().get(&number) {
+            Some(written) => *block = *written,
+            None => Rng::with_seed(number.into()).fill(block),
+        }
+    }
+
+    fn write_block(&mut self, number: u32, block: &Block) {
+        self.0.borrow_mut().insert(number, *block);
+    }
+}
+
+impl Scenario {
+    /// Runs the scenario, adding to `coverage`. The error describes the first difference.
+    pub fn check(self, engine: Box<dyn Engine>, coverage: &mut Coverage) -> Result<(), String> {
+        let mut rng = Rng::with_seed(self.seed);
+        let extended = rng.u8(..5) == 0 && !self.hardware_only;
+        let layout = if extended {
+            Layout::extended(1, 64, 32).map_err(|error| error.to_string())?
+        } else {
+            Layout::STANDARD
+        };
+        let config = Config { layout, video: rng.bool() };
+        let image = program::generate(&mut rng);
+        let code_bytes = image.len() as u32;
+        let cards = [TestCard::default(), TestCard::default()];
+        // The ROM only returns to the program: its first word branches to address 0.
+        let rom = std::array::from_fn::<u32, ROM_WORDS, _>(|_| 0xE700_07FF);
+        let mut pair =
+            [(engine, &cards[0]), (Box::new(Stepper), &cards[1])].map(|(engine, card)| {
+                let mut computer = Computer::new(Machine::with_rom(config, &rom), engine);
+                computer.ram.write(0, &image);
+                computer.devices.spi.card.insert(Box::new(card.clone()));
+                computer
+            });
+
+        for round in 1.. {
+            let code_before = pair[1].ram.bytes()[..image.len()].to_vec();
+            let deadline = pair[1].cycles() + rng.u64(..1 << rng.clone().u32(..17));
+            let stops = pair.each_mut().map(|computer| computer.run(deadline));
+            let last = pair[1].cycles() >= self.cycles || round == MAX_ROUNDS;
+            compare(&mut pair, stops, last).map_err(|difference| {
+                format!("{self:?}, {config:?}, run {round} to cycle {deadline}: {difference}")
+            })?;
+
+            coverage.in_handler += u64::from(pair[1].cpu.interrupts.in_handler);
+            coverage.breakpoints += u64::from(stops[1] == Stop::Breakpoint);
+            coverage.port_stops += u64::from(matches!(stops[1], Stop::Load(_) | Stop::Store(..)));
+            coverage.self_modified += u64::from(pair[1].ram.bytes()[..image.len()] != code_before);
+            if last {
+                break;
+            }
+            let action = rng.u64(..);
+            for computer in &mut pair {
+                interfere(computer, stops[1], code_bytes, &mut Rng::with_seed(action));
+            }
+        }
+        let counts = pair[0].counts();
+        coverage.executed += counts.instructions - counts.skipped_instructions;
+        coverage.skipped += counts.skipped_instructions;
+        same("card", &cards[0].0, &cards[1].0).map_err(|_| format!("{self:?}: the cards differ"))
+    }
+}
+
+const MAX_ROUNDS: u32 = 400;
+/// The part of the memory where programs keep their code and data. The rest is compared at the end.
+const BUSY_BYTES: usize = 0x6000;
+
+fn same<T: PartialEq + std::fmt::Debug>(what: &str, engine: T, rules: T) -> Result<(), String> {
+    if engine == rules {
+        Ok(())
+    } else {
+        Err(format!("{what} differs\nengine: {engine:X?}\nrules:  {rules:X?}"))
+    }
+}
+
+fn compare(pair: &mut [Computer; 2], stops: [Stop; 2], whole_memory: bool) -> Result<(), String> {
+    let [engine, rules] = pair.each_mut().map(|computer| {
+        let (counts, cpu) = (computer.counts(), computer.cpu);
+        let devices = &mut computer.devices;
+        let serial = (devices.serial.take_sent(counts.cycles), devices.serial.unread());
+        (
+            (counts.instructions, counts.cycles, cpu),
+            (devices.leds, devices.gpio, devices.keyboard.waiting(), serial),
+        )
+    });
+    same("the state", (stops[0], engine.0), (stops[1], rules.0))?;
+    same("a device", engine.1, rules.1)?;
+    let [engine, rules] = pair.each_ref().map(|computer| {
+        let bytes = computer.ram.bytes();
+        if whole_memory { bytes } else { &bytes[..BUSY_BYTES] }
+    });
+    if engine == rules {
+        return Ok(());
+    }
+    let address = engine.iter().zip(rules).take_while(|(ours, theirs)| ours == theirs).count();
+    same(&format!("the byte at {address:X}"), engine[address], rules[address])
+}
+
+/// One of the things that a host does between runs.
+fn interfere(computer: &mut Computer, stop: Stop, code_bytes: u32, rng: &mut Rng) {
+    let code_address = rng.u32(..code_bytes) & !3;
+    let port = Port::at(rng.u32(Port::TIMER.address()..)).unwrap_or(Port::TIMER);
+    let (here, now) = (computer.cpu.address(), computer.cycles());
+    match stop {
+        Stop::Breakpoint if rng.bool() => computer.set_breakpoint(here, false),
+        Stop::Load(port) if rng.bool() => computer.watch_loads(port, false),
+        Stop::Store(port, _) if rng.bool() => computer.watch_stores(port, false),
+        _ => {}
+    }
+    match rng.u8(..40) {
+        0..3 => computer.set_breakpoint(code_address, true),
+        3 => computer.watch_loads(port, true),
+        4 => computer.watch_stores(port, true),
+        5 => computer.ram.set_word(code_address, program::harmless_instruction(rng)),
+        6 => computer.cpu.registers[rng.usize(..8)] = rng.u32(..),
+        7 => computer.devices.keyboard.push(rng.u8(..)),
+        8 => computer.devices.serial.send(&[rng.u8(..), rng.u8(..)], now),
+        9 => {
+            (computer.devices.mouse.x, computer.devices.mouse.y) = (rng.u32(..1024), rng.u32(..768))
+        }
+        10 => (computer.devices.switches, computer.devices.gpio.inputs) = (rng.u8(..), rng.u8(..)),
+        11 if rng.u8(..4) == 0 => computer.reset(),
+        // A new module over an old one.
+        12 if rng.u8(..4) == 0 => {
+            computer.ram.write(0, &program::generate(rng));
+            computer.cpu.jump(0);
+        }
+        // The program may have lost its way.
+        13..20 if here >= code_bytes => computer.cpu.jump(0),
+        _ => {}
+    }
+}

@@ -1,0 +1,28 @@
+//! Every engine follows the plain rules on random programs. `RISC5_SCENARIOS` asks for more of them.
+
+use risc5_emulator::testing::{Coverage, Scenario};
+
+use crate::engines;
+
+#[test]
+fn engines_agree_with_the_rules_on_random_programs() {
+    let scenarios = std::env::var("RISC5_SCENARIOS").map_or(1500, |count| count.parse().unwrap());
+    for index in 1..engines().len() {
+        let mut coverage = Coverage::default();
+        for seed in 0..scenarios {
+            let scenario = Scenario { seed, cycles: 300_000, hardware_only: false };
+            if let Err(difference) = scenario.check(engines().swap_remove(index), &mut coverage) {
+                panic!("{}: {difference}", engines()[index].name());
+            }
+        }
+        let Coverage { executed, skipped, in_handler, breakpoints, port_stops, self_modified } =
+            coverage;
+        assert!(executed > 10_000 * scenarios && skipped > 10_000 * scenarios, "{coverage:?}");
+        assert!(
+            [in_handler, breakpoints, port_stops, self_modified]
+                .iter()
+                .all(|&count| count > scenarios / 50),
+            "{coverage:?}"
+        );
+    }
+}
