@@ -1,3 +1,32 @@
-//! The project's chores.
+//! The project's chores. `cargo xtask test` is the one command that checks everything.
 
-fn main() {}
+mod tools;
+
+use clap::Parser;
+
+use crate::tools::{CLIPPY, PIP, RUSTFMT, run};
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Install what is missing, check the formatting, run clippy and every test
+    Test,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Chore::parse() {
+        Chore::Test => test(),
+    }
+}
+
+fn test() -> anyhow::Result<()> {
+    for tool in [RUSTFMT, CLIPPY, PIP] {
+        tool.ensure()?;
+    }
+    test_support::fetch_wheel()?;
+
+    run("cargo fmt --all --check")?;
+    run("cargo clippy --workspace --all-targets -- --deny warnings")?;
+    run("cargo test --workspace --no-fail-fast")
+}

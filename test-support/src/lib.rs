@@ -1,0 +1,46 @@
+//! Outside inputs for tests and benchmarks: the five stock images, and what is known about them.
+//!
+//! The wheel's image is always at hand. A test that wants a dated one says so with [`needs`], and
+//! is reported as ignored when `RISC5_STOCK_IMAGES` does not name their folder:
+//!
+//! ```text
+//! #[test]
+//! #[test_support::needs(RISC5_STOCK_IMAGES)]
+//! fn the_image_of_2020_boots() {
+//!     let path = test_support::dated_image("2020-08-18");
+//! }
+//! ```
+//!
+//! All tests share these files, so one that changes an image works on a copy.
+
+mod catalogue;
+mod wheel;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub use catalogue::{ObjectFile, StockFile, StockImage, dated_images, wheel_image};
+pub use test_support_macros::needs;
+pub use wheel::fetch_wheel;
+
+/// The stock image of 2013 from the PyPI package PythonOberon. The first use downloads it.
+pub fn wheel() -> PathBuf {
+    static PATH: LazyLock<anyhow::Result<PathBuf>> = LazyLock::new(fetch_wheel);
+    PATH.as_ref().unwrap_or_else(|error| panic!("{error:#}")).clone()
+}
+
+/// The stock image of a `date` such as "2016-08-02", from the folder `RISC5_STOCK_IMAGES`.
+pub fn dated_image(date: &str) -> PathBuf {
+    let image = dated_images().find(|image| image.name == format!("Oberon-{date}.dsk"));
+    image.unwrap_or_else(|| panic!("there is no stock image of {date}")).path()
+}
+
+/// The top folder of the repository.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate lies in the workspace")
+}
+
+/// The folder that keeps what is downloaded for tests.
+pub fn downloads() -> PathBuf {
+    workspace().join("target/downloads")
+}

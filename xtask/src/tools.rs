@@ -1,0 +1,66 @@
+//! Running other programs, and installing those that are missing.
+//!
+//! A command line here is a list of words with single spaces between them; no shell reads it.
+
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+
+/// A program that the checks need.
+pub struct Tool {
+    /// A command line that succeeds when the tool is there.
+    pub probe: &'static str,
+    /// The command lines that install it.
+    pub install: &'static [&'static str],
+}
+
+pub const RUSTFMT: Tool =
+    Tool { probe: "cargo fmt --version", install: &["rustup component add rustfmt"] };
+pub const CLIPPY: Tool =
+    Tool { probe: "cargo clippy --version", install: &["rustup component add clippy"] };
+pub const PIP: Tool = Tool {
+    probe: "python3 -m pip --version",
+    install: &["apt-get update", "apt-get install --yes python3-pip"],
+};
+
+impl Tool {
+    /// Installs the tool unless it is there.
+    pub fn ensure(&self) -> anyhow::Result<()> {
+        if command(self.probe).output().is_ok_and(|output| output.status.success()) {
+            return Ok(());
+        }
+        let installed = self.install.iter().chain([&self.probe]).try_for_each(|line| run(line));
+        installed.with_context(|| format!("install the tool that `{}` runs", self.probe))
+    }
+}
+
+/// Shows a command line and runs it in the top folder. It must succeed.
+pub fn run(line: &str) -> anyhow::Result<()> {
+    eprintln!("$ {line}");
+    let status = command(line).status().with_context(|| format!("cannot run `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed ({status})");
+    Ok(())
+}
+
+fn command(line: &str) -> Command {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().expect("a line has a first word"));
+    command.args(words).current_dir(test_support::workspace());
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_that_is_there_is_not_installed() {
+        assert!(Tool { probe: "cargo --version", install: &["cargo --fail"] }.ensure().is_ok());
+    }
+
+    #[test]
+    fn a_tool_that_is_still_missing_after_its_installation_is_named() {
+        let tool = Tool { probe: "risc5-no-such-tool", install: &["cargo --version"] };
+        assert!(tool.ensure().unwrap_err().to_string().contains("risc5-no-such-tool"));
+    }
+}
