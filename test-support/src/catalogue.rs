@@ -127,8 +127,7 @@ mod tests {
         assert_eq!(wheel.file("ORS.rsc").object, Some(scanner));
     }
 
-    #[test]
-    #[crate::needs(RISC5_STOCK_IMAGES)]
+    #[crate::test_needing(RISC5_STOCK_IMAGES)]
     fn the_dated_images_are_the_listed_ones() {
         assert_eq!(dated_images().count(), 4);
         for image in dated_images() {

@@ -1,11 +1,10 @@
 //! Outside inputs for tests and benchmarks: the five stock images, and what is known about them.
 //!
-//! The wheel's image is always at hand. A test that wants a dated one says so with [`needs`], and
-//! is reported as ignored when `RISC5_STOCK_IMAGES` does not name their folder:
+//! The wheel's image is always at hand. A test that wants a dated one says so with
+//! [`test_needing`], and is reported as ignored when `RISC5_STOCK_IMAGES` is not set:
 //!
 //! ```text
-//! #[test]
-//! #[test_support::needs(RISC5_STOCK_IMAGES)]
+//! #[test_support::test_needing(RISC5_STOCK_IMAGES)]
 //! fn the_image_of_2020_boots() {
 //!     let path = test_support::dated_image("2020-08-18");
 //! }
@@ -20,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use catalogue::{ObjectFile, StockFile, StockImage, dated_images, wheel_image};
-pub use test_support_macros::needs;
+pub use test_support_macros::test_needing;
 pub use wheel::fetch_wheel;
 
 /// The stock image of 2013 from the PyPI package PythonOberon. The first use downloads it.

@@ -1,4 +1,4 @@
-//! The attribute that `test-support` hands out as `needs`.
+//! The attribute that `test-support` hands out as `test_needing`.
 
 use proc_macro::TokenStream;
 
@@ -9,14 +9,14 @@ const VARIABLES: [(&str, Option<&str>); 3] = [
     ("RISC5_NOREBO", option_env!("RISC5_NOREBO")),
 ];
 
-/// `#[needs(RISC5_STOCK_IMAGES)]` has a test reported as ignored unless that variable is set.
+/// Stands in place of `#[test]`. The test is reported as ignored unless the named variable is set.
 #[proc_macro_attribute]
-pub fn needs(variable: TokenStream, test: TokenStream) -> TokenStream {
+pub fn test_needing(variable: TokenStream, function: TokenStream) -> TokenStream {
     let variable = variable.to_string();
     let (_, value) = VARIABLES.iter().find(|row| row.0 == variable).expect("a known variable");
-    if value.is_some_and(|value| !value.is_empty()) {
-        return test;
-    }
-    let ignore = format!("#[ignore = \"{variable} is not set\"]");
-    ignore.parse::<TokenStream>().expect("an attribute").into_iter().chain(test).collect()
+    let attributes = match value {
+        None | Some("") => format!("#[test] #[ignore = \"{variable} is not set\"]"),
+        Some(_) => "#[test]".into(),
+    };
+    attributes.parse::<TokenStream>().expect("attributes").into_iter().chain(function).collect()
 }
