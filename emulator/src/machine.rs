@@ -146,7 +146,7 @@ impl Machine {
 
     /// The place in RAM that `address` reaches.
     #[inline]
-    pub(crate) fn ram_address(&self, address: u32) -> u32 {
+    pub fn ram_address(&self, address: u32) -> u32 {
         if self.layout.is_standard() { address % Layout::STANDARD.ram_bytes() } else { address }
     }
 

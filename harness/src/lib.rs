@@ -1,5 +1,15 @@
 //! Drives a running Oberon system and judges its rebuilds.
 
+mod disk;
+pub mod input;
+mod modules;
+pub mod screen;
+mod session;
 mod setup;
+mod trap;
 
+pub use disk::LiveDisk;
+pub use modules::{LoadedModule, Location};
+pub use session::{BootFailure, Failure, LoadError, Outcome, Session, SessionError};
 pub use setup::{EngineMaker, Setup};
+pub use trap::Trap;

@@ -1,0 +1,63 @@
+//! An image in the machine's card slot, which the host can look at between runs.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use risc5_disk_image::{DiskError, Image, Sector};
+use risc5_emulator::Machine;
+use risc5_emulator::devices::{Block, BlockStore};
+
+/// An image that a guest is working on.
+#[derive(Clone)]
+pub struct LiveDisk(Rc<RefCell<State>>);
+
+struct State {
+    image: Image,
+    written: BTreeSet<Sector>,
+    /// The card cannot tell the guest of a failure, so the first one waits here for the host.
+    failure: Option<DiskError>,
+}
+
+impl LiveDisk {
+    /// Puts `image` into the card slot of `machine`.
+    pub fn insert(machine: &mut Machine, image: Image) -> LiveDisk {
+        let state = State { image, written: BTreeSet::new(), failure: None };
+        let disk = LiveDisk(Rc::new(RefCell::new(state)));
+        machine.devices.spi.card.insert(Box::new(disk.clone()));
+        disk
+    }
+
+    /// A snapshot of the image as it is now.
+    pub fn image(&self) -> Image {
+        self.0.borrow().image.clone()
+    }
+
+    /// The sectors that the guest has written since this was last asked, changed or not.
+    pub fn take_written(&self) -> BTreeSet<Sector> {
+        std::mem::take(&mut self.0.borrow_mut().written)
+    }
+
+    /// Fails if a block could not be read or written since this was last asked.
+    pub fn check(&self) -> Result<(), DiskError> {
+        self.0.borrow_mut().failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl BlockStore for LiveDisk {
+    fn read_block(&mut self, number: u32, block: &mut Block) {
+        let mut state = self.0.borrow_mut();
+        match state.image.read_block(number) {
+            Ok(read) => *block = read,
+            Err(error) => _ = state.failure.get_or_insert(error),
+        }
+    }
+
+    fn write_block(&mut self, number: u32, block: &Block) {
+        let mut state = self.0.borrow_mut();
+        match state.image.write_block(number, block) {
+            Ok(()) => state.written.extend(Sector::containing(number)),
+            Err(error) => _ = state.failure.get_or_insert(error),
+        }
+    }
+}

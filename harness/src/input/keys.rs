@@ -1,0 +1,137 @@
+//! Characters and key names as strokes on a US keyboard, and strokes as PS/2 scan codes (set 2).
+
+use std::fmt;
+use std::str::FromStr;
+
+const EXTENDED: u8 = 0xE0;
+const RELEASE: u8 = 0xF0;
+const SHIFT: Key = Key(0x12);
+const CONTROL: Key = Key(0x14);
+
+/// The rows of the keyboard: their characters without and with Shift, and their codes.
+const ROWS: [(&str, &str, &[u8]); 4] = [
+    ("`1234567890-=", "~!@#$%^&*()_+", b"\x0E\x16\x1E\x26\x25\x2E\x36\x3D\x3E\x46\x45\x4E\x55"),
+    ("qwertyuiop[]\\", "QWERTYUIOP{}|", b"\x15\x1D\x24\x2D\x2C\x35\x3C\x43\x44\x4D\x54\x5B\x5D"),
+    ("asdfghjkl;'", "ASDFGHJKL:\"", b"\x1C\x1B\x23\x2B\x34\x33\x3B\x42\x4B\x4C\x52"),
+    ("zxcvbnm,./", "ZXCVBNM<>?", b"\x1A\x22\x21\x2A\x32\x31\x3A\x41\x49\x4A"),
+];
+
+/// The keys that have a name. An extended key has E0 in its high byte.
+#[rustfmt::skip]
+const NAMED: [(&str, u16); 27] = [
+    ("space", 0x29), ("enter", 0x5A), ("tab", 0x0D), ("backspace", 0x66), ("escape", 0x76),
+    ("insert", 0xE070), ("delete", 0xE071), ("home", 0xE06C), ("end", 0xE069),
+    ("pageup", 0xE07D), ("pagedown", 0xE07A),
+    ("up", 0xE075), ("down", 0xE072), ("left", 0xE06B), ("right", 0xE074),
+    ("f1", 0x05), ("f2", 0x06), ("f3", 0x04), ("f4", 0x0C), ("f5", 0x03), ("f6", 0x0B),
+    ("f7", 0x83), ("f8", 0x0A), ("f9", 0x01), ("f10", 0x09), ("f11", 0x78), ("f12", 0x07),
+];
+
+/// A key, by its scan code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key(u16);
+
+impl Key {
+    fn named(name: &str) -> Option<Key> {
+        NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, code)| Key(code))
+    }
+
+    fn send(self, pressed: bool, codes: &mut Vec<u8>) {
+        let [prefix, code] = self.0.to_be_bytes();
+        codes.extend((prefix == EXTENDED).then_some(EXTENDED));
+        codes.extend((!pressed).then_some(RELEASE));
+        codes.push(code);
+    }
+}
+
+/// Each key of the rows, with its characters without and with Shift.
+fn character_keys() -> impl Iterator<Item = (Key, char, char)> {
+    ROWS.into_iter().flat_map(|(plain, shifted, codes)| {
+        let characters = plain.chars().zip(shifted.chars());
+        codes.iter().zip(characters).map(|(&code, (low, high))| (Key(code.into()), low, high))
+    })
+}
+
+/// A key that is pressed and released, with the modifiers held meanwhile. No key can stay stuck.
+///
+/// As text it is a character or a key's name, after any of `ctrl+` and `shift+`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    key: Key,
+    /// Whether Shift is held.
+    pub shift: bool,
+    /// Whether Ctrl is held.
+    pub control: bool,
+}
+
+/// A key that the guest's keyboard does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum KeyError {
+    /// No key types this character.
+    #[error("{0:?} cannot be typed: the guest's keyboard has only ASCII characters")]
+    Character(char),
+    /// No key has this name.
+    #[error("{0:?} is no key; give one character or one of {names}", names = NAMED.map(|key| key.0).join(", "))]
+    Name(String),
+}
+
+impl Stroke {
+    /// The stroke that types a character.
+    pub fn typing(character: char) -> Result<Stroke, KeyError> {
+        match character {
+            ' ' => "space".parse(),
+            '\n' | '\r' => "enter".parse(),
+            '\t' => "tab".parse(),
+            _ => character_keys()
+                .find(|&(_, plain, shifted)| character == plain || character == shifted)
+                .map(|(key, plain, _)| Stroke { key, shift: character != plain, control: false })
+                .ok_or(KeyError::Character(character)),
+        }
+    }
+
+    /// The bytes that the keyboard sends: at most 11, so they fit the guest's empty ring.
+    pub fn scan_codes(self) -> Vec<u8> {
+        let keys = [self.control.then_some(CONTROL), self.shift.then_some(SHIFT), Some(self.key)];
+        let mut codes = Vec::new();
+        keys.iter().flatten().for_each(|key| key.send(true, &mut codes));
+        keys.iter().flatten().rev().for_each(|key| key.send(false, &mut codes));
+        codes
+    }
+}
+
+impl FromStr for Stroke {
+    type Err = KeyError;
+
+    fn from_str(text: &str) -> Result<Stroke, KeyError> {
+        let (mut shift, mut control, mut rest) = (false, false, text);
+        while let Some((modifier, key)) = rest.split_once('+') {
+            match modifier.to_ascii_lowercase().as_str() {
+                "shift" => shift = true,
+                "ctrl" => control = true,
+                _ => break,
+            }
+            rest = key;
+        }
+        match (Key::named(rest), rest.parse()) {
+            (Some(key), _) => Ok(Stroke { key, shift, control }),
+            (None, Ok(character)) => Stroke::typing(character).map(|typed| Stroke {
+                key: typed.key,
+                shift: shift || typed.shift,
+                control,
+            }),
+            (None, Err(_)) => Err(KeyError::Name(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Stroke {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(if self.control { "ctrl+" } else { "" })?;
+        if let Some((_, plain, shifted)) = character_keys().find(|&(key, ..)| key == self.key) {
+            return write!(formatter, "{}", if self.shift { shifted } else { plain });
+        }
+        formatter.write_str(if self.shift { "shift+" } else { "" })?;
+        let named = NAMED.iter().find(|&&(_, code)| Key(code) == self.key);
+        formatter.write_str(named.expect("a key without a character has a name").0)
+    }
+}

@@ -1,0 +1,174 @@
+//! Keys and mouse events on their way to the guest: in order, and none lost.
+//!
+//! The board has room for 15 keyboard bytes and for one state of the mouse, so a busy guest would
+//! miss the rest. The queue holds each event back until the guest has taken those before it. It goes
+//! by the guest's own reads, never by the length of a run, so the same events pushed at the same
+//! cycles give the same machine in a window, a browser and a script.
+
+mod keys;
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use risc5_emulator::devices::{Buttons, Port};
+use risc5_emulator::{Computer, Machine, Stop};
+
+pub use keys::{KeyError, Stroke};
+
+/// How often the guest must read the mouse's port before a state counts as seen. The port also
+/// tells of waiting keys, so every other read ignores the mouse; and a click is read once by the
+/// main loop and again by the viewer that it goes to.
+const READS_TO_SEE: u8 = 4;
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    /// It sets the caret.
+    Left,
+    /// It runs commands.
+    Middle,
+    /// It selects.
+    Right,
+}
+
+impl Button {
+    /// From left to right.
+    pub const ALL: [Button; 3] = [Button::Left, Button::Middle, Button::Right];
+
+    /// Its name in scripts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Button::Left => "left",
+            Button::Middle => "middle",
+            Button::Right => "right",
+        }
+    }
+
+    fn set(self, buttons: &mut Buttons, down: bool) {
+        match self {
+            Button::Left => buttons.left = down,
+            Button::Middle => buttons.middle = down,
+            Button::Right => buttons.right = down,
+        }
+    }
+}
+
+/// Something that the user does. As text it is the line of a script that does the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A key is struck.
+    Key(Stroke),
+    /// The mouse goes to a pixel, or as near to it as the screen allows.
+    Move {
+        /// Pixels from the left.
+        x: u32,
+        /// Pixels from the top, as in a screenshot.
+        y: u32,
+    },
+    /// A button goes down.
+    Press(Button),
+    /// A button comes up.
+    Release(Button),
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Event::Key(stroke) => write!(formatter, "key {stroke}"),
+            Event::Move { x, y } => write!(formatter, "move {x} {y}"),
+            Event::Press(button) => write!(formatter, "press {}", button.name()),
+            Event::Release(button) => write!(formatter, "release {}", button.name()),
+        }
+    }
+}
+
+/// The events that wait for one machine. It sets that machine's watches on keyboard and mouse.
+#[derive(Clone, Debug, Default)]
+pub struct InputQueue {
+    waiting: VecDeque<Event>,
+    /// The buttons that are down once every event has been delivered.
+    buttons: Buttons,
+    /// Reads of the mouse's port until its present state has been seen.
+    reads_missing: u8,
+}
+
+impl InputQueue {
+    /// Adds an event. Of moves in a row that wait with no button down, only the last is kept.
+    pub fn push(&mut self, machine: &mut Machine, event: Event) {
+        match event {
+            Event::Press(button) => button.set(&mut self.buttons, true),
+            Event::Release(button) => button.set(&mut self.buttons, false),
+            Event::Move { .. } if !self.holds_a_button() => {
+                self.waiting.pop_back_if(|last| matches!(last, Event::Move { .. }));
+            }
+            Event::Move { .. } | Event::Key(_) => {}
+        }
+        self.waiting.push_back(event);
+        self.deliver(machine);
+    }
+
+    /// Whether the guest has taken every event.
+    pub fn is_drained(&self, machine: &Machine) -> bool {
+        self.waiting.is_empty()
+            && self.reads_missing == 0
+            && machine.devices.keyboard.waiting() == 0
+    }
+
+    /// Whether the events so far leave a button down.
+    pub fn holds_a_button(&self) -> bool {
+        self.buttons != Buttons::default()
+    }
+
+    /// Presses the reset button, which also forgets the events that wait.
+    pub fn reset(&mut self, computer: &mut Computer) {
+        computer.reset();
+        *self = InputQueue::default();
+        self.deliver(computer);
+    }
+
+    /// [`Computer::run`], followed by the delivery of what the guest has made room for. While
+    /// events are under way a run ends at each read of keyboard or mouse, so call it in a loop.
+    pub fn run(&mut self, computer: &mut Computer, deadline: u64) -> Stop {
+        let stop = computer.run(deadline);
+        match stop {
+            // An interrupt handler that looks for a key does not act on the mouse.
+            Stop::Load(Port::MOUSE) if self.reads_missing > 0 => {
+                self.reads_missing -= u8::from(!computer.cpu.interrupts.in_handler);
+                self.deliver(computer);
+            }
+            Stop::Load(Port::KEYBOARD) => self.deliver(computer),
+            _ => {}
+        }
+        stop
+    }
+
+    fn deliver(&mut self, machine: &mut Machine) {
+        while self.reads_missing == 0
+            && machine.devices.keyboard.waiting() == 0
+            && let Some(event) = self.waiting.pop_front()
+        {
+            apply(event, machine);
+            if !matches!(event, Event::Key(_)) {
+                self.reads_missing = READS_TO_SEE;
+            }
+        }
+        machine.watch_loads(Port::MOUSE, self.reads_missing > 0);
+        machine.watch_loads(Port::KEYBOARD, machine.devices.keyboard.waiting() > 0);
+    }
+}
+
+fn apply(event: Event, machine: &mut Machine) {
+    let screen = machine.config().layout.screen();
+    let devices = &mut machine.devices;
+    match event {
+        Event::Key(stroke) => {
+            stroke.scan_codes().into_iter().for_each(|code| devices.keyboard.push(code));
+        }
+        Event::Move { x, y } => {
+            devices.mouse.x = x.min(screen.width - 1);
+            devices.mouse.y = (screen.height - 1).saturating_sub(y);
+        }
+        Event::Press(button) => button.set(&mut devices.mouse.buttons, true),
+        Event::Release(button) => button.set(&mut devices.mouse.buttons, false),
+    }
+}

@@ -1,0 +1,177 @@
+//! Calling guest procedures from the main loop's place, and the services made of such calls.
+
+use risc5_disk_image::{DiskError, MAX_FILE_BYTES, validate_name};
+
+use super::Session;
+use super::error::SessionError;
+use super::stack::{Frame, STACK_POINTER};
+use super::system::System;
+use super::watch::Sight;
+use crate::modules::Location;
+use crate::trap::Trap;
+
+/// How much of a file goes through the guest's stack at once.
+const CHUNK_BYTES: usize = 1024;
+
+/// Why a procedure has not returned.
+pub(super) enum Escape {
+    /// It trapped.
+    Trap(Trap),
+    /// It started the main loop anew.
+    Restart,
+    /// The session cannot go on.
+    Error(SessionError),
+}
+
+impl From<SessionError> for Escape {
+    fn from(error: SessionError) -> Escape {
+        Escape::Error(error)
+    }
+}
+
+/// The host while it has the processor, which it has taken from the main loop.
+pub(super) struct Caller<'a> {
+    pub session: &'a mut Session,
+    pub system: System,
+    frame: Frame,
+}
+
+impl Caller<'_> {
+    /// Runs a procedure and gives its result.
+    pub fn call(&mut self, procedure: u32, arguments: &[u32]) -> Result<u32, Escape> {
+        let session = &mut *self.session;
+        self.frame.enter(&mut session.computer.cpu, procedure, arguments);
+        loop {
+            match session.advance(u64::MAX)? {
+                Sight::Return if self.frame.has_returned(&session.computer.cpu) => {
+                    return Ok(session.computer.cpu.registers[0]);
+                }
+                Sight::Trap(trap) => return Err(Escape::Trap(trap)),
+                Sight::Restart => return Err(Escape::Restart),
+                Sight::OtherPoll => session.watch_polls(false),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn word(&self, address: u32) -> u32 {
+        self.session.computer.ram.word(address)
+    }
+
+    pub fn variable(&mut self, bytes: u32) -> u32 {
+        self.frame.variable(&mut self.session.computer.ram, bytes)
+    }
+
+    pub fn record(&mut self, descriptor: u32) -> u32 {
+        self.frame.record(&mut self.session.computer.ram, descriptor)
+    }
+
+    pub fn string(&mut self, text: &str) -> [u32; 2] {
+        self.frame.string(&mut self.session.computer.ram, text)
+    }
+
+    /// Keeps a block that was just allocated from being collected.
+    pub fn keep(&mut self, pointer: u32) -> Result<u32, Escape> {
+        let root = self.variable(4);
+        self.session.computer.ram.set_word(root, pointer);
+        if pointer == 0 { Err(SessionError::HeapFull.into()) } else { Ok(pointer) }
+    }
+
+    pub fn collect_garbage(&mut self) -> Result<(), Escape> {
+        let System { kernel, files, .. } = self.system;
+        for module in self.session.modules() {
+            self.call(kernel.mark, &[module.pointers])?;
+        }
+        self.call(files.restore_list, &[])?;
+        self.call(kernel.scan, &[])?;
+        Ok(())
+    }
+}
+
+impl Session {
+    /// Lends the processor of a guest at rest to `job`, and brings the guest to rest again.
+    pub(super) fn with_caller<T>(
+        &mut self,
+        job: impl FnOnce(&mut Caller) -> Result<T, Escape>,
+    ) -> Result<T, Escape> {
+        let system = self.system()?;
+        if self.input.holds_a_button() {
+            return Err(SessionError::ButtonHeld.into());
+        }
+        self.settle()?;
+        let mut resting = self.computer.cpu;
+        let frame = Frame { pointer: resting.registers[STACK_POINTER] };
+        let result = job(&mut Caller { session: self, system, frame });
+
+        match &result {
+            Ok(_) | Err(Escape::Error(SessionError::HeapFull)) => {
+                resting.interrupts = self.computer.cpu.interrupts;
+                self.computer.cpu = resting;
+                self.at_rest = false;
+                self.settle()?;
+            }
+            Err(Escape::Trap(_) | Escape::Restart) => self.recover()?,
+            Err(Escape::Error(_)) => {}
+        }
+        result
+    }
+
+    /// Lets the system deal with a trap. If that is beyond it, the next request will say so.
+    fn recover(&mut self) -> Result<(), SessionError> {
+        let earlier = self.stray_trap.take();
+        let settled = self.settle_by(self.recovery_deadline());
+        self.stray_trap = earlier;
+        match settled {
+            Err(SessionError::Crashed(_)) => Ok(()),
+            other => other,
+        }
+    }
+
+    /// [`Session::with_caller`], for a job that only a broken system fails at.
+    fn request<T>(
+        &mut self,
+        job: impl FnOnce(&mut Caller) -> Result<T, Escape>,
+    ) -> Result<T, SessionError> {
+        self.with_caller(job).map_err(|escape| match escape {
+            Escape::Trap(trap) => SessionError::Trapped(trap),
+            Escape::Restart => SessionError::Crashed(Location::of(&self.computer)),
+            Escape::Error(error) => error,
+        })
+    }
+
+    /// Creates or replaces a file. The guest writes it, since only it knows which sectors are free.
+    pub fn put_file(&mut self, name: &str, contents: &[u8]) -> Result<(), SessionError> {
+        validate_name(name)?;
+        if contents.len() > MAX_FILE_BYTES {
+            return Err(DiskError::TooLarge { name: name.to_owned() }.into());
+        }
+        self.request(|caller| {
+            let files = caller.system.files;
+            caller.collect_garbage()?;
+            let name = caller.string(name);
+            let file = caller.call(files.new, &name)?;
+            caller.keep(file)?;
+            let rider = caller.record(files.rider_type);
+            let buffer = caller.variable(CHUNK_BYTES as u32);
+            caller.call(files.set, &[rider, files.rider_type, file, 0])?;
+            for chunk in contents.chunks(CHUNK_BYTES) {
+                caller.session.computer.ram.write(buffer, chunk);
+                let length = chunk.len() as u32;
+                caller
+                    .call(files.write_bytes, &[rider, files.rider_type, buffer, length, length])?;
+            }
+            caller.call(files.register, &[file]).map(drop)
+        })
+    }
+
+    /// Has the guest delete a file, and tells whether there was one.
+    pub fn delete_file(&mut self, name: &str) -> Result<bool, SessionError> {
+        validate_name(name)?;
+        self.request(|caller| {
+            let [name, length] = caller.string(name);
+            let result = caller.variable(4);
+            caller.call(caller.system.files.delete, &[name, length, result])?;
+            Ok(caller.word(result) == 0)
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Why a session cannot go on.
+
+use risc5_disk_image::DiskError;
+
+use crate::modules::Location;
+use crate::trap::Trap;
+
+/// Why a session could not start, or cannot go on. A command that merely fails is no such error.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum SessionError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("the limit of {max_cycles} cycles was reached with the guest {location}")]
+    Limit { max_cycles: u64, location: Location },
+    #[error("the system did not come up: {0}")]
+    Boot(BootFailure),
+    #[error(
+        "this system cannot use more memory: its Display module ignores the mark that moves the \
+         frame buffer, and would draw over the system's own stack or heap"
+    )]
+    IgnoresLayout,
+    #[error("the guest has crashed {0}")]
+    Crashed(Location),
+    #[error("the guest cannot do this while a mouse button is held down")]
+    ButtonHeld,
+    #[error("the system failed at a request of the host, with {0}")]
+    Trapped(Trap),
+    #[error("the guest's heap is full")]
+    HeapFull,
+}
+
+/// What became of a system that did not reach its main loop.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum BootFailure {
+    #[error("{0}")]
+    Load(LoadError),
+    #[error("{0}")]
+    Trapped(Trap),
+    #[error("it hangs {0}")]
+    Hung(Location),
+    #[error("it has no module {0}, so it is not a Project Oberon 2013 system")]
+    Foreign(&'static str),
+    #[error("it has opened no log")]
+    NoLog,
+}
+
+/// Why the guest's loader refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum LoadError {
+    #[error("there is no file {0}.rsc")]
+    NotFound(String),
+    #[error("{0}.rsc is not an object file of a version that can be loaded")]
+    Version(String),
+    #[error("{importing} was compiled against another version of {imported}")]
+    Key { importing: String, imported: String },
+    #[error("{0}.rsc is damaged")]
+    Damaged(String),
+    #[error("the module has no such command")]
+    NoCommand,
+    #[error("there is no room in memory for {0}")]
+    NoRoom(String),
+    #[error("the loader answers with error {0}")]
+    Other(u32),
+}

@@ -1,0 +1,167 @@
+//! A running Oberon system that the host gives commands to.
+//!
+//! The session changes nothing in the system and guesses no delay. It stops the engine at the
+//! entries of a few exported procedures, and so sees what the guest is doing (`watch`). When the
+//! main loop is about to ask for the mouse, nothing is half done: there the host can borrow the
+//! processor and call exported procedures itself (`call`), `Oberon.Call` among them (`command`).
+//! `system` lists all that it relies on.
+
+mod boot;
+mod call;
+mod command;
+mod error;
+mod log;
+mod stack;
+mod system;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use risc5_disk_image::{Image, Sector};
+use risc5_emulator::{Computer, Counts, Machine};
+
+pub use command::{Failure, Outcome};
+pub use error::{BootFailure, LoadError, SessionError};
+
+use crate::disk::LiveDisk;
+use crate::input::{Event, InputQueue};
+use crate::modules::{self, LoadedModule, Location};
+use crate::screen;
+use crate::setup::Setup;
+use crate::trap::{TRAP_VECTOR, Trap};
+use log::Log;
+use system::System;
+
+/// A machine with an Oberon system on its disk.
+pub struct Session {
+    setup: Setup,
+    computer: Computer,
+    disk: LiveDisk,
+    input: InputQueue,
+    log: Log,
+    /// Known once the system is up.
+    system: Option<System>,
+    main_loop_code: Range<u32>,
+    watches_polls: bool,
+    /// Whether the main loop is about to ask for the mouse, and has nothing to do.
+    at_rest: bool,
+    /// The cycle of the next report of progress.
+    next_tick: u64,
+    /// The first trap outside the host's own calls that nobody has asked for yet.
+    stray_trap: Option<Trap>,
+    crashed: Option<Location>,
+}
+
+impl Session {
+    /// Boots `image` and waits until the system is up. The guest works on its own copy.
+    pub fn boot(image: Image, setup: &Setup) -> Result<Session, SessionError> {
+        let mut session = Session::power_up(image, setup);
+        session.finish_boot()?;
+        Ok(session)
+    }
+
+    /// A machine that has not run yet, for a caller that wants to look at it even if
+    /// [`Session::finish_boot`] fails.
+    pub fn power_up(image: Image, setup: &Setup) -> Session {
+        let mut machine = Machine::new(setup.config);
+        let disk = LiveDisk::insert(&mut machine, image);
+        machine.set_breakpoint(TRAP_VECTOR, true);
+        machine.set_breakpoint(stack::RETURN_ADDRESS, true);
+        Session {
+            setup: setup.clone(),
+            computer: Computer::new(machine, (setup.engine)()),
+            disk,
+            input: InputQueue::default(),
+            log: Log::default(),
+            system: None,
+            main_loop_code: 0..0,
+            watches_polls: false,
+            at_rest: false,
+            next_tick: watch::SECOND,
+            stray_trap: None,
+            crashed: None,
+        }
+    }
+
+    /// The system, as long as it is up.
+    fn system(&self) -> Result<System, SessionError> {
+        match (&self.crashed, self.system) {
+            (None, Some(system)) => Ok(system),
+            (Some(location), _) => Err(SessionError::Crashed(location.clone())),
+            (None, None) => {
+                Err(SessionError::Boot(BootFailure::Hung(Location::of(&self.computer))))
+            }
+        }
+    }
+
+    /// What the log has gained since the last command or the last call of this, with LF line ends.
+    /// Reading it leaves no trace in the machine.
+    pub fn take_log(&mut self) -> String {
+        let Some(system) = &self.system else { return String::new() };
+        self.log.take_new(&mut self.computer, system, self.disk.image())
+    }
+
+    /// The first trap in a task or a clicked command since this was last asked.
+    pub fn take_stray_trap(&mut self) -> Option<Trap> {
+        self.stray_trap.take()
+    }
+
+    /// Queues a key or a mouse event. The guest gets it when it next runs.
+    pub fn send(&mut self, event: Event) {
+        self.at_rest = false;
+        self.input.push(&mut self.computer, event);
+    }
+
+    /// Presses the reset button.
+    pub fn reset(&mut self) {
+        self.at_rest = false;
+        self.input.reset(&mut self.computer);
+    }
+
+    /// The loaded modules.
+    pub fn modules(&self) -> Vec<LoadedModule> {
+        modules::loaded(&self.computer.ram)
+    }
+
+    /// The loaded module of this name.
+    pub fn module(&self, name: &str) -> Option<LoadedModule> {
+        modules::named(&self.modules(), name).cloned()
+    }
+
+    /// A snapshot of the disk as it is now.
+    pub fn image(&self) -> Image {
+        self.disk.image()
+    }
+
+    /// The sectors that the guest has written since this was last asked, changed or not.
+    /// Those of [`Session::put_file`] are among them.
+    pub fn take_written_sectors(&mut self) -> BTreeSet<Sector> {
+        self.disk.take_written()
+    }
+
+    /// The work done since power-up.
+    pub fn counts(&self) -> Counts {
+        self.computer.counts()
+    }
+
+    /// The CRC-32 of the frame buffer.
+    pub fn screen_crc32(&self) -> u32 {
+        screen::crc32(&self.computer)
+    }
+
+    /// The screen as a PNG file.
+    pub fn screenshot(&self) -> Vec<u8> {
+        screen::png(&self.computer)
+    }
+
+    /// The machine and its engine.
+    pub fn computer(&self) -> &Computer {
+        &self.computer
+    }
+
+    /// The machine, for changing its memory or connecting devices.
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.computer
+    }
+}

@@ -1,0 +1,160 @@
+//! Running the guest until it does something that the session cares about.
+//!
+//! Nothing here changes the machine, so a watched run takes the same cycles as any other.
+
+use risc5_emulator::Stop;
+use risc5_emulator::isa::LINK;
+use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
+
+use super::Session;
+use super::error::SessionError;
+use super::stack::RETURN_ADDRESS;
+use super::system::System;
+use crate::modules::Location;
+use crate::trap::{TRAP_VECTOR, Trap};
+
+/// One second of guest time.
+pub(super) const SECOND: u64 = 1000 * CYCLES_PER_MILLISECOND;
+
+/// Calls of `Input.Mouse` by the main loop, with no input left, that enclose one whole round of it.
+const QUIET_POLLS: u32 = 2;
+
+/// Why [`Session::advance`] has ended.
+pub(super) enum Sight {
+    /// The deadline has come.
+    Deadline,
+    /// A second of guest time has gone by.
+    Tick,
+    /// The guest has read the keyboard or the mouse, while that was watched.
+    Input,
+    /// The main loop is about to ask for the mouse.
+    MainLoopPoll,
+    /// Some other code is.
+    OtherPoll,
+    /// The guest is about to take a character.
+    KeyTaken,
+    /// The main loop starts anew, as it does after a trap or a reset.
+    Restart,
+    /// The guest is at the address that the host's calls return to.
+    Return,
+    /// A check has failed, and the trap handler is about to start.
+    Trap(Trap),
+}
+
+impl Session {
+    /// Runs until `deadline` or an earlier sight.
+    pub(super) fn advance(&mut self, deadline: u64) -> Result<Sight, SessionError> {
+        self.at_rest = false;
+        loop {
+            let end = deadline.min(self.next_tick).min(self.setup.max_cycles);
+            let sight = match self.input.run(&mut self.computer, end) {
+                Stop::Breakpoint => self.sight_at_breakpoint(),
+                Stop::Load(_) => Some(Sight::Input),
+                Stop::Deadline => Some(self.sight_at_deadline(deadline)?),
+                Stop::Halt | Stop::Store(..) => None,
+            };
+            if let Some(sight) = sight {
+                self.disk.check()?;
+                return Ok(sight);
+            }
+        }
+    }
+
+    fn sight_at_breakpoint(&self) -> Option<Sight> {
+        let cpu = &self.computer.cpu;
+        match (cpu.address(), &self.system) {
+            (TRAP_VECTOR, _) => Trap::just_taken(&self.computer).map(Sight::Trap),
+            (RETURN_ADDRESS, _) => Some(Sight::Return),
+            (address, Some(system)) if address == system.input.mouse => {
+                let from_main_loop = self.main_loop_code.contains(&cpu.registers[LINK]);
+                Some(if from_main_loop { Sight::MainLoopPoll } else { Sight::OtherPoll })
+            }
+            (address, Some(system)) if address == system.input.read => Some(Sight::KeyTaken),
+            (address, Some(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
+            _ => None,
+        }
+    }
+
+    fn sight_at_deadline(&mut self, deadline: u64) -> Result<Sight, SessionError> {
+        let (now, max_cycles) = (self.computer.cycles(), self.setup.max_cycles);
+        if now >= deadline {
+            return Ok(Sight::Deadline);
+        }
+        if now >= max_cycles {
+            return Err(SessionError::Limit { max_cycles, location: Location::of(&self.computer) });
+        }
+        self.next_tick = now + SECOND;
+        if let Some(progress) = &self.setup.progress {
+            progress(self.computer.counts());
+        }
+        if self.system.is_some_and(|system| System::find(&self.computer.ram) != Ok(system)) {
+            return Err(self.crash());
+        }
+        Ok(Sight::Tick)
+    }
+
+    /// Gives the guest up.
+    pub(super) fn crash(&mut self) -> SessionError {
+        let location = self.crashed.get_or_insert_with(|| Location::of(&self.computer));
+        SessionError::Crashed(location.clone())
+    }
+
+    /// Switches the stops at `Input.Mouse` and `Input.Read`, which slow a guest that only waits.
+    pub(super) fn watch_polls(&mut self, on: bool) {
+        if let Some(system) = self.system.filter(|_| self.watches_polls != on) {
+            self.computer.set_breakpoint(system.input.mouse, on);
+            self.computer.set_breakpoint(system.input.read, on);
+            self.watches_polls = on;
+        }
+    }
+
+    /// Runs until the guest has dealt with all input and is back in its main loop. While a mouse
+    /// button is down it does not go back there, and it is enough that it has seen the input.
+    pub fn settle(&mut self) -> Result<(), SessionError> {
+        self.system()?;
+        self.settle_by(u64::MAX)
+    }
+
+    /// [`Session::settle`], for a guest that counts as crashed once `deadline` has come.
+    pub(super) fn settle_by(&mut self, mut deadline: u64) -> Result<(), SessionError> {
+        self.watch_polls(true);
+        let mut quiet_polls = 0;
+        while !self.at_rest {
+            let drained = self.input.is_drained(&self.computer);
+            if drained && self.input.holds_a_button() {
+                break;
+            }
+            match self.advance(deadline)? {
+                Sight::MainLoopPoll if drained => quiet_polls += 1,
+                Sight::KeyTaken | Sight::Restart => quiet_polls = 0,
+                Sight::Trap(trap) => {
+                    self.stray_trap.get_or_insert(trap);
+                    if drained {
+                        deadline = deadline.min(self.recovery_deadline());
+                    }
+                }
+                Sight::Deadline => return Err(self.crash()),
+                _ => {}
+            }
+            self.at_rest = quiet_polls == QUIET_POLLS;
+        }
+        Ok(())
+    }
+
+    /// By when a system that has just trapped must be back in its main loop.
+    pub(super) fn recovery_deadline(&self) -> u64 {
+        self.computer.cycles() + 10 * SECOND
+    }
+
+    /// Runs until the cycle count is at least `cycle`, whatever the guest does meanwhile.
+    pub fn run_until(&mut self, cycle: u64) -> Result<(), SessionError> {
+        self.system()?;
+        self.watch_polls(false);
+        while self.computer.cycles() < cycle {
+            if let Sight::Trap(trap) = self.advance(cycle)? {
+                self.stray_trap.get_or_insert(trap);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Traps: failed run-time checks, which call through the word at address 20H.
+
+use std::fmt;
+
+use risc5_emulator::Machine;
+use risc5_emulator::isa::LINK;
+
+use crate::modules::Location;
+
+/// Where every trap instruction goes. So does NEW, which is number 0.
+pub(crate) const TRAP_VECTOR: u32 = 0x20;
+
+/// The bits that make a word a call through R12, whatever its condition.
+const FORM_MASK: u32 = 0xF000_000F;
+const FORM: u32 = 0xD000_000C;
+
+/// A run-time check that failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trap {
+    /// Which kind of check.
+    pub number: u32,
+    /// The module that holds the check, if one does.
+    pub module: Option<String>,
+    /// Characters from the start of the module's source, modulo 65536.
+    pub position: u32,
+    /// The address of the trap instruction.
+    pub address: u32,
+}
+
+impl Trap {
+    /// The trap that has brought `machine` to the vector, unless it was NEW or a stray jump.
+    pub(crate) fn just_taken(machine: &Machine) -> Option<Trap> {
+        let address = machine.cpu.registers[LINK].wrapping_sub(4);
+        let word = machine.ram.word(address);
+        let number = word >> 4 & 15;
+        (word & FORM_MASK == FORM && number != 0).then(|| Trap {
+            number,
+            module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
+            position: word >> 8 & 0xFFFF,
+            address,
+        })
+    }
+
+    /// What the number stands for.
+    pub fn cause(&self) -> &'static str {
+        match self.number {
+            1 => "index out of range",
+            2 => "type guard failed",
+            3 => "array or string too long to copy",
+            4 => "NIL dereference",
+            5 => "call of a NIL procedure",
+            6 => "divisor not positive",
+            7 => "assertion failed",
+            8 => "stack overflow",
+            9 => "no CASE label matches",
+            _ => "unknown cause",
+        }
+    }
+}
+
+impl fmt::Display for Trap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "trap {} ({})", self.number, self.cause())?;
+        match &self.module {
+            Some(name) => write!(formatter, " in module {name} at position {}", self.position),
+            None => write!(formatter, " at address {:06X}H", self.address),
+        }
+    }
+}
