@@ -1,3 +1,4 @@
 //! End-to-end tests of the `risc5` command, a module to a subject.
 
 mod disk;
+mod disk_guest;

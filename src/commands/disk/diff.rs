@@ -9,6 +9,7 @@ use serde_json::json;
 use similar::TextDiff;
 
 use super::{holds_if, report_damage};
+use crate::output::print_json;
 use crate::status::Status;
 
 /// After this long on one text, a correct diff will do in place of the shortest.
@@ -49,7 +50,7 @@ impl Diff {
                 "changed": names(Change::Changed),
                 "boot_area_changed": comparison.boot_area_changed,
             });
-            writeln!(output, "{report}")?;
+            print_json(&report)?;
         } else {
             if comparison.boot_area_changed {
                 writeln!(output, "The boot areas differ")?;

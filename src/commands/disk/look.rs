@@ -9,6 +9,7 @@ use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey,
 use serde_json::json;
 
 use super::{ConversionOption, holds_if, report_damage};
+use crate::output::{hex, print, print_json};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -27,12 +28,12 @@ impl Ls {
         let mut output = BufWriter::new(io::stdout().lock());
         if self.json {
             let describe = |file: &FileInfo| {
-                let crc32 = format!("{:08X}", crc32fast::hash(&image.contents(file)?));
+                let crc32 = hex(crc32fast::hash(&image.contents(file)?));
                 Ok(json!({ "name": file.name, "length": file.length, "crc32": crc32 }))
             };
             let files =
                 files.iter().map(describe).collect::<anyhow::Result<serde_json::Value>>()?;
-            writeln!(output, "{}", serde_json::Value::from_iter([("files", files)]))?;
+            print_json(&serde_json::Value::from_iter([("files", files)]))?;
         } else {
             for file in files {
                 writeln!(output, "{:31} {:7}", file.name.escape_debug().to_string(), file.length)?;
@@ -58,13 +59,9 @@ impl Cat {
     pub fn run(self) -> anyhow::Result<Status> {
         let image = Image::open(&self.image)?;
         let (files, damage) = select(&image, &self.names)?;
-        let mut output = io::stdout().lock();
         for file in files {
-            output.write_all(
-                &self.conversion.chosen().to_host(&file.name, &image.contents(&file)?),
-            )?;
+            print(self.conversion.chosen().to_host(&file.name, &image.contents(&file)?))?;
         }
-        output.flush()?;
         Ok(report_damage(&self.image, &damage))
     }
 }
@@ -158,7 +155,7 @@ impl Check {
             let report = json!({
                 "ok": sound, "files": files, "free_bytes": free_bytes, "boot_area": bootable, "damage": damage
             });
-            writeln!(output, "{report}")?;
+            print_json(&report)?;
         } else if sound {
             let boot_area = if bootable { "" } else { ", no system in the boot area" };
             writeln!(
