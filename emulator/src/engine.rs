@@ -19,6 +19,15 @@ pub trait Engine {
     fn reset(&mut self) {}
 }
 
+/// The translator where the host can run it, and the interpreter elsewhere.
+pub fn fastest_engine() -> Box<dyn Engine> {
+    #[cfg(target_arch = "x86_64")]
+    if let Ok(jit) = crate::Jit::new() {
+        return Box::new(jit);
+    }
+    Box::<crate::Interpreter>::default()
+}
+
 /// The plainest engine: one [`Machine::step`] after the other. The others are tested against it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stepper;

@@ -14,6 +14,8 @@ mod engine;
 pub mod float;
 mod interp;
 pub mod isa;
+#[cfg(target_arch = "x86_64")]
+mod jit;
 mod machine;
 mod memory;
 pub mod rom;
@@ -25,8 +27,10 @@ pub mod timing;
 
 pub use config::{Config, ConfigError, Layout, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
-pub use engine::{Computer, Engine, Stepper};
+pub use engine::{Computer, Engine, Stepper, fastest_engine};
 pub use interp::Interpreter;
+#[cfg(target_arch = "x86_64")]
+pub use jit::Jit;
 pub use machine::{Counts, Machine, ROM_WORDS, Rom};
 pub use memory::Ram;
 pub use run::Stop;

@@ -26,10 +26,10 @@ pub enum Stop {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     /// In words.
-    breakpoints: Vec<u32>,
+    pub(crate) breakpoints: Vec<u32>,
     /// The instruction count and program counter of the last stop at a breakpoint.
     reported: Option<(u64, u32)>,
-    halt: bool,
+    pub(crate) halt: bool,
     /// A bit for each port.
     pub(crate) loads: u16,
     pub(crate) stores: u16,

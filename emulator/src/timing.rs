@@ -11,12 +11,12 @@ pub const LINE_CYCLES: u64 = 448;
 /// Cycles in a video frame.
 pub const FRAME_CYCLES: u64 = 802 * LINE_CYCLES;
 
-const VISIBLE_LINES: u64 = 768;
+pub(crate) const VISIBLE_LINES: u64 = 768;
 const LINE_STALLS: u64 = 32;
 const LAST_STALL_IN_LINE: u64 = 331;
-const LINE_FREE: u64 = LINE_CYCLES - LINE_STALLS;
+pub(crate) const LINE_FREE: u64 = LINE_CYCLES - LINE_STALLS;
 const FRAME_STALLS: u64 = VISIBLE_LINES * LINE_STALLS;
-const FRAME_FREE: u64 = FRAME_CYCLES - FRAME_STALLS;
+pub(crate) const FRAME_FREE: u64 = FRAME_CYCLES - FRAME_STALLS;
 
 /// A part of the processor that works for several cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,5 +7,12 @@ use risc5_emulator::{Engine, Interpreter, Stepper};
 
 /// A new one of each engine, the plainest first.
 fn engines() -> Vec<Box<dyn Engine>> {
-    vec![Box::new(Stepper), Box::new(Interpreter::default())]
+    vec![
+        Box::new(Stepper),
+        Box::new(Interpreter::default()),
+        #[cfg(target_arch = "x86_64")]
+        Box::new(risc5_emulator::Jit::new().unwrap()),
+        #[cfg(target_arch = "x86_64")]
+        Box::new(risc5_emulator::Jit::eager().unwrap()),
+    ]
 }

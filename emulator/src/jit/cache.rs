@@ -1,0 +1,254 @@
+//! The translated blocks: making, linking, running and discarding them.
+//!
+//! Blocks change only while no translated code runs, and every run starts with an empty host
+//! stack. So a block is gone once its entry is cleared and the jumps to it are undone.
+
+use std::io;
+use std::ops::Range;
+
+use super::arena::{self, Arena, ROUTINES, stub};
+use super::flags::LazyFlags;
+use super::frame::STACK_WINDOW;
+use super::trace::{Access, Hints, MAX_LENGTH, Trace, ram_word};
+use super::translate::{Exit, Reason, Translator};
+use super::unit_times::Stretch;
+use super::x86::{Assembler, Offset, distance};
+use crate::config::Layout;
+use crate::isa::PC_MASK;
+use crate::machine::Machine;
+
+/// The usual length of a trace, which leaves room to get past some units.
+const TRACE_LENGTH: usize = MAX_LENGTH - 16;
+/// Side blocks copy the code behind their branch. From this depth on they hold the branch alone.
+const MAX_SIDE_DEPTH: u8 = 2;
+/// More than the largest block needs.
+const RESERVE_BYTES: Offset = 256 * MAX_LENGTH as Offset;
+const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
+/// Blocks are listed by pieces of RAM of so many words.
+const PAGE_WORDS: usize = 64;
+
+struct Block {
+    start: Offset,
+    /// Its instructions, in `Cache::sources`. Empty once it is discarded.
+    sources: Range<usize>,
+    /// How many branches lie between it and a block that has an entry.
+    depth: u8,
+    /// The exits that are linked to it.
+    incoming: Vec<u32>,
+}
+
+/// All that the engine knows about one machine's code.
+pub struct Cache {
+    arena: Arena,
+    layout: Layout,
+    /// For each value of the program counter: how far behind [`ROUTINES`] its block starts, or 0.
+    entries: Box<[Offset]>,
+    hints: Hints,
+    /// In the order of their code.
+    blocks: Vec<Block>,
+    exits: Vec<Exit>,
+    /// The program counters of all translated instructions.
+    sources: Vec<u32>,
+    /// The blocks that have an instruction in each page. The RAM's marks count them by word.
+    pages: Vec<Vec<u32>>,
+    code_end: Offset,
+    /// The address above all RAM that has been translated.
+    source_end: u32,
+    trace: Trace,
+    asm: Assembler,
+}
+
+impl Cache {
+    pub fn new() -> io::Result<Cache> {
+        Ok(Cache {
+            arena: Arena::new()?,
+            layout: Layout::STANDARD,
+            entries: vec![0; PC_MASK as usize + 1].into(),
+            hints: Hints::new(),
+            blocks: Vec::new(),
+            exits: Vec::new(),
+            sources: Vec::new(),
+            pages: Vec::new(),
+            code_end: arena::CODE,
+            source_end: 0,
+            trace: Trace::default(),
+            asm: Assembler::default(),
+        })
+    }
+
+    pub fn has_entry(&self, pc: u32) -> bool {
+        self.entries[pc as usize] != 0
+    }
+
+    /// Discards all blocks if there is no room for another, or they are for another layout.
+    pub fn prepare(&mut self, machine: &mut Machine) {
+        if !self.has_room() || self.layout != machine.config().layout {
+            self.clear(machine);
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.code_end + RESERVE_BYTES <= arena::END
+            && self.exits.len() + RESERVE_EXITS <= arena::MAX_EXITS
+    }
+
+    pub fn clear(&mut self, machine: &mut Machine) {
+        for pc in self.sources.drain(..) {
+            self.entries[pc as usize] = 0;
+        }
+        let marks = &mut machine.ram.code_marks;
+        let used = marks.len().min(self.source_end as usize / 4);
+        marks[..used].fill(0);
+        self.blocks.clear();
+        self.exits.clear();
+        self.pages.clear();
+        (self.code_end, self.source_end) = (arena::CODE, 0);
+        self.layout = machine.config().layout;
+    }
+
+    /// Discards the blocks whose code has changed, and gives the number of their instructions.
+    pub fn discard_stale(&mut self, machine: &mut Machine) -> usize {
+        let mut instructions = 0;
+        while let Some(word) = machine.ram.stale_code.pop() {
+            let page = word as usize / PAGE_WORDS;
+            let Some(mut listed) = self.pages.get_mut(page).map(std::mem::take) else { continue };
+            listed.retain(|&block| {
+                let sources = &self.sources[self.blocks[block as usize].sources.clone()];
+                if sources.iter().any(|&pc| ram_word(machine, pc) == Some(word as usize)) {
+                    instructions += sources.len();
+                    sources.iter().for_each(|&pc| self.hints.forget(pc));
+                    self.discard(machine, block);
+                }
+                !self.blocks[block as usize].sources.is_empty()
+            });
+            self.pages[page] = listed;
+        }
+        instructions
+    }
+
+    /// Has the load or store at `exit` translated again, with `access` or a more general one.
+    pub fn generalize(&mut self, machine: &mut Machine, exit: &Exit, access: Access) {
+        self.hints.raise(exit.pc, access);
+        self.discard(machine, exit.block);
+    }
+
+    fn discard(&mut self, machine: &mut Machine, block: u32) {
+        let block = &mut self.blocks[block as usize];
+        let sources = &self.sources[std::mem::take(&mut block.sources)];
+        if let (0, Some(&pc)) = (block.depth, sources.first()) {
+            self.entries[pc as usize] = 0;
+        }
+        for &pc in sources {
+            // A count that has reached its maximum stays there, which costs one needless exit.
+            if let Some(word) = ram_word(machine, pc)
+                && let mark @ 1..=254 = &mut machine.ram.code_marks[word]
+            {
+                *mark -= 1;
+            }
+        }
+        for exit in std::mem::take(&mut block.incoming) {
+            self.aim(exit as usize, stub(exit as usize));
+        }
+    }
+
+    fn aim(&mut self, exit: usize, target: Offset) {
+        let site = self.exits[exit].site;
+        self.arena.write(site - 4, &distance(site, target));
+    }
+
+    /// Translates a block with an entry at `pc`, if anything there can be translated.
+    pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
+        self.trace.follow(machine, &self.hints, pc, None, TRACE_LENGTH);
+        let flags = LazyFlags::default();
+        let start =
+            Exit { reason: Reason::End, pc, refund: 0, flags, unit: None, site: 0, block: 0 };
+        if let Some(block) = self.add_block(machine, start, 0) {
+            self.entries[pc as usize] = self.blocks[block].start - ROUTINES;
+        }
+    }
+
+    /// Makes an exit of a branch or a block's end go straight on from now on, if it can.
+    pub fn link(&mut self, machine: &mut Machine, number: usize) {
+        let exit = self.exits[number];
+        let block = if let Reason::Branch { taken } = exit.reason {
+            let depth = self.blocks[exit.block as usize].depth + 1;
+            let length = if depth < MAX_SIDE_DEPTH { TRACE_LENGTH } else { 1 };
+            self.trace.follow(machine, &self.hints, exit.pc, Some(taken), length);
+            self.add_block(machine, exit, depth)
+        } else {
+            if !self.has_entry(exit.pc) {
+                self.add_entry(machine, exit.pc);
+            }
+            let start = self.entries[exit.pc as usize] + ROUTINES;
+            self.blocks.binary_search_by_key(&start, |block| block.start).ok()
+        };
+        if let Some(block) = block {
+            self.aim(number, self.blocks[block].start);
+            self.blocks[block].incoming.push(number as u32);
+        }
+    }
+
+    /// Translates the current trace, which begins in the state of `from`.
+    fn add_block(&mut self, machine: &mut Machine, from: Exit, depth: u8) -> Option<usize> {
+        if self.trace.steps.is_empty() || !self.has_room() {
+            return None;
+        }
+        let (block, start) = (self.blocks.len() as u32, self.code_end.next_multiple_of(16));
+        self.asm.restart(start);
+        let translator = Translator {
+            asm: &mut self.asm,
+            exits: &mut self.exits,
+            routines: &self.arena.routines,
+            layout: self.layout,
+            now: Exit { block, ..from },
+        };
+        translator.translate(&self.trace);
+        self.arena.write(start, self.asm.bytes());
+        self.arena.provide_stubs(self.exits.len());
+        self.code_end = self.asm.here();
+
+        let first = self.sources.len();
+        self.sources.extend(self.trace.steps.iter().map(|step| step.pc));
+        let sources = first..self.sources.len();
+        self.blocks.push(Block { start, sources: sources.clone(), depth, incoming: Vec::new() });
+        for &pc in &self.sources[sources] {
+            let Some(word) = ram_word(machine, pc) else { continue };
+            let mark = &mut machine.ram.code_marks[word];
+            *mark = mark.saturating_add(1);
+            self.source_end = self.source_end.max(4 * word as u32 + 4);
+            let page = word / PAGE_WORDS;
+            if page >= self.pages.len() {
+                self.pages.resize_with(page + 1, Vec::new);
+            }
+            if self.pages[page].last() != Some(&block) {
+                self.pages[page].push(block);
+            }
+        }
+        Some(block as usize)
+    }
+
+    /// Runs translated code within `stretch`, and leaves the machine in its exact state. Gives the
+    /// exit with its number, or none if the code has jumped to an address without an entry.
+    pub fn run(&mut self, machine: &mut Machine, stretch: &Stretch) -> Option<(usize, Exit)> {
+        let bytes = self.layout.ram_bytes();
+        assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
+        let frame = self.arena.frame();
+        frame.take_from(machine, stretch.end);
+        (frame.line_step, frame.line_phase) = (stretch.step, stretch.phase);
+        frame.stack_floor = self.source_end;
+        frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;
+
+        // SAFETY: all blocks are for `self.layout`, whose size the RAM has. `entries` is complete.
+        let number = unsafe { self.arena.run(machine, &self.entries) };
+
+        let exit = number.map(|number| self.exits[number]);
+        let frame = self.arena.frame();
+        frame.give_to(machine, exit.map_or(0, |exit| exit.refund));
+        machine.cpu.flags = exit.map(|exit| exit.flags).unwrap_or_default().evaluate(frame);
+        machine.cpu.pc = exit.map_or(frame.address / 4, |exit| exit.pc);
+        if let Some(unit) = exit.and_then(|exit| exit.unit) {
+            machine.clock.last_unit = Some((unit, machine.clock.free));
+        }
+        number.zip(exit)
+    }
+}

@@ -1,0 +1,118 @@
+//! The Rust functions that translated code calls. They hand over to the machine's own rules.
+
+use super::frame::Frame;
+use crate::cpu::Cpu;
+use crate::devices::Port;
+use crate::isa::{Op, Size};
+use crate::machine::Machine;
+
+/// Takes two words, the counter at the start of the instruction, and the frame. The convention is
+/// named, so it is the same on every operating system.
+pub type Helper = extern "sysv64" fn(u32, u32, i64, &mut Frame) -> i64;
+
+/// The result of a helper that has done nothing, because the run must stop or code would change.
+const REFUSED: i64 = -1;
+
+/// Lends the machine, with its clock set to the start of the current instruction.
+#[inline(always)]
+fn machine_at<'a>(counter: i64, frame: &Frame) -> &'a mut Machine {
+    // SAFETY: helpers run only within `Arena::run`, which has put its exclusive borrow into the
+    // frame and does not use it meanwhile. Each helper asks once and keeps nothing.
+    let machine = unsafe { &mut *frame.machine };
+    machine.clock.free = frame.free_cycles(counter);
+    machine
+}
+
+const fn size(byte: bool) -> Size {
+    if byte { Size::Byte } else { Size::Word }
+}
+
+extern "sysv64" fn load<const BYTE: bool>(
+    address: u32,
+    _: u32,
+    counter: i64,
+    frame: &mut Frame,
+) -> i64 {
+    let machine = machine_at(counter, frame);
+    if machine.port_at(address).is_some_and(|port| machine.watch.loads & port.bit() != 0) {
+        return REFUSED;
+    }
+    machine.load(address, size(BYTE)).into()
+}
+
+extern "sysv64" fn store<const BYTE: bool>(
+    address: u32,
+    value: u32,
+    counter: i64,
+    frame: &mut Frame,
+) -> i64 {
+    let machine = machine_at(counter, frame);
+    let port = machine.port_at(address);
+    let mark = machine.ram.code_marks.get(machine.ram_address(address) as usize / 4);
+    if port.is_some_and(|port| machine.watch.stores & port.bit() != 0)
+        || mark.is_some_and(|&mark| mark != 0)
+    {
+        return REFUSED;
+    }
+    machine.store(address, size(BYTE), value);
+    if port == Some(Port::SPI_DATA) {
+        frame.note_spi(machine);
+    }
+    0
+}
+
+extern "sysv64" fn float<const OP: usize, const U: bool, const V: bool>(
+    x: u32,
+    y: u32,
+    _: i64,
+    _: &mut Frame,
+) -> i64 {
+    Cpu::default().compute(Op::ALL[OP], x, y, U, V).into()
+}
+
+const FAD: usize = Op::Fad as usize;
+const FSB: usize = Op::Fsb as usize;
+
+/// Every helper, in the order that [`Call::index`] counts.
+pub const HELPERS: [Helper; 14] = [
+    load::<false>,
+    load::<true>,
+    store::<false>,
+    store::<true>,
+    float::<FAD, false, false>,
+    float::<FAD, false, true>,
+    float::<FAD, true, false>,
+    float::<FAD, true, true>,
+    float::<FSB, false, false>,
+    float::<FSB, false, true>,
+    float::<FSB, true, false>,
+    float::<FSB, true, true>,
+    float::<{ Op::Fml as usize }, false, false>,
+    float::<{ Op::Fdv as usize }, false, false>,
+];
+
+/// What translated code can ask for, with its operands in EAX and ECX and the result in RAX.
+#[derive(Clone, Copy)]
+pub enum Call {
+    /// A load from outside the RAM. A negative result is a refusal.
+    Load(Size),
+    /// A store outside the RAM. A negative result is a refusal.
+    Store(Size),
+    /// A floating-point operation.
+    Float { op: Op, u: bool, v: bool },
+}
+
+impl Call {
+    /// The place in [`HELPERS`].
+    pub fn index(self) -> usize {
+        match self {
+            Call::Load(size) => usize::from(size == Size::Byte),
+            Call::Store(size) => 2 + usize::from(size == Size::Byte),
+            Call::Float { op: Op::Fml, .. } => 12,
+            Call::Float { op: Op::Fdv, .. } => 13,
+            Call::Float { op, u, v } => {
+                4 * (1 + op as usize - FAD) + 2 * usize::from(u) + usize::from(v)
+            }
+        }
+    }
+}

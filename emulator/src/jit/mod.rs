@@ -1,0 +1,189 @@
+//! The translating engine for x86-64 hosts. `docs/jit.md` explains the design.
+//!
+//! This file decides when to run translated code, when to translate, and when to step. Whatever is
+//! rare is left to [`Machine::step`], with the exact state restored before it.
+
+mod arena;
+mod cache;
+mod flags;
+mod frame;
+mod helpers;
+mod trace;
+mod translate;
+mod unit_times;
+mod x86;
+
+use std::io;
+
+use self::cache::Cache;
+use self::trace::{Access, is_barrier};
+use self::translate::Reason;
+use self::unit_times::Stretch;
+use crate::devices::Port;
+use crate::engine::Engine;
+use crate::isa::{HALT, Instruction, Size};
+use crate::machine::{Machine, ROM_START};
+use crate::run::Stop;
+use crate::timing::LINE_CYCLES;
+
+/// Translating an instruction takes about as long as stepping through so many.
+const TRANSLATION_COST: u64 = 16;
+/// So many translated instructions can be overwritten at once before translation pauses.
+const REWRITE_ALLOWANCE: u64 = 1 << 18;
+
+/// The engine that translates guest code into the host's.
+pub struct Jit {
+    cache: Cache,
+    eager: bool,
+    /// The instruction after the last one that was left to the caller, which is worth an entry.
+    resume_pc: u32,
+    /// The work lost to overwritten code, as a count of instructions that the machine catches up
+    /// with. It keeps a program that rewrites itself all the time from being translated all the time.
+    debt: u64,
+    /// The ROM has no marks that would tell of new breakpoints.
+    rom_breakpoints: Vec<u32>,
+}
+
+impl Jit {
+    /// A new engine. Fails if the host grants no executable memory.
+    pub fn new() -> io::Result<Jit> {
+        let cache = Cache::new()?;
+        Ok(Jit { cache, eager: false, resume_pc: 0, debt: 0, rom_breakpoints: Vec::new() })
+    }
+
+    /// An engine that translates wherever it can, also where that does not pay. With it, tests
+    /// reach the translation of code that runs only once.
+    pub fn eager() -> io::Result<Jit> {
+        Ok(Jit { eager: true, ..Jit::new()? })
+    }
+
+    fn sprint(&mut self, machine: &mut Machine, limit: u64) {
+        // Runs resume anywhere. Entries go only where the program itself arrives again and again.
+        let mut at_head = machine.cpu.pc == self.resume_pc;
+        // Up to this count of free cycles, blocks are too long.
+        let mut step_until = 0;
+        while machine.clock.free < limit {
+            self.discard_stale(machine);
+            if machine.clock.free >= step_until && self.can_enter(machine, at_head) {
+                let stretch = Stretch::ahead(&machine.clock, limit);
+                let Some((number, exit)) = self.cache.run(machine, &stretch) else {
+                    at_head = true;
+                    continue;
+                };
+                match exit.reason {
+                    Reason::Limit => step_until = stretch.end,
+                    Reason::Step => {}
+                    Reason::Surprise(failed) => {
+                        self.cache.generalize(machine, &exit, next_access(machine, failed));
+                    }
+                    Reason::Branch { .. } | Reason::End if !self.may_translate(machine) => {}
+                    Reason::Branch { .. } => self.cache.link(machine, number),
+                    Reason::End => {
+                        self.cache.link(machine, number);
+                        at_head = true;
+                        continue;
+                    }
+                }
+            }
+            let next_pc = machine.cpu.pc + 1;
+            if !self.step(machine, limit) {
+                return;
+            }
+            at_head = machine.cpu.pc != next_pc;
+        }
+    }
+
+    fn discard_stale(&mut self, machine: &mut Machine) {
+        if !machine.ram.stale_code.is_empty() {
+            let lost = self.cache.discard_stale(machine) as u64;
+            self.debt = self.debt.max(machine.instructions) + lost * TRANSLATION_COST;
+        }
+    }
+
+    fn may_translate(&self, machine: &Machine) -> bool {
+        self.eager || self.debt <= machine.instructions + REWRITE_ALLOWANCE * TRANSLATION_COST
+    }
+
+    /// Whether a block can take over now. It is translated first if that is worth it.
+    fn can_enter(&mut self, machine: &mut Machine, at_head: bool) -> bool {
+        let (pc, flags, clock) = (machine.cpu.pc, machine.cpu.flags, machine.clock);
+        // Translated code has no way to say either of these.
+        if flags.n && flags.z || clock.last_unit.is_some_and(|(_, end)| end == clock.free) {
+            return false;
+        }
+        self.cache.prepare(machine);
+        if !self.cache.has_entry(pc) && (at_head || self.eager) && self.may_translate(machine) {
+            self.cache.add_entry(machine, pc);
+        }
+        self.cache.has_entry(pc)
+    }
+
+    /// Runs one instruction, unless a sprint must leave it to its caller.
+    fn step(&mut self, machine: &mut Machine, limit: u64) -> bool {
+        let pc = machine.cpu.pc;
+        let word = machine.fetch(pc);
+        let instruction = Instruction::decode(word);
+        let reaches_device = address(machine, instruction).and_then(|at| machine.port_at(at));
+        if reaches_device.is_some() || is_barrier(machine, pc, word) {
+            if word == HALT && !machine.watch.halt && !machine.watch.has_breakpoint(pc) {
+                idle(machine, limit);
+            }
+            self.resume_pc = pc + 1;
+            return false;
+        }
+        let most_cycles = match instruction {
+            Instruction::Compute { op, .. } if op.unit().is_some() => LINE_CYCLES,
+            _ => 2,
+        };
+        let fits = machine.clock.free + most_cycles <= limit;
+        if fits {
+            machine.execute(instruction);
+        }
+        fits
+    }
+}
+
+impl Engine for Jit {
+    fn name(&self) -> &'static str {
+        "jit"
+    }
+
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+        let in_rom = machine.watch.breakpoints.iter().filter(|&&pc| pc >= ROM_START);
+        if in_rom.clone().ne(&self.rom_breakpoints) {
+            self.rom_breakpoints = in_rom.copied().collect();
+            self.cache.clear(machine);
+        }
+        machine.run_with(deadline, |machine, limit| self.sprint(machine, limit))
+    }
+}
+
+/// Accounts for the rounds of a branch to itself.
+fn idle(machine: &mut Machine, limit: u64) {
+    let rounds = (limit - machine.clock.free).min(u32::MAX.into());
+    machine.clock.free += rounds;
+    machine.instructions += rounds;
+    machine.skipped_instructions += rounds;
+}
+
+/// The address that `instruction` would load from or store to.
+fn address(machine: &Machine, instruction: Instruction) -> Option<u32> {
+    match instruction {
+        Instruction::Load { b, offset, .. } | Instruction::Store { b, offset, .. } => {
+            Some(machine.cpu.registers[b].wrapping_add_signed(offset))
+        }
+        _ => None,
+    }
+}
+
+/// What to expect of the next instruction's address, now that it is not of the kind `failed`.
+fn next_access(machine: &Machine, failed: Access) -> Access {
+    let instruction = Instruction::decode(machine.fetch(machine.cpu.pc));
+    let asks_spi_status = matches!(instruction, Instruction::Load { size: Size::Word, .. })
+        && address(machine, instruction) == Some(Port::SPI_STATUS.address());
+    match failed {
+        Access::Stack => Access::Plain,
+        Access::Plain if asks_spi_status => Access::SpiStatus,
+        _ => Access::General,
+    }
+}

@@ -1,0 +1,230 @@
+//! Choosing what to translate: a path through the guest's code, and a way for each memory access.
+
+use super::frame::{STACK_WINDOW, charge};
+use crate::isa::{Condition, HALT, Instruction, LINK, Op, Operand, PC_MASK, Size, Target};
+use crate::machine::{Machine, ROM_START};
+use crate::timing::Unit;
+
+/// The register that Oberon's conventions make the stack pointer. Any other use is only slower.
+pub const STACK_POINTER: usize = 14;
+
+/// The most instructions in a trace.
+pub const MAX_LENGTH: usize = 64;
+const MAX_WAITING_LOOP: usize = 8;
+
+/// What a load or store expects of its address. When that fails, it is translated again with a
+/// later one of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    /// Close above an aligned stack pointer that lies above all translated code.
+    Stack,
+    /// Aligned and in the RAM, without the help of mirroring.
+    Plain,
+    /// The SPI status.
+    SpiStatus,
+    /// Anything.
+    General,
+}
+
+impl Access {
+    const ALL: [Access; 4] = [Access::Stack, Access::Plain, Access::SpiStatus, Access::General];
+}
+
+/// The least [`Access`] that is still worth trying, for each value of the program counter.
+pub struct Hints(Box<[u8]>);
+
+impl Hints {
+    pub fn new() -> Hints {
+        Hints(vec![0; PC_MASK as usize + 1].into())
+    }
+
+    fn get(&self, pc: u32) -> Access {
+        Access::ALL[usize::from(self.0[pc as usize])]
+    }
+
+    pub fn raise(&mut self, pc: u32, access: Access) {
+        self.0[pc as usize] = self.get(pc).max(access) as u8;
+    }
+
+    pub fn forget(&mut self, pc: u32) {
+        self.0[pc as usize] = 0;
+    }
+}
+
+/// An instruction on the path.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub pc: u32,
+    pub instruction: Instruction,
+    pub access: Access,
+    /// Whether the block can be left just before it, so that the flags must be known there.
+    pub may_exit: bool,
+}
+
+impl Step {
+    /// Its worth in the counter, without the extra cycles of a unit.
+    pub fn charge(&self) -> i32 {
+        charge(1, 1 + i32::from(self.is_access()))
+    }
+
+    fn is_access(&self) -> bool {
+        matches!(self.instruction, Instruction::Load { .. } | Instruction::Store { .. })
+    }
+
+    pub fn next_pc(&self) -> u32 {
+        (self.pc + 1) & PC_MASK
+    }
+
+    /// Where a branch by `offset` goes.
+    pub fn target(&self, offset: i32) -> u32 {
+        self.next_pc().wrapping_add_signed(offset) & PC_MASK
+    }
+
+    pub fn unit(&self) -> Option<Unit> {
+        match self.instruction {
+            Instruction::Compute { op, .. } => op.unit(),
+            _ => None,
+        }
+    }
+
+    pub fn sets_carries(&self) -> bool {
+        matches!(self.instruction, Instruction::Compute { op: Op::Add | Op::Sub, .. })
+    }
+
+    /// A bit for each register that it writes on the path.
+    pub fn writes(&self) -> u16 {
+        match self.instruction {
+            Instruction::Compute { a, .. }
+            | Instruction::MoveH { a }
+            | Instruction::Load { a, .. } => 1 << a,
+            Instruction::Branch { condition: Condition::ALWAYS, link: true, .. } => 1 << LINK,
+            _ => 0,
+        }
+    }
+}
+
+/// Whether a trace goes along with a branch. Those that go backwards are taken to be loops.
+pub fn follows(condition: Condition, link: bool, target: Target) -> bool {
+    condition == Condition::ALWAYS
+        || condition != Condition::NEVER && !link && matches!(target, Target::Offset(..0))
+}
+
+/// Whether the instruction at `pc` is one that only [`Machine::step`] may run.
+#[inline]
+pub fn is_barrier(machine: &Machine, pc: u32, word: u32) -> bool {
+    let rare = matches!(
+        Instruction::decode(word),
+        Instruction::Control { .. } | Instruction::MoveFlags { .. }
+    );
+    rare || word == HALT || machine.watch.has_breakpoint(pc)
+}
+
+/// The index of the RAM word that the instruction at `pc` comes from, unless it is in the ROM.
+pub fn ram_word(machine: &Machine, pc: u32) -> Option<usize> {
+    (pc < ROM_START).then(|| machine.ram_address(pc * 4) as usize / 4)
+}
+
+/// A path with one entry. Branches that leave it become exits.
+#[derive(Default)]
+pub struct Trace {
+    pub steps: Vec<Step>,
+    /// Where the path goes on, unless its last instruction is a call or a branch to a register.
+    pub next: Option<u32>,
+}
+
+impl Trace {
+    /// Follows the code from `pc` for at most `length` instructions, and perhaps for none.
+    /// `taken` is the known outcome of a branch at `pc`.
+    pub fn follow(
+        &mut self,
+        machine: &Machine,
+        hints: &Hints,
+        pc: u32,
+        mut taken: Option<bool>,
+        length: usize,
+    ) {
+        self.steps.clear();
+        self.next = Some(pc);
+        let mut stack_checked = false;
+        while let Some(pc) = self.next {
+            let word = machine.fetch(pc);
+            let in_memory =
+                ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());
+            // A block cannot link to the next one right after a unit, so that is no place to end.
+            let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
+            let room = if after_unit { MAX_LENGTH } else { length };
+            if self.steps.len() >= room || !in_memory || is_barrier(machine, pc, word) {
+                return;
+            }
+
+            let instruction = Instruction::decode(word);
+            let mut step = Step { pc, instruction, access: Access::General, may_exit: true };
+            let mut loops = false;
+            self.next = Some(step.next_pc());
+            match &mut step.instruction {
+                &mut (Instruction::Load { size, b, offset, .. }
+                | Instruction::Store { size, b, offset, .. }) => {
+                    let on_stack = b == STACK_POINTER
+                        && (offset as u32) < STACK_WINDOW
+                        && (size == Size::Byte || offset % 4 == 0);
+                    step.access =
+                        hints.get(pc).max(if on_stack { Access::Stack } else { Access::Plain });
+                    if step.access == Access::Stack {
+                        step.may_exit = !std::mem::replace(&mut stack_checked, true);
+                    }
+                }
+                Instruction::Branch { condition, link, target } => {
+                    if let Some(taken) = taken.take() {
+                        *condition = if taken { Condition::ALWAYS } else { Condition::NEVER };
+                    }
+                    step.may_exit =
+                        *link || ![Condition::ALWAYS, Condition::NEVER].contains(condition);
+                    if follows(*condition, *link, *target) {
+                        self.next = match (*link, *target) {
+                            (false, Target::Offset(offset)) => {
+                                loops = offset < 0;
+                                Some(step.target(offset))
+                            }
+                            _ => None,
+                        };
+                    }
+                }
+                &mut Instruction::Compute { op, u, .. } => {
+                    step.may_exit = op.unit().is_some() || u && step.sets_carries();
+                }
+                _ => step.may_exit = false,
+            }
+            stack_checked &= step.writes() & 1 << STACK_POINTER == 0;
+            self.steps.push(step);
+            if loops {
+                return;
+            }
+        }
+    }
+
+    /// The steps of a loop at the end whose rounds are all alike while its loads give the same.
+    pub fn waiting_loop(&self) -> &[Step] {
+        let head = self.steps.iter().rposition(|step| Some(step.pc) == self.next);
+        let round = head.map_or(&[][..], |head| &self.steps[head..]);
+        if round.len() <= MAX_WAITING_LOOP && repeats_itself(round) { round } else { &[] }
+    }
+}
+
+/// Whether no register carries a value from one round of a loop to the next.
+fn repeats_itself(round: &[Step]) -> bool {
+    let Some((_, body)) = round.split_last() else { return false };
+    let mut stale = body.iter().fold(0, |registers, step| registers | step.writes());
+    body.iter().all(|step| {
+        let reads: u16 = match step.instruction {
+            Instruction::Compute { op, b, n, .. } if !step.may_exit => {
+                let c = if let Operand::Register(c) = n { 1 << c } else { 0 };
+                if op == Op::Mov { c } else { c | 1 << b }
+            }
+            Instruction::Load { b, .. } => 1 << b,
+            _ => return false,
+        };
+        let fresh = reads & stale == 0;
+        stale &= !step.writes();
+        fresh
+    })
+}

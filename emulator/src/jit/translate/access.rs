@@ -1,0 +1,221 @@
+//! Loads and stores. Every host address that they form is checked against the size of the RAM.
+
+use super::{Reason, Translator, own_or};
+use crate::devices::Port;
+use crate::isa::{Instruction, Size};
+use crate::jit::flags::HostFlags;
+use crate::jit::frame::{COUNTER, CYCLE_SHIFT, RAM, field, home};
+use crate::jit::helpers::Call;
+use crate::jit::trace::{Access, STACK_POINTER, Step};
+use crate::jit::x86::Width::{self, Byte, Dword, Qword};
+use crate::jit::x86::{Alu, Cc, Forward, Place, RAX, RCX, Reg, Shift};
+
+/// The address bits of the standard board.
+const BUS_MASK: u32 = 0xFF_FFFF;
+
+/// The fields of a load or store.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub size: Size,
+    pub a: usize,
+    pub b: usize,
+    pub offset: i32,
+}
+
+impl Transfer {
+    fn width(self) -> Width {
+        if self.size == Size::Word { Dword } else { Byte }
+    }
+
+    /// The address bits that must be clear, or are ignored.
+    fn low_bits(self) -> i32 {
+        if self.size == Size::Word { 3 } else { 0 }
+    }
+}
+
+fn in_ram(index: Reg, displacement: i32) -> Place {
+    Place::Indexed { base: RAM, index, shift: 0, displacement }
+}
+
+impl Translator<'_> {
+    /// A load that `waits` leaves devices to the machine, which can skip the wait.
+    pub(super) fn load(&mut self, step: &Step, transfer: Transfer, waits: bool) {
+        let value = own_or(transfer.a, RAX);
+        match step.access {
+            Access::Stack => {
+                let place = self.stack_place(step, transfer);
+                self.asm.load(transfer.width(), value, place);
+            }
+            Access::Plain => {
+                let (place, _) = self.plain_place(transfer);
+                self.asm.load(transfer.width(), value, place);
+            }
+            Access::SpiStatus => {
+                self.address_into_eax(transfer);
+                self.asm.alu(Qword, Alu::Cmp, RAX, field!(spi_status_address));
+                self.exit_if(!Cc::ZERO, Reason::Surprise(Access::SpiStatus));
+                self.free_cycle_into(RCX, -self.now.refund);
+                self.asm.set(RAX, 0);
+                self.asm.alu(Qword, Alu::Cmp, RCX, field!(spi_idle));
+                self.asm.set_if(!Cc::LESS, RAX);
+                self.asm.load(Dword, value, RAX);
+            }
+            Access::General => {
+                let ram = self.skip_if_ram(transfer);
+                if waits {
+                    self.exit(Reason::Step);
+                } else {
+                    self.ask_machine(Call::Load(transfer.size));
+                }
+                let done = self.ram_case(ram, transfer);
+                self.asm.load(transfer.width(), RAX, in_ram(RAX, 0));
+                self.asm.land(done);
+                self.asm.load(Dword, value, RAX);
+            }
+        }
+        self.finish(transfer.a, value, HostFlags::Nothing);
+    }
+
+    pub(super) fn store(&mut self, step: &Step, transfer: Transfer) {
+        match step.access {
+            Access::Stack => {
+                let place = self.stack_place(step, transfer);
+                self.put(transfer, place);
+            }
+            Access::Plain => {
+                let (place, address) = self.plain_place(transfer);
+                self.exit_if_code(address);
+                self.put(transfer, place);
+            }
+            Access::SpiStatus | Access::General => {
+                let ram = self.skip_if_ram(transfer);
+                self.asm.load(Dword, RCX, home(transfer.a));
+                self.ask_machine(Call::Store(transfer.size));
+                let done = self.ram_case(ram, transfer);
+                self.asm.load(Dword, RCX, RAX);
+                self.exit_if_code(RCX);
+                self.put(transfer, in_ram(RCX, 0));
+                self.asm.land(done);
+            }
+        }
+        self.now.flags.host = HostFlags::Nothing;
+    }
+
+    fn put(&mut self, transfer: Transfer, place: Place) {
+        let value = self.fetch(transfer.a, RAX);
+        self.asm.store(transfer.width(), place, value);
+    }
+
+    /// Uses up RAX.
+    fn exit_if_code(&mut self, address: Reg) {
+        self.asm.load(Dword, RAX, address);
+        self.asm.shift(Dword, Shift::Shr, RAX, 2);
+        self.asm.alu(Qword, Alu::Add, RAX, field!(code_marks));
+        self.asm.alu_immediate(Byte, Alu::Cmp, Place::At(RAX, 0), 0);
+        self.exit_if(!Cc::ZERO, Reason::Step);
+    }
+
+    fn stack_place(&mut self, step: &Step, transfer: Transfer) -> Place {
+        let pointer = self.fetch(STACK_POINTER, RCX);
+        if step.may_exit {
+            // The rotation makes a misaligned pointer a huge one.
+            self.asm.load(Dword, RAX, pointer);
+            self.asm.alu(Dword, Alu::Sub, RAX, field!(stack_floor));
+            self.asm.shift(Dword, Shift::Ror, RAX, 2);
+            self.asm.alu(Dword, Alu::Cmp, RAX, field!(stack_words));
+            self.exit_if(!Cc::BELOW, Reason::Surprise(Access::Stack));
+        }
+        in_ram(pointer, transfer.offset)
+    }
+
+    /// The place, which does not wait for the check, and a register with the guest's address.
+    /// The check is on the same 64-bit sum that the place uses, so a wrap fails it.
+    fn plain_place(&mut self, transfer: Transfer) -> (Place, Reg) {
+        let base = self.fetch(transfer.b, RCX);
+        let mut address = base;
+        if transfer.offset != 0 {
+            address = RAX;
+            self.asm.lea(Qword, address, Place::At(base, transfer.offset));
+        }
+        let bytes = self.layout.ram_bytes();
+        let mut forbidden = transfer.low_bits();
+        if bytes.is_power_of_two() {
+            forbidden |= -(bytes as i32);
+        } else {
+            self.asm.alu_immediate(Qword, Alu::Cmp, address, bytes as i32);
+            self.exit_if(!Cc::BELOW, Reason::Surprise(Access::Plain));
+        }
+        if forbidden != 0 {
+            self.asm.test(Qword, address, forbidden);
+            self.exit_if(!Cc::ZERO, Reason::Surprise(Access::Plain));
+        }
+        (in_ram(base, transfer.offset), address)
+    }
+
+    fn address_into_eax(&mut self, transfer: Transfer) {
+        let base = self.fetch(transfer.b, RAX);
+        self.asm.lea(Dword, RAX, Place::At(base, transfer.offset));
+    }
+
+    /// Leaves the address in EAX.
+    fn skip_if_ram(&mut self, transfer: Transfer) -> Forward {
+        self.address_into_eax(transfer);
+        let end = if self.layout.is_standard() {
+            self.asm.alu_immediate(Dword, Alu::And, RAX, BUS_MASK as i32);
+            Port::TIMER.address() & BUS_MASK
+        } else {
+            self.layout.ram_bytes()
+        };
+        self.asm.alu_immediate(Dword, Alu::Cmp, RAX, end as i32);
+        self.asm.skip_if(Cc::BELOW)
+    }
+
+    /// Ends the case of a device, and begins that of the RAM with the place there in EAX.
+    fn ram_case(&mut self, ram: Forward, transfer: Transfer) -> Forward {
+        let done = self.asm.skip();
+        self.asm.land(ram);
+        let mirror =
+            if self.layout.is_standard() { self.layout.ram_bytes() as i32 - 1 } else { -1 };
+        self.asm.alu_immediate(Dword, Alu::And, RAX, mirror & !transfer.low_bits());
+        done
+    }
+
+    fn ask_machine(&mut self, call: Call) {
+        self.add_to_counter(-self.now.refund);
+        self.asm.call(self.routines.helper(call));
+        self.add_to_counter(self.now.refund);
+        self.asm.alu_immediate(Qword, Alu::Cmp, RAX, 0);
+        self.exit_if(Cc::SIGN, Reason::Step);
+    }
+
+    /// At the end of a round that asks only for the SPI status: accounts for all further rounds
+    /// that would find the master busy, if they fit before the limit.
+    pub(super) fn skip_spi_wait(&mut self, round: &[Step]) {
+        let is_load = |step: &Step| matches!(step.instruction, Instruction::Load { .. });
+        let Some(load) = round.iter().position(is_load) else { return };
+        if round[load].access != Access::SpiStatus || round[load + 1..].iter().any(is_load) {
+            return;
+        }
+        let charge = |steps: &[Step]| steps.iter().map(Step::charge).sum::<i32>();
+        let cycles = charge(round) >> CYCLE_SHIFT;
+
+        self.free_cycle_into(RCX, charge(&round[..load]));
+        let asm = &mut *self.asm;
+        asm.load(Qword, RAX, field!(spi_idle));
+        asm.alu(Qword, Alu::Sub, RAX, RCX);
+        let idle = asm.skip_if(Cc::LESS_OR_EQUAL);
+        // Divides, rounding up. No wait has more than 513 cycles, so 16 bits of fraction are exact.
+        asm.alu_immediate(Dword, Alu::Add, RAX, cycles - 1);
+        asm.multiply_immediate(Dword, RAX, RAX, (1 << 16) / cycles + 1);
+        asm.shift(Dword, Shift::Shr, RAX, 16);
+        asm.multiply_immediate(Qword, RCX, RAX, charge(round));
+        asm.alu(Qword, Alu::Add, RCX, COUNTER);
+        let too_late = asm.skip_if(!Cc::SIGN);
+        asm.load(Qword, COUNTER, RCX);
+        asm.multiply_immediate(Dword, RAX, RAX, round.len() as i32);
+        asm.alu(Qword, Alu::Add, RAX, field!(skipped_instructions));
+        asm.store(Qword, field!(skipped_instructions), RAX);
+        asm.land(idle);
+        asm.land(too_late);
+    }
+}

@@ -1,0 +1,198 @@
+//! Register instructions, and the time of the units.
+
+use super::{Reason, Translator, own_or};
+use crate::isa::{Op, Operand};
+use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
+use crate::jit::frame::{COUNTER, CYCLE_SHIFT, field, home};
+use crate::jit::helpers::Call;
+use crate::jit::trace::Step;
+use crate::jit::unit_times::{SLOT_BITS, UnitTimes};
+use crate::jit::x86::Width::{Byte, Dword, Qword};
+use crate::jit::x86::{Alu, Cc, Place, RAX, RCX, RDX, Reg, Shift, Unary};
+use crate::timing::Unit;
+
+/// The fields of a register instruction.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub op: Op,
+    pub a: usize,
+    pub b: usize,
+    pub n: Operand,
+    pub u: bool,
+    pub v: bool,
+}
+
+impl Translator<'_> {
+    pub(super) fn compute(&mut self, operation: Operation, later: &[Step]) {
+        let Operation { op, a, b, n, u, v } = operation;
+        match (op, n) {
+            (Op::Mov, Operand::Register(c)) => self.copy(a, home(c)),
+            (Op::Mov, Operand::Immediate(value)) => {
+                self.asm.set(home(a), value);
+                self.wrote(a, HostFlags::Nothing);
+            }
+            (Op::Lsl, _) => self.shift(Shift::Shl, operation),
+            (Op::Asr, _) => self.shift(Shift::Sar, operation),
+            (Op::Ror, _) => self.shift(Shift::Ror, operation),
+            (Op::And, _) => self.binary(Alu::And, operation),
+            (Op::Ior, _) => self.binary(Alu::Or, operation),
+            (Op::Xor, _) => self.binary(Alu::Xor, operation),
+            (Op::Ann, Operand::Immediate(value)) => {
+                self.binary(Alu::And, Operation { n: Operand::Immediate(!value), ..operation });
+            }
+            (Op::Ann, Operand::Register(c)) => {
+                self.asm.load(Dword, RAX, home(c));
+                self.asm.unary(Unary::Not, RAX);
+                self.asm.alu(Dword, Alu::And, RAX, home(b));
+                self.finish(a, RAX, HostFlags::SignAndZero);
+            }
+            (Op::Add | Op::Sub, _) => self.sum(operation, later),
+            (Op::Mul, _) => self.multiply(operation),
+            (Op::Div, _) => self.divide(operation),
+            (Op::Fad | Op::Fsb | Op::Fml | Op::Fdv, _) => {
+                self.occupy(op.unit().expect("floating point has units"));
+                self.asm.load(Dword, RAX, home(b));
+                self.operand_into(RCX, n);
+                self.asm.call(self.routines.helper(Call::Float { op, u, v }));
+                self.finish(a, RAX, HostFlags::Nothing);
+            }
+        }
+    }
+
+    fn operand_into(&mut self, host: Reg, n: Operand) {
+        match n {
+            Operand::Register(c) => self.asm.load(Dword, host, home(c)),
+            Operand::Immediate(value) => self.asm.set(host, value),
+        }
+    }
+
+    fn shift(&mut self, shift: Shift, Operation { a, b, n, .. }: Operation) {
+        let value = own_or(a, RAX);
+        if let Operand::Register(c) = n {
+            self.asm.load(Dword, RCX, home(c));
+        }
+        self.asm.load(Dword, value, home(b));
+        match n {
+            Operand::Register(_) => self.asm.shift_by_cl(shift, value),
+            Operand::Immediate(count) => self.asm.shift(Dword, shift, value, count as u8 % 32),
+        }
+        self.finish(a, value, HostFlags::Nothing);
+    }
+
+    /// Keeps the host's carry up to the operation itself.
+    fn binary(&mut self, alu: Alu, Operation { a, b, n, .. }: Operation) {
+        let overwrites_n = n == Operand::Register(a) && a != b;
+        let commutes = !matches!(alu, Alu::Sub | Alu::Sbb);
+        let (b, n) = if overwrites_n && commutes { (a, Operand::Register(b)) } else { (b, n) };
+        let value = if overwrites_n && !commutes { RAX } else { own_or(a, RAX) };
+        self.asm.load(Dword, value, home(b));
+        match n {
+            Operand::Register(c) => self.asm.alu(Dword, alu, value, home(c)),
+            Operand::Immediate(n) => self.asm.alu_immediate(Dword, alu, value, n as i32),
+        }
+        self.finish(a, value, HostFlags::SignAndZero);
+    }
+
+    fn sum(&mut self, operation: Operation, later: &[Step]) {
+        let Operation { op, a, b, n, u: with_carry, .. } = operation;
+        let subtracts = op == Op::Sub;
+        if with_carry {
+            self.now.flags.save_carries(self.asm);
+            self.asm.load(Byte, RAX, field!(c));
+            self.asm.shift(Dword, Shift::Shr, RAX, 1);
+        }
+        let alu = match (subtracts, with_carry) {
+            (false, false) => Alu::Add,
+            (false, true) => Alu::Adc,
+            (true, false) => Alu::Sub,
+            (true, true) => Alu::Sbb,
+        };
+        self.binary(alu, operation);
+
+        let survivor = match n {
+            _ if with_carry => None,
+            Operand::Immediate(value) => Some(Survivor::RightImmediate(value)),
+            Operand::Register(c) if c != a => Some(Survivor::Right(c as u8)),
+            Operand::Register(_) => (b != a).then_some(Survivor::Left(b as u8)),
+        };
+        let flags = &mut self.now.flags;
+        flags.host = HostFlags::All;
+        flags.carries = survivor.map(|survivor| Carries { subtracts, result: a as u8, survivor });
+        match survivor {
+            Some(_) => flags.secure_carries(self.asm, later),
+            None => save_host_carries(self.asm),
+        }
+    }
+
+    fn multiply(&mut self, Operation { a, b, n, u: unsigned, .. }: Operation) {
+        self.occupy(Unit::Multiplier);
+        if unsigned {
+            self.asm.load(Dword, RAX, home(b));
+        } else {
+            self.asm.load_signed(RAX, home(b));
+        }
+        match n {
+            Operand::Immediate(n) => self.asm.multiply_immediate(Qword, RAX, RAX, n as i32),
+            Operand::Register(c) => {
+                self.asm.load_signed(RCX, home(c));
+                self.asm.multiply(Qword, RAX, RCX);
+            }
+        }
+        self.finish(a, RAX, HostFlags::Nothing);
+        self.asm.shift(Qword, Shift::Shr, RAX, 32);
+        self.asm.store(Dword, field!(h), RAX);
+    }
+
+    /// Divisors that are not positive are left to the machine.
+    fn divide(&mut self, Operation { a, b, n, u: unsigned, .. }: Operation) {
+        match n {
+            Operand::Immediate(divisor) if divisor as i32 > 0 => {}
+            Operand::Immediate(_) => self.exit(Reason::Step),
+            Operand::Register(c) => {
+                self.asm.alu_immediate(Dword, Alu::Cmp, home(c), 0);
+                self.exit_if(Cc::LESS_OR_EQUAL, Reason::Step);
+            }
+        }
+        self.occupy(Unit::Divider);
+        self.operand_into(RCX, n);
+        let asm = &mut *self.asm;
+        asm.load(Dword, RAX, home(b));
+        asm.store(Dword, field!(spill), RDX);
+        if unsigned {
+            asm.set(RDX, 0);
+            asm.unary(Unary::Div, RCX);
+        } else {
+            asm.cdq();
+            asm.unary(Unary::Idiv, RCX);
+            asm.alu_immediate(Dword, Alu::Cmp, RDX, 0);
+            let rounded_down = asm.skip_if(!Cc::SIGN);
+            asm.alu_immediate(Dword, Alu::Sub, RAX, 1);
+            asm.alu(Dword, Alu::Add, RDX, RCX);
+            asm.land(rounded_down);
+        }
+        asm.store(Dword, field!(h), RDX);
+        asm.load(Dword, RDX, field!(spill));
+        self.finish(a, RAX, HostFlags::Nothing);
+    }
+
+    /// Charges the cycles of `unit` beyond its first. No exit of the instruction may follow.
+    fn occupy(&mut self, unit: Unit) {
+        let displacement = UnitTimes::offset(unit, self.now.unit == Some(unit));
+        self.free_cycle_into(RAX, -self.now.refund);
+        let asm = &mut *self.asm;
+        asm.multiply(Dword, RAX, field!(line_step));
+        asm.alu(Dword, Alu::Add, RAX, field!(line_phase));
+        asm.shift(Dword, Shift::Shr, RAX, 32 - SLOT_BITS);
+        asm.lea(Qword, RCX, field!(unit_times));
+        asm.load(Dword, RAX, Place::Indexed { base: RCX, index: RAX, shift: 2, displacement });
+        asm.alu(Qword, Alu::Add, RAX, COUNTER);
+        self.exit_if(!Cc::SIGN, Reason::Limit);
+        self.asm.load(Qword, COUNTER, RAX);
+    }
+
+    /// The free cycle, relative to the limit, that the counter shows once `amount` is added.
+    pub(super) fn free_cycle_into(&mut self, host: Reg, amount: i32) {
+        self.asm.lea(Qword, host, Place::At(COUNTER, amount));
+        self.asm.shift(Qword, Shift::Sar, host, CYCLE_SHIFT);
+    }
+}

@@ -1,0 +1,218 @@
+//! From a trace to machine code, in one pass. This file has the block's outline and its branches.
+//!
+//! A block charges the counter for its whole path when it is entered. An exit lies *before* an
+//! instruction and records what to refund, so the machine can always take over from there.
+
+mod access;
+mod compute;
+
+use super::arena::{Routines, look_up, stub};
+use super::flags::{HostFlags, LazyFlags};
+use super::frame::{COUNTER, field, home};
+use super::trace::{Access, Step, Trace, follows};
+use super::x86::Width::{Dword, Qword};
+use super::x86::{Alu, Assembler, Cc, Offset, Place, RAX, RCX, RSP, Reg};
+use crate::config::Layout;
+use crate::isa::{Condition, Instruction, LINK, Target};
+use crate::timing::Unit;
+
+/// Why translated code is left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The block would pass the limit of time.
+    Limit,
+    /// The machine must run this instruction.
+    Step,
+    /// The address is not of the expected kind.
+    Surprise(Access),
+    /// This branch leaves the path. It can be linked to a side block, which starts with it.
+    Branch { taken: bool },
+    /// The block is over. It can be linked to the block at the program counter.
+    End,
+}
+
+/// A way out of a block, with all that it takes to restore the exact state.
+#[derive(Clone, Copy, Debug)]
+pub struct Exit {
+    pub reason: Reason,
+    pub pc: u32,
+    /// What the counter has been charged for instructions that have not run.
+    pub refund: i32,
+    pub flags: LazyFlags,
+    /// The unit that the previous instruction has used.
+    pub unit: Option<Unit>,
+    /// The end of the host's jump.
+    pub site: Offset,
+    pub block: u32,
+}
+
+/// The translation of one block.
+pub struct Translator<'a> {
+    pub asm: &'a mut Assembler,
+    /// The exits of all blocks, which this one adds to.
+    pub exits: &'a mut Vec<Exit>,
+    pub routines: &'a Routines,
+    pub layout: Layout,
+    /// The state before the current instruction. Its reason and site mean nothing.
+    pub now: Exit,
+}
+
+impl Translator<'_> {
+    /// Translates a trace that is not empty.
+    pub fn translate(mut self, trace: &Trace) {
+        self.now.flags.secure_carries(self.asm, &trace.steps);
+        self.charge(trace.steps.iter().map(Step::charge).sum());
+        let waiting_loop = trace.waiting_loop();
+        for (index, step) in trace.steps.iter().enumerate() {
+            let later = &trace.steps[index + 1..];
+            self.now.pc = step.pc;
+            self.instruction(step, later, later.len() < waiting_loop.len());
+            self.now.refund -= step.charge();
+            self.now.unit = step.unit();
+        }
+        if let Some(next) = trace.next {
+            self.now.pc = next;
+            self.now.flags.save(self.asm);
+            self.skip_spi_wait(waiting_loop);
+            // The next block would not know that its first instruction follows a unit.
+            self.exit(if self.now.unit.is_some() { Reason::Step } else { Reason::End });
+        }
+    }
+
+    /// Brings what has been paid in advance to `total`.
+    fn charge(&mut self, total: i32) {
+        let more = total - std::mem::replace(&mut self.now.refund, total);
+        if more > 0 {
+            self.asm.alu_immediate(Qword, Alu::Add, COUNTER, more);
+            self.now.flags.host = HostFlags::Nothing;
+            self.exit_if(!Cc::SIGN, Reason::Limit);
+        } else {
+            self.add_to_counter(more);
+        }
+    }
+
+    /// Leaves the host's flags alone.
+    fn add_to_counter(&mut self, amount: i32) {
+        if amount != 0 {
+            self.asm.lea(Qword, COUNTER, Place::At(COUNTER, amount));
+        }
+    }
+
+    fn instruction(&mut self, step: &Step, later: &[Step], waits: bool) {
+        match step.instruction {
+            Instruction::Compute { op, a, b, n, u, v } => {
+                self.compute(compute::Operation { op, a, b, n, u, v }, later);
+            }
+            Instruction::MoveH { a } => self.copy(a, field!(h)),
+            Instruction::Load { size, a, b, offset } => {
+                self.load(step, access::Transfer { size, a, b, offset }, waits);
+            }
+            Instruction::Store { size, a, b, offset } => {
+                self.store(step, access::Transfer { size, a, b, offset });
+            }
+            Instruction::Branch { condition, link, target } => {
+                self.branch(step, condition, link, target);
+            }
+            Instruction::MoveFlags { .. } | Instruction::Control { .. } => {
+                unreachable!("traces end before barriers")
+            }
+        }
+    }
+
+    fn branch(&mut self, step: &Step, condition: Condition, link: bool, target: Target) {
+        let followed = follows(condition, link, target);
+        if condition != Condition::ALWAYS && condition != Condition::NEVER {
+            let cc = self.now.flags.test(self.asm, condition);
+            self.exit_if(if followed { !cc } else { cc }, Reason::Branch { taken: !followed });
+        }
+        match target {
+            _ if !followed => {}
+            _ if link => self.call(step, target),
+            Target::Offset(_) => {}
+            Target::Register(c) => {
+                self.now.flags.save(self.asm);
+                self.asm.load(Dword, RAX, home(c));
+                if c == LINK {
+                    self.asm.ret();
+                } else {
+                    look_up(self.asm);
+                    self.asm.jump_to(RCX);
+                }
+            }
+        }
+    }
+
+    /// A guest call is a host call, so that the host predicts the return. The guest may return
+    /// anywhere, so the code behind the call compares the address, which comes in EAX.
+    fn call(&mut self, step: &Step, target: Target) {
+        let behind = step.next_pc() * 4;
+        self.now.flags.save_carries(self.asm);
+        self.asm.alu(Qword, Alu::Cmp, RSP, field!(host_stack_limit));
+        self.exit_if(Cc::BELOW, Reason::Step);
+        if let Target::Register(c) = target {
+            self.asm.load(Dword, RAX, home(c));
+        }
+        self.asm.set(home(LINK), behind);
+        self.wrote(LINK, HostFlags::Nothing);
+        self.now.flags.save(self.asm);
+
+        let before = self.now;
+        (self.now.refund, self.now.unit) = (0, None);
+        if let Target::Offset(offset) = target {
+            self.now.pc = step.target(offset);
+            self.asm.call(stub(self.exits.len()));
+            self.record_exit(Reason::End);
+        } else {
+            look_up(self.asm);
+            self.asm.call_to(RCX);
+        }
+        self.asm.alu_immediate(Dword, Alu::Cmp, RAX, behind as i32);
+        self.asm.jump_if(!Cc::ZERO, self.routines.dispatch);
+        self.now.pc = step.next_pc();
+        self.exit(Reason::End);
+        self.now = before;
+    }
+
+    fn exit(&mut self, reason: Reason) {
+        self.asm.jump(stub(self.exits.len()));
+        self.record_exit(reason);
+    }
+
+    fn exit_if(&mut self, cc: Cc, reason: Reason) {
+        self.asm.jump_if(cc, stub(self.exits.len()));
+        self.record_exit(reason);
+    }
+
+    fn record_exit(&mut self, reason: Reason) {
+        self.exits.push(Exit { reason, site: self.asm.here(), ..self.now });
+    }
+
+    /// Notes that the guest's register `a` has been written.
+    fn wrote(&mut self, a: usize, host: HostFlags) {
+        self.now.flags.last_written = Some(a as u8);
+        self.now.flags.host = host;
+    }
+
+    /// The host register that holds a guest register: its own, or else `scratch`.
+    fn fetch(&mut self, register: usize, scratch: Reg) -> Reg {
+        let host = own_or(register, scratch);
+        self.asm.load(Dword, host, home(register));
+        host
+    }
+
+    /// Completes an instruction whose result is in `value`.
+    fn finish(&mut self, a: usize, value: Reg, host: HostFlags) {
+        self.asm.store(Dword, home(a), value);
+        self.wrote(a, host);
+    }
+
+    fn copy(&mut self, a: usize, from: Place) {
+        let value = own_or(a, RAX);
+        self.asm.load(Dword, value, from);
+        self.finish(a, value, HostFlags::Nothing);
+    }
+}
+
+fn own_or(register: usize, scratch: Reg) -> Reg {
+    if let Place::Reg(host) = home(register) { host } else { scratch }
+}

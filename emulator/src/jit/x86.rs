@@ -1,0 +1,318 @@
+//! An encoder for the few x86-64 instructions that translations use. All are of the base set.
+
+/// A place in the engine's executable mapping, as a distance from its start.
+pub type Offset = u32;
+
+/// A host register, by its number in the encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(pub u8);
+
+pub const RAX: Reg = Reg(0);
+pub const RCX: Reg = Reg(1);
+pub const RDX: Reg = Reg(2);
+pub const RBX: Reg = Reg(3);
+pub const RSP: Reg = Reg(4);
+pub const RBP: Reg = Reg(5);
+pub const RSI: Reg = Reg(6);
+pub const RDI: Reg = Reg(7);
+
+/// A register or a place in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Reg(Reg),
+    /// `[base + displacement]`.
+    At(Reg, i32),
+    /// `[base + (index << shift) + displacement]`.
+    Indexed {
+        base: Reg,
+        index: Reg,
+        shift: u8,
+        displacement: i32,
+    },
+    /// In the mapping, reached relative to the instruction pointer.
+    Fixed(Offset),
+}
+
+impl From<Reg> for Place {
+    fn from(reg: Reg) -> Place {
+        Place::Reg(reg)
+    }
+}
+
+/// The size of an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    Byte,
+    Dword,
+    Qword,
+}
+
+/// The two-operand arithmetic group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Alu { Add, Or, Adc, Sbb, And, Sub, Xor, Cmp }
+
+/// The shift group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Shift { Ror = 1, Shl = 4, Shr = 5, Sar = 7 }
+
+/// The one-operand group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Unary { Not = 2, Div = 6, Idiv = 7 }
+
+/// A condition on the host's flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cc(u8);
+
+impl Cc {
+    pub const OVERFLOW: Cc = Cc(0);
+    pub const BELOW: Cc = Cc(2);
+    pub const ZERO: Cc = Cc(4);
+    pub const BELOW_OR_EQUAL: Cc = Cc(6);
+    pub const SIGN: Cc = Cc(8);
+    pub const LESS: Cc = Cc(12);
+    pub const LESS_OR_EQUAL: Cc = Cc(14);
+}
+
+impl std::ops::Not for Cc {
+    type Output = Cc;
+
+    fn not(self) -> Cc {
+        Cc(self.0 ^ 1)
+    }
+}
+
+/// The end of a short jump whose target is still to come.
+#[must_use]
+pub struct Forward(usize);
+
+/// Machine code that will stand at a known place.
+#[derive(Default)]
+pub struct Assembler {
+    bytes: Vec<u8>,
+    origin: Offset,
+}
+
+impl Assembler {
+    /// Starts afresh, for code at `origin`.
+    pub fn restart(&mut self, origin: Offset) {
+        self.bytes.clear();
+        self.origin = origin;
+    }
+
+    pub fn origin(&self) -> Offset {
+        self.origin
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn here(&self) -> Offset {
+        self.origin + self.bytes.len() as Offset
+    }
+
+    /// Prefix, opcode and operands. `reg` is a register's number or the rest of the opcode.
+    #[inline(always)]
+    fn encode(&mut self, width: Width, opcode: &[u8], reg: u8, place: Place, immediate: &[u8]) {
+        let (base, index) = match place {
+            Place::Reg(base) | Place::At(base, _) => (base.0, 0),
+            Place::Indexed { base, index, .. } => (base.0, index.0),
+            Place::Fixed(_) => (0, 0),
+        };
+        let rex =
+            u8::from(width == Width::Qword) << 3 | reg >> 3 << 2 | index >> 3 << 1 | base >> 3;
+        // Without a prefix, the byte registers 4 to 7 would be AH to BH.
+        if rex != 0 || width == Width::Byte && reg >= 4 {
+            self.bytes.push(0x40 | rex);
+        }
+        self.bytes.extend_from_slice(opcode);
+        let (reg, base) = ((reg & 7) << 3, base & 7);
+        match place {
+            Place::Reg(_) => self.bytes.push(0xC0 | reg | base),
+            Place::At(_, displacement) if base != RSP.0 => {
+                self.displaced(reg | base, None, displacement);
+            }
+            Place::At(_, displacement) => self.displaced(reg | 4, Some(0x24), displacement),
+            Place::Indexed { shift, displacement, .. } => {
+                self.displaced(reg | 4, Some(shift << 6 | (index & 7) << 3 | base), displacement);
+            }
+            Place::Fixed(target) => {
+                self.bytes.push(reg | 5);
+                self.relative(target - immediate.len() as Offset);
+            }
+        }
+        self.bytes.extend_from_slice(immediate);
+    }
+
+    fn displaced(&mut self, operands: u8, scaled_index: Option<u8>, displacement: i32) {
+        let short = i8::try_from(displacement).is_ok();
+        self.bytes.push(operands | if short { 0x40 } else { 0x80 });
+        self.bytes.extend(scaled_index);
+        if short {
+            self.bytes.push(displacement as u8);
+        } else {
+            self.bytes.extend_from_slice(&displacement.to_le_bytes());
+        }
+    }
+
+    fn relative(&mut self, target: Offset) {
+        self.bytes.extend_from_slice(&distance(self.here() + 4, target));
+    }
+
+    /// An instruction whose register is part of its opcode.
+    fn short_form(&mut self, width: Width, opcode: u8, reg: Reg) {
+        let rex = u8::from(width == Width::Qword) << 3 | reg.0 >> 3;
+        if rex != 0 {
+            self.bytes.push(0x40 | rex);
+        }
+        self.bytes.push(opcode | reg.0 & 7);
+    }
+
+    /// A byte is extended with zeros.
+    pub fn load(&mut self, width: Width, to: Reg, from: impl Into<Place>) {
+        match (width, from.into()) {
+            (_, Place::Reg(from)) if from == to => {}
+            (Width::Byte, from) => self.encode(Width::Dword, &[0x0F, 0xB6], to.0, from, &[]),
+            (_, from) => self.encode(width, &[0x8B], to.0, from, &[]),
+        }
+    }
+
+    /// 32 bits, extended with their sign.
+    pub fn load_signed(&mut self, to: Reg, from: Place) {
+        self.encode(Width::Qword, &[0x63], to.0, from, &[]);
+    }
+
+    pub fn store(&mut self, width: Width, to: Place, from: Reg) {
+        if to != Place::Reg(from) {
+            self.encode(width, &[0x88 | u8::from(width != Width::Byte)], from.0, to, &[]);
+        }
+    }
+
+    pub fn set(&mut self, to: impl Into<Place>, value: u32) {
+        match to.into() {
+            Place::Reg(reg) => {
+                self.short_form(Width::Dword, 0xB8, reg);
+                self.bytes.extend_from_slice(&value.to_le_bytes());
+            }
+            to => self.encode(Width::Dword, &[0xC7], 0, to, &value.to_le_bytes()),
+        }
+    }
+
+    pub fn set_wide(&mut self, to: Reg, value: u64) {
+        self.short_form(Width::Qword, 0xB8, to);
+        self.bytes.extend_from_slice(&value.to_le_bytes());
+    }
+
+    pub fn lea(&mut self, width: Width, to: Reg, place: Place) {
+        self.encode(width, &[0x8D], to.0, place, &[]);
+    }
+
+    pub fn alu(&mut self, width: Width, op: Alu, to: Reg, from: impl Into<Place>) {
+        let opcode = (op as u8) << 3 | 2 | u8::from(width != Width::Byte);
+        self.encode(width, &[opcode], to.0, from.into(), &[]);
+    }
+
+    pub fn alu_immediate(&mut self, width: Width, op: Alu, to: impl Into<Place>, value: i32) {
+        let to = to.into();
+        if width == Width::Byte || i8::try_from(value).is_ok() {
+            let opcode = if width == Width::Byte { 0x80 } else { 0x83 };
+            self.encode(width, &[opcode], op as u8, to, &[value as u8]);
+        } else {
+            self.encode(width, &[0x81], op as u8, to, &value.to_le_bytes());
+        }
+    }
+
+    pub fn test(&mut self, width: Width, reg: Reg, mask: i32) {
+        self.encode(width, &[0xF7], 0, reg.into(), &mask.to_le_bytes());
+    }
+
+    pub fn shift(&mut self, width: Width, op: Shift, reg: Reg, count: u8) {
+        self.encode(width, &[0xC1], op as u8, reg.into(), &[count]);
+    }
+
+    pub fn shift_by_cl(&mut self, op: Shift, reg: Reg) {
+        self.encode(Width::Dword, &[0xD3], op as u8, reg.into(), &[]);
+    }
+
+    pub fn unary(&mut self, op: Unary, reg: Reg) {
+        self.encode(Width::Dword, &[0xF7], op as u8, reg.into(), &[]);
+    }
+
+    pub fn multiply(&mut self, width: Width, to: Reg, by: impl Into<Place>) {
+        self.encode(width, &[0x0F, 0xAF], to.0, by.into(), &[]);
+    }
+
+    pub fn multiply_immediate(&mut self, width: Width, to: Reg, from: Reg, by: i32) {
+        self.encode(width, &[0x69], to.0, from.into(), &by.to_le_bytes());
+    }
+
+    /// Fills EDX with the sign of EAX.
+    pub fn cdq(&mut self) {
+        self.bytes.push(0x99);
+    }
+
+    /// Writes a byte: to memory, AL or CL.
+    pub fn set_if(&mut self, cc: Cc, to: impl Into<Place>) {
+        self.encode(Width::Dword, &[0x0F, 0x90 | cc.0], 0, to.into(), &[]);
+    }
+
+    pub fn push(&mut self, reg: Reg) {
+        self.short_form(Width::Dword, 0x50, reg);
+    }
+
+    pub fn pop(&mut self, reg: Reg) {
+        self.short_form(Width::Dword, 0x58, reg);
+    }
+
+    /// Like `jump_if` and `call`, it ends in a [`distance`] that can be patched.
+    pub fn jump(&mut self, target: Offset) {
+        self.bytes.push(0xE9);
+        self.relative(target);
+    }
+
+    pub fn jump_if(&mut self, cc: Cc, target: Offset) {
+        self.bytes.extend_from_slice(&[0x0F, 0x80 | cc.0]);
+        self.relative(target);
+    }
+
+    pub fn call(&mut self, target: Offset) {
+        self.bytes.push(0xE8);
+        self.relative(target);
+    }
+
+    pub fn jump_to(&mut self, target: Reg) {
+        self.encode(Width::Dword, &[0xFF], 4, target.into(), &[]);
+    }
+
+    pub fn call_to(&mut self, target: Reg) {
+        self.encode(Width::Dword, &[0xFF], 2, target.into(), &[]);
+    }
+
+    pub fn ret(&mut self) {
+        self.bytes.push(0xC3);
+    }
+
+    pub fn skip(&mut self) -> Forward {
+        self.bytes.extend_from_slice(&[0xEB, 0]);
+        Forward(self.bytes.len())
+    }
+
+    pub fn skip_if(&mut self, cc: Cc) -> Forward {
+        self.bytes.extend_from_slice(&[0x70 | cc.0, 0]);
+        Forward(self.bytes.len())
+    }
+
+    /// Makes a skip end here.
+    pub fn land(&mut self, Forward(from): Forward) {
+        let length = i8::try_from(self.bytes.len() - from).expect("skips are short");
+        self.bytes[from - 1] = length as u8;
+    }
+}
+
+/// The last four bytes of a jump that ends at `end`.
+pub fn distance(end: Offset, target: Offset) -> [u8; 4] {
+    target.wrapping_sub(end).to_le_bytes()
+}
