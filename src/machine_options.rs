@@ -1,6 +1,6 @@
 //! The options of every subcommand that runs a machine.
 
-use risc5_emulator::{Config, Interpreter, Layout, Screen};
+use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine};
 use risc5_harness::{EngineMaker, Setup};
 
 /// Which machine to run, on which engine, and for how long.
@@ -25,6 +25,8 @@ pub struct MachineOptions {
 enum EngineName {
     /// The portable interpreter
     Interp,
+    /// The translator, for x86-64 hosts
+    Jit,
 }
 
 impl MachineOptions {
@@ -44,7 +46,11 @@ impl MachineOptions {
 
     fn engine(&self) -> anyhow::Result<EngineMaker> {
         Ok(match self.engine {
-            None | Some(EngineName::Interp) => || Box::<Interpreter>::default(),
+            Some(EngineName::Interp) => || Box::<Interpreter>::default(),
+            Some(EngineName::Jit) if fastest_engine().name() != "jit" => {
+                anyhow::bail!("the jit engine needs an x86-64 host that grants executable memory")
+            }
+            None | Some(EngineName::Jit) => fastest_engine,
         })
     }
 }
