@@ -1,5 +1,6 @@
 //! The subcommands.
 
+mod bare;
 mod disk;
 
 use crate::status::Status;
@@ -9,6 +10,8 @@ use crate::status::Status;
 pub enum Command {
     /// Make, read, change, check and compare disk images
     Disk(disk::Args),
+    /// Run an assembly source or a flat memory image, with no ROM and no system
+    Bare(bare::Args),
 }
 
 impl Command {
@@ -16,6 +19,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::Disk(args) => args.run(),
+            Command::Bare(args) => args.run(),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! End-to-end tests of the `risc5` command, a module to a subject.
 
+mod bare;
 mod disk;
 mod disk_guest;

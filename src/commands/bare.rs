@@ -1,0 +1,124 @@
+//! `risc5 bare`: runs a program on the machine alone, with no ROM and no system.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use risc5_emulator::asm::{self, MAX_SOURCE_BYTES};
+use risc5_emulator::isa::HALT;
+use risc5_emulator::{Computer, Machine, Stop};
+use serde_json::json;
+
+use crate::machine_options::MachineOptions;
+use crate::output;
+use crate::status::Status;
+
+/// The program starts at address 0 and ends before the word E7FFFFFF, which is `HALT` in assembly.
+#[derive(clap::Args)]
+pub struct Args {
+    /// An assembly source (.s or .asm), or a flat memory image
+    file: PathBuf,
+    /// Write the whole memory to this file at the end
+    #[arg(long, value_name = "RAM.bin")]
+    dump: Option<PathBuf>,
+    /// Print the final state as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Args {
+    /// Runs the program and shows the processor's final state.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let setup = self.machine.setup()?;
+        let image = load(&self.file, setup.config.layout.ram_bytes() as usize)?;
+        if let Some(dump) = &self.dump {
+            let is_program = same_file::is_same_file(dump, &self.file).unwrap_or(false);
+            ensure!(!is_program, "the dump would overwrite the program {}", dump.display());
+        }
+        if !image.as_chunks().0.contains(&HALT.to_le_bytes()) {
+            eprintln!(
+                "warning: {} holds no HALT (the word {HALT:08X}), so it may run for {} cycles",
+                self.file.display(),
+                setup.max_cycles
+            );
+        }
+
+        let mut computer = Computer::new(Machine::bare(setup.config), (setup.engine)());
+        computer.ram.write(0, &image);
+        computer.stop_at_halt(true);
+        let stop = computer.run(setup.max_cycles);
+
+        if let Some(dump) = &self.dump {
+            fs::write(dump, computer.ram.bytes())
+                .with_context(|| format!("cannot write {}", dump.display()))?;
+        }
+        if self.json { print_json(&computer) } else { print_table(&computer) }?;
+        if stop == Stop::Halt {
+            return Ok(Status::Holds);
+        }
+        let address = computer.cpu.address();
+        eprintln!(
+            "error: the limit of {} cycles (--max-cycles) was reached at {address:#X}: {}",
+            setup.max_cycles,
+            asm::disassemble(computer.fetch(computer.cpu.pc), address)
+        );
+        Ok(Status::Limit)
+    }
+}
+
+/// The memory image that `path` holds or assembles to.
+fn load(path: &Path, memory_bytes: usize) -> anyhow::Result<Vec<u8>> {
+    let name = path.display();
+    let extension = path.extension().unwrap_or_default();
+    let image = if extension.eq_ignore_ascii_case("s") || extension.eq_ignore_ascii_case("asm") {
+        let bytes = read_start(path, MAX_SOURCE_BYTES + 1)?;
+        ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{name}: {}", asm::Problem::SourceTooLong);
+        let source = str::from_utf8(&bytes).with_context(|| format!("{name} is not UTF-8 text"))?;
+        asm::assemble(source).map_err(|error| anyhow!("{name}:{error}"))?.bytes().to_vec()
+    } else {
+        read_start(path, memory_bytes + 1)?
+    };
+    ensure!(!image.is_empty(), "{name} holds no program");
+    ensure!(
+        image.len() <= memory_bytes,
+        "{name} does not fit into the memory of {memory_bytes} bytes; --mem gives more"
+    );
+    Ok(image)
+}
+
+/// At most `limit` bytes from the start of a file.
+fn read_start(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+fn print_json(machine: &Machine) -> std::io::Result<()> {
+    output::print_json(&json!({
+        "registers": machine.cpu.registers,
+        "h": machine.cpu.h,
+        "flags": machine.cpu.flags.bits(),
+        "instructions": machine.counts().instructions,
+        "cycles": machine.cycles(),
+    }))
+}
+
+fn print_table(machine: &Machine) -> std::io::Result<()> {
+    let cpu = &machine.cpu;
+    let names = (0..16).map(|number| format!("R{number}")).chain(["H".into()]);
+    let registers: String = names
+        .zip(cpu.registers.into_iter().chain([cpu.h]))
+        .map(|(name, value)| format!("{name:<5} {value:08X} {:>11}\n", value.cast_signed()))
+        .collect();
+    let [n, z, c, v] = [cpu.flags.n, cpu.flags.z, cpu.flags.c, cpu.flags.v].map(u8::from);
+    let counts = machine.counts();
+    output::print(format!(
+        "{registers}flags N={n} Z={z} C={c} V={v}\n{} instructions, {} cycles\n",
+        counts.instructions, counts.cycles
+    ))
+}
