@@ -1,6 +1,15 @@
 //! The machine's rules, checked on every engine.
 
+mod assembler;
+mod boot;
+mod card;
+mod devices;
+mod interrupts;
+mod memory;
 mod random;
+mod rig;
+mod serial;
+mod timing;
 mod vectors;
 
 use risc5_emulator::{Engine, Interpreter, Stepper};
