@@ -1,9 +1,7 @@
 //! The `risc5` command: arguments in, output and an exit status out. A file to a subcommand.
 
 mod commands;
-#[allow(dead_code)]
 mod machine_options;
-#[allow(dead_code)]
 mod output;
 mod status;
 

@@ -1,8 +1,10 @@
-//! Writing results to standard output. A closed pipe is an error here, which ends the job quietly.
+//! Writing results. A closed pipe is an error here, which ends the job quietly.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Instant;
 
+use anyhow::ensure;
 use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
@@ -16,6 +18,23 @@ pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
 /// Writes the one object of `--json`.
 pub fn print_json(object: &Value) -> io::Result<()> {
     print(format!("{object:#}\n"))
+}
+
+/// Refuses, before the work is done, a file that cannot be written or is one of the job's `inputs`.
+pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
+    let shown = path.display();
+    // Comparing opens both files, which would block on a pipe.
+    let is_same = |input: &Path| {
+        path.is_file() && input.is_file() && same_file::is_same_file(path, input).unwrap_or(false)
+    };
+    ensure!(
+        !inputs.iter().map(AsRef::as_ref).any(is_same),
+        "cannot write {shown}: it is an input of this run, which is never changed; choose another name"
+    );
+    ensure!(!path.is_dir(), "cannot write {shown}: it is a folder");
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {shown}: there is no such folder");
+    Ok(())
 }
 
 /// A key or a CRC: eight upper-case hex digits.

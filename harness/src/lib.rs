@@ -4,6 +4,7 @@ mod disk;
 pub mod input;
 mod modules;
 pub mod screen;
+pub mod script;
 mod session;
 mod setup;
 mod trap;

@@ -1,6 +1,7 @@
 //! The subcommands.
 
 mod bare;
+mod batch;
 mod disk;
 
 use crate::status::Status;
@@ -8,6 +9,8 @@ use crate::status::Status;
 /// What the user asked for.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Boot without a window, run commands or a script, print the log
+    Batch(batch::Args),
     /// Make, read, change, check and compare disk images
     Disk(disk::Args),
     /// Run an assembly source or a flat memory image, with no ROM and no system
@@ -18,6 +21,7 @@ impl Command {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Command::Batch(args) => args.run(),
             Command::Disk(args) => args.run(),
             Command::Bare(args) => args.run(),
         }

@@ -60,9 +60,7 @@ impl Session {
     /// Runs `Module.Procedure arguments`, once earlier input is dealt with and garbage collected.
     pub fn run_command(&mut self, line: &str) -> Result<Outcome, SessionError> {
         let line = line.trim_start();
-        let name = command_name(line);
-        let Some((_, procedure)) = name.split_once('.').filter(|(m, p)| is_name(m) && is_name(p))
-        else {
+        let Some((name, procedure)) = split_command(line) else {
             return Ok(self.outcome(Some(Failure::BadName), Counts::default()));
         };
         let mut outcome = self.measure(|caller| {
@@ -170,9 +168,11 @@ impl Caller<'_> {
     }
 }
 
-/// The start of a line, as far as the guest's scanner would take it for one name.
-pub(crate) fn command_name(line: &str) -> &str {
-    line.split(|next: char| !next.is_alphanumeric() && next != '.').next().unwrap_or_default()
+/// The command that a line starts with, and the procedure's part of that name.
+pub(crate) fn split_command(line: &str) -> Option<(&str, &str)> {
+    let name = line.split(|next: char| !next.is_alphanumeric() && !"._".contains(next)).next()?;
+    let (module, procedure) = name.split_once('.')?;
+    (is_name(module) && is_name(procedure)).then_some((name, procedure))
 }
 
 fn is_name(name: &str) -> bool {

@@ -21,6 +21,7 @@ use std::ops::Range;
 use risc5_disk_image::{Image, Sector};
 use risc5_emulator::{Computer, Counts, Machine};
 
+pub(crate) use command::split_command;
 pub use command::{Failure, Outcome};
 pub use error::{BootFailure, LoadError, SessionError};
 

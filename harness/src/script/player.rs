@@ -1,0 +1,148 @@
+//! Playing steps on a session.
+//!
+//! Input steps only queue their events, and timed waits only let time pass. So a script of those
+//! alone is an exact replay. Any other step that follows input first lets the guest deal with it.
+
+use super::{Expectation, Step};
+use crate::session::{Failure, Outcome, Session, SessionError};
+use crate::trap::Trap;
+
+/// Why a step failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum StepFailure {
+    #[error("{name} failed: {failure}")]
+    Command { name: String, failure: Failure },
+    #[error("earlier input or a background task ended in {0}")]
+    StrayTrap(Trap),
+    #[error("the log does not contain {0:?}")]
+    MissingInLog(String),
+    #[error("the log contains {0:?}")]
+    FoundInLog(String),
+    #[error("the screen's checksum is {found:08X}, not {expected:08X}")]
+    Screen { found: u32, expected: u32 },
+    #[error("cycle {wanted} has gone by: the machine is at {now}")]
+    Late { wanted: u64, now: u64 },
+}
+
+/// What has come of a step.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Played {
+    /// What has failed, in order.
+    pub failures: Vec<StepFailure>,
+    /// How the command went, if the step was one.
+    pub command: Option<Outcome>,
+}
+
+/// Plays steps on a system that is up, and collects its log.
+pub struct Player<'a> {
+    session: &'a mut Session,
+    log: String,
+    /// Whether input has been queued since the guest last ran.
+    fresh_input: bool,
+}
+
+impl<'a> Player<'a> {
+    /// Starts with what the log has not given yet, usually that of the boot.
+    pub fn new(session: &'a mut Session) -> Player<'a> {
+        Player { log: session.take_log(), session, fresh_input: false }
+    }
+
+    /// The session. After a [`Step::Screenshot`] its screen is the one to save.
+    pub fn session(&self) -> &Session {
+        self.session
+    }
+
+    /// The whole log, as far as it has been read.
+    pub fn log(&self) -> &str {
+        &self.log
+    }
+
+    /// Plays one step.
+    pub fn play(&mut self, step: &Step) -> Result<Played, SessionError> {
+        match step {
+            Step::Command(line) => return self.run_command(line),
+            Step::Expect(expectation) => {
+                let mut played = self.catch_up()?;
+                played.failures.extend(self.check(expectation));
+                return Ok(played);
+            }
+            Step::Screenshot(_) => return self.catch_up(),
+            Step::WaitIdle => return self.come_to_rest(),
+            Step::Input(events) => {
+                events.iter().for_each(|&event| self.session.send(event));
+                self.fresh_input = true;
+            }
+            Step::Reset => {
+                self.finish_input()?;
+                self.session.reset();
+                self.fresh_input = true;
+            }
+            Step::Wait(cycles) => self.run_until(self.now().saturating_add(*cycles))?,
+            &Step::WaitUntil(wanted) if wanted < self.now() => {
+                let failures = vec![StepFailure::Late { wanted, now: self.now() }];
+                return Ok(Played { failures, command: None });
+            }
+            &Step::WaitUntil(cycle) => self.run_until(cycle)?,
+        }
+        Ok(Played::default())
+    }
+
+    /// Lets the guest deal with fresh input, and looks for new log text and traps. A script ends so.
+    pub fn catch_up(&mut self) -> Result<Played, SessionError> {
+        self.finish_input()?;
+        self.read_log();
+        let failures = self.session.take_stray_trap().map(StepFailure::StrayTrap);
+        Ok(Played { failures: failures.into_iter().collect(), command: None })
+    }
+
+    /// Brings [`Player::log`] up to date without running the guest, also after an error.
+    pub fn read_log(&mut self) {
+        self.log += &self.session.take_log();
+    }
+
+    fn now(&self) -> u64 {
+        self.session.counts().cycles
+    }
+
+    fn run_until(&mut self, cycle: u64) -> Result<(), SessionError> {
+        self.fresh_input = false;
+        self.session.run_until(cycle)
+    }
+
+    fn finish_input(&mut self) -> Result<(), SessionError> {
+        if std::mem::take(&mut self.fresh_input) { self.session.settle() } else { Ok(()) }
+    }
+
+    fn come_to_rest(&mut self) -> Result<Played, SessionError> {
+        self.fresh_input = true;
+        self.catch_up()
+    }
+
+    fn run_command(&mut self, line: &str) -> Result<Played, SessionError> {
+        let mut played = self.come_to_rest()?;
+        let outcome = self.session.run_command(line)?;
+        self.log += &outcome.log;
+        let name = line.split_whitespace().next().unwrap_or_default().to_owned();
+        played
+            .failures
+            .extend(outcome.failure.clone().map(|failure| StepFailure::Command { name, failure }));
+        played.command = Some(outcome);
+        Ok(played)
+    }
+
+    fn check(&self, expectation: &Expectation) -> Option<StepFailure> {
+        match expectation {
+            Expectation::Log(text) => {
+                (!self.log.contains(text)).then(|| StepFailure::MissingInLog(text.clone()))
+            }
+            Expectation::NotInLog(text) => {
+                self.log.contains(text).then(|| StepFailure::FoundInLog(text.clone()))
+            }
+            &Expectation::Screen(expected) => {
+                let found = self.session.screen_crc32();
+                (found != expected).then_some(StepFailure::Screen { found, expected })
+            }
+        }
+    }
+}
