@@ -1,1 +1,7 @@
 //! The Oberon-07 seed compiler and the object file formats.
+
+pub mod link;
+pub mod object;
+mod order;
+
+pub use order::import_order;

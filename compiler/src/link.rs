@@ -1,0 +1,253 @@
+//! The linker of the boot area: the modules that must be in memory before there is a loader.
+//!
+//! The result is a memory image for address 0, laid out as the loader would have left it:
+//!
+//! | Address | Content |
+//! |---|---|
+//! | 0 | a branch to the body of the top module, the only body that runs |
+//! | 16 | the length of the image, which is where the next module will go |
+//! | 20 | the descriptor of the top module |
+//! | 24 | the top of the stack, until the ROM overwrites it |
+//! | 20H + 4n | the data address of module number n |
+//! | 100H | the modules, each behind its imports |
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use crate::import_order;
+use crate::object::{
+    Exporter, FixupError, Key, LOADABLE_VERSION, MAX_NAME_LENGTH, ObjectError, ObjectFile,
+    Placement, WORD_BYTES, padded_name,
+};
+
+/// The module whose body starts a Project Oberon system.
+pub const DEFAULT_TOP_MODULE: &str = "Modules";
+
+/// What the sectors of the boot area hold.
+const CAPACITY: u32 = 62 * 1024;
+
+const LENGTH_ADDRESS: u32 = 16;
+const TOP_MODULE_ADDRESS: u32 = 20;
+const STACK_ADDRESS: u32 = 24;
+const STACK_ON_DISK: u32 = 0x4_0000;
+const MODULE_TABLE: u32 = 0x20;
+const FIRST_MODULE: u32 = 0x100;
+const MAX_MODULES: usize = ((FIRST_MODULE - MODULE_TABLE) / WORD_BYTES - 1) as usize;
+const BRANCH: u32 = 0xE700_0000;
+
+const NAME_BYTES: u32 = MAX_NAME_LENGTH as u32 + 1;
+const DESCRIPTOR_BYTES: u32 = 80;
+const CLIENT_COUNT_OFFSET: u32 = 48;
+/// The loader leaves this much room behind a module, less what aligns the next one.
+const SLACK_BYTES: u32 = 256;
+const MODULE_ALIGNMENT: u32 = 32;
+
+/// Why a boot area cannot be linked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum LinkError {
+    #[error("cannot read {module}.rsc: {cause}")]
+    Unreadable { module: String, cause: String },
+    #[error("{module}.rsc is damaged: {cause}")]
+    Damaged { module: String, cause: ObjectError },
+    #[error("{module}.rsc holds the module {found:?}")]
+    Misnamed { module: String, found: String },
+    #[error(
+        "{module}.rsc has version {version}, and only version {LOADABLE_VERSION} can be linked"
+    )]
+    Version { module: String, version: u8 },
+    #[error("{module}.rsc states a size of {stated} bytes, but needs {needed}")]
+    Size { module: String, stated: u32, needed: u64 },
+    #[error("the body of {module} lies outside its code")]
+    Body { module: String },
+    #[error("{module} cannot be linked: {cause}")]
+    Fixup { module: String, cause: FixupError },
+    #[error("{module} imports {import}, which leads back to {module}")]
+    Cycle { module: String, import: String },
+    #[error(
+        "{module} was compiled against {import} with key {wanted}, but that has key {found}: \
+         compile {module} again"
+    )]
+    Key { module: String, import: String, wanted: Key, found: Key },
+    #[error("the boot area holds at most {CAPACITY} bytes, and {module} would end at {end}")]
+    TooLarge { module: String, end: u64 },
+    #[error("the module table has room for {MAX_MODULES} modules, and there are more")]
+    TooMany,
+}
+
+/// A linked boot area.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BootArea {
+    /// The memory image.
+    pub bytes: Vec<u8>,
+    /// The names of the modules in it, by rising address.
+    pub modules: Vec<String>,
+}
+
+/// The name of the module whose body an existing boot area starts, if it can be told.
+pub fn top_module(boot_area: &[u8]) -> Option<&str> {
+    let address = boot_area.get(TOP_MODULE_ADDRESS as usize..)?.first_chunk()?;
+    let field =
+        boot_area.get(u32::from_le_bytes(*address) as usize..)?.get(..NAME_BYTES as usize)?;
+    let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;
+    (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(name)
+}
+
+/// Links `top` and all that it imports. `read` gives the bytes of a file such as `Kernel.rsc`.
+pub fn link<E: Display>(
+    top: &str,
+    mut read: impl FnMut(&str) -> Result<Vec<u8>, E>,
+) -> Result<BootArea, LinkError> {
+    let mut objects = HashMap::new();
+    let modules = import_order([top.to_owned()], |module| {
+        if objects.len() == MAX_MODULES {
+            return Err(LinkError::TooMany);
+        }
+        let bytes = read(&ObjectFile::file_name(module)).map_err(|cause| {
+            LinkError::Unreadable { module: module.to_owned(), cause: cause.to_string() }
+        })?;
+        let object = loadable(module.to_owned(), &bytes)?;
+        let imports = object.imports.iter().map(|import| import.name.clone()).collect();
+        objects.insert(module.to_owned(), object);
+        Ok(imports)
+    })?;
+
+    let mut linker = Linker { memory: vec![0; FIRST_MODULE as usize], linked: Vec::new() };
+    for module in &modules {
+        linker.add(&objects[module])?;
+    }
+    Ok(BootArea { bytes: linker.memory, modules })
+}
+
+/// Reads an object file, and checks what the loader would take on trust.
+fn loadable(module: String, bytes: &[u8]) -> Result<ObjectFile, LinkError> {
+    let object = match ObjectFile::parse(bytes) {
+        Ok(object) => object,
+        Err(cause) => return Err(LinkError::Damaged { module, cause }),
+    };
+    if object.name != module {
+        Err(LinkError::Misnamed { module, found: object.name })
+    } else if object.version != LOADABLE_VERSION {
+        Err(LinkError::Version { module, version: object.version })
+    } else if u64::from(object.size) < object.needed_size() {
+        Err(LinkError::Size { module, stated: object.size, needed: object.needed_size() })
+    } else if (object.body / WORD_BYTES) as usize >= object.code.len() {
+        Err(LinkError::Body { module })
+    } else {
+        Ok(object)
+    }
+}
+
+struct Linked<'a> {
+    object: &'a ObjectFile,
+    descriptor: u32,
+    exporter: Exporter,
+}
+
+struct Linker<'a> {
+    memory: Vec<u8>,
+    linked: Vec<Linked<'a>>,
+}
+
+impl<'a> Linker<'a> {
+    /// Appends a module, which becomes the top one.
+    fn add(&mut self, object: &'a ObjectFile) -> Result<(), LinkError> {
+        let descriptor = self.end();
+        let end = block_end(descriptor, object)?;
+        let data = descriptor + DESCRIPTOR_BYTES;
+        let code = data + object.data_bytes() as u32 + object.strings.len() as u32;
+        let placement = Placement { number: self.linked.len() as u32 + 1, data, code };
+
+        let imports = self.imports_of(object)?;
+        let exporters: Vec<&Exporter> = imports.iter().map(|import| &import.exporter).collect();
+        let imports: Vec<u32> = imports.iter().map(|import| import.descriptor).collect();
+        let relocated = object
+            .relocate(placement, &exporters)
+            .map_err(|cause| LinkError::Fixup { module: object.name.clone(), cause })?;
+
+        self.memory.extend(padded_name(&object.name));
+        self.pad_to(data);
+        self.append(relocated.descriptors);
+        self.pad_to(self.end() + object.variable_bytes);
+        self.memory.extend(&object.strings);
+        self.append(relocated.code);
+        let tables = self.append_tables(object, data, &imports);
+        self.pad_to(end);
+
+        let next = self.linked.last().map_or(0, |last| last.descriptor);
+        let fields = [next, object.key.0, placement.number, end - descriptor, 0, data, code];
+        self.store(descriptor + NAME_BYTES, fields.into_iter().chain(tables));
+        self.store(MODULE_TABLE + placement.number * WORD_BYTES, [data]);
+        for import in imports {
+            // There are too few modules for the count to outgrow its low byte.
+            let clients = &mut self.memory[(import + CLIENT_COUNT_OFFSET) as usize];
+            *clients = clients.saturating_add(1);
+        }
+        self.store(0, [BRANCH + (code + object.body) / WORD_BYTES - 1]);
+        self.store(LENGTH_ADDRESS, [end]);
+        self.store(TOP_MODULE_ADDRESS, [descriptor]);
+        self.store(STACK_ADDRESS, [STACK_ON_DISK]);
+
+        let exporter = Exporter { placement, entries: object.entries.clone() };
+        self.linked.push(Linked { object, descriptor, exporter });
+        Ok(())
+    }
+
+    fn imports_of(&self, object: &ObjectFile) -> Result<Vec<&Linked<'a>>, LinkError> {
+        let imports = object.imports.iter().map(|wanted| {
+            let (module, import) = (object.name.clone(), wanted.name.clone());
+            match self.linked.iter().find(|linked| linked.object.name == import) {
+                Some(linked) if linked.object.key == wanted.key => Ok(linked),
+                Some(Linked { object: found, .. }) => {
+                    Err(LinkError::Key { module, import, wanted: wanted.key, found: found.key })
+                }
+                None => Err(LinkError::Cycle { module, import }),
+            }
+        });
+        imports.collect()
+    }
+
+    /// Appends the tables of imports, commands, entries and pointers, and gives their addresses.
+    fn append_tables(&mut self, object: &ObjectFile, data: u32, imports: &[u32]) -> [u32; 4] {
+        let import_table = self.append(imports.iter().copied());
+        let command_table = self.end();
+        for command in &object.commands {
+            self.memory.extend(padded_name(&command.name));
+            self.append([command.offset]);
+        }
+        self.append([0]);
+        let entry_table = self.append(object.entries.iter().copied());
+        let pointers = object.pointers.iter().map(|&offset| data.wrapping_add(offset));
+        [import_table, command_table, entry_table, self.append(pointers.chain([0]))]
+    }
+
+    fn end(&self) -> u32 {
+        self.memory.len() as u32
+    }
+
+    fn pad_to(&mut self, address: u32) {
+        self.memory.resize(address as usize, 0);
+    }
+
+    /// Appends words, and gives the address of the first.
+    fn append(&mut self, words: impl IntoIterator<Item = u32>) -> u32 {
+        let start = self.end();
+        self.memory.extend(words.into_iter().flat_map(u32::to_le_bytes));
+        start
+    }
+
+    fn store(&mut self, address: u32, words: impl IntoIterator<Item = u32>) {
+        let (cells, _) = self.memory[address as usize..].as_chunks_mut();
+        cells.iter_mut().zip(words).for_each(|(cell, word)| *cell = word.to_le_bytes());
+    }
+}
+
+/// Where the module after `object` would start.
+fn block_end(descriptor: u32, object: &ObjectFile) -> Result<u32, LinkError> {
+    let end = u64::from(descriptor + DESCRIPTOR_BYTES + SLACK_BYTES) + u64::from(object.size);
+    let end = end - end % u64::from(MODULE_ALIGNMENT);
+    if end > u64::from(CAPACITY) {
+        return Err(LinkError::TooLarge { module: object.name.clone(), end });
+    }
+    Ok(end as u32)
+}

@@ -1,0 +1,152 @@
+//! Writes an object file, and tells which of its parts lies where.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::{END_MARK, END_OF_POINTERS, ObjectFile, name_bytes};
+
+/// A part of an object file. The order is that of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "each is the field of that name in `ObjectFile`")]
+pub enum Part {
+    Name,
+    Key,
+    Version,
+    Size,
+    Imports,
+    Descriptors,
+    Variables,
+    Strings,
+    Code,
+    Commands,
+    Entries,
+    Pointers,
+    Chains,
+    Body,
+    EndMark,
+    Trailer,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Part::Name => "module name",
+            Part::Key => "key",
+            Part::Version => "version",
+            Part::Size => "module size",
+            Part::Imports => "imports",
+            Part::Descriptors => "type descriptors",
+            Part::Variables => "size of the variables",
+            Part::Strings => "strings",
+            Part::Code => "code",
+            Part::Commands => "commands",
+            Part::Entries => "entries",
+            Part::Pointers => "pointer offsets",
+            Part::Chains => "fixup chain heads",
+            Part::Body => "address of the body",
+            Part::EndMark => "end mark",
+            Part::Trailer => "bytes after the end mark",
+        })
+    }
+}
+
+/// A place in an object file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The part that holds it.
+    pub part: Part,
+    /// Bytes from the start of the part's contents.
+    pub offset: usize,
+}
+
+/// The bytes of an object file, with the extent of each part.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    bytes: Vec<u8>,
+    /// The contents of each part, by its number. A count in front of them lies outside.
+    contents: Vec<(Part, Range<usize>)>,
+}
+
+impl ObjectFile {
+    /// The bytes of the file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.layout().bytes
+    }
+
+    /// The bytes of the file, divided into parts.
+    pub fn layout(&self) -> Layout {
+        let imports = self.imports.iter().map(|import| (&*import.name, import.key.0));
+        let commands = self.commands.iter().map(|command| (&*command.name, command.offset));
+        let chains = [self.chains.calls, self.chains.data, self.chains.types];
+
+        let mut file = Layout::default();
+        file.add(Part::Name, name_bytes(&self.name));
+        file.add(Part::Key, self.key.0.to_le_bytes());
+        file.add(Part::Version, [self.version]);
+        file.add(Part::Size, self.size.to_le_bytes());
+        file.add(Part::Imports, named_list(imports));
+        file.count(size_of_val(&self.descriptors[..]));
+        file.add(Part::Descriptors, words(&self.descriptors));
+        file.add(Part::Variables, self.variable_bytes.to_le_bytes());
+        file.count(self.strings.len());
+        file.add(Part::Strings, self.strings.iter().copied());
+        file.count(self.code.len());
+        file.add(Part::Code, words(&self.code));
+        file.add(Part::Commands, named_list(commands));
+        file.count(self.entries.len());
+        file.add(Part::Entries, words(&self.entries));
+        file.add(Part::Pointers, words(&self.pointers).chain(END_OF_POINTERS.to_le_bytes()));
+        file.add(Part::Chains, words(&chains));
+        file.add(Part::Body, self.body.to_le_bytes());
+        file.add(Part::EndMark, [END_MARK]);
+        file.add(Part::Trailer, self.trailer.iter().copied());
+        file
+    }
+}
+
+impl Layout {
+    fn add(&mut self, part: Part, bytes: impl IntoIterator<Item = u8>) {
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        self.contents.push((part, start..self.bytes.len()));
+    }
+
+    fn count(&mut self, count: usize) {
+        self.bytes.extend((count as u32).to_le_bytes());
+    }
+
+    /// Where the contents of a part lie in the file.
+    pub fn range(&self, part: Part) -> Range<usize> {
+        self.contents[part as usize].1.clone()
+    }
+
+    /// The contents of a part.
+    pub fn contents(&self, part: Part) -> &[u8] {
+        &self.bytes[self.range(part)]
+    }
+
+    /// The place of the byte at `offset` in the file. A count stands for the start of its part.
+    pub fn position(&self, offset: usize) -> Option<Position> {
+        let (part, range) = self.contents.iter().find(|(_, range)| offset < range.end)?;
+        Some(Position { part: *part, offset: offset.saturating_sub(range.start) })
+    }
+
+    /// The first place where two files differ. Counts and the module size follow from the rest, so
+    /// a longer part is reported where it departs, and the size only if nothing else differs.
+    pub fn first_difference(&self, other: &Layout) -> Option<Position> {
+        let parts = self.contents.iter().map(|&(part, _)| part).filter(|&part| part != Part::Size);
+        parts.chain([Part::Size]).find_map(|part| {
+            let (ours, theirs) = (self.contents(part), other.contents(part));
+            let offset = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+            (ours != theirs).then_some(Position { part, offset })
+        })
+    }
+}
+
+fn words(words: &[u32]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.to_le_bytes())
+}
+
+fn named_list<'a>(items: impl Iterator<Item = (&'a str, u32)>) -> impl Iterator<Item = u8> {
+    items.flat_map(|(name, value)| name_bytes(name).chain(value.to_le_bytes())).chain([0])
+}

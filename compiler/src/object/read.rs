@@ -1,0 +1,133 @@
+//! Reads an object file, which may be damaged in any way. Nothing is allocated for a count before
+//! the bytes that it promises have been found.
+
+use super::{
+    ChainHeads, Command, END_MARK, END_OF_POINTERS, Import, Key, MAX_NAME_LENGTH, ObjectFile, Part,
+    WORD_BYTES,
+};
+
+/// Why bytes are not an object file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum ObjectError {
+    #[error("the file ends within its {0}")]
+    Truncated(Part),
+    #[error("a name in its {0} is longer than {MAX_NAME_LENGTH} characters")]
+    LongName(Part),
+    #[error("its {part} take {bytes} bytes, which is not a whole number of words")]
+    Unaligned { part: Part, bytes: u32 },
+    #[error("byte {offset} is {found:02X} where the end mark {END_MARK:02X} belongs")]
+    NoEndMark { offset: usize, found: u8 },
+}
+
+impl ObjectFile {
+    /// Reads the bytes of a file.
+    pub fn parse(bytes: &[u8]) -> Result<ObjectFile, ObjectError> {
+        let mut reader = Reader { rest: bytes, length: bytes.len() };
+        Ok(ObjectFile {
+            name: reader.name(Part::Name)?,
+            key: Key(reader.word(Part::Key)?),
+            version: reader.take(Part::Version, 1)?[0],
+            size: reader.word(Part::Size)?,
+            imports: reader
+                .named_list(Part::Imports, |name, key| Import { name, key: Key(key) })?,
+            descriptors: words(reader.counted_bytes(Part::Descriptors)?),
+            variable_bytes: reader.aligned_size(Part::Variables)?,
+            strings: reader.counted_bytes(Part::Strings)?.to_vec(),
+            code: reader.counted_words(Part::Code)?,
+            commands: reader.named_list(Part::Commands, |name, offset| Command { name, offset })?,
+            entries: reader.counted_words(Part::Entries)?,
+            pointers: reader.pointers()?,
+            chains: ChainHeads {
+                calls: reader.word(Part::Chains)?,
+                data: reader.word(Part::Chains)?,
+                types: reader.word(Part::Chains)?,
+            },
+            body: reader.word(Part::Body)?,
+            trailer: reader.after_end_mark()?.to_vec(),
+        })
+    }
+}
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    length: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, part: Part, count: u64) -> Result<&'a [u8], ObjectError> {
+        let taken = usize::try_from(count).ok().and_then(|count| self.rest.split_off(..count));
+        taken.ok_or(ObjectError::Truncated(part))
+    }
+
+    fn word(&mut self, part: Part) -> Result<u32, ObjectError> {
+        let (word, rest) = self.rest.split_first_chunk().ok_or(ObjectError::Truncated(part))?;
+        self.rest = rest;
+        Ok(u32::from_le_bytes(*word))
+    }
+
+    fn name(&mut self, part: Part) -> Result<String, ObjectError> {
+        let letters = self.rest.iter().take(MAX_NAME_LENGTH + 1).take_while(|&&byte| byte != 0);
+        let length = letters.clone().count();
+        if length > MAX_NAME_LENGTH {
+            return Err(ObjectError::LongName(part));
+        }
+        self.take(part, length as u64 + 1)?;
+        Ok(letters.map(|&byte| char::from(byte)).collect())
+    }
+
+    fn aligned_size(&mut self, part: Part) -> Result<u32, ObjectError> {
+        let bytes = self.word(part)?;
+        if !bytes.is_multiple_of(WORD_BYTES) {
+            return Err(ObjectError::Unaligned { part, bytes });
+        }
+        Ok(bytes)
+    }
+
+    fn counted_bytes(&mut self, part: Part) -> Result<&'a [u8], ObjectError> {
+        let count = self.aligned_size(part)?;
+        self.take(part, count.into())
+    }
+
+    fn counted_words(&mut self, part: Part) -> Result<Vec<u32>, ObjectError> {
+        let count = self.word(part)?;
+        Ok(words(self.take(part, u64::from(count) * u64::from(WORD_BYTES))?))
+    }
+
+    /// Pairs of a name and a word, up to an empty name.
+    fn named_list<T>(
+        &mut self,
+        part: Part,
+        item: impl Fn(String, u32) -> T,
+    ) -> Result<Vec<T>, ObjectError> {
+        let mut items = Vec::new();
+        loop {
+            match self.name(part)? {
+                name if name.is_empty() => return Ok(items),
+                name => items.push(item(name, self.word(part)?)),
+            }
+        }
+    }
+
+    fn pointers(&mut self) -> Result<Vec<u32>, ObjectError> {
+        let mut offsets = Vec::new();
+        loop {
+            match self.word(Part::Pointers)? {
+                END_OF_POINTERS => return Ok(offsets),
+                offset => offsets.push(offset),
+            }
+        }
+    }
+
+    fn after_end_mark(&mut self) -> Result<&'a [u8], ObjectError> {
+        let offset = self.length - self.rest.len();
+        match self.take(Part::EndMark, 1)?[0] {
+            END_MARK => Ok(self.rest),
+            found => Err(ObjectError::NoEndMark { offset, found }),
+        }
+    }
+}
+
+fn words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}

@@ -1,0 +1,80 @@
+//! Linking boot areas.
+
+use proptest::prelude::*;
+use risc5_compiler::link::{BootArea, LinkError, link, top_module};
+use risc5_compiler::object::{Import, Key, ObjectFile};
+use risc5_disk_image::Image;
+
+use crate::{client, library, seeded, sized};
+
+fn link_files(client: Vec<u8>, library: &ObjectFile) -> Result<BootArea, LinkError> {
+    link("Client", |name| match name {
+        "Client.rsc" => Ok(client.clone()),
+        "Library.rsc" => Ok(library.to_bytes()),
+        _ => Err("no such file"),
+    })
+}
+
+#[test_support::test_needing(RISC5_STOCK_IMAGES)]
+fn the_boot_areas_of_the_dated_images_are_reproduced() {
+    for stock in test_support::dated_images() {
+        let image = Image::open(stock.path()).unwrap();
+        let shipped = image.boot_area().unwrap();
+        let linked = link(top_module(&shipped).unwrap(), |name| image.read(name)).unwrap();
+        assert_eq!(linked.modules, ["Kernel", "FileDir", "Files", "Modules"]);
+        assert_eq!(linked.bytes.len(), shipped.len(), "{}", stock.name);
+        let difference = linked.bytes.iter().zip(&shipped).position(|(a, b)| a != b);
+        assert_eq!(difference, None, "{}", stock.name);
+    }
+}
+
+#[test]
+fn the_first_word_branches_to_the_body_of_the_top_module() {
+    let area = link_files(client().to_bytes(), &library()).unwrap();
+    let word = |address: u32| u32::from_le_bytes(area.bytes.as_chunks().0[address as usize / 4]);
+    assert_eq!(area.modules, ["Library", "Client"]);
+    assert_eq!(top_module(&area.bytes), Some("Client"));
+    assert_eq!(word(16) as usize, area.bytes.len());
+    let code = word(word(20) + 56);
+    assert_eq!((word(0) - 0xE700_0000 + 1) * 4, code + client().body);
+}
+
+#[test]
+fn what_cannot_be_linked_is_refused_with_its_cause() {
+    let importing = |name: &str| {
+        sized(ObjectFile { imports: vec![Import { name: name.into(), key: Key(7) }], ..library() })
+    };
+    let cases = [
+        (ObjectFile { key: Key(1), ..library() }, "key 12345678, but that has key 00000001"),
+        (ObjectFile { name: "Other".into(), ..library() }, "holds the module \"Other\""),
+        (ObjectFile { version: 0, ..library() }, "has version 0"),
+        (ObjectFile { size: 4, ..library() }, "states a size of 4 bytes"),
+        (ObjectFile { body: 12, ..library() }, "the body of Library lies outside"),
+        (ObjectFile { entries: vec![0], ..library() }, "export 2 of Library, which has none"),
+        (ObjectFile { entries: vec![0, 1 << 16, 0, 0], ..library() }, "more than 64 KiB"),
+        (sized(ObjectFile { variable_bytes: 1 << 31, ..library() }), "holds at most 63488 bytes"),
+        (importing("Client"), "Library imports Client, which leads back"),
+        (importing("Absent"), "cannot read Absent.rsc: no such file"),
+    ];
+    for (library, cause) in cases {
+        let message = link_files(client().to_bytes(), &library).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_module_is_refused_or_gives_a_well_formed_area(
+        place: prop::sample::Index,
+        byte: u8,
+    ) {
+        let mut bytes = client().to_bytes();
+        *place.get_mut(&mut bytes) = byte;
+        if let Ok(area) = link_files(bytes, &library()) {
+            prop_assert_eq!(top_module(&area.bytes), Some("Client"));
+            prop_assert_eq!(&area.bytes[16..20], (area.bytes.len() as u32).to_le_bytes());
+        }
+    }
+}
