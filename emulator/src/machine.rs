@@ -174,7 +174,7 @@ impl Machine {
     }
 
     /// The data access of a store that starts now. One to a device reaches the RAM behind it too.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, address: u32, size: Size, value: u32) {
         let on_bus = match size {
             Size::Word => {

@@ -167,7 +167,7 @@ impl Devices {
     }
 
     /// Hands `word` to `port` in `cycle`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, port: Port, word: u32, cycle: u64) {
         match port {
             Port::LEDS => self.leds = word as u8,

@@ -59,17 +59,28 @@ impl Spi {
 
     #[inline]
     pub(crate) fn data(&self, cycle: u64) -> u32 {
-        let register = if self.fast && cycle >= self.idle_from {
-            self.received
-        } else {
-            self.shift_register(cycle)
-        };
+        self.visible_part(self.shift_register(cycle))
+    }
+
+    /// What [`Spi::data`] gives once the exchange is over.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(crate) fn settled_data(&self) -> u32 {
+        self.data(self.idle_from)
+    }
+
+    #[inline]
+    fn visible_part(&self, register: u32) -> u32 {
         if self.control & FAST != 0 { register } else { register & 0xFF }
     }
 
     /// The register that serves both directions. Bytes leave it lowest first, each with its highest
     /// bit first. New bits enter the highest byte and, in slow mode, the lowest one as well.
+    #[inline]
     fn shift_register(&self, cycle: u64) -> u32 {
+        if self.fast && cycle >= self.idle_from {
+            return self.received;
+        }
         let (bits, bit_cycles) = shape(self.fast);
         let shifted = bits - self.idle_from.saturating_sub(cycle).div_ceil(bit_cycles).min(bits);
         let shift_in =

@@ -12,7 +12,7 @@ use super::frame::STACK_WINDOW;
 use super::trace::{Access, Hints, MAX_LENGTH, Trace, ram_word};
 use super::translate::{Exit, Reason, Translator};
 use super::unit_times::Stretch;
-use super::x86::{Assembler, Offset, distance};
+use super::x86::{Assembler, Offset, distance, jump_ending_at};
 use crate::config::Layout;
 use crate::isa::PC_MASK;
 use crate::machine::Machine;
@@ -21,6 +21,8 @@ use crate::machine::Machine;
 const TRACE_LENGTH: usize = MAX_LENGTH - 16;
 /// Side blocks copy the code behind their branch. From this depth on they hold the branch alone.
 const MAX_SIDE_DEPTH: u8 = 2;
+/// How many calls deep into a procedure translation runs ahead of the program.
+const MAX_CALLS_AHEAD: usize = 8;
 /// More than the largest block needs.
 const RESERVE_BYTES: Offset = 256 * MAX_LENGTH as Offset;
 const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
@@ -28,13 +30,20 @@ const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
 const PAGE_WORDS: usize = 64;
 
 struct Block {
-    start: Offset,
     /// Its instructions, in `Cache::sources`. Empty once it is discarded.
     sources: Range<usize>,
     /// How many branches lie between it and a block that has an entry.
     depth: u8,
-    /// The exits that are linked to it.
-    incoming: Vec<u32>,
+    /// The latest link to it, in `Cache::links`.
+    incoming: Option<u32>,
+}
+
+/// An exit that goes straight to a block.
+#[derive(Clone, Copy)]
+struct Link {
+    exit: u32,
+    /// The previous link to the same block.
+    earlier: Option<u32>,
 }
 
 /// All that the engine knows about one machine's code.
@@ -44,8 +53,10 @@ pub struct Cache {
     /// For each value of the program counter: how far behind [`ROUTINES`] its block starts, or 0.
     entries: Box<[Offset]>,
     hints: Hints,
-    /// In the order of their code.
     blocks: Vec<Block>,
+    /// Where each block's code starts, in ascending order.
+    starts: Vec<Offset>,
+    links: Vec<Link>,
     exits: Vec<Exit>,
     /// The program counters of all translated instructions.
     sources: Vec<u32>,
@@ -66,7 +77,9 @@ impl Cache {
             entries: vec![0; PC_MASK as usize + 1].into(),
             hints: Hints::new(),
             blocks: Vec::new(),
-            exits: Vec::new(),
+            starts: Vec::new(),
+            links: Vec::new(),
+            exits: Vec::with_capacity(arena::MAX_EXITS),
             sources: Vec::new(),
             pages: Vec::new(),
             code_end: arena::CODE,
@@ -90,6 +103,7 @@ impl Cache {
     fn has_room(&self) -> bool {
         self.code_end + RESERVE_BYTES <= arena::END
             && self.exits.len() + RESERVE_EXITS <= arena::MAX_EXITS
+            && self.links.len() < arena::MAX_EXITS
     }
 
     pub fn clear(&mut self, machine: &mut Machine) {
@@ -100,6 +114,8 @@ impl Cache {
         let used = marks.len().min(self.source_end as usize / 4);
         marks[..used].fill(0);
         self.blocks.clear();
+        self.starts.clear();
+        self.links.clear();
         self.exits.clear();
         self.pages.clear();
         (self.code_end, self.source_end) = (arena::CODE, 0);
@@ -146,71 +162,123 @@ impl Cache {
                 *mark -= 1;
             }
         }
-        for exit in std::mem::take(&mut block.incoming) {
+        let mut incoming = block.incoming.take();
+        while let Some(Link { exit, earlier }) = incoming.map(|link| self.links[link as usize]) {
+            incoming = earlier;
             self.aim(exit as usize, stub(exit as usize));
         }
     }
 
     fn aim(&mut self, exit: usize, target: Offset) {
-        let site = self.exits[exit].site;
-        self.arena.write(site - 4, &distance(site, target));
+        let Exit { site, reason, .. } = self.exits[exit];
+        if reason == Reason::End {
+            self.arena.write(site - 5, &jump_ending_at(site, target));
+        } else {
+            self.arena.write(site - 4, &distance(site, target));
+        }
     }
 
-    /// Translates a block with an entry at `pc`, if anything there can be translated.
+    fn connect(&mut self, exit: usize, block: usize) {
+        self.aim(exit, self.starts[block]);
+        let earlier = self.blocks[block].incoming.replace(self.links.len() as u32);
+        self.links.push(Link { exit: exit as u32, earlier });
+    }
+
+    /// Links an exit to the entry at its program counter, if there is one.
+    fn connect_to_entry(&mut self, exit: usize) {
+        let entry = self.entries[self.exits[exit].pc as usize];
+        if entry != 0 {
+            self.connect(exit, self.starts.partition_point(|&start| start < entry + ROUTINES));
+        }
+    }
+
+    /// Translates the code at `pc` and gives it an entry, if it can be translated.
     pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
+        let first_exit = self.exits.len();
+        if self.add_entry_block(machine, pc, false) {
+            self.complete(machine, first_exit);
+        }
+    }
+
+    fn add_entry_block(&mut self, machine: &mut Machine, pc: u32, adjoins: bool) -> bool {
         self.trace.follow(machine, &self.hints, pc, None, TRACE_LENGTH);
         let flags = LazyFlags::default();
         let start =
             Exit { reason: Reason::End, pc, refund: 0, flags, unit: None, site: 0, block: 0 };
-        if let Some(block) = self.add_block(machine, start, 0) {
-            self.entries[pc as usize] = self.blocks[block].start - ROUTINES;
+        let Some(block) = self.add_block(machine, start, 0, adjoins) else { return false };
+        self.entries[pc as usize] = self.starts[block] - ROUTINES;
+        true
+    }
+
+    /// Follows a new block with the code that its call returns to, so that no jump is needed in
+    /// between, and links all new exits that have somewhere to go.
+    fn complete(&mut self, machine: &mut Machine, first_exit: usize) {
+        for _ in 0..MAX_CALLS_AHEAD {
+            let Some(pc) = self.trace.return_pc().filter(|&pc| !self.has_entry(pc)) else { break };
+            if !self.add_entry_block(machine, pc, true) {
+                break;
+            }
+        }
+        for exit in first_exit..self.exits.len() {
+            if matches!(self.exits[exit].reason, Reason::End | Reason::Call) {
+                self.connect_to_entry(exit);
+            }
         }
     }
 
     /// Makes an exit of a branch or a block's end go straight on from now on, if it can.
     pub fn link(&mut self, machine: &mut Machine, number: usize) {
         let exit = self.exits[number];
-        let block = if let Reason::Branch { taken } = exit.reason {
+        if let Reason::Branch { taken } = exit.reason {
             let depth = self.blocks[exit.block as usize].depth + 1;
             let length = if depth < MAX_SIDE_DEPTH { TRACE_LENGTH } else { 1 };
             self.trace.follow(machine, &self.hints, exit.pc, Some(taken), length);
-            self.add_block(machine, exit, depth)
+            let first_exit = self.exits.len();
+            if let Some(block) = self.add_block(machine, exit, depth, false) {
+                self.connect(number, block);
+                self.complete(machine, first_exit);
+            }
         } else {
             if !self.has_entry(exit.pc) {
                 self.add_entry(machine, exit.pc);
             }
-            let start = self.entries[exit.pc as usize] + ROUTINES;
-            self.blocks.binary_search_by_key(&start, |block| block.start).ok()
-        };
-        if let Some(block) = block {
-            self.aim(number, self.blocks[block].start);
-            self.blocks[block].incoming.push(number as u32);
+            self.connect_to_entry(number);
         }
     }
 
-    /// Translates the current trace, which begins in the state of `from`.
-    fn add_block(&mut self, machine: &mut Machine, from: Exit, depth: u8) -> Option<usize> {
+    /// Translates the current trace, which begins in the state of `from`. A block that `adjoins`
+    /// the last one is not aligned.
+    fn add_block(
+        &mut self,
+        machine: &mut Machine,
+        from: Exit,
+        depth: u8,
+        adjoins: bool,
+    ) -> Option<usize> {
         if self.trace.steps.is_empty() || !self.has_room() {
             return None;
         }
-        let (block, start) = (self.blocks.len() as u32, self.code_end.next_multiple_of(16));
+        let block = self.blocks.len() as u32;
+        let start = if adjoins { self.code_end } else { self.code_end.next_multiple_of(16) };
         self.asm.restart(start);
         let translator = Translator {
             asm: &mut self.asm,
             exits: &mut self.exits,
             routines: &self.arena.routines,
             layout: self.layout,
+            trace: &self.trace,
             now: Exit { block, ..from },
         };
-        translator.translate(&self.trace);
+        translator.translate();
         self.arena.write(start, self.asm.bytes());
         self.arena.provide_stubs(self.exits.len());
         self.code_end = self.asm.here();
 
         let first = self.sources.len();
-        self.sources.extend(self.trace.steps.iter().map(|step| step.pc));
+        self.sources.extend(self.trace.sources());
         let sources = first..self.sources.len();
-        self.blocks.push(Block { start, sources: sources.clone(), depth, incoming: Vec::new() });
+        self.starts.push(start);
+        self.blocks.push(Block { sources: sources.clone(), depth, incoming: None });
         for &pc in &self.sources[sources] {
             let Some(word) = ram_word(machine, pc) else { continue };
             let mark = &mut machine.ram.code_marks[word];
@@ -234,7 +302,7 @@ impl Cache {
         assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
         let frame = self.arena.frame();
         frame.take_from(machine, stretch.end);
-        (frame.line_step, frame.line_phase) = (stretch.step, stretch.phase);
+        (frame.line_origin, frame.line_step) = (stretch.origin, stretch.step);
         frame.stack_floor = self.source_end;
         frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;
 

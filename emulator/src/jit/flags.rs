@@ -38,7 +38,7 @@ pub struct Carries {
 
 impl Carries {
     /// Whether they can be recomputed wherever `steps` need them, and are replaced before the end.
-    fn last_through(self, steps: &[Step]) -> bool {
+    fn last_through(self, steps: &[Step], replaced_after: bool) -> bool {
         let needed = 1 << self.result
             | match self.survivor {
                 Survivor::Left(register) | Survivor::Right(register) => 1 << register,
@@ -53,7 +53,7 @@ impl Carries {
             }
             written |= step.writes();
         }
-        false
+        replaced_after
     }
 
     /// Puts them into the host's C and V.
@@ -119,8 +119,14 @@ impl LazyFlags {
         self.last_written.map_or(field!(nz), |register| home(register.into()))
     }
 
-    /// Puts all flags into the frame.
-    pub fn save(&mut self, asm: &mut Assembler) {
+    /// Ends a block: puts the flags into the frame, unless its `successor` overwrites them.
+    pub fn save(&mut self, asm: &mut Assembler, successor: Option<Step>) {
+        if successor.is_some_and(|step| step.replaces_carries()) {
+            self.carries = None;
+        }
+        if successor.is_some() {
+            self.last_written = None;
+        }
         self.save_carries(asm);
         match self.last_written.take().map(|register| home(register.into())) {
             None => {}
@@ -143,8 +149,9 @@ impl LazyFlags {
     }
 
     /// Saves C and V now, unless the steps to come can do without that.
-    pub fn secure_carries(&mut self, asm: &mut Assembler, steps: &[Step]) {
-        if self.carries.is_some_and(|carries| !carries.last_through(steps)) {
+    pub fn secure_carries(&mut self, asm: &mut Assembler, steps: &[Step], successor: Option<Step>) {
+        let replaced_after = successor.is_some_and(|step| step.replaces_carries());
+        if self.carries.is_some_and(|carries| !carries.last_through(steps, replaced_after)) {
             self.save_carries(asm);
         }
     }

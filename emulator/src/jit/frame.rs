@@ -68,7 +68,10 @@ pub struct Frame {
     pub skipped_instructions: u64,
     /// The free cycle, relative to `limit`, from which the SPI master is idle.
     pub spi_idle: i64,
-    /// The address of the SPI status, or none that a load can have if the host watches it.
+    /// What a load of the SPI data gives from then on.
+    pub spi_data: u32,
+    /// The addresses of the SPI ports, or none that a load can have if the host watches them.
+    pub spi_data_address: u64,
     pub spi_status_address: u64,
     /// The host address behind the stub that was left through, or 0 after a failed look-up.
     pub exit: usize,
@@ -78,9 +81,9 @@ pub struct Frame {
     pub stack_floor: u32,
     /// How many words from the floor on have a whole [`STACK_WINDOW`] of RAM above them.
     pub stack_words: u32,
-    /// With these two, a free cycle gives a slot of `unit_times`.
-    pub line_step: u32,
-    pub line_phase: u32,
+    /// With these two, the counter gives a slot of `unit_times`.
+    pub line_origin: u64,
+    pub line_step: u64,
     pub registers: [u32; 16],
     pub h: u32,
     /// A value with the N and Z flags' sign and zeroness.
@@ -106,9 +109,10 @@ impl Frame {
         self.limit = limit;
         self.counter = -((limit - machine.clock.free) as i64) << CYCLE_SHIFT;
         self.skipped_instructions = machine.skipped_instructions;
-        let watched = machine.watch.loads & Port::SPI_STATUS.bit() != 0;
-        self.spi_status_address =
-            if watched { u64::MAX } else { Port::SPI_STATUS.address().into() };
+        [self.spi_data_address, self.spi_status_address] =
+            [Port::SPI_DATA, Port::SPI_STATUS].map(|port| {
+                if machine.watch.loads & port.bit() == 0 { port.address().into() } else { u64::MAX }
+            });
         self.note_spi(machine);
     }
 
@@ -121,10 +125,11 @@ impl Frame {
         machine.skipped_instructions = self.skipped_instructions;
     }
 
-    /// Brings `spi_idle` up to date.
+    /// Brings `spi_idle` and `spi_data` up to date.
     #[inline]
     pub fn note_spi(&mut self, machine: &Machine) {
         let idle = machine.clock.free_before(machine.devices.spi.idle_from());
         self.spi_idle = idle.wrapping_sub(self.limit) as i64;
+        self.spi_data = machine.devices.spi.settled_data();
     }
 }

@@ -46,6 +46,16 @@ extern "sysv64" fn store<const BYTE: bool>(
     counter: i64,
     frame: &mut Frame,
 ) -> i64 {
+    try_store(address, size(BYTE), value, counter, frame)
+}
+
+/// The commonest store to a device, with all that depends on its address worked out.
+extern "sysv64" fn start_spi(_: u32, value: u32, counter: i64, frame: &mut Frame) -> i64 {
+    try_store(Port::SPI_DATA.address(), Size::Word, value, counter, frame)
+}
+
+#[inline(always)]
+fn try_store(address: u32, size: Size, value: u32, counter: i64, frame: &mut Frame) -> i64 {
     let machine = machine_at(counter, frame);
     let port = machine.port_at(address);
     let mark = machine.ram.code_marks.get(machine.ram_address(address) as usize / 4);
@@ -54,8 +64,8 @@ extern "sysv64" fn store<const BYTE: bool>(
     {
         return REFUSED;
     }
-    machine.store(address, size(BYTE), value);
-    if port == Some(Port::SPI_DATA) {
+    machine.store(address, size, value);
+    if matches!(port, Some(Port::SPI_DATA | Port::SPI_STATUS)) {
         frame.note_spi(machine);
     }
     0
@@ -74,7 +84,7 @@ const FAD: usize = Op::Fad as usize;
 const FSB: usize = Op::Fsb as usize;
 
 /// Every helper, in the order that [`Call::index`] counts.
-pub const HELPERS: [Helper; 14] = [
+pub const HELPERS: [Helper; 15] = [
     load::<false>,
     load::<true>,
     store::<false>,
@@ -89,6 +99,7 @@ pub const HELPERS: [Helper; 14] = [
     float::<FSB, true, true>,
     float::<{ Op::Fml as usize }, false, false>,
     float::<{ Op::Fdv as usize }, false, false>,
+    start_spi,
 ];
 
 /// What translated code can ask for, with its operands in EAX and ECX and the result in RAX.
@@ -98,6 +109,8 @@ pub enum Call {
     Load(Size),
     /// A store outside the RAM. A negative result is a refusal.
     Store(Size),
+    /// A store of a word to the SPI data. A negative result is a refusal.
+    StartSpi,
     /// A floating-point operation.
     Float { op: Op, u: bool, v: bool },
 }
@@ -110,6 +123,7 @@ impl Call {
             Call::Store(size) => 2 + usize::from(size == Size::Byte),
             Call::Float { op: Op::Fml, .. } => 12,
             Call::Float { op: Op::Fdv, .. } => 13,
+            Call::StartSpi => 14,
             Call::Float { op, u, v } => {
                 4 * (1 + op as usize - FAD) + 2 * usize::from(u) + usize::from(v)
             }

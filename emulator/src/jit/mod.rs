@@ -35,8 +35,9 @@ const REWRITE_ALLOWANCE: u64 = 1 << 18;
 pub struct Jit {
     cache: Cache,
     eager: bool,
-    /// The instruction after the last one that was left to the caller, which is worth an entry.
-    resume_pc: u32,
+    /// The instruction count behind the last barrier or device access that was left to the caller.
+    /// The place where the program has arrived by then is worth an entry.
+    resumes_at: u64,
     /// The work lost to overwritten code, as a count of instructions that the machine catches up
     /// with. It keeps a program that rewrites itself all the time from being translated all the time.
     debt: u64,
@@ -48,7 +49,7 @@ impl Jit {
     /// A new engine. Fails if the host grants no executable memory.
     pub fn new() -> io::Result<Jit> {
         let cache = Cache::new()?;
-        Ok(Jit { cache, eager: false, resume_pc: 0, debt: 0, rom_breakpoints: Vec::new() })
+        Ok(Jit { cache, eager: false, resumes_at: 0, debt: 0, rom_breakpoints: Vec::new() })
     }
 
     /// An engine that translates wherever it can, also where that does not pay. With it, tests
@@ -59,7 +60,7 @@ impl Jit {
 
     fn sprint(&mut self, machine: &mut Machine, limit: u64) {
         // Runs resume anywhere. Entries go only where the program itself arrives again and again.
-        let mut at_head = machine.cpu.pc == self.resume_pc;
+        let mut at_head = machine.instructions == self.resumes_at;
         // Up to this count of free cycles, blocks are too long.
         let mut step_until = 0;
         while machine.clock.free < limit {
@@ -76,9 +77,10 @@ impl Jit {
                     Reason::Surprise(failed) => {
                         self.cache.generalize(machine, &exit, next_access(machine, failed));
                     }
-                    Reason::Branch { .. } | Reason::End if !self.may_translate(machine) => {}
+                    Reason::Branch { .. } | Reason::End | Reason::Call
+                        if !self.may_translate(machine) => {}
                     Reason::Branch { .. } => self.cache.link(machine, number),
-                    Reason::End => {
+                    Reason::End | Reason::Call => {
                         self.cache.link(machine, number);
                         at_head = true;
                         continue;
@@ -128,7 +130,9 @@ impl Jit {
             if word == HALT && !machine.watch.halt && !machine.watch.has_breakpoint(pc) {
                 idle(machine, limit);
             }
-            self.resume_pc = pc + 1;
+            if !matches!(instruction, Instruction::Control { resume: true, .. }) {
+                self.resumes_at = machine.instructions + 1;
+            }
             return false;
         }
         let most_cycles = match instruction {
@@ -179,11 +183,19 @@ fn address(machine: &Machine, instruction: Instruction) -> Option<u32> {
 /// What to expect of the next instruction's address, now that it is not of the kind `failed`.
 fn next_access(machine: &Machine, failed: Access) -> Access {
     let instruction = Instruction::decode(machine.fetch(machine.cpu.pc));
-    let asks_spi_status = matches!(instruction, Instruction::Load { size: Size::Word, .. })
-        && address(machine, instruction) == Some(Port::SPI_STATUS.address());
+    let address = address(machine, instruction);
+    let is_word_at = |port: Port| {
+        address == Some(port.address())
+            && matches!(
+                instruction,
+                Instruction::Load { size: Size::Word, .. }
+                    | Instruction::Store { size: Size::Word, .. }
+            )
+    };
     match failed {
         Access::Stack => Access::Plain,
-        Access::Plain if asks_spi_status => Access::SpiStatus,
+        Access::Plain if is_word_at(Port::SPI_STATUS) => Access::SpiStatus,
+        Access::Plain if is_word_at(Port::SPI_DATA) => Access::SpiData,
         _ => Access::General,
     }
 }

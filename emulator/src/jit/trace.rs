@@ -22,12 +22,15 @@ pub enum Access {
     Plain,
     /// The SPI status.
     SpiStatus,
+    /// The SPI data; for a load, while the master is idle.
+    SpiData,
     /// Anything.
     General,
 }
 
 impl Access {
-    const ALL: [Access; 4] = [Access::Stack, Access::Plain, Access::SpiStatus, Access::General];
+    const ALL: [Access; 5] =
+        [Access::Stack, Access::Plain, Access::SpiStatus, Access::SpiData, Access::General];
 }
 
 /// The least [`Access`] that is still worth trying, for each value of the program counter.
@@ -62,6 +65,29 @@ pub struct Step {
 }
 
 impl Step {
+    /// The instruction at `pc`, unless it cannot be translated.
+    #[inline]
+    fn at(machine: &Machine, pc: u32) -> Option<Step> {
+        let word = machine.fetch(pc);
+        let in_memory = ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());
+        let instruction = Instruction::decode(word);
+        (in_memory && !is_barrier(machine, pc, word)).then_some(Step {
+            pc,
+            instruction,
+            access: Access::General,
+            may_exit: true,
+        })
+    }
+
+    fn is_branch(&self) -> bool {
+        matches!(self.instruction, Instruction::Branch { .. })
+    }
+
+    /// Whether it sets C and V without reading them.
+    pub fn replaces_carries(&self) -> bool {
+        matches!(self.instruction, Instruction::Compute { op: Op::Add | Op::Sub, u: false, .. })
+    }
+
     /// Its worth in the counter, without the extra cycles of a unit.
     pub fn charge(&self) -> i32 {
         charge(1, 1 + i32::from(self.is_access()))
@@ -130,12 +156,42 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// Where the path goes on, unless its last instruction is a call or a branch to a register.
     pub next: Option<u32>,
+    /// The instruction that runs next, if that is known and it overwrites N and Z. The block need
+    /// not save the flags that it sets: a block is left before the limit, so no run stops in between.
+    pub successor: Option<Step>,
 }
 
 impl Trace {
     /// Follows the code from `pc` for at most `length` instructions, and perhaps for none.
     /// `taken` is the known outcome of a branch at `pc`.
     pub fn follow(
+        &mut self,
+        machine: &Machine,
+        hints: &Hints,
+        pc: u32,
+        taken: Option<bool>,
+        length: usize,
+    ) {
+        self.walk(machine, hints, pc, taken, length);
+        let callee = self.steps.last().and_then(|last| match last.instruction {
+            Instruction::Branch { target: Target::Offset(offset), .. } => Some(last.target(offset)),
+            _ => None,
+        });
+        let successor = self.next.or(callee).and_then(|pc| Step::at(machine, pc));
+        self.successor = successor.filter(|step| step.writes() != 0 && !step.is_branch());
+    }
+
+    /// Where the call at the end returns to, if there is one.
+    pub fn return_pc(&self) -> Option<u32> {
+        self.steps.last().filter(|last| last.is_branch() && last.writes() != 0).map(Step::next_pc)
+    }
+
+    /// The program counters of all instructions that the translation depends on.
+    pub fn sources(&self) -> impl Iterator<Item = u32> {
+        self.steps.iter().chain(&self.successor).map(|step| step.pc)
+    }
+
+    fn walk(
         &mut self,
         machine: &Machine,
         hints: &Hints,
@@ -147,18 +203,12 @@ impl Trace {
         self.next = Some(pc);
         let mut stack_checked = false;
         while let Some(pc) = self.next {
-            let word = machine.fetch(pc);
-            let in_memory =
-                ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());
             // A block cannot link to the next one right after a unit, so that is no place to end.
             let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
-            let room = if after_unit { MAX_LENGTH } else { length };
-            if self.steps.len() >= room || !in_memory || is_barrier(machine, pc, word) {
+            if self.steps.len() >= if after_unit { MAX_LENGTH } else { length } {
                 return;
             }
-
-            let instruction = Instruction::decode(word);
-            let mut step = Step { pc, instruction, access: Access::General, may_exit: true };
+            let Some(mut step) = Step::at(machine, pc) else { return };
             let mut loops = false;
             self.next = Some(step.next_pc());
             match &mut step.instruction {

@@ -1,21 +1,22 @@
 //! How long MUL, DIV and floating point take under video stalls, found without a division.
 //!
-//! Within the visible lines, the time depends only on the position in the line. Multiplying the
-//! count of free cycles by 2^32 / 416 leaves that position in the top bits of the low word, and
-//! these index a table. Translated code never runs across an end of the visible lines.
+//! Within the visible lines, the time depends only on the position in the line. One multiplication
+//! makes the counter wrap once a line, and its top bits then index a table. The instructions in
+//! the counter's low bits blur the position by less than a third of a cycle, and a slot is narrow
+//! enough to tell that from the next cycle.
 
-use super::frame::charge;
+use super::frame::{CYCLE_SHIFT, charge};
 use crate::timing::{Clock, FRAME_FREE, LINE_FREE, Unit, VISIBLE_LINES};
 
 /// How many top bits index a table.
-pub const SLOT_BITS: u8 = 9;
+pub const SLOT_BITS: u8 = 10;
 
 const UNITS: [Unit; 5] =
     [Unit::Multiplier, Unit::Divider, Unit::FloatAdder, Unit::FloatMultiplier, Unit::FloatDivider];
 const VISIBLE_FREE: u64 = VISIBLE_LINES * LINE_FREE;
-const LINE_STEP: u32 = (1u64 << 32).div_ceil(LINE_FREE) as u32;
-/// A position from which no unit meets a stall.
-const CALM_POSITION: u32 = 320;
+const LINE_STEP: u64 = (1u64 << (64 - CYCLE_SHIFT)).div_ceil(LINE_FREE);
+/// The position of slot 0. No unit meets a stall from there, so it also serves where none occur.
+const CALM_POSITION: u64 = 320;
 
 type Table = [i32; 1 << SLOT_BITS];
 
@@ -29,16 +30,11 @@ impl UnitTimes {
     pub fn fill(&mut self) {
         for unit in UNITS {
             for (table, follows_its_kind) in self.0[unit as usize].iter_mut().zip([false, true]) {
-                for free in 0..LINE_FREE {
-                    let mut clock = Clock::new(true);
-                    (clock.free, clock.last_unit) =
-                        (free, follows_its_kind.then_some((unit, free)));
+                for (slot, entry) in (0..).zip(table) {
+                    let free = CALM_POSITION + (((slot + 1) * LINE_FREE) >> SLOT_BITS);
+                    let mut clock = clock_at(free, follows_its_kind.then_some(unit));
                     clock.occupy(unit);
-                    // The step is rounded up, so a position drifts a little from line to line.
-                    for line in [0, VISIBLE_LINES - 1] {
-                        let phase = ((line * LINE_FREE + free) as u32).wrapping_mul(LINE_STEP);
-                        table[slot(phase)] = charge(0, (clock.free - free - 1) as i32);
-                    }
+                    *entry = charge(0, (clock.free - free - 1) as i32);
                 }
             }
         }
@@ -50,30 +46,29 @@ impl UnitTimes {
     }
 }
 
-fn slot(phase: u32) -> usize {
-    (phase >> (32 - SLOT_BITS)) as usize
+fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
+    let mut clock = Clock::new(true);
+    (clock.free, clock.last_unit) = (free, just_used.map(|unit| (unit, free)));
+    clock
 }
 
-/// A span of time in which all lines are alike. The free cycle `end + i`, with `i` negative, has
-/// the slot in the top bits of `i * step + phase`.
+/// A span of time in which all lines are alike, and so the most that translated code runs at once.
+/// The slot is in the top bits of `(counter + origin) * step`.
 pub struct Stretch {
+    /// In free cycles.
     pub end: u64,
-    pub step: u32,
-    pub phase: u32,
+    pub origin: u64,
+    pub step: u64,
 }
 
 impl Stretch {
     /// The longest one from now that does not pass `limit`.
     pub fn ahead(clock: &Clock, limit: u64) -> Stretch {
         let frame_start = clock.free - clock.free % FRAME_FREE;
-        if clock.has_video() && clock.free < frame_start + VISIBLE_FREE {
-            let end = limit.min(frame_start + VISIBLE_FREE);
-            let phase = ((end - frame_start) as u32).wrapping_mul(LINE_STEP);
-            Stretch { end, step: LINE_STEP, phase }
-        } else {
-            let end = limit.min(frame_start + FRAME_FREE);
-            Stretch { end, step: 0, phase: CALM_POSITION * LINE_STEP }
-        }
+        let stalls = clock.has_video() && clock.free < frame_start + VISIBLE_FREE;
+        let end = limit.min(frame_start + if stalls { VISIBLE_FREE } else { FRAME_FREE });
+        let origin = (end - frame_start + LINE_FREE - CALM_POSITION) << CYCLE_SHIFT;
+        Stretch { end, origin, step: if stalls { LINE_STEP } else { 0 } }
     }
 }
 
@@ -87,14 +82,16 @@ mod tests {
         times.fill();
         for (unit, follows) in UNITS.into_iter().flat_map(|unit| [(unit, false), (unit, true)]) {
             for free in FRAME_FREE..2 * FRAME_FREE {
-                let mut clock = Clock::new(true);
-                (clock.free, clock.last_unit) = (free, follows.then_some((unit, free)));
-                let Stretch { end, step, phase } = Stretch::ahead(&clock, u64::MAX);
-                let phase = (free.wrapping_sub(end) as u32).wrapping_mul(step).wrapping_add(phase);
-                let entry = times.0[unit as usize][usize::from(follows)][slot(phase)];
-                let predicted = free + 1 + (entry / charge(0, 1)) as u64;
+                let mut clock = clock_at(free, follows.then_some(unit));
+                let Stretch { end, origin, step } = Stretch::ahead(&clock, u64::MAX);
                 clock.occupy(unit);
-                assert!(predicted == clock.free || predicted >= end, "{unit:?} at {free}");
+                for instructions in [0, FRAME_FREE] {
+                    let counter = (free.wrapping_sub(end) << CYCLE_SHIFT) + instructions;
+                    let slot = counter.wrapping_add(origin).wrapping_mul(step) >> (64 - SLOT_BITS);
+                    let entry = times.0[unit as usize][usize::from(follows)][slot as usize];
+                    let predicted = free + 1 + (entry / charge(0, 1)) as u64;
+                    assert!(predicted == clock.free || predicted >= end, "{unit:?} at {free}");
+                }
             }
         }
     }

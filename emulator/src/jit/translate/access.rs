@@ -51,14 +51,17 @@ impl Translator<'_> {
                 self.asm.load(transfer.width(), value, place);
             }
             Access::SpiStatus => {
-                self.address_into_eax(transfer);
-                self.asm.alu(Qword, Alu::Cmp, RAX, field!(spi_status_address));
-                self.exit_if(!Cc::ZERO, Reason::Surprise(Access::SpiStatus));
-                self.free_cycle_into(RCX, -self.now.refund);
+                self.expect_address(step, transfer, field!(spi_status_address));
                 self.asm.set(RAX, 0);
-                self.asm.alu(Qword, Alu::Cmp, RCX, field!(spi_idle));
-                self.asm.set_if(!Cc::LESS, RAX);
+                let idle = self.spi_is_idle();
+                self.asm.set_if(idle, RAX);
                 self.asm.load(Dword, value, RAX);
+            }
+            Access::SpiData => {
+                self.expect_address(step, transfer, field!(spi_data_address));
+                let idle = self.spi_is_idle();
+                self.exit_if(!idle, Reason::Surprise(step.access));
+                self.asm.load(Dword, value, field!(spi_data));
             }
             Access::General => {
                 let ram = self.skip_if_ram(transfer);
@@ -86,6 +89,11 @@ impl Translator<'_> {
                 let (place, address) = self.plain_place(transfer);
                 self.exit_if_code(address);
                 self.put(transfer, place);
+            }
+            Access::SpiData => {
+                self.expect_address(step, transfer, field!(spi_data_address));
+                self.asm.load(Dword, RCX, home(transfer.a));
+                self.ask_machine(Call::StartSpi);
             }
             Access::SpiStatus | Access::General => {
                 let ram = self.skip_if_ram(transfer);
@@ -157,6 +165,12 @@ impl Translator<'_> {
         self.asm.lea(Dword, RAX, Place::At(base, transfer.offset));
     }
 
+    fn expect_address(&mut self, step: &Step, transfer: Transfer, expected: Place) {
+        self.address_into_eax(transfer);
+        self.asm.alu(Qword, Alu::Cmp, RAX, expected);
+        self.exit_if(!Cc::ZERO, Reason::Surprise(step.access));
+    }
+
     /// Leaves the address in EAX.
     fn skip_if_ram(&mut self, transfer: Transfer) -> Forward {
         self.address_into_eax(transfer);
@@ -188,6 +202,18 @@ impl Translator<'_> {
         self.exit_if(Cc::SIGN, Reason::Step);
     }
 
+    /// The free cycle, relative to the limit, that the counter shows once `amount` is added.
+    fn free_cycle_into_rcx(&mut self, amount: i32) {
+        self.asm.lea(Qword, RCX, Place::At(COUNTER, amount));
+        self.asm.shift(Qword, Shift::Sar, RCX, CYCLE_SHIFT);
+    }
+
+    fn spi_is_idle(&mut self) -> Cc {
+        self.free_cycle_into_rcx(-self.now.refund);
+        self.asm.alu(Qword, Alu::Cmp, RCX, field!(spi_idle));
+        !Cc::LESS
+    }
+
     /// At the end of a round that asks only for the SPI status: accounts for all further rounds
     /// that would find the master busy, if they fit before the limit.
     pub(super) fn skip_spi_wait(&mut self, round: &[Step]) {
@@ -199,7 +225,7 @@ impl Translator<'_> {
         let charge = |steps: &[Step]| steps.iter().map(Step::charge).sum::<i32>();
         let cycles = charge(round) >> CYCLE_SHIFT;
 
-        self.free_cycle_into(RCX, charge(&round[..load]));
+        self.free_cycle_into_rcx(charge(&round[..load]));
         let asm = &mut *self.asm;
         asm.load(Qword, RAX, field!(spi_idle));
         asm.alu(Qword, Alu::Sub, RAX, RCX);

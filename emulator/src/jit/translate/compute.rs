@@ -3,7 +3,7 @@
 use super::{Reason, Translator, own_or};
 use crate::isa::{Op, Operand};
 use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
-use crate::jit::frame::{COUNTER, CYCLE_SHIFT, field, home};
+use crate::jit::frame::{COUNTER, field, home};
 use crate::jit::helpers::Call;
 use crate::jit::trace::Step;
 use crate::jit::unit_times::{SLOT_BITS, UnitTimes};
@@ -119,7 +119,7 @@ impl Translator<'_> {
         flags.host = HostFlags::All;
         flags.carries = survivor.map(|survivor| Carries { subtracts, result: a as u8, survivor });
         match survivor {
-            Some(_) => flags.secure_carries(self.asm, later),
+            Some(_) => flags.secure_carries(self.asm, later, self.trace.successor),
             None => save_host_carries(self.asm),
         }
     }
@@ -178,21 +178,17 @@ impl Translator<'_> {
     /// Charges the cycles of `unit` beyond its first. No exit of the instruction may follow.
     fn occupy(&mut self, unit: Unit) {
         let displacement = UnitTimes::offset(unit, self.now.unit == Some(unit));
-        self.free_cycle_into(RAX, -self.now.refund);
         let asm = &mut *self.asm;
-        asm.multiply(Dword, RAX, field!(line_step));
-        asm.alu(Dword, Alu::Add, RAX, field!(line_phase));
-        asm.shift(Dword, Shift::Shr, RAX, 32 - SLOT_BITS);
+        // Each unit waits for the counter of the last, so as little as possible depends on that.
+        asm.load(Qword, RAX, field!(line_origin));
+        asm.alu_immediate(Qword, Alu::Sub, RAX, self.now.refund);
+        asm.alu(Qword, Alu::Add, RAX, COUNTER);
+        asm.multiply(Qword, RAX, field!(line_step));
+        asm.shift(Qword, Shift::Shr, RAX, 64 - SLOT_BITS);
         asm.lea(Qword, RCX, field!(unit_times));
         asm.load(Dword, RAX, Place::Indexed { base: RCX, index: RAX, shift: 2, displacement });
         asm.alu(Qword, Alu::Add, RAX, COUNTER);
         self.exit_if(!Cc::SIGN, Reason::Limit);
         self.asm.load(Qword, COUNTER, RAX);
-    }
-
-    /// The free cycle, relative to the limit, that the counter shows once `amount` is added.
-    pub(super) fn free_cycle_into(&mut self, host: Reg, amount: i32) {
-        self.asm.lea(Qword, host, Place::At(COUNTER, amount));
-        self.asm.shift(Qword, Shift::Sar, host, CYCLE_SHIFT);
     }
 }

@@ -29,6 +29,8 @@ pub enum Reason {
     Branch { taken: bool },
     /// The block is over. It can be linked to the block at the program counter.
     End,
+    /// The same, through a host call.
+    Call,
 }
 
 /// A way out of a block, with all that it takes to restore the exact state.
@@ -53,14 +55,16 @@ pub struct Translator<'a> {
     pub exits: &'a mut Vec<Exit>,
     pub routines: &'a Routines,
     pub layout: Layout,
+    pub trace: &'a Trace,
     /// The state before the current instruction. Its reason and site mean nothing.
     pub now: Exit,
 }
 
 impl Translator<'_> {
-    /// Translates a trace that is not empty.
-    pub fn translate(mut self, trace: &Trace) {
-        self.now.flags.secure_carries(self.asm, &trace.steps);
+    /// Translates the trace, which is not empty.
+    pub fn translate(mut self) {
+        let trace = self.trace;
+        self.now.flags.secure_carries(self.asm, &trace.steps, trace.successor);
         self.charge(trace.steps.iter().map(Step::charge).sum());
         let waiting_loop = trace.waiting_loop();
         for (index, step) in trace.steps.iter().enumerate() {
@@ -72,7 +76,7 @@ impl Translator<'_> {
         }
         if let Some(next) = trace.next {
             self.now.pc = next;
-            self.now.flags.save(self.asm);
+            self.now.flags.save(self.asm, trace.successor);
             self.skip_spi_wait(waiting_loop);
             // The next block would not know that its first instruction follows a unit.
             self.exit(if self.now.unit.is_some() { Reason::Step } else { Reason::End });
@@ -130,7 +134,7 @@ impl Translator<'_> {
             _ if link => self.call(step, target),
             Target::Offset(_) => {}
             Target::Register(c) => {
-                self.now.flags.save(self.asm);
+                self.now.flags.save(self.asm, None);
                 self.asm.load(Dword, RAX, home(c));
                 if c == LINK {
                     self.asm.ret();
@@ -146,22 +150,22 @@ impl Translator<'_> {
     /// anywhere, so the code behind the call compares the address, which comes in EAX.
     fn call(&mut self, step: &Step, target: Target) {
         let behind = step.next_pc() * 4;
-        self.now.flags.save_carries(self.asm);
         self.asm.alu(Qword, Alu::Cmp, RSP, field!(host_stack_limit));
+        self.now.flags.host = HostFlags::Nothing;
         self.exit_if(Cc::BELOW, Reason::Step);
         if let Target::Register(c) = target {
             self.asm.load(Dword, RAX, home(c));
         }
         self.asm.set(home(LINK), behind);
         self.wrote(LINK, HostFlags::Nothing);
-        self.now.flags.save(self.asm);
+        self.now.flags.save(self.asm, self.trace.successor);
 
         let before = self.now;
         (self.now.refund, self.now.unit) = (0, None);
         if let Target::Offset(offset) = target {
             self.now.pc = step.target(offset);
             self.asm.call(stub(self.exits.len()));
-            self.record_exit(Reason::End);
+            self.record_exit(Reason::Call);
         } else {
             look_up(self.asm);
             self.asm.call_to(RCX);
