@@ -5,13 +5,12 @@
 //! page is left, one write switches states; that is the usual case for changes made by the host.
 //! Otherwise the rest goes through the [journal](crate::journal).
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::check::Survey;
 use crate::error::DiskError;
-use crate::host::{lock, write_at, write_blocks};
+use crate::host::{LockedFile, lock, write_at, write_blocks};
 use crate::image::Image;
 use crate::journal::Journal;
 use crate::layout::{Block, DATA_SECTORS, Sector};
@@ -39,7 +38,7 @@ impl Image {
 
 /// A locked image file.
 pub(crate) struct ImageFile {
-    file: File,
+    file: LockedFile,
     path: PathBuf,
     /// The state that the file holds, and what a walk over it found.
     stored: Store,

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Deref;
 use std::path::Path;
 
 use same_file::Handle;
@@ -73,8 +74,26 @@ impl Image {
     }
 }
 
-/// Opens an image file as its only writer. The lock ends when the file is closed or the process dies.
-pub(crate) fn lock(path: &Path) -> Result<File, DiskError> {
+/// An image file that no other writer can have until this is dropped or the process dies.
+pub(crate) struct LockedFile(File);
+
+impl Deref for LockedFile {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.0
+    }
+}
+
+impl Drop for LockedFile {
+    /// Closing is not enough: a child that another thread is just starting shares the descriptor.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+/// Opens an image file as its only writer.
+pub(crate) fn lock(path: &Path) -> Result<LockedFile, DiskError> {
     let metadata = fs::metadata(path).map_err(DiskError::host("open", path))?;
     if !metadata.is_file() {
         return Err(DiskError::NotRegular.in_image(path));
@@ -87,7 +106,7 @@ pub(crate) fn lock(path: &Path) -> Result<File, DiskError> {
     // The lock of a file that another writer has just replaced would guard nothing.
     let still_there = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
     match file.try_lock() {
-        Ok(()) if still_there().map_err(&failed)? => Ok(file),
+        Ok(()) if still_there().map_err(&failed)? => Ok(LockedFile(file)),
         Ok(()) | Err(TryLockError::WouldBlock) => Err(DiskError::Locked.in_image(path)),
         Err(TryLockError::Error(cause)) => Err(failed(cause)),
     }
@@ -114,4 +133,19 @@ pub(crate) fn write_blocks(file: &File, store: &Store, blocks: &[(u32, &Block)])
         write_at(file, store.offset(piece[0].0), &bytes)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_ends_though_a_copy_of_its_descriptor_is_still_open() {
+        let image = NamedTempFile::new().unwrap();
+        let first = lock(image.path()).unwrap();
+        let _inherited = first.try_clone().unwrap();
+        assert!(lock(image.path()).is_err());
+        drop(first);
+        assert!(lock(image.path()).is_ok());
+    }
 }

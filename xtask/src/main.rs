@@ -2,6 +2,8 @@
 
 mod tools;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 use crate::tools::{CLIPPY, PIP, RUSTFMT, run};
@@ -14,10 +16,13 @@ enum Chore {
     Test,
 }
 
-fn main() -> anyhow::Result<()> {
-    match Chore::parse() {
+fn main() -> ExitCode {
+    let outcome = match Chore::parse() {
         Chore::Test => test(),
-    }
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
 fn test() -> anyhow::Result<()> {
