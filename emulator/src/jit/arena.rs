@@ -6,11 +6,13 @@
 //! | routines | entering, leaving, looking up a block, calling a helper |
 //! | stubs | a call of the leaving routine for each exit, whose return address names the exit |
 //! | code | the blocks |
+//! | tables | what is known about each value of the program counter; mostly never touched |
 
 use std::io;
 
 use super::frame::{COUNTER, Frame, RAM, field, home, slot};
 use super::helpers::{Call, HELPERS, Helper};
+use super::trace::Hints;
 use super::x86::Width::{Dword, Qword};
 use super::x86::{Alu, Assembler, Offset, Place, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, Reg};
 use crate::isa::PC_MASK;
@@ -24,8 +26,16 @@ const STUBS: Offset = ROUTINES + 4096;
 const STUB_BYTES: usize = 5;
 /// Where the blocks start.
 pub const CODE: Offset = STUBS + (MAX_EXITS * STUB_BYTES) as Offset;
-/// The size of the mapping.
-pub const END: Offset = CODE + (12 << 20);
+/// Where the blocks end and the tables start.
+pub const TABLES: Offset = CODE + (12 << 20);
+
+/// What is known about each value of the program counter. All zeros is nothing.
+#[repr(C)]
+pub struct Tables {
+    /// How far behind [`ROUTINES`] its block starts.
+    pub entries: [Offset; PC_MASK as usize + 1],
+    pub hints: Hints,
+}
 
 /// The room for return addresses on the host's stack. When it is used up, they are all dropped.
 const HOST_STACK_BYTES: i32 = 32 << 10;
@@ -95,7 +105,7 @@ fn pinned() -> impl Iterator<Item = (usize, Reg)> {
 /// Puts into RCX the host address for the guest address in EAX.
 pub fn look_up(asm: &mut Assembler) {
     asm.alu_immediate(Dword, Alu::And, RAX, (PC_MASK * 4) as i32);
-    asm.load(Qword, RCX, field!(entries));
+    asm.lea(Qword, RCX, Place::Fixed(TABLES));
     asm.load(Dword, RCX, Place::Indexed { base: RCX, index: RAX, shift: 0, displacement: 0 });
     asm.alu(Qword, Alu::Add, RCX, field!(entry_base));
 }
@@ -131,8 +141,11 @@ pub struct Arena {
 
 impl Arena {
     pub fn new() -> io::Result<Arena> {
-        let mapping = region::alloc(END as usize, region::Protection::READ_WRITE_EXECUTE)
-            .map_err(io::Error::other)?;
+        let mapping = region::alloc(
+            TABLES as usize + size_of::<Tables>(),
+            region::Protection::READ_WRITE_EXECUTE,
+        )
+        .map_err(io::Error::other)?;
         let mut asm = Assembler::default();
         asm.restart(ROUTINES);
         let mut arena = Arena { mapping, stubs: 0, routines: Routines::assemble(&mut asm) };
@@ -153,8 +166,13 @@ impl Arena {
         unsafe { &mut *self.mapping.as_mut_ptr() }
     }
 
+    pub fn tables(&mut self) -> &mut Tables {
+        // SAFETY: the tables fill the end of the mapping, are aligned, and hold plain integers.
+        unsafe { &mut *self.mapping.as_mut_ptr::<Tables>().byte_add(TABLES as usize) }
+    }
+
     pub fn write(&mut self, at: Offset, bytes: &[u8]) {
-        assert!(at >= ROUTINES && at as usize + bytes.len() <= END as usize);
+        assert!(at >= ROUTINES && at as usize + bytes.len() <= TABLES as usize);
         // SAFETY: the range lies within the mapping, to which no reference exists now.
         unsafe {
             let to = self.mapping.as_mut_ptr::<u8>().add(at as usize);
@@ -179,11 +197,10 @@ impl Arena {
     /// through, or none if it met an address without a block.
     ///
     /// # Safety
-    /// All code that `entries` leads to was translated for a RAM of the size of the machine's, and
-    /// `entries` has an element for every value of the program counter.
-    pub unsafe fn run(&mut self, machine: &mut Machine, entries: &[Offset]) -> Option<usize> {
+    /// Every entry leads to code that was translated for a RAM of the size of the machine's.
+    pub unsafe fn run(&mut self, machine: &mut Machine) -> Option<usize> {
         let frame = self.frame();
-        frame.entries = entries.as_ptr();
+
         frame.ram = machine.ram.bytes.as_mut_ptr();
         frame.code_marks = machine.ram.code_marks.as_ptr();
         frame.machine = machine;

@@ -9,20 +9,18 @@ use std::ops::Range;
 use super::arena::{self, Arena, ROUTINES, stub};
 use super::flags::LazyFlags;
 use super::frame::STACK_WINDOW;
-use super::trace::{Access, Hints, MAX_LENGTH, Trace, ram_word};
+use super::trace::{Access, MAX_LENGTH, Trace, ram_word};
 use super::translate::{Exit, Reason, Translator};
 use super::unit_times::Stretch;
-use super::x86::{Assembler, Offset, distance, jump_ending_at};
+use super::x86::{Assembler, Offset, distance};
 use crate::config::Layout;
-use crate::isa::PC_MASK;
+
 use crate::machine::Machine;
 
 /// The usual length of a trace, which leaves room to get past some units.
-const TRACE_LENGTH: usize = MAX_LENGTH - 16;
+const TRACE_LENGTH: usize = MAX_LENGTH / 2;
 /// Side blocks copy the code behind their branch. From this depth on they hold the branch alone.
 const MAX_SIDE_DEPTH: u8 = 2;
-/// How many calls deep into a procedure translation runs ahead of the program.
-const MAX_CALLS_AHEAD: usize = 8;
 /// More than the largest block needs.
 const RESERVE_BYTES: Offset = 256 * MAX_LENGTH as Offset;
 const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
@@ -50,9 +48,7 @@ struct Link {
 pub struct Cache {
     arena: Arena,
     layout: Layout,
-    /// For each value of the program counter: how far behind [`ROUTINES`] its block starts, or 0.
-    entries: Box<[Offset]>,
-    hints: Hints,
+
     blocks: Vec<Block>,
     /// Where each block's code starts, in ascending order.
     starts: Vec<Offset>,
@@ -74,8 +70,7 @@ impl Cache {
         Ok(Cache {
             arena: Arena::new()?,
             layout: Layout::STANDARD,
-            entries: vec![0; PC_MASK as usize + 1].into(),
-            hints: Hints::new(),
+
             blocks: Vec::new(),
             starts: Vec::new(),
             links: Vec::new(),
@@ -89,8 +84,8 @@ impl Cache {
         })
     }
 
-    pub fn has_entry(&self, pc: u32) -> bool {
-        self.entries[pc as usize] != 0
+    pub fn has_entry(&mut self, pc: u32) -> bool {
+        self.arena.tables().entries[pc as usize] != 0
     }
 
     /// Discards all blocks if there is no room for another, or they are for another layout.
@@ -101,14 +96,14 @@ impl Cache {
     }
 
     fn has_room(&self) -> bool {
-        self.code_end + RESERVE_BYTES <= arena::END
+        self.code_end + RESERVE_BYTES <= arena::TABLES
             && self.exits.len() + RESERVE_EXITS <= arena::MAX_EXITS
             && self.links.len() < arena::MAX_EXITS
     }
 
     pub fn clear(&mut self, machine: &mut Machine) {
         for pc in self.sources.drain(..) {
-            self.entries[pc as usize] = 0;
+            self.arena.tables().entries[pc as usize] = 0;
         }
         let marks = &mut machine.ram.code_marks;
         let used = marks.len().min(self.source_end as usize / 4);
@@ -132,7 +127,7 @@ impl Cache {
                 let sources = &self.sources[self.blocks[block as usize].sources.clone()];
                 if sources.iter().any(|&pc| ram_word(machine, pc) == Some(word as usize)) {
                     instructions += sources.len();
-                    sources.iter().for_each(|&pc| self.hints.forget(pc));
+                    sources.iter().for_each(|&pc| self.arena.tables().hints.forget(pc));
                     self.discard(machine, block);
                 }
                 !self.blocks[block as usize].sources.is_empty()
@@ -144,7 +139,7 @@ impl Cache {
 
     /// Has the load or store at `exit` translated again, with `access` or a more general one.
     pub fn generalize(&mut self, machine: &mut Machine, exit: &Exit, access: Access) {
-        self.hints.raise(exit.pc, access);
+        self.arena.tables().hints.raise(exit.pc, access);
         self.discard(machine, exit.block);
     }
 
@@ -152,7 +147,7 @@ impl Cache {
         let block = &mut self.blocks[block as usize];
         let sources = &self.sources[std::mem::take(&mut block.sources)];
         if let (0, Some(&pc)) = (block.depth, sources.first()) {
-            self.entries[pc as usize] = 0;
+            self.arena.tables().entries[pc as usize] = 0;
         }
         for &pc in sources {
             // A count that has reached its maximum stays there, which costs one needless exit.
@@ -170,12 +165,8 @@ impl Cache {
     }
 
     fn aim(&mut self, exit: usize, target: Offset) {
-        let Exit { site, reason, .. } = self.exits[exit];
-        if reason == Reason::End {
-            self.arena.write(site - 5, &jump_ending_at(site, target));
-        } else {
-            self.arena.write(site - 4, &distance(site, target));
-        }
+        let site = self.exits[exit].site;
+        self.arena.write(site - 4, &distance(site, target));
     }
 
     fn connect(&mut self, exit: usize, block: usize) {
@@ -186,43 +177,31 @@ impl Cache {
 
     /// Links an exit to the entry at its program counter, if there is one.
     fn connect_to_entry(&mut self, exit: usize) {
-        let entry = self.entries[self.exits[exit].pc as usize];
+        let entry = self.arena.tables().entries[self.exits[exit].pc as usize];
         if entry != 0 {
             self.connect(exit, self.starts.partition_point(|&start| start < entry + ROUTINES));
         }
     }
 
-    /// Translates the code at `pc` and gives it an entry, if it can be translated.
-    pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
-        let first_exit = self.exits.len();
-        if self.add_entry_block(machine, pc, false) {
-            self.complete(machine, first_exit);
+    /// Links the ends from exit `first` on that have somewhere to go, which saves leaving for it.
+    fn connect_ends(&mut self, first: usize) {
+        for exit in first..self.exits.len() {
+            if self.exits[exit].reason == Reason::End {
+                self.connect_to_entry(exit);
+            }
         }
     }
 
-    fn add_entry_block(&mut self, machine: &mut Machine, pc: u32, adjoins: bool) -> bool {
-        self.trace.follow(machine, &self.hints, pc, None, TRACE_LENGTH);
+    /// Translates the code at `pc` and gives it an entry, if it can be translated.
+    pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
+        self.trace.follow(machine, &self.arena.tables().hints, pc, None, TRACE_LENGTH);
         let flags = LazyFlags::default();
         let start =
             Exit { reason: Reason::End, pc, refund: 0, flags, unit: None, site: 0, block: 0 };
-        let Some(block) = self.add_block(machine, start, 0, adjoins) else { return false };
-        self.entries[pc as usize] = self.starts[block] - ROUTINES;
-        true
-    }
-
-    /// Follows a new block with the code that its call returns to, so that no jump is needed in
-    /// between, and links all new exits that have somewhere to go.
-    fn complete(&mut self, machine: &mut Machine, first_exit: usize) {
-        for _ in 0..MAX_CALLS_AHEAD {
-            let Some(pc) = self.trace.return_pc().filter(|&pc| !self.has_entry(pc)) else { break };
-            if !self.add_entry_block(machine, pc, true) {
-                break;
-            }
-        }
-        for exit in first_exit..self.exits.len() {
-            if matches!(self.exits[exit].reason, Reason::End | Reason::Call) {
-                self.connect_to_entry(exit);
-            }
+        let first_exit = self.exits.len();
+        if let Some(block) = self.add_block(machine, start, 0) {
+            self.arena.tables().entries[pc as usize] = self.starts[block] - ROUTINES;
+            self.connect_ends(first_exit);
         }
     }
 
@@ -232,11 +211,11 @@ impl Cache {
         if let Reason::Branch { taken } = exit.reason {
             let depth = self.blocks[exit.block as usize].depth + 1;
             let length = if depth < MAX_SIDE_DEPTH { TRACE_LENGTH } else { 1 };
-            self.trace.follow(machine, &self.hints, exit.pc, Some(taken), length);
+            self.trace.follow(machine, &self.arena.tables().hints, exit.pc, Some(taken), length);
             let first_exit = self.exits.len();
-            if let Some(block) = self.add_block(machine, exit, depth, false) {
+            if let Some(block) = self.add_block(machine, exit, depth) {
                 self.connect(number, block);
-                self.complete(machine, first_exit);
+                self.connect_ends(first_exit);
             }
         } else {
             if !self.has_entry(exit.pc) {
@@ -246,20 +225,13 @@ impl Cache {
         }
     }
 
-    /// Translates the current trace, which begins in the state of `from`. A block that `adjoins`
-    /// the last one is not aligned.
-    fn add_block(
-        &mut self,
-        machine: &mut Machine,
-        from: Exit,
-        depth: u8,
-        adjoins: bool,
-    ) -> Option<usize> {
+    /// Translates the current trace, which begins in the state of `from`.
+    fn add_block(&mut self, machine: &mut Machine, from: Exit, depth: u8) -> Option<usize> {
         if self.trace.steps.is_empty() || !self.has_room() {
             return None;
         }
         let block = self.blocks.len() as u32;
-        let start = if adjoins { self.code_end } else { self.code_end.next_multiple_of(16) };
+        let start = self.code_end.next_multiple_of(16);
         self.asm.restart(start);
         let translator = Translator {
             asm: &mut self.asm,
@@ -306,8 +278,8 @@ impl Cache {
         frame.stack_floor = self.source_end;
         frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;
 
-        // SAFETY: all blocks are for `self.layout`, whose size the RAM has. `entries` is complete.
-        let number = unsafe { self.arena.run(machine, &self.entries) };
+        // SAFETY: all blocks are for `self.layout`, whose size the RAM has.
+        let number = unsafe { self.arena.run(machine) };
 
         let exit = number.map(|number| self.exits[number]);
         let frame = self.arena.frame();

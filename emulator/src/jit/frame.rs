@@ -56,9 +56,7 @@ pub struct Frame {
     pub machine: *mut Machine,
     pub ram: *mut u8,
     pub code_marks: *const u8,
-    /// The block that starts at each value of the program counter; see `Cache::entries`.
-    pub entries: *const Offset,
-    /// The host address that `entries` count from.
+    /// The host address that entries count from.
     pub entry_base: usize,
     pub host_stack: usize,
     pub host_stack_limit: usize,

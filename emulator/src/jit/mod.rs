@@ -77,10 +77,9 @@ impl Jit {
                     Reason::Surprise(failed) => {
                         self.cache.generalize(machine, &exit, next_access(machine, failed));
                     }
-                    Reason::Branch { .. } | Reason::End | Reason::Call
-                        if !self.may_translate(machine) => {}
+                    Reason::Branch { .. } | Reason::End if !self.may_translate(machine) => {}
                     Reason::Branch { .. } => self.cache.link(machine, number),
-                    Reason::End | Reason::Call => {
+                    Reason::End => {
                         self.cache.link(machine, number);
                         at_head = true;
                         continue;

@@ -34,13 +34,10 @@ impl Access {
 }
 
 /// The least [`Access`] that is still worth trying, for each value of the program counter.
-pub struct Hints(Box<[u8]>);
+#[repr(transparent)]
+pub struct Hints([u8; PC_MASK as usize + 1]);
 
 impl Hints {
-    pub fn new() -> Hints {
-        Hints(vec![0; PC_MASK as usize + 1].into())
-    }
-
     fn get(&self, pc: u32) -> Access {
         Access::ALL[usize::from(self.0[pc as usize])]
     }
@@ -179,11 +176,6 @@ impl Trace {
         });
         let successor = self.next.or(callee).and_then(|pc| Step::at(machine, pc));
         self.successor = successor.filter(|step| step.writes() != 0 && !step.is_branch());
-    }
-
-    /// Where the call at the end returns to, if there is one.
-    pub fn return_pc(&self) -> Option<u32> {
-        self.steps.last().filter(|last| last.is_branch() && last.writes() != 0).map(Step::next_pc)
     }
 
     /// The program counters of all instructions that the translation depends on.

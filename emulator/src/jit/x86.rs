@@ -316,9 +316,3 @@ impl Assembler {
 pub fn distance(end: Offset, target: Offset) -> [u8; 4] {
     target.wrapping_sub(end).to_le_bytes()
 }
-
-/// A whole jump that ends at `end`, or a no-op of the same length if that is its target.
-pub fn jump_ending_at(end: Offset, target: Offset) -> [u8; 5] {
-    let [a, b, c, d] = distance(end, target);
-    if target == end { [0x0F, 0x1F, 0x44, 0, 0] } else { [0xE9, a, b, c, d] }
-}

@@ -29,8 +29,6 @@ pub enum Reason {
     Branch { taken: bool },
     /// The block is over. It can be linked to the block at the program counter.
     End,
-    /// The same, through a host call.
-    Call,
 }
 
 /// A way out of a block, with all that it takes to restore the exact state.
@@ -165,7 +163,7 @@ impl Translator<'_> {
         if let Target::Offset(offset) = target {
             self.now.pc = step.target(offset);
             self.asm.call(stub(self.exits.len()));
-            self.record_exit(Reason::Call);
+            self.record_exit(Reason::End);
         } else {
             look_up(self.asm);
             self.asm.call_to(RCX);
