@@ -10,6 +10,7 @@ mod random;
 mod rig;
 mod serial;
 mod timing;
+mod translation;
 mod vectors;
 
 use risc5_emulator::{Engine, Interpreter, Stepper};

@@ -1,0 +1,162 @@
+//! What is hard for a translator: its limits, its expectations, and flags that it keeps lazily.
+
+use fastrand::Rng;
+use risc5_emulator::asm::assemble_at;
+use risc5_emulator::{Computer, Config, Layout, Machine, ROM_WORDS, Stop};
+
+use crate::engines;
+use crate::rig::{NO_VIDEO, check, check_with, image, play, run, run_with};
+
+#[test]
+fn calls_and_returns_need_not_match() {
+    check(&[
+        // Far deeper than the host's stack is allowed to get.
+        (
+            "LI R14, 0x80000; LI R1, 100000; BL down; HALT
+             down: SUB R14, R14, 4; STW R15, [R14]; SUB R1, R1, 1; BLNE down
+                   ADD R0, R0, 1; LDW R15, [R14]; ADD R14, R14, 4; B R15",
+            &[100_000, 0],
+        ),
+        ("LI R1, 1000000; again: ADD R0, R0, 2; SUB R1, R1, 1; BLNE again", &[2_000_000]),
+        ("LI R1, 99999; MOV R15, again; again: ADD R0, R0, 2; SUB R1, R1, 1; BNE R15", &[199_998]),
+    ]);
+}
+
+#[test]
+fn a_program_may_be_larger_than_the_code_cache() {
+    let stores = "STW R0, [R1 + 4]; ADD R0, R0, 1;".repeat(150_000);
+    let source = format!("LI R1, 0x1F0000; MOV R2, 3; again: {stores} SUB R2, R2, 1; BNE again");
+    let config = Config { layout: Layout::extended(2, 64, 32).unwrap(), video: false };
+    check_with(config, |_| {}, &[(&source, &[450_000])]);
+}
+
+#[test]
+fn a_stack_that_grows_into_code_changes_it() {
+    check(&[(
+        "MOV R14, 0x1000; LDW R1, [R13 + model]
+         again: SUB R14, R14, 8; STW R1, [R14]; BL victim; SUB R2, R14, victim; BNE again; HALT
+         model: ADD R0, R0, 1
+         .align 8; victim: NOP; B R15",
+        &[1],
+    )]);
+}
+
+#[test]
+fn a_hot_access_may_move_to_any_edge_of_the_memory() {
+    for layout in [Layout::STANDARD, Layout::extended(1, 96, 33).unwrap()] {
+        let end = i64::from(layout.ram_bytes());
+        let edges = [end - 4096, end, 0x80_0000, 0x100_0000, 0x8000_0000, 0xFFFF_F000];
+        for (edge, base) in edges.into_iter().flat_map(|edge| [(edge, 2), (edge, 9), (edge, 14)]) {
+            for (size, stride) in [("W", 4), ("W", 1), ("B", 1)] {
+                // The walks end below the program and its mirrors.
+                let source = format!(
+                    "B start; .space 4400; start: MOV R{base}, 0x4000; MOV R1, 8; BL walk
+                     LI R{base}, {edge} - 4032; MOV R1, 64; BL walk
+                     LI R{base}, {edge} - 32; MOV R1, 64; BL walk; HALT
+                     walk: LD{size} R3, [R{base} + 4000]; ADD R0, R0, R3; ADD R0, R0, R1
+                     ST{size} R0, [R{base} + 4000]; ADD R{base}, R{base}, {stride}
+                     SUB R1, R1, 1; BNE walk; B R15"
+                );
+                let computer = run_with(Config { layout, video: true }, &source, |_| {});
+                assert_ne!(computer.cpu.registers[0], 0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_breakpoint_can_be_set_in_a_rom_that_has_run() {
+    let program = assemble_at("again: ADD R0, R0, 1; ADD R1, R1, 1; B again", 0xFF_E000, &[]);
+    let mut rom = [0; ROM_WORDS];
+    rom[..3].copy_from_slice(&program.unwrap().words());
+    let computer = play(
+        || Machine::with_rom(NO_VIDEO, &rom),
+        |computer| {
+            assert_eq!(computer.run(3000), Stop::Deadline);
+            computer.set_breakpoint(0xFF_E004, true);
+            assert_eq!(computer.run(9000), Stop::Breakpoint);
+        },
+    );
+    assert_eq!(computer.cpu.registers[..2], [1001, 1000]);
+}
+
+#[test]
+fn a_breakpoint_sees_the_flags_that_its_instruction_would_overwrite() {
+    let image =
+        image("again: MOV R1, 0; SUB R1, R1, 1; BL callee; B again; callee: ADD R0, R0, 1; B R15");
+    let computer = play(
+        || Machine::bare(NO_VIDEO),
+        |computer| {
+            computer.ram.write(0, &image);
+            computer.run(600);
+            computer.set_breakpoint(16, true);
+            computer.cpu.flags = Default::default();
+            assert_eq!(computer.run(9000), Stop::Breakpoint);
+        },
+    );
+    assert!(computer.cpu.flags.c);
+}
+
+#[test]
+fn waits_for_the_spi_master_count_as_skipped() {
+    let computer = run("MOV R1, 100; again: STW R0, [R13 + SPI]
+        wait: LDW R0, [R13 + SPI_STATUS]; ROR R0, R0, 1; BPL wait; SUB R1, R1, 1; BNE again");
+    let counts = computer.counts();
+    assert!(counts.skipped_instructions > counts.instructions * 9 / 10, "{counts:?}");
+}
+
+/// A loop with a procedure, in which every register but R14 and R15 plays every part.
+fn dense_program(rng: &mut Rng) -> String {
+    const OPS: [&str; 16] = [
+        "LSL", "ASR", "ROR", "AND", "ANN", "IOR", "XOR", "ADD", "ADD", "SUB", "SUB", "SUB", "ADC",
+        "SBC", "MUL", "DIV",
+    ];
+    const CONDITIONS: [&str; 14] =
+        ["MI", "PL", "EQ", "NE", "CS", "CC", "VS", "VC", "LS", "HI", "LT", "GE", "LE", "GT"];
+    // Few registers at a time, so that instructions often destroy each other's operands.
+    let registers = [(); 4].map(|()| rng.u8(..14));
+    let mut statements = |count: u8, leave: &str| -> String {
+        let statement = |_| {
+            let [a, b, c] = [(); 3].map(|()| registers[rng.usize(..4)]);
+            let (op, condition) = (OPS[rng.usize(..16)], CONDITIONS[rng.usize(..14)]);
+            let access = ["LDW", "LDB", "STW", "STB"][rng.usize(..4)];
+            match rng.u8(..16) {
+                0..5 => format!("{op} R{a}, R{b}, R{c};"),
+                5..8 => format!("{op} R{a}, R{b}, {};", rng.i32(-65536..65536) >> rng.u8(..17)),
+                8 => format!("MHI R{a}, {};", rng.u16(..)),
+                9 | 10 => format!("{access} R{a}, [R14 + {}];", 4 * rng.u8(..8)),
+                11 => format!("AND R{b}, R{b}, 28; {access} R{a}, [R{b} + 0x4000];"),
+                12 => format!("{leave}{condition} {};", if leave == "B" { "R15" } else { "leaf" }),
+                _ => format!("B{condition} $ + 8; {op} R{a}, R{b}, R{c};"),
+            }
+        };
+        (0..count).map(statement).collect()
+    };
+    let (first, second, leaf) = (statements(20, "BL"), statements(5, "BL"), statements(8, "B"));
+    format!("MOV R14, 0x4000; again: {first} BL leaf; {second} B again; leaf: {leaf} B R15")
+}
+
+#[test]
+fn the_state_is_exact_wherever_a_dense_program_is_cut_off() {
+    for seed in 0..400 {
+        let mut rng = Rng::with_seed(seed);
+        let image = image(&dense_program(&mut rng));
+        let boot = |engine| {
+            let mut computer = Computer::new(Machine::bare(Config::default()), engine);
+            computer.ram.write(0, &image);
+            computer
+        };
+        let mut computers: Vec<_> = engines().into_iter().map(boot).collect();
+        for _ in 0..100 {
+            let deadline = computers[0].cycles() + rng.u64(..1000);
+            let states = computers.iter_mut().map(|computer| {
+                computer.run(deadline);
+                (computer.cpu, computer.counts())
+            });
+            states.reduce(|rules, state| {
+                assert_eq!(state, rules, "seed {seed}");
+                rules
+            });
+        }
+    }
+}
