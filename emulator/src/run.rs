@@ -115,7 +115,12 @@ impl Machine {
                 return stop;
             }
             self.devices.last_load_holds_until = 0;
+            let pc = self.cpu.pc;
             self.step();
+            if self.cpu.pc == pc {
+                // A branch to itself waits for nothing at all.
+                self.devices.last_load_holds_until = u64::MAX;
+            }
             if self.devices.last_load_holds_until != 0 {
                 self.skip_waiting_loop(deadline);
             }
@@ -143,7 +148,7 @@ impl Machine {
             let word = self.fetch(self.cpu.pc);
             let instruction = Instruction::decode(word);
             let may_stop =
-                self.watch.hit.is_some() || self.watch.has_breakpoint(self.cpu.pc) || word == HALT;
+                self.watch.hit.is_some() || self.watch.has_breakpoint(self.cpu.pc) || self.watch.halt && word == HALT;
             if may_stop || self.clock.free + 2 > limit || !fits_a_waiting_loop(instruction) {
                 return;
             }

@@ -25,6 +25,8 @@ pub struct Trap {
     pub position: u32,
     /// The address of the trap instruction.
     pub address: u32,
+    /// Whether the heap was all but full, which is then the likely cause.
+    pub heap_full: bool,
 }
 
 impl Trap {
@@ -38,6 +40,7 @@ impl Trap {
             module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
             position: word >> 8 & 0xFFFF,
             address,
+            heap_full: false,
         })
     }
 
@@ -62,8 +65,9 @@ impl fmt::Display for Trap {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "trap {} ({})", self.number, self.cause())?;
         match &self.module {
-            Some(name) => write!(formatter, " in module {name} at position {}", self.position),
-            None => write!(formatter, " at address {:06X}H", self.address),
+            Some(name) => write!(formatter, " in module {name} at position {}", self.position)?,
+            None => write!(formatter, " at address {:06X}H", self.address)?,
         }
+        formatter.write_str(if self.heap_full { ", with the heap full" } else { "" })
     }
 }

@@ -122,7 +122,7 @@ impl Session {
         let settled = self.settle_by(self.recovery_deadline());
         self.stray_trap = earlier;
         match settled {
-            Err(SessionError::Crashed(_)) => Ok(()),
+            Err(_) if self.crashed.is_some() => Ok(()),
             other => other,
         }
     }

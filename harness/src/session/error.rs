@@ -22,6 +22,8 @@ pub enum SessionError {
     IgnoresLayout,
     #[error("the guest has crashed {0}")]
     Crashed(Location),
+    #[error("the guest's stack has overflowed into its modules")]
+    StackOverflow,
     #[error("the guest cannot do this while a mouse button is held down")]
     ButtonHeld,
     #[error("the system failed at a request of the host, with {0}")]

@@ -12,11 +12,15 @@ use risc5_emulator::{Cpu, Machine};
 use super::stack::Frame;
 use super::system::{System, field};
 use crate::disk::LiveDisk;
+use crate::modules;
+use crate::trap::TRAP_VECTOR;
 
 /// So many known characters are read again, to tell a log that has grown from one that was edited.
 const OVERLAP: usize = 16;
 /// A sound system needs a small part of this for any one call, with a read from the disk included.
 const MAX_STEPS: u32 = 5_000_000;
+/// No text is longer than the disk that holds it.
+const MAX_LOG_BYTES: usize = 64 << 20;
 /// The unit in which a fork saves memory.
 const PAGE_BYTES: usize = 256;
 
@@ -24,24 +28,34 @@ const PAGE_BYTES: usize = 256;
 #[derive(Default)]
 pub(super) struct Log {
     known: Vec<u8>,
+    /// What has not been handed out yet.
+    new: Vec<u8>,
 }
 
 impl Log {
-    /// What has been written since the last time, with LF line ends. If the log was cleared or
-    /// edited, that is everything from the first difference on.
-    pub fn take_new(&mut self, machine: &mut Machine, system: &System, image: Image) -> String {
+    /// Finds what has been written since the last time. If the log was cleared or edited, that is
+    /// everything from the first difference on.
+    pub fn update(&mut self, machine: &mut Machine, system: &System, image: Image) {
         let mut fork = Fork::of(machine, image);
         let mut start = self.known.len().saturating_sub(OVERLAP);
-        let mut read = fork.read_log(system, start);
-        if !read.starts_with(&self.known[start..]) {
+        let (mut read, mut whole) = fork.read_log(system, start);
+        if whole && !read.starts_with(&self.known[start..]) {
             start = 0;
-            read = fork.read_log(system, start);
+            (read, whole) = fork.read_log(system, start);
         }
-        let same =
-            read.iter().zip(&self.known[start..]).take_while(|(now, was)| now == was).count();
-        self.known.truncate(start);
-        self.known.extend(&read);
-        String::from_utf8_lossy(&text::with_line_ends(&read[same..], b'\n')).into_owned()
+        let same = read.iter().zip(&self.known[start..]).take_while(|(now, was)| now == was).count();
+        // Of a system too damaged to give all of its log, believe only what continues the known part.
+        if whole || start + same == self.known.len() {
+            self.new.extend(&read[same..]);
+            self.known.truncate(start);
+            self.known.extend(read);
+        }
+    }
+
+    /// Hands out what was found, with LF line ends.
+    pub fn take_new(&mut self) -> String {
+        let new = text::with_line_ends(&std::mem::take(&mut self.new), b'\n');
+        String::from_utf8_lossy(&new).into_owned()
     }
 }
 
@@ -63,13 +77,16 @@ impl Fork<'_> {
         Fork { machine, original, saved: HashMap::new(), last_page: None }
     }
 
-    /// The characters from `start` on, as far as a system that may have crashed still gives them.
-    fn read_log(&mut self, system: &System, start: usize) -> Vec<u8> {
+    /// The characters from `start` on, and whether the system was able to give all of them.
+    fn read_log(&mut self, system: &System, start: usize) -> (Vec<u8>, bool) {
         let texts = system.texts;
         let log = self.machine.ram.word(system.oberon.log);
         let length = self.machine.ram.word(log.wrapping_add(field::TEXT_LENGTH)) as usize;
-        if log == 0 || start >= length {
-            return Vec::new();
+        if log == 0 || length > MAX_LOG_BYTES || start >= length {
+            return (Vec::new(), log != 0 && length <= start);
+        }
+        if system.heap_is_full(&self.machine.ram) {
+            self.mend_module_table();
         }
 
         // The fork never goes back to what the guest was doing, so it can have the whole stack.
@@ -89,7 +106,17 @@ impl Fork<'_> {
                 characters.push(self.machine.ram.word(character) as u8);
             }
         }
-        characters
+        let whole = start + characters.len() == length;
+        (characters, whole)
+    }
+
+    /// When NEW fails, the stock kernel writes into the table that modules find their variables by.
+    fn mend_module_table(&mut self) {
+        for module in modules::loaded(&self.machine.ram) {
+            let slot = TRAP_VECTOR.wrapping_add(module.number.wrapping_mul(4));
+            self.save(slot);
+            self.machine.ram.set_word(slot, module.data.start);
+        }
     }
 
     /// Runs a procedure and tells whether it returned.

@@ -99,8 +99,14 @@ impl Session {
     /// What the log has gained since the last command or the last call of this, with LF line ends.
     /// Reading it leaves no trace in the machine.
     pub fn take_log(&mut self) -> String {
-        let Some(system) = &self.system else { return String::new() };
-        self.log.take_new(&mut self.computer, system, self.disk.image())
+        self.read_log();
+        self.log.take_new()
+    }
+
+    fn read_log(&mut self) {
+        if let (Some(system), None) = (&self.system, &self.crashed) {
+            self.log.update(&mut self.computer, system, self.disk.image());
+        }
     }
 
     /// The first trap in a task or a clicked command since this was last asked.

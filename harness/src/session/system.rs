@@ -45,6 +45,9 @@ macro_rules! exports {
 
 exports! {
     kernel: Kernel {
+        allocated: variable 1,
+        heap_start: variable 3,
+        heap_end: variable 4,
         new: procedure 8,
         mark: procedure 9,
         scan: procedure 10,
@@ -60,6 +63,7 @@ exports! {
         restore_list: procedure 31,
     }
     modules: Modules {
+        end: variable 4,
         load: procedure 8,
     }
     input: Input {
@@ -86,6 +90,20 @@ exports! {
         set_par: procedure 39,
         call: procedure 40,
         main_loop: procedure 49,
+    }
+}
+
+impl System {
+    /// Whether less than a thirty-second of the heap is free.
+    pub fn heap_is_full(&self, ram: &Ram) -> bool {
+        let size = ram.word(self.kernel.heap_end).wrapping_sub(ram.word(self.kernel.heap_start));
+        ram.word(self.kernel.allocated) > size - size / 32
+    }
+
+    /// Whether the stack has grown into the modules. A coroutine may have its own in a variable.
+    pub fn is_overrun(&self, ram: &Ram, stack_pointer: u32) -> bool {
+        stack_pointer < ram.word(self.modules.end)
+            && !modules::loaded(ram).iter().any(|module| module.data.contains(&stack_pointer))
     }
 }
 

@@ -8,7 +8,7 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
 use super::Session;
 use super::error::SessionError;
-use super::stack::RETURN_ADDRESS;
+use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
 use crate::modules::Location;
 use crate::trap::{TRAP_VECTOR, Trap};
@@ -60,10 +60,10 @@ impl Session {
         }
     }
 
-    fn sight_at_breakpoint(&self) -> Option<Sight> {
+    fn sight_at_breakpoint(&mut self) -> Option<Sight> {
         let cpu = &self.computer.cpu;
         match (cpu.address(), &self.system) {
-            (TRAP_VECTOR, _) => Trap::just_taken(&self.computer).map(Sight::Trap),
+            (TRAP_VECTOR, _) => Trap::just_taken(&self.computer).map(|trap| self.sight_of(trap)),
             (RETURN_ADDRESS, _) => Some(Sight::Return),
             (address, Some(system)) if address == system.input.mouse => {
                 let from_main_loop = self.main_loop_code.contains(&cpu.registers[LINK]);
@@ -73,6 +73,13 @@ impl Session {
             (address, Some(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
             _ => None,
         }
+    }
+
+    fn sight_of(&mut self, trap: Trap) -> Sight {
+        // The handler may not survive the trap, and then the log is lost.
+        self.read_log();
+        let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
+        Sight::Trap(Trap { heap_full, ..trap })
     }
 
     fn sight_at_deadline(&mut self, deadline: u64) -> Result<Sight, SessionError> {
@@ -87,10 +94,21 @@ impl Session {
         if let Some(progress) = &self.setup.progress {
             progress(self.computer.counts());
         }
-        if self.system.is_some_and(|system| System::find(&self.computer.ram) != Ok(system)) {
-            return Err(self.crash());
+        self.check_health().map(|()| Sight::Tick)
+    }
+
+    /// A system without checks for it can overwrite itself, and then runs wild until the limit.
+    fn check_health(&mut self) -> Result<(), SessionError> {
+        let Some(system) = self.system else { return Ok(()) };
+        let (ram, cpu) = (&self.computer.ram, &self.computer.cpu);
+        if system.is_overrun(ram, cpu.registers[STACK_POINTER]) {
+            self.crash();
+            Err(SessionError::StackOverflow)
+        } else if System::find(ram) != Ok(system) {
+            Err(self.crash())
+        } else {
+            Ok(())
         }
-        Ok(Sight::Tick)
     }
 
     /// Gives the guest up.
