@@ -1,5 +1,6 @@
 //! End-to-end tests of the `risc5` command, a module to a subject.
 
 mod bare;
+mod batch;
 mod disk;
 mod disk_guest;

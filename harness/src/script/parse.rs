@@ -53,7 +53,7 @@ pub fn parse(bytes: &[u8], screen: Screen) -> Result<Vec<Line>, ScriptError> {
     let characters = text::to_guest("Script.Text", bytes);
     let mut lines = Vec::new();
     for (line, number) in text::plain(&characters).split(|&byte| byte == b'\r').zip(1..) {
-        if matches!(line.trim_ascii(), [] | [b'#', ..]) {
+        if matches!(String::from_utf8_lossy(line).trim().chars().next(), None | Some('#')) {
             continue;
         }
         let line_as_text = str::from_utf8(line).map_err(|_| Problem::Encoding);

@@ -76,8 +76,11 @@ impl Session {
     }
 
     fn sight_of(&mut self, trap: Trap) -> Sight {
-        // The handler may not survive the trap, and then the log is lost.
-        self.read_log();
+        // The handler may not survive the trap, and then the log is lost. One that traps again and
+        // again has nothing more to say.
+        if self.stray_trap.is_none() {
+            self.read_log();
+        }
         let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
         Sight::Trap(Trap { heap_full, ..trap })
     }
@@ -101,14 +104,16 @@ impl Session {
     fn check_health(&mut self) -> Result<(), SessionError> {
         let Some(system) = self.system else { return Ok(()) };
         let (ram, cpu) = (&self.computer.ram, &self.computer.cpu);
-        if system.is_overrun(ram, cpu.registers[STACK_POINTER]) {
-            self.crash();
-            Err(SessionError::StackOverflow)
-        } else if System::find(ram) != Ok(system) {
-            Err(self.crash())
-        } else {
-            Ok(())
+        let intact = System::find(ram) == Ok(system);
+        if intact && !system.is_overrun(ram, cpu.registers[STACK_POINTER]) {
+            return Ok(());
         }
+        let heap_full = system.heap_is_full(ram);
+        let crashed = self.crash();
+        Err(match (intact, heap_full) {
+            (true, false) => SessionError::StackOverflow,
+            _ => crashed,
+        })
     }
 
     /// Gives the guest up.

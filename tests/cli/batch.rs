@@ -1,0 +1,171 @@
+//! `risc5 batch`.
+
+use std::fs;
+use std::process::{Command, Output, Stdio};
+
+use risc5_disk_image::Image;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const HELLO: &str = "\u{FEFF}MODULE Hello; IMPORT Texts, Oberon;\r
+  VAR w: Texts.Writer;\r
+  PROCEDURE Run*; BEGIN\r
+    Texts.OpenWriter(w); Texts.WriteString(w, \"hello\"); Texts.WriteLn(w);\r
+    Texts.Append(Oberon.Log, w.buf)\r
+  END Run;\r
+  PROCEDURE Fail*; BEGIN ASSERT(Oberon.Log = NIL) END Fail;\r
+  PROCEDURE Hang*; BEGIN Run; REPEAT UNTIL FALSE END Hang;\r
+END Hello.";
+const COMPILE: [&str; 4] = ["--put", "Hello.Mod", "-c", "ORP.Compile Hello.Mod/s"];
+
+/// A folder with the wheel's image as `a.dsk`, and `Hello.Mod` as Windows would save it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        folder.write("a.dsk", fs::read(test_support::wheel()).unwrap());
+        folder.write("Hello.Mod", HELLO);
+        folder
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&[&str]]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
+        command.current_dir(&self.0).args(["batch", "a.dsk"]).args(arguments.concat());
+        command
+    }
+
+    /// Checks the exit status, and gives standard output and standard error.
+    fn run(&self, arguments: &[&[&str]], expected: i32) -> [String; 2] {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let texts = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(expected), "{arguments:?}: {texts:?}");
+        texts
+    }
+
+    fn json(&self, arguments: &[&[&str]], status: i32) -> Value {
+        serde_json::from_str(&self.run(&[&arguments.concat(), &["--json"]], status)[0]).unwrap()
+    }
+
+    fn refuses(&self, arguments: &[&str], reason: &str) {
+        let [log, errors] = self.run(&[arguments], 2);
+        assert!(log.is_empty() && errors.contains(reason), "{arguments:?}: {log}{errors}");
+    }
+}
+
+#[test]
+fn a_program_is_put_compiled_run_and_saved_to_another_image() {
+    let folder = Folder::new();
+    let [log, errors] = folder.run(&[&COMPILE, &["-c", "Hello.Run", "--save", "b.dsk"]], 0);
+    assert!(log.starts_with("Oberon V5  NW 14.4.2013\nOR Compiler") && log.ends_with("\nhello\n"));
+    assert_eq!(errors, "");
+    assert!(Image::from_bytes(folder.read("b.dsk")).unwrap().find("Hello.rsc").unwrap().is_some());
+    assert!(folder.read("a.dsk") == fs::read(test_support::wheel()).unwrap());
+}
+
+#[test]
+fn the_first_failure_ends_the_run_unless_it_is_to_keep_going() {
+    let folder = Folder::new();
+    let commands = ["-c", "Hello.Fail", "-c", "Hello.Run"];
+    let stopped = folder.json(&[&COMPILE, &commands], 1);
+    assert_eq!(stopped["commands"].as_array().unwrap().len(), 2);
+    let trap = &stopped["commands"][1]["trap"];
+    assert_eq!((&trap["number"], &trap["module"]), (&json!(7), &json!("Hello")));
+
+    let continued = folder.json(&[&COMPILE, &commands, &["--keep-going"]], 1);
+    let last = &continued["commands"][2];
+    assert_eq!([&last["log"], &last["ok"], &last["trap"]], [&json!("hello\n"), &json!(true), &json!(null)]);
+}
+
+#[test]
+fn the_report_of_a_boot_has_its_log_counts_and_screen() {
+    let folder = Folder::new();
+    let report = folder.json(&[&["--engine", "interp"]], 0);
+    assert_eq!((&report["engine"], &report["screen_crc32"]), (&json!("interp"), &json!("C1118BF8")));
+    assert_eq!(report["boot"]["log"], "Oberon V5  NW 14.4.2013\n");
+    assert_eq!(report["boot"]["cycles"], report["cycles"]);
+    assert!(folder.json(&[&["--no-video"]], 0)["cycles"].as_u64() < report["cycles"].as_u64());
+}
+
+#[test]
+fn the_limit_says_where_the_guest_was() {
+    let folder = Folder::new();
+    let [log, errors] = folder.run(&[&COMPILE, &["-c", "Hello.Hang"]], 3);
+    assert!(log.ends_with("hello\n") && errors.contains("in module Hello"), "{log}{errors}");
+    assert_eq!(folder.json(&[&COMPILE, &["-c", "Hello.Hang"]], 3)["commands"][1]["ok"], false);
+    let early = folder.json(&[&["--max-cycles", "1000"]], 3);
+    assert!(early["errors"][0]["message"].as_str().unwrap().contains("in the boot ROM"));
+}
+
+#[test]
+fn a_screenshot_has_the_pointer_where_the_script_put_it() {
+    let folder = Folder::new();
+    folder.write("script", "move 200 100\nscreenshot moved.png\n\nexpect log absent\n");
+    let [_, errors] = folder.run(&[&["--script", "script", "--screenshot", "end.png"]], 1);
+    assert_eq!(errors, "error: script:4: the log does not contain \"absent\"\n");
+    assert!(folder.read("moved.png") == folder.read("end.png"));
+
+    let file = std::io::Cursor::new(folder.read("moved.png"));
+    let mut picture = png::Decoder::new(file).read_info().unwrap();
+    let mut rows = [[0_u8; 128]; 768];
+    picture.next_frame(rows.as_flattened_mut()).unwrap();
+    let white = |x: usize, y: usize| rows[y][x / 8] & 0x80 >> (x % 8) != 0;
+    // The arrow stands on the mouse's position and reaches to the right; the left track is black.
+    let mut lit = (0..600).flat_map(|x| (0..768).map(move |y| (x, y))).filter(|&(x, y)| white(x, y));
+    assert!(lit.clone().count() > 20);
+    assert!(lit.all(|(x, y)| (200..216).contains(&x) && (85..=100).contains(&y)));
+}
+
+#[test]
+fn no_output_may_take_the_place_of_an_input() {
+    let folder = Folder::new();
+    fs::hard_link(folder.0.path().join("a.dsk"), folder.0.path().join("link.dsk")).unwrap();
+    folder.write("script", "screenshot link.dsk");
+    folder.refuses(&["--save", "./a.dsk"], "is never changed");
+    folder.refuses(&["--screenshot", "link.dsk"], "is never changed");
+    folder.refuses(&["--script", "script"], "is never changed");
+    folder.refuses(&["--put", "Hello.Mod", "--save", "Hello.Mod"], "is never changed");
+    assert!(folder.read("a.dsk") == fs::read(test_support::wheel()).unwrap());
+}
+
+#[test]
+fn bad_input_is_refused_before_anything_runs() {
+    let folder = Folder::new();
+    folder.write("script", "System.Date\nclick");
+    folder.refuses(&["--script", "script"], "line 2");
+    folder.refuses(&["--script", "absent"], "cannot read absent");
+    folder.refuses(&["--put", "Absent.Mod"], "cannot read Absent.Mod");
+    folder.refuses(&["--save", "absent/b.dsk"], "no such folder");
+    folder.refuses(&["--mem", "33"], "1 to 32");
+    folder.refuses(&["--mem", "2"], "ignores the mark");
+
+    let whole = folder.read("a.dsk");
+    let mut cyclic = whole.clone();
+    cyclic[8..12].copy_from_slice(&29_u32.to_le_bytes());
+    for (bytes, reason) in [
+        (&whole[..0], "the image is empty"),
+        (&whole[..300_000], "truncated"),
+        (&whole[4..], "not an Oberon disk image"),
+        (&cyclic, "damaged: directory page"),
+    ] {
+        folder.write("a.dsk", bytes);
+        folder.refuses(&[], reason);
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::new();
+    let output = folder.command(&[]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
