@@ -147,8 +147,9 @@ impl Machine {
             limit = limit.min(self.clock.free_before(self.devices.last_load_holds_until));
             let word = self.fetch(self.cpu.pc);
             let instruction = Instruction::decode(word);
-            let may_stop =
-                self.watch.hit.is_some() || self.watch.has_breakpoint(self.cpu.pc) || self.watch.halt && word == HALT;
+            let may_stop = self.watch.hit.is_some()
+                || self.watch.has_breakpoint(self.cpu.pc)
+                || self.watch.halt && word == HALT;
             if may_stop || self.clock.free + 2 > limit || !fits_a_waiting_loop(instruction) {
                 return;
             }

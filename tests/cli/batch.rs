@@ -82,14 +82,20 @@ fn the_first_failure_ends_the_run_unless_it_is_to_keep_going() {
 
     let continued = folder.json(&[&COMPILE, &commands, &["--keep-going"]], 1);
     let last = &continued["commands"][2];
-    assert_eq!([&last["log"], &last["ok"], &last["trap"]], [&json!("hello\n"), &json!(true), &json!(null)]);
+    assert_eq!(
+        [&last["log"], &last["ok"], &last["trap"]],
+        [&json!("hello\n"), &json!(true), &json!(null)]
+    );
 }
 
 #[test]
 fn the_report_of_a_boot_has_its_log_counts_and_screen() {
     let folder = Folder::new();
     let report = folder.json(&[&["--engine", "interp"]], 0);
-    assert_eq!((&report["engine"], &report["screen_crc32"]), (&json!("interp"), &json!("C1118BF8")));
+    assert_eq!(
+        (&report["engine"], &report["screen_crc32"]),
+        (&json!("interp"), &json!("C1118BF8"))
+    );
     assert_eq!(report["boot"]["log"], "Oberon V5  NW 14.4.2013\n");
     assert_eq!(report["boot"]["cycles"], report["cycles"]);
     assert!(folder.json(&[&["--no-video"]], 0)["cycles"].as_u64() < report["cycles"].as_u64());
@@ -118,10 +124,11 @@ fn a_screenshot_has_the_pointer_where_the_script_put_it() {
     let mut rows = [[0_u8; 128]; 768];
     picture.next_frame(rows.as_flattened_mut()).unwrap();
     let white = |x: usize, y: usize| rows[y][x / 8] & 0x80 >> (x % 8) != 0;
-    // The arrow stands on the mouse's position and reaches to the right; the left track is black.
-    let mut lit = (0..600).flat_map(|x| (0..768).map(move |y| (x, y))).filter(|&(x, y)| white(x, y));
+    // The arrow has its tip at the mouse and its tail to the lower right; the left track is black.
+    let mut lit =
+        (0..600).flat_map(|x| (0..768).map(move |y| (x, y))).filter(|&(x, y)| white(x, y));
     assert!(lit.clone().count() > 20);
-    assert!(lit.all(|(x, y)| (200..216).contains(&x) && (85..=100).contains(&y)));
+    assert!(lit.all(|(x, y)| (200..216).contains(&x) && (100..116).contains(&y)));
 }
 
 #[test]

@@ -33,7 +33,7 @@ impl Session {
             other => return other,
         };
         // A module that could not be loaded is the cause of whatever went wrong afterwards.
-        Err(SessionError::Boot(system::last_load_error(ram).map_or(failure, BootFailure::Load)))
+        Err(SessionError::Boot(self.last_load_error().map_or(failure, BootFailure::Load)))
     }
 
     fn reach_main_loop(&mut self, deadline: u64) -> Result<(), SessionError> {

@@ -6,7 +6,7 @@ use risc5_emulator::Counts;
 use super::Session;
 use super::call::{Caller, Escape};
 use super::error::{LoadError, SessionError};
-use super::system::{self, System, field};
+use super::system::{System, field};
 use crate::trap::Trap;
 
 /// The longest name of a module or a procedure.
@@ -102,11 +102,10 @@ impl Session {
             counts = caller.session.counts() - start;
             returned?;
             // A command may use the loader itself, so only `Oberon.Call` knows its own result.
-            let ram = &caller.session.computer.ram;
             Ok(if procedure == caller.system.oberon.call {
-                system::load_error(ram, ram.word(arguments[2]))
+                caller.session.load_error(caller.word(arguments[2]))
             } else {
-                system::last_load_error(ram)
+                caller.session.last_load_error()
             })
         });
         let failure = match ending {

@@ -43,7 +43,8 @@ impl Log {
             start = 0;
             (read, whole) = fork.read_log(system, start);
         }
-        let same = read.iter().zip(&self.known[start..]).take_while(|(now, was)| now == was).count();
+        let same =
+            read.iter().zip(&self.known[start..]).take_while(|(now, was)| now == was).count();
         // Of a system too damaged to give all of its log, believe only what continues the known part.
         if whole || start + same == self.known.len() {
             self.new.extend(&read[same..]);

@@ -10,6 +10,7 @@ mod boot;
 mod call;
 mod command;
 mod error;
+mod loader;
 mod log;
 mod stack;
 mod system;

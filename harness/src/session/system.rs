@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use risc5_emulator::{Layout, Ram};
 
-use super::error::LoadError;
-use crate::modules::{self, name_at, named};
+use crate::modules::{self, named};
 
 /// Offsets of exported fields.
 pub(super) mod field {
@@ -118,31 +117,4 @@ pub(super) fn ignores_layout(ram: &Ram, layout: Layout) -> bool {
     let loaded = modules::loaded(ram);
     let base = named(&loaded, "Display").map_or(0, |display| ram.word(display.variable(ram, BASE)));
     !layout.is_standard() && base != 0 && base != layout.screen().base
-}
-
-/// What the loader makes of its last request.
-pub(super) fn last_load_error(ram: &Ram) -> Option<LoadError> {
-    const RESULT: u32 = 5;
-    load_error(ram, ram.word(loader_variable(ram, RESULT)?))
-}
-
-/// Explains a value of `Modules.res`.
-pub(super) fn load_error(ram: &Ram, result: u32) -> Option<LoadError> {
-    const IMPORTING: u32 = 6;
-    const IMPORTED: u32 = 7;
-    let name = |export| loader_variable(ram, export).map(|at| name_at(ram, at)).unwrap_or_default();
-    Some(match result {
-        0 => return None,
-        1 => LoadError::NotFound(name(IMPORTING)),
-        2 => LoadError::Version(name(IMPORTING)),
-        3 => LoadError::Key { importing: name(IMPORTING), imported: name(IMPORTED) },
-        4 => LoadError::Damaged(name(IMPORTING)),
-        5 => LoadError::NoCommand,
-        7 => LoadError::NoRoom(name(IMPORTING)),
-        other => LoadError::Other(other),
-    })
-}
-
-fn loader_variable(ram: &Ram, export: u32) -> Option<u32> {
-    Some(named(&modules::loaded(ram), "Modules")?.variable(ram, export))
 }

@@ -36,9 +36,8 @@ fn booting(code: &str) -> Image {
     let mut area = vec![0; 512];
     area[..4].copy_from_slice(&0xE700_003F_u32.to_le_bytes()); // a branch to address 256
     area[16..20].copy_from_slice(&512_u32.to_le_bytes());
-    let words = assemble(code).unwrap();
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    area[256..][..bytes.len()].copy_from_slice(&bytes);
+    let program = assemble(code).unwrap();
+    area[256..][..program.bytes().len()].copy_from_slice(program.bytes());
     let mut image = Image::new(Kind::FileSystem);
     image.write_boot_area(&area).unwrap();
     image
@@ -104,7 +103,8 @@ fn progress_is_reported_for_each_second_of_guest_time() {
     let reports = Rc::new(Cell::new(0));
     let counter = reports.clone();
     let progress = Rc::new(move |_| counter.set(counter.get() + 1));
-    let mut session = Session::boot(wheel(), &Setup { progress: Some(progress), ..setup() }).unwrap();
+    let mut session =
+        Session::boot(wheel(), &Setup { progress: Some(progress), ..setup() }).unwrap();
     session.run_until(80_000_000).unwrap();
     assert_eq!(reports.get(), 3);
 }

@@ -71,7 +71,8 @@ fn a_command_that_cannot_be_called_says_why() {
         assert_eq!(failure(&mut session, name), Failure::BadName, "{name}");
     }
 
-    let client = "MODULE Client; IMPORT Base; PROCEDURE Run*; BEGIN Base.x := 1 END Run; END Client.";
+    let client =
+        "MODULE Client; IMPORT Base; PROCEDURE Run*; BEGIN ASSERT(Base.x = 0) END Run; END Client.";
     assert!(compile(&mut session, "Base", "MODULE Base; VAR x*: INTEGER; END Base.").ok());
     assert!(compile(&mut session, "Client", client).ok());
     assert!(session.delete_file("Base.rsc").unwrap());
@@ -130,7 +131,8 @@ fn runaway_commands_end_with_the_reason() {
 fn loaded_modules_and_written_sectors_are_those_of_the_files() {
     let mut session = probe();
     let written = session.take_written_sectors();
-    let was_written = |name| session.image().file(name).unwrap().all_sectors().all(|s| written.contains(&s));
+    let was_written =
+        |name| session.image().file(name).unwrap().all_sectors().all(|s| written.contains(&s));
     assert!(was_written("Probe.rsc") && !was_written("ORP.rsc"));
 
     let stated = test_support::wheel_image().file("ORP.rsc").object.unwrap();
