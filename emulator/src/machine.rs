@@ -1,6 +1,6 @@
 //! The whole state of the machine, and its address map.
 
-use std::ops::Sub;
+use std::ops::{AddAssign, Sub};
 
 use crate::config::{Config, Layout, Screen};
 use crate::cpu::Cpu;
@@ -29,6 +29,14 @@ pub struct Counts {
     pub skipped_instructions: u64,
     /// Cycles, stalls included. The same on every engine.
     pub cycles: u64,
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, more: Counts) {
+        self.instructions += more.instructions;
+        self.skipped_instructions += more.skipped_instructions;
+        self.cycles += more.cycles;
+    }
 }
 
 impl Sub for Counts {

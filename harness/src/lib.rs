@@ -3,6 +3,7 @@
 mod disk;
 pub mod input;
 mod modules;
+pub mod rebuild;
 pub mod screen;
 pub mod script;
 mod session;

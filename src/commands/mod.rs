@@ -3,6 +3,7 @@
 mod bare;
 mod batch;
 mod disk;
+mod rebuild;
 
 use crate::status::Status;
 
@@ -11,6 +12,8 @@ use crate::status::Status;
 pub enum Command {
     /// Boot without a window, run commands or a script, print the log
     Batch(batch::Args),
+    /// Have a system's compiler build itself, and check that it reaches a fixed point
+    Rebuild(rebuild::Args),
     /// Make, read, change, check and compare disk images
     Disk(disk::Args),
     /// Run an assembly source or a flat memory image, with no ROM and no system
@@ -22,6 +25,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::Batch(args) => args.run(),
+            Command::Rebuild(args) => args.run(),
             Command::Disk(args) => args.run(),
             Command::Bare(args) => args.run(),
         }

@@ -4,3 +4,4 @@ mod bare;
 mod batch;
 mod disk;
 mod disk_guest;
+mod rebuild;

@@ -1,0 +1,41 @@
+//! All that is particular to one compiler. The session judges from the log whether it has failed.
+
+use risc5_compiler::object::ObjectFile;
+use risc5_disk_image::Image;
+
+use super::RebuildError;
+use super::sources::source_name;
+
+/// How to ask a compiler for its work. Its other modules follow from the imports of `module`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compiler {
+    /// The module whose command `Compile` takes the names of source files.
+    pub module: &'static str,
+    /// What must follow a file name so that a changed interface replaces the symbol file.
+    new_interface_option: &'static str,
+}
+
+impl Compiler {
+    /// In order of preference.
+    const KNOWN: [Compiler; 1] = [Compiler { module: "ORP", new_interface_option: "/s" }];
+
+    /// The compiler that `image` holds an object file of.
+    pub fn find(image: &Image) -> Result<Compiler, RebuildError> {
+        for compiler in Compiler::KNOWN {
+            if image.find(&ObjectFile::file_name(compiler.module))?.is_some() {
+                return Ok(compiler);
+            }
+        }
+        Err(RebuildError::NoCompiler)
+    }
+
+    pub(super) fn known_files() -> String {
+        Compiler::KNOWN.map(|compiler| ObjectFile::file_name(compiler.module)).join(" or ")
+    }
+
+    /// The command that compiles one module. Stock systems collect garbage only between commands,
+    /// and their heap does not last for several modules.
+    pub fn command(&self, module: &str) -> String {
+        format!("{}.Compile {}{} ~", self.module, source_name(module), self.new_interface_option)
+    }
+}

@@ -1,0 +1,87 @@
+//! The first place where two generations differ, with what both hold around it.
+
+use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, Reference, WORD_BYTES};
+use risc5_emulator::asm::disassemble;
+
+use super::Generation;
+
+/// How many words are shown on each side of the first that differs.
+const CONTEXT_WORDS: usize = 4;
+const WORD: usize = WORD_BYTES as usize;
+
+/// The first difference between two generations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Divergence {
+    /// The first module, in import order, that both have in different forms.
+    pub module: String,
+    /// Where its two object files first differ.
+    pub position: Position,
+    /// The words around that place.
+    pub rows: Vec<Row>,
+}
+
+/// One word of both files. A file whose part has ended has an empty text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Bytes from the start of the part.
+    pub offset: usize,
+    /// The word of the earlier generation, and what it means.
+    pub earlier: String,
+    /// The same for the later generation.
+    pub later: String,
+}
+
+impl Divergence {
+    /// If one generation has a module that the other lacks, this finds a module that imports it.
+    pub(super) fn between(earlier: &Generation, later: &Generation) -> Option<Divergence> {
+        later.changes_since(earlier).find_map(|module| {
+            Divergence::of_objects(&earlier.module(module.name())?.object, &module.object)
+        })
+    }
+
+    /// The first difference between two forms of a module.
+    pub fn of_objects(earlier: &ObjectFile, later: &ObjectFile) -> Option<Divergence> {
+        let objects = [earlier, later];
+        let layouts = objects.map(ObjectFile::layout);
+        let position = layouts[0].first_difference(&layouts[1])?;
+        let fixups = objects.map(|object| object.fixups().unwrap_or_default());
+        let show = |side: usize, index: usize| match position.part {
+            Part::Code => instruction(objects[side], &fixups[side], index),
+            part => layouts[side].contents(part).chunks(WORD).nth(index).map(dump),
+        };
+
+        let centre = position.offset / WORD;
+        let rows = (centre.saturating_sub(CONTEXT_WORDS)..=centre + CONTEXT_WORDS)
+            .map(|index| {
+                let [earlier, later] = [0, 1].map(|side| show(side, index).unwrap_or_default());
+                Row { offset: index * WORD, earlier, later }
+            })
+            .filter(|row| !(row.earlier.is_empty() && row.later.is_empty()));
+        Some(Divergence { module: later.name.clone(), position, rows: rows.collect() })
+    }
+}
+
+/// A word of code. The link of a fixup chain is no instruction yet, so it shows what it refers to.
+fn instruction(object: &ObjectFile, fixups: &[Fixup], index: usize) -> Option<String> {
+    let word = *object.code.get(index)?;
+    let mut references = fixups.iter().filter(|fixup| fixup.index == index);
+    let link = references.find_map(|fixup| match fixup.reference {
+        Reference::Call(export) => {
+            Some(format!("(call {} #{})", object.imports[export.import].name, export.number))
+        }
+        Reference::Data(export) | Reference::Procedure(export) => {
+            Some(format!("(base of {})", object.imports[export.import].name))
+        }
+        Reference::OwnData => Some(format!("(base of {})", object.name)),
+        Reference::OwnType(_) | Reference::Type(_) => None,
+    });
+    let meaning = link.unwrap_or_else(|| disassemble(word, (index * WORD) as u32));
+    Some(format!("{word:08X}  {meaning}"))
+}
+
+/// Bytes in hexadecimal, and as characters where they can be printed.
+fn dump(bytes: &[u8]) -> String {
+    let hex: String = bytes.iter().map(|byte| format!("{byte:02X} ")).collect();
+    let printable = |&byte: &u8| if (b' '..=b'~').contains(&byte) { byte.into() } else { '.' };
+    format!("{hex:13}{}", bytes.iter().map(printable).collect::<String>())
+}

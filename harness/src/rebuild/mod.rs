@@ -1,0 +1,122 @@
+//! The fixed-point experiment: a system's compiler builds itself until the result stops changing.
+//!
+//! Generation 0 is the compiler as the image holds it, and generation n is what generation n − 1
+//! makes of the compiler's sources. Two successive generations with equal bytes are a fixed point.
+//! But an untouched image has equal bytes too, so each generation must also show [`Evidence`] that
+//! it was really built and really runs. A [`Sabotage`] shows that the evidence can fail.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `compiler` | All that is particular to one compiler |
+//! | `sources`, `generation` | Which modules there are, as source and as object files |
+//! | `builder` | A running system that compiles, unloads, and tells what it wrote |
+//! | `experiment` | The generations, step by step |
+//! | `evidence`, `probe`, `sabotage` | The checks, and the ways to defeat them |
+//! | `system` | Every other module, the boot area, and the boot of the result |
+//! | `report`, `divergence`, `json` | What came of it |
+
+mod builder;
+mod compiler;
+mod divergence;
+mod evidence;
+mod experiment;
+mod generation;
+mod json;
+mod probe;
+mod report;
+mod sabotage;
+mod sources;
+mod system;
+
+use std::fmt;
+
+use risc5_disk_image::{DiskError, Image};
+
+pub use builder::CompileFailure;
+pub use compiler::Compiler;
+pub use divergence::{Divergence, Row};
+pub use evidence::{Check, Evidence};
+pub use experiment::MAX_GENERATIONS;
+pub use generation::{Generation, Module, ModuleError};
+pub use report::{Halt, Report, Verdict};
+pub use sabotage::Sabotage;
+pub use system::{BootAreaChange, SystemReport};
+
+use crate::{Failure, SessionError, Setup};
+
+/// What to rebuild, and how honestly.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Goes on from the compiler to every module and the boot area, and boots the result.
+    pub whole_system: bool,
+    /// Breaks the experiment on purpose.
+    pub sabotage: Option<Sabotage>,
+}
+
+/// What the experiment is about to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress<'a> {
+    /// Boot the given image.
+    Boot,
+    /// Compile a module.
+    Compile {
+        /// The generation that is being built, or none for the whole system.
+        generation: Option<usize>,
+        /// The name of the module.
+        module: &'a str,
+        /// How many modules of this build came before it.
+        done: usize,
+        /// How many modules this build has.
+        total: usize,
+    },
+    /// Load the generation of this number and gather its evidence.
+    Check(usize),
+    /// Boot the rebuilt system.
+    BootResult,
+}
+
+impl fmt::Display for Progress<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Progress::Boot => write!(formatter, "Booting the image"),
+            Progress::Compile { generation, module, done, total } => {
+                let build = generation.map_or("System".into(), |n| format!("Generation {n}"));
+                write!(formatter, "{build}: compiling {module} ({} of {total})", done + 1)
+            }
+            Progress::Check(number) => write!(formatter, "Generation {number}: gathering evidence"),
+            Progress::BootResult => write!(formatter, "Booting the rebuilt system"),
+        }
+    }
+}
+
+/// Why the experiment cannot be made on an image. One that fails gives a [`Report`] instead.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum RebuildError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error(transparent)]
+    Boot(SessionError),
+    #[error("the image has no compiler: there is no {}", Compiler::known_files())]
+    NoCompiler,
+    #[error("the compiler on the image cannot be used: {0}")]
+    DamagedCompiler(ModuleError),
+    #[error("the compiler on the image does not start: {0}")]
+    UnloadableCompiler(Failure),
+    #[error("the system loads its compiler {0} while it boots, and so cannot do without it")]
+    ResidentCompiler(&'static str),
+    #[error("the compiler's source is missing: no file {0}.Mod begins with `MODULE {0}`")]
+    NoSource(String),
+    #[error("the compiler has no run-time check in which a bit could be flipped without harm")]
+    NothingToSabotage,
+}
+
+/// Makes the experiment on a copy of `image`, and tells `progress` of each step.
+pub fn rebuild(
+    image: &Image,
+    setup: &Setup,
+    options: Options,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Report, RebuildError> {
+    experiment::run(image, setup, options, progress)
+}

@@ -1,0 +1,142 @@
+//! What came of the experiment, and the verdict that follows from it.
+
+use risc5_disk_image::{DiskError, Image};
+use risc5_emulator::Counts;
+
+use super::{
+    CompileFailure, Divergence, Evidence, Generation, Module, ModuleError, RebuildError,
+    SystemReport,
+};
+use crate::SessionError;
+
+/// The judgement. Where several apply, the greatest stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Two successive generations are equal, and all evidence is there.
+    FixedPoint,
+    /// The generations did not settle, or the same object files gave another screen.
+    Diverged,
+    /// A piece of evidence is missing, so the comparison means nothing.
+    NoEvidence,
+    /// Something could not be compiled, linked or booted.
+    BuildFailed,
+}
+
+impl Verdict {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::FixedPoint => "fixed-point",
+            Verdict::Diverged => "diverged",
+            Verdict::NoEvidence => "no-evidence",
+            Verdict::BuildFailed => "build-failed",
+        }
+    }
+}
+
+/// Why the experiment ended early.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum Halt {
+    #[error("in generation {generation}, {cause}")]
+    Compile { generation: usize, cause: CompileFailure },
+    #[error("generation {generation} cannot be used: {cause}")]
+    Unusable { generation: usize, cause: ModuleError },
+    #[error(transparent)]
+    Guest(SessionError),
+}
+
+/// All that the experiment found.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// The compiler as the image held it, and then as it was built each time.
+    pub generations: Vec<Generation>,
+    /// Every check that was made, in order.
+    pub evidence: Vec<Evidence>,
+    /// The rebuild of the whole system, if it was asked for and came to its end.
+    pub system: Option<SystemReport>,
+    /// Why the experiment ended early, if it did.
+    pub halt: Option<Halt>,
+    /// The work of all machines.
+    pub counts: Counts,
+    /// With a fixed point, the given image with the new object files, symbol files and boot area.
+    pub result: Option<Image>,
+}
+
+impl Report {
+    /// The judgement.
+    pub fn verdict(&self) -> Verdict {
+        let compiler = if self.halt.is_some() {
+            Verdict::BuildFailed
+        } else if !self.evidence.iter().all(Evidence::passed) {
+            Verdict::NoEvidence
+        } else if self.period() == Some(1) {
+            Verdict::FixedPoint
+        } else {
+            Verdict::Diverged
+        };
+        self.system.as_ref().map_or(compiler, |system| compiler.max(system.verdict()))
+    }
+
+    /// How many generations ago the last one was already built. A fixed point has the period 1.
+    pub fn period(&self) -> Option<usize> {
+        let (last, earlier) = self.built().split_last()?;
+        earlier.iter().rev().position(|generation| generation == last).map(|index| index + 1)
+    }
+
+    fn built(&self) -> &[Generation] {
+        self.generations.get(1..).unwrap_or_default()
+    }
+
+    /// The modules of generation 1 that the image did not hold in that form.
+    pub fn shipped_differences(&self) -> Vec<&str> {
+        let [shipped, first, ..] = &self.generations[..] else { return Vec::new() };
+        first.changes_since(shipped).map(Module::name).collect()
+    }
+
+    /// Where the last two generations that were built differ, if they do.
+    pub fn divergence(&self) -> Option<Divergence> {
+        let [.., earlier, later] = self.built() else { return None };
+        Divergence::between(earlier, later)
+    }
+
+    /// Whether the experiment ran out of cycles.
+    pub fn reached_limit(&self) -> bool {
+        matches!(self.halt, Some(Halt::Guest(SessionError::Limit { .. })))
+    }
+}
+
+/// Why a step of the experiment did not come to its end.
+pub(super) enum Stop {
+    /// That is a finding, for the report.
+    Halt(Halt),
+    /// The input or the host is to blame, and there is no report.
+    Error(RebuildError),
+}
+
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Stop {
+        Stop::Halt(halt)
+    }
+}
+
+impl From<RebuildError> for Stop {
+    fn from(error: RebuildError) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+impl From<DiskError> for Stop {
+    fn from(error: DiskError) -> Stop {
+        Stop::Error(error.into())
+    }
+}
+
+impl From<SessionError> for Stop {
+    fn from(error: SessionError) -> Stop {
+        match error {
+            SessionError::Disk(error @ DiskError::Host { .. }) => error.into(),
+            _ => Halt::Guest(error).into(),
+        }
+    }
+}

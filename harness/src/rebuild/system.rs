@@ -1,0 +1,164 @@
+//! The rebuild of the whole system: every module, the boot area, and a boot of the result.
+
+use risc5_compiler::link::{self, LinkError};
+use risc5_compiler::object::ObjectFile;
+use risc5_disk_image::{DiskError, Image};
+
+use super::builder::{Compiled, read_if_present};
+use super::experiment::Experiment;
+use super::report::Stop;
+use super::{Check, CompileFailure, Progress, Verdict, evidence};
+use crate::{Session, SessionError, Setup};
+
+/// How the rebuilt system compares with the one on the image. Modules are listed in import order.
+#[derive(Debug, Default)]
+pub struct SystemReport {
+    /// Modules whose object file came out as the image held it.
+    pub identical: Vec<String>,
+    /// Modules whose object file came out otherwise.
+    pub changed: Vec<String>,
+    /// Modules that the image held no object file for.
+    pub new: Vec<String>,
+    /// Modules that did not compile.
+    pub failed: Vec<CompileFailure>,
+    /// Those among the failed that the image held an object file for.
+    pub lost: Vec<String>,
+    /// Modules with an object file but no source, which stay as they are.
+    pub without_source: Vec<String>,
+    /// What became of the boot area.
+    pub boot_area: BootAreaChange,
+    /// The checksum of the screen after the given image has booted.
+    pub screen_before: u32,
+    /// The same for the result, if it boots.
+    pub screen_after: Option<u32>,
+    /// Why the result does not boot.
+    pub boot_failure: Option<SessionError>,
+}
+
+/// What became of the boot area.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum BootAreaChange {
+    /// The image has no object file of its top module, so it was not linked.
+    #[default]
+    Kept,
+    /// It was linked, and came out as it was.
+    Identical,
+    /// It was linked, and replaced.
+    Changed,
+    /// It could not be linked.
+    Failed(LinkError),
+}
+
+impl SystemReport {
+    /// Whether the screen is another although no object file changed. A boot area that was linked
+    /// from new object files counts as such a change.
+    pub fn screen_is_unexplained(&self) -> bool {
+        let new_core = self.boot_area == BootAreaChange::Changed && !self.new.is_empty();
+        let differs = self.screen_after.is_some_and(|after| after != self.screen_before);
+        differs && self.changed.is_empty() && !new_core
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        if !self.lost.is_empty() || self.screen_after.is_none() {
+            Verdict::BuildFailed
+        } else if self.screen_is_unexplained() {
+            Verdict::Diverged
+        } else {
+            Verdict::FixedPoint
+        }
+    }
+}
+
+impl Experiment<'_> {
+    /// Has the running compiler build all sources, and puts what it makes on `result`.
+    pub(super) fn rebuild_system(
+        &mut self,
+        screen_before: u32,
+        result: &mut Image,
+    ) -> Result<(), Stop> {
+        let mut system = SystemReport { screen_before, ..SystemReport::default() };
+        self.compile_all(&mut system)?;
+        let built = [&system.identical, &system.changed, &system.new];
+        self.builder.export(built.into_iter().flatten().map(String::as_str), result)?;
+        for file in self.image.files()? {
+            let module = file.name.strip_suffix(".rsc").filter(|&m| !self.sources.contains(m));
+            system.without_source.extend(module.map(str::to_owned));
+        }
+
+        system.boot_area = relink(result)?;
+        if !matches!(system.boot_area, BootAreaChange::Failed(_)) {
+            match self.boot_result(result) {
+                Ok(screen) => system.screen_after = Some(screen),
+                Err(limit @ SessionError::Limit { .. }) => return Err(limit.into()),
+                Err(failure) => system.boot_failure = Some(failure),
+            }
+        }
+        self.report.system = Some(system);
+        Ok(())
+    }
+
+    fn compile_all(&mut self, system: &mut SystemReport) -> Result<(), Stop> {
+        let modules = self.sources.all();
+        let mut old = Vec::new();
+        for (done, module) in modules.iter().enumerate() {
+            let total = modules.len();
+            (self.progress)(Progress::Compile { generation: None, module, done, total });
+            let file = ObjectFile::file_name(module);
+            let shipped = read_if_present(self.image, &file)?;
+            match self.builder.compile(module)? {
+                Compiled::Written => {
+                    let built = self.builder.session.image().read(&file);
+                    let built = built.map_err(SessionError::from)?;
+                    let list = match shipped {
+                        Some(shipped) if shipped == built => &mut system.identical,
+                        Some(_) => &mut system.changed,
+                        None => &mut system.new,
+                    };
+                    list.push(module.clone());
+                }
+                Compiled::NotWritten => old.push(module.as_str()),
+                Compiled::Failed(failure) => {
+                    system.lost.extend(shipped.map(|_| module.clone()));
+                    system.failed.push(failure);
+                }
+            }
+        }
+        self.record(Check::Written, None, evidence::not_written(&old));
+        Ok(())
+    }
+
+    /// Boots `result` on a second machine, within the cycles that the first has left over.
+    fn boot_result(&mut self, result: &Image) -> Result<u32, SessionError> {
+        (self.progress)(Progress::BootResult);
+        let max_cycles = self.setup.max_cycles;
+        let left = max_cycles.saturating_sub(self.builder.session.counts().cycles);
+        let setup = Setup { max_cycles: left, ..self.setup.clone() };
+        let mut session = Session::power_up(result.clone(), &setup);
+        let booted = session.finish_boot();
+        self.report.counts += session.counts();
+        match booted {
+            Ok(()) => Ok(session.screen_crc32()),
+            Err(SessionError::Limit { location, .. }) => {
+                Err(SessionError::Limit { max_cycles, location })
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Links the boot area of `image` anew from its object files.
+fn relink(image: &mut Image) -> Result<BootAreaChange, DiskError> {
+    let old = image.boot_area()?;
+    let top = link::top_module(&old).unwrap_or(link::DEFAULT_TOP_MODULE);
+    if image.find(&ObjectFile::file_name(top))?.is_none() {
+        return Ok(BootAreaChange::Kept);
+    }
+    Ok(match link::link(top, |file| image.read(file)) {
+        Ok(area) if area.bytes == old => BootAreaChange::Identical,
+        Ok(area) => {
+            image.write_boot_area(&area.bytes)?;
+            BootAreaChange::Changed
+        }
+        Err(error) => BootAreaChange::Failed(error),
+    })
+}

@@ -1,0 +1,88 @@
+//! `risc5 rebuild`: the fixed-point experiment.
+
+mod text;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Context;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use risc5_disk_image::Image;
+use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
+
+use crate::machine_options::MachineOptions;
+use crate::output;
+use crate::status::Status;
+
+/// The arguments of `risc5 rebuild`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The disk image to boot; it is never changed
+    image: PathBuf,
+    /// Then rebuild every module and the boot area, boot the result and compare the screens
+    #[arg(long)]
+    all: bool,
+    /// Break the experiment on purpose, to watch it fail
+    #[arg(long, value_name = "KIND", value_parser = sabotage_parser())]
+    sabotage: Option<Sabotage>,
+    /// With a fixed point, write the image with the rebuilt files to another file
+    #[arg(long, value_name = "OUT.dsk")]
+    save: Option<PathBuf>,
+    /// Print one JSON object in place of the report
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+fn sabotage_parser() -> impl TypedValueParser<Value = Sabotage> {
+    let kinds = Sabotage::ALL.map(|kind| PossibleValue::new(kind.name()).help(kind.description()));
+    PossibleValuesParser::new(kinds).map(|name| Sabotage::named(&name).expect("a listed name"))
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let started = Instant::now();
+        let image = Image::open(&self.image)?;
+        if let Some(path) = &self.save {
+            output::check_destination(path, &[&self.image])?;
+        }
+        let report = self.experiment(&image)?;
+        if let Some((path, result)) = self.save.as_ref().zip(report.result.as_ref()) {
+            result.save(path)?;
+        }
+
+        if self.json {
+            let cost = output::cost(report.counts, started);
+            output::print_json(&output::merge([report.to_json(), cost]))?;
+        } else {
+            output::print(text::render(&report, self.sabotage, started.elapsed()))?;
+        }
+        match &self.save {
+            Some(path) if report.result.is_none() => {
+                eprintln!("{} was not written, as there is no fixed point", path.display());
+            }
+            _ => {}
+        }
+        Ok(match &report.halt {
+            Some(limit) if report.reached_limit() => {
+                eprintln!("error: {limit}");
+                Status::Limit
+            }
+            _ if report.verdict() == Verdict::FixedPoint => Status::Holds,
+            _ => Status::Fails,
+        })
+    }
+
+    fn experiment(&self, image: &Image) -> anyhow::Result<Report> {
+        let setup = self.machine.setup()?;
+        let options = Options { whole_system: self.all, sabotage: self.sabotage };
+        let line = ProgressBar::new_spinner()
+            .with_style(ProgressStyle::with_template("{spinner} {wide_msg}")?)
+            .with_finish(ProgressFinish::AndClear);
+        rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
+            .with_context(|| format!("cannot rebuild {}", self.image.display()))
+    }
+}
