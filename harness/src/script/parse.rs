@@ -39,7 +39,7 @@ pub enum Problem {
     Quoting(String),
     #[error("the point lies outside the screen of {0} x {1} pixels")]
     OffScreen(u32, u32),
-    #[error("the line is not in UTF-8")]
+    #[error("the line holds a zero byte or is not in UTF-8")]
     Encoding,
     #[error(transparent)]
     Key(#[from] KeyError),
@@ -50,13 +50,16 @@ pub fn parse(bytes: &[u8], screen: Screen) -> Result<Vec<Line>, ScriptError> {
     if bytes.len() > MAX_SCRIPT_BYTES {
         return Err(ScriptError::TooLong);
     }
-    let characters = text::to_guest("Script.Text", bytes);
+    let decoded = text::to_guest("Script.Text", bytes);
+    // A file with a zero byte is no text to that conversion, and still has the host's line ends.
+    let characters = text::with_line_ends(text::plain(&decoded), b'\n');
     let mut lines = Vec::new();
-    for (line, number) in text::plain(&characters).split(|&byte| byte == b'\r').zip(1..) {
+    for (line, number) in characters.split(|&byte| byte == b'\n').zip(1..) {
         if matches!(String::from_utf8_lossy(line).trim().chars().next(), None | Some('#')) {
             continue;
         }
-        let line_as_text = str::from_utf8(line).map_err(|_| Problem::Encoding);
+        let line_as_text =
+            str::from_utf8(line).ok().filter(|line| !line.contains('\0')).ok_or(Problem::Encoding);
         let step = line_as_text.and_then(|line| step(line.trim(), screen)).map_err(|problem| {
             let start = String::from_utf8_lossy(line).trim().chars().take(QUOTED).collect();
             ScriptError::Line { number, start, problem }

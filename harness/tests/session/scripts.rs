@@ -53,6 +53,7 @@ fn a_script_reads_the_same_however_it_was_saved() {
         "\u{FEFF}reset\r\nwait idle".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(steps(utf16), expected);
     assert_eq!(steps("\u{FEFF}reset\r\n\r\nwait\u{A0}idle\r\n\u{A0}\n"), expected);
+    assert_eq!(steps("# padded\0\nreset\nwait idle"), expected);
     assert_eq!(steps(b"# caf\xE9\rreset\rwait idle"), expected);
 }
 
@@ -61,6 +62,7 @@ fn a_faulty_line_is_named_with_its_fault() {
     for (line, fault) in [
         ("jump", "a step is a command"),
         ("type café", "'é' cannot be typed"),
+        ("System.Date \0", "zero byte"),
         ("type \"open", "rules of JSON"),
         ("key ctrl+nothing", "is no key"),
         ("move 1024 0", "outside the screen of 1024 x 768"),
