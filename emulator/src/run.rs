@@ -99,8 +99,8 @@ impl Machine {
     /// Runs to the next stop, taking turns between an engine's `sprint` and [`Machine::step`].
     ///
     /// A sprint runs as many instructions as it likes, none if need be, without taking the count
-    /// of free cycles beyond the limit that it is given. It leaves breakpoints, [`HALT`], interrupt
-    /// controls and watched ports to this loop, and so never has to think of stops or interrupts.
+    /// of free cycles beyond the limit that it is given. It leaves breakpoints, [`HALT`], watched
+    /// ports and whatever lets an interrupt in sooner to this loop, and so never has to think of stops.
     #[inline(always)]
     pub(crate) fn run_with(
         &mut self,

@@ -32,6 +32,8 @@ struct Block {
     sources: Range<usize>,
     /// How many branches lie between it and a block that has an entry.
     depth: u8,
+    /// The side blocks that start from its branches, and are of no use without it.
+    sides: Vec<u32>,
     /// The latest link to it, in `Cache::links`.
     incoming: Option<u32>,
 }
@@ -82,6 +84,12 @@ impl Cache {
             trace: Trace::default(),
             asm: Assembler::default(),
         })
+    }
+
+    /// Since the cache was last cleared.
+    #[cfg(test)]
+    pub fn blocks_made(&self) -> usize {
+        self.blocks.len()
     }
 
     pub fn has_entry(&mut self, pc: u32) -> bool {
@@ -137,8 +145,9 @@ impl Cache {
         instructions
     }
 
-    /// Has the load or store at `exit` translated again, with `access` or a more general one.
-    pub fn generalize(&mut self, machine: &mut Machine, exit: &Exit, access: Access) {
+    /// Has the load or store at an exit translated again, with `access` or a more general one.
+    pub fn generalize(&mut self, machine: &mut Machine, number: usize, access: Access) {
+        let exit = self.exits[number];
         self.arena.tables().hints.raise(exit.pc, access);
         self.discard(machine, exit.block);
     }
@@ -157,11 +166,12 @@ impl Cache {
                 *mark -= 1;
             }
         }
-        let mut incoming = block.incoming.take();
+        let (mut incoming, sides) = (block.incoming.take(), std::mem::take(&mut block.sides));
         while let Some(Link { exit, earlier }) = incoming.map(|link| self.links[link as usize]) {
             incoming = earlier;
             self.aim(exit as usize, stub(exit as usize));
         }
+        sides.into_iter().for_each(|side| self.discard(machine, side));
     }
 
     fn aim(&mut self, exit: usize, target: Offset) {
@@ -215,6 +225,7 @@ impl Cache {
             let first_exit = self.exits.len();
             if let Some(block) = self.add_block(machine, exit, depth) {
                 self.connect(number, block);
+                self.blocks[exit.block as usize].sides.push(block as u32);
                 self.connect_ends(first_exit);
             }
         } else {
@@ -250,7 +261,12 @@ impl Cache {
         self.sources.extend(self.trace.sources());
         let sources = first..self.sources.len();
         self.starts.push(start);
-        self.blocks.push(Block { sources: sources.clone(), depth, incoming: None });
+        self.blocks.push(Block {
+            sources: sources.clone(),
+            depth,
+            sides: Vec::new(),
+            incoming: None,
+        });
         for &pc in &self.sources[sources] {
             let Some(word) = ram_word(machine, pc) else { continue };
             let mark = &mut machine.ram.code_marks[word];
@@ -268,27 +284,34 @@ impl Cache {
     }
 
     /// Runs translated code within `stretch`, and leaves the machine in its exact state. Gives the
-    /// exit with its number, or none if the code has jumped to an address without an entry.
-    pub fn run(&mut self, machine: &mut Machine, stretch: &Stretch) -> Option<(usize, Exit)> {
+    /// exit's number and reason, or none if the code has jumped to an address without an entry.
+    #[inline]
+    pub fn run(
+        &mut self,
+        machine: &mut Machine,
+        stretch: &Stretch,
+        may_enable: bool,
+    ) -> Option<(usize, Reason)> {
         let bytes = self.layout.ram_bytes();
         assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
         let frame = self.arena.frame();
         frame.take_from(machine, stretch.end);
         (frame.line_origin, frame.line_step) = (stretch.origin, stretch.step);
+        frame.may_enable = may_enable;
         frame.stack_floor = self.source_end;
         frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;
 
         // SAFETY: all blocks are for `self.layout`, whose size the RAM has.
         let number = unsafe { self.arena.run(machine) };
 
-        let exit = number.map(|number| self.exits[number]);
+        let exit = number.map(|number| &self.exits[number]);
         let frame = self.arena.frame();
         frame.give_to(machine, exit.map_or(0, |exit| exit.refund));
-        machine.cpu.flags = exit.map(|exit| exit.flags).unwrap_or_default().evaluate(frame);
+        machine.cpu.flags = exit.map_or(&LazyFlags::default(), |exit| &exit.flags).evaluate(frame);
         machine.cpu.pc = exit.map_or(frame.address / 4, |exit| exit.pc);
         if let Some(unit) = exit.and_then(|exit| exit.unit) {
             machine.clock.last_unit = Some((unit, machine.clock.free));
         }
-        number.zip(exit)
+        number.zip(exit.map(|exit| exit.reason))
     }
 }

@@ -108,7 +108,8 @@ pub struct LazyFlags {
 
 impl LazyFlags {
     /// The flags, after translated code has been left at this point.
-    pub fn evaluate(self, frame: &Frame) -> Flags {
+    #[inline]
+    pub fn evaluate(&self, frame: &Frame) -> Flags {
         let nz = self.last_written.map_or(frame.nz, |a| frame.registers[usize::from(a)] as i32);
         let sum = self.carries.map(|carries| carries.evaluate(&frame.registers));
         let (c, v) = sum.map_or((frame.c, frame.v), |sum| (sum.carry, sum.overflow));

@@ -88,6 +88,9 @@ pub struct Frame {
     pub nz: i32,
     pub c: bool,
     pub v: bool,
+    pub interrupts_enabled: bool,
+    /// Whether `limit` would still hold with interrupts enabled.
+    pub may_enable: bool,
     pub spill: u32,
     pub unit_times: UnitTimes,
 }
@@ -99,11 +102,13 @@ impl Frame {
     }
 
     /// Takes over the machine's state, for a stretch that ends before `limit` free cycles.
+    #[inline]
     pub fn take_from(&mut self, machine: &Machine, limit: u64) {
         let cpu = &machine.cpu;
         (self.registers, self.h, self.address) = (cpu.registers, cpu.h, cpu.address());
         self.nz = if cpu.flags.n { -1 } else { i32::from(!cpu.flags.z) };
         (self.c, self.v) = (cpu.flags.c, cpu.flags.v);
+        self.interrupts_enabled = cpu.interrupts.enabled;
         self.limit = limit;
         self.counter = -((limit - machine.clock.free) as i64) << CYCLE_SHIFT;
         self.skipped_instructions = machine.skipped_instructions;
@@ -115,9 +120,11 @@ impl Frame {
     }
 
     /// Hands back everything but the flags and the program counter, which depend on the exit.
+    #[inline]
     pub fn give_to(&self, machine: &mut Machine, refund: i32) {
         let counter = self.counter - i64::from(refund);
         (machine.cpu.registers, machine.cpu.h) = (self.registers, self.h);
+        machine.cpu.interrupts.enabled = self.interrupts_enabled;
         machine.clock.free = self.free_cycles(counter);
         machine.instructions += counter as u64 % (1 << CYCLE_SHIFT);
         machine.skipped_instructions = self.skipped_instructions;

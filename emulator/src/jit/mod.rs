@@ -59,6 +59,8 @@ impl Jit {
     }
 
     fn sprint(&mut self, machine: &mut Machine, limit: u64) {
+        let interrupts = machine.cpu.interrupts;
+        let may_enable = interrupts.enabled || interrupts.in_handler;
         // Runs resume anywhere. Entries go only where the program itself arrives again and again.
         let mut at_head = machine.instructions == self.resumes_at;
         // Up to this count of free cycles, blocks are too long.
@@ -67,21 +69,20 @@ impl Jit {
             self.discard_stale(machine);
             if machine.clock.free >= step_until && self.can_enter(machine, at_head) {
                 let stretch = Stretch::ahead(&machine.clock, limit);
-                let Some((number, exit)) = self.cache.run(machine, &stretch) else {
+                let Some((exit, reason)) = self.cache.run(machine, &stretch, may_enable) else {
                     at_head = true;
                     continue;
                 };
-                match exit.reason {
+                match reason {
                     Reason::Limit => step_until = stretch.end,
                     Reason::Step => {}
                     Reason::Surprise(failed) => {
-                        self.cache.generalize(machine, &exit, next_access(machine, failed));
+                        self.cache.generalize(machine, exit, next_access(machine, failed));
                     }
                     Reason::Branch { .. } | Reason::End if !self.may_translate(machine) => {}
-                    Reason::Branch { .. } => self.cache.link(machine, number),
+                    Reason::Branch { .. } => self.cache.link(machine, exit),
                     Reason::End => {
-                        self.cache.link(machine, number);
-                        at_head = true;
+                        self.cache.link(machine, exit);
                         continue;
                     }
                 }
@@ -101,8 +102,11 @@ impl Jit {
         }
     }
 
+    /// Whether to translate from the next instruction on.
     fn may_translate(&self, machine: &Machine) -> bool {
-        self.eager || self.debt <= machine.instructions + REWRITE_ALLOWANCE * TRANSLATION_COST
+        let affordable = self.debt <= machine.instructions + REWRITE_ALLOWANCE * TRANSLATION_COST;
+        let pc = machine.cpu.pc;
+        (affordable || self.eager) && !is_barrier(machine, pc, machine.fetch(pc))
     }
 
     /// Whether a block can take over now. It is translated first if that is worth it.
@@ -125,7 +129,8 @@ impl Jit {
         let word = machine.fetch(pc);
         let instruction = Instruction::decode(word);
         let reaches_device = address(machine, instruction).and_then(|at| machine.port_at(at));
-        if reaches_device.is_some() || is_barrier(machine, pc, word) {
+        let is_control = matches!(instruction, Instruction::Control { .. });
+        if reaches_device.is_some() || is_control || is_barrier(machine, pc, word) {
             if word == HALT && !machine.watch.halt && !machine.watch.has_breakpoint(pc) {
                 idle(machine, limit);
             }
@@ -196,5 +201,42 @@ fn next_access(machine: &Machine, failed: Access) -> Access {
         Access::Plain if is_word_at(Port::SPI_STATUS) => Access::SpiStatus,
         Access::Plain if is_word_at(Port::SPI_DATA) => Access::SpiData,
         _ => Access::General,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Config;
+    use crate::asm::assemble;
+
+    fn start(source: &str) -> (Jit, Machine) {
+        let mut machine = Machine::bare(Config::default());
+        machine.ram.write(0, assemble(source).unwrap().bytes());
+        (Jit::new().unwrap(), machine)
+    }
+
+    #[test]
+    fn resuming_anywhere_makes_no_more_blocks() {
+        let body = "ADD R0, R0, 1;".repeat(200);
+        let (mut jit, mut machine) =
+            start(&format!("B main; RTI; main: STI; again: {body} B again"));
+        for deadline in (0..10_000_000).step_by(997) {
+            jit.run(&mut machine, deadline);
+        }
+        assert!((7..20).contains(&jit.cache.blocks_made()), "{}", jit.cache.blocks_made());
+    }
+
+    #[test]
+    fn a_program_that_keeps_rewriting_itself_is_mostly_stepped() {
+        let (mut jit, mut machine) = start(
+            "again: LDW R1, [R13 + it]; XOR R1, R1, 1; STW R1, [R13 + it]; it: ADD R0, R0, 2; B again",
+        );
+        jit.run(&mut machine, 2_000_000);
+        jit.cache.clear(&mut machine);
+        let before = machine.instructions;
+        jit.run(&mut machine, 3_000_000);
+        let rounds = (machine.instructions - before) as usize / 5;
+        assert!(jit.cache.blocks_made() < rounds / 10, "{}", jit.cache.blocks_made());
     }
 }

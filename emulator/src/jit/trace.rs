@@ -132,13 +132,13 @@ pub fn follows(condition: Condition, link: bool, target: Target) -> bool {
         || condition != Condition::NEVER && !link && matches!(target, Target::Offset(..0))
 }
 
-/// Whether the instruction at `pc` is one that only [`Machine::step`] may run.
+/// Whether the instruction at `pc` is one that is never translated.
 #[inline]
 pub fn is_barrier(machine: &Machine, pc: u32, word: u32) -> bool {
-    let rare = matches!(
-        Instruction::decode(word),
-        Instruction::Control { .. } | Instruction::MoveFlags { .. }
-    );
+    let rare = match Instruction::decode(word) {
+        Instruction::Control { condition, resume, .. } => resume || condition != Condition::NEVER,
+        instruction => matches!(instruction, Instruction::MoveFlags { .. }),
+    };
     rare || word == HALT || machine.watch.has_breakpoint(pc)
 }
 
@@ -234,6 +234,7 @@ impl Trace {
                 &mut Instruction::Compute { op, u, .. } => {
                     step.may_exit = op.unit().is_some() || u && step.sets_carries();
                 }
+                Instruction::Control { enable, .. } => step.may_exit = *enable == Some(true),
                 _ => step.may_exit = false,
             }
             stack_checked &= step.writes() & 1 << STACK_POINTER == 0;

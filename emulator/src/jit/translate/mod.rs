@@ -10,7 +10,7 @@ use super::arena::{Routines, look_up, stub};
 use super::flags::{HostFlags, LazyFlags};
 use super::frame::{COUNTER, field, home};
 use super::trace::{Access, Step, Trace, follows};
-use super::x86::Width::{Dword, Qword};
+use super::x86::Width::{Byte, Dword, Qword};
 use super::x86::{Alu, Assembler, Cc, Offset, Place, RAX, RCX, RSP, Reg};
 use crate::config::Layout;
 use crate::isa::{Condition, Instruction, LINK, Target};
@@ -115,10 +115,20 @@ impl Translator<'_> {
             Instruction::Branch { condition, link, target } => {
                 self.branch(step, condition, link, target);
             }
-            Instruction::MoveFlags { .. } | Instruction::Control { .. } => {
-                unreachable!("traces end before barriers")
-            }
+            Instruction::Control { enable, .. } => self.switch_interrupts(enable == Some(true)),
+            Instruction::MoveFlags { .. } => unreachable!("traces end before barriers"),
         }
+    }
+
+    /// STI or CLI. No interrupt is due before the limit, if that has allowed for them.
+    fn switch_interrupts(&mut self, on: bool) {
+        self.now.flags.host = HostFlags::Nothing;
+        if on {
+            self.asm.alu_immediate(Byte, Alu::Cmp, field!(may_enable), 0);
+            self.exit_if(Cc::ZERO, Reason::Step);
+        }
+        self.asm.set(RAX, on.into());
+        self.asm.store(Byte, field!(interrupts_enabled), RAX);
     }
 
     fn branch(&mut self, step: &Step, condition: Condition, link: bool, target: Target) {
