@@ -11,6 +11,7 @@ mod config;
 mod cpu;
 pub mod devices;
 mod engine;
+mod external;
 pub mod float;
 mod interp;
 pub mod isa;

@@ -13,7 +13,7 @@ pub struct Setup {
     /// The memory, the screen and the video stalls.
     pub config: Config,
     /// Makes the engine.
-    pub engine: EngineMaker,
+    pub engine: Rc<dyn Fn() -> Box<dyn Engine>>,
     /// The cycle count at which a machine is given up.
     pub max_cycles: u64,
     /// Hears of the work done since power-up, about once for each second of guest time.
@@ -28,7 +28,7 @@ impl Setup {
     pub fn new(engine: EngineMaker) -> Setup {
         Setup {
             config: Config::default(),
-            engine,
+            engine: Rc::new(engine),
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
         }

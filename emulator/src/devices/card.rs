@@ -90,47 +90,54 @@ impl Card {
         }
     }
 
+    /// The byte that the card sends in the next exchange, whatever it gets.
+    pub fn next_reply(&self) -> u8 {
+        match self.state {
+            State::Reply { .. } => READY,
+            State::SendToken => DATA_TOKEN,
+            State::Send { position } => self.block[position],
+            State::Acknowledge => DATA_ACCEPTED,
+            _ => SILENCE,
+        }
+    }
+
     /// Takes a byte from the master and gives the one that the card sends meanwhile.
     pub fn exchange(&mut self, byte: u8) -> u8 {
+        let reply = self.next_reply();
         let Some(store) = &mut self.store else { return SILENCE };
-        let (reply, next) = match self.state {
+        self.state = match self.state {
             State::AwaitCommand if byte >> 6 == 1 => {
-                (SILENCE, State::Argument { command: byte & 0x3F, received: 0 })
+                State::Argument { command: byte & 0x3F, received: 0 }
             }
-            State::AwaitCommand => (SILENCE, State::AwaitCommand),
-            State::Argument { command, received: 4 } => (SILENCE, State::Reply { command }),
+            State::AwaitCommand => State::AwaitCommand,
+            State::Argument { command, received: 4 } => State::Reply { command },
             State::Argument { command, received } => {
                 self.argument = self.argument << 8 | u32::from(byte);
-                (SILENCE, State::Argument { command, received: received + 1 })
+                State::Argument { command, received: received + 1 }
             }
-            State::Reply { command: READ_BLOCK } => (READY, State::SendToken),
-            State::Reply { command: WRITE_BLOCK } => (READY, State::AwaitToken),
-            State::Reply { .. } => (READY, State::AwaitCommand),
+            State::Reply { command: READ_BLOCK } => State::SendToken,
+            State::Reply { command: WRITE_BLOCK } => State::AwaitToken,
+            State::Reply { .. } => State::AwaitCommand,
             State::SendToken => {
                 store.read_block(self.argument, &mut self.block);
-                (DATA_TOKEN, State::Send { position: 0 })
+                State::Send { position: 0 }
             }
-            State::Send { position } if position + 1 == BLOCK_BYTES => {
-                (self.block[position], State::AwaitCommand)
-            }
-            State::Send { position } => {
-                (self.block[position], State::Send { position: position + 1 })
-            }
-            State::AwaitToken if byte == DATA_TOKEN => (SILENCE, State::Receive { position: 0 }),
-            State::AwaitToken => (SILENCE, State::AwaitToken),
+            State::Send { position } if position + 1 == BLOCK_BYTES => State::AwaitCommand,
+            State::Send { position } => State::Send { position: position + 1 },
+            State::AwaitToken if byte == DATA_TOKEN => State::Receive { position: 0 },
+            State::AwaitToken => State::AwaitToken,
             State::Receive { position } if position + 1 == BLOCK_BYTES + CHECKSUM_BYTES => {
                 store.write_block(self.argument, &self.block);
-                (SILENCE, State::Acknowledge)
+                State::Acknowledge
             }
             State::Receive { position } => {
                 if let Some(slot) = self.block.get_mut(position) {
                     *slot = byte;
                 }
-                (SILENCE, State::Receive { position: position + 1 })
+                State::Receive { position: position + 1 }
             }
-            State::Acknowledge => (DATA_ACCEPTED, State::AwaitCommand),
+            State::Acknowledge => State::AwaitCommand,
         };
-        self.state = next;
         reply
     }
 }

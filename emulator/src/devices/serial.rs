@@ -97,6 +97,29 @@ impl Serial {
         std::mem::take(&mut self.sent).into()
     }
 
+    /// Plays the far end for hardware whose own line has `level` in `cycle`; what the host collects
+    /// is then what was on that line. Gives the level of the far end's line, and the next cycle in
+    /// which to call again unless the guest uses the device before.
+    pub fn meet_pins(&mut self, level: bool, cycle: u64) -> (bool, u64) {
+        self.advance(cycle);
+        let mut next = u64::MAX;
+        if let Some(frame) = &mut self.outgoing {
+            let bit = frame.bits_sampled(cycle).max(1);
+            let middle = frame.start + u64::from(bit) * frame.bit_cycles + frame.bit_cycles / 2;
+            if bit <= 8 {
+                frame.byte = frame.byte & !(1 << (bit - 1)) | u8::from(level) << (bit - 1);
+                next = middle.max(cycle + 1);
+            }
+        }
+        let Some(frame) = self.incoming else {
+            return (true, self.next_frame().map_or(next, |frame| frame.start.min(next)));
+        };
+        let bit = (cycle - frame.start) / frame.bit_cycles;
+        let line = 1 << 9 | u32::from(frame.byte) << 1;
+        let change = (frame.start + (bit + 1) * frame.bit_cycles).min(frame.received_from());
+        (line >> bit & 1 != 0, next.min(change))
+    }
+
     pub(crate) fn choose_speed(&mut self, fast: bool, cycle: u64) {
         self.advance(cycle);
         self.fast = fast;

@@ -39,6 +39,17 @@ impl Spi {
         }
     }
 
+    /// The bytes that the card sends in the last exchange, the first lowest, and whether it is
+    /// selected. One that is not sends ones.
+    pub fn answer(&self) -> (u32, bool) {
+        (self.received, self.control & SELECT_CARD != 0)
+    }
+
+    /// Takes over the state of `other`, but for its card.
+    pub fn imitate(&mut self, other: &Spi) {
+        *self = Spi { card: std::mem::take(&mut self.card), ..*other };
+    }
+
     /// The first cycle in which the last exchange is over.
     pub(crate) fn idle_from(&self) -> u64 {
         self.idle_from

@@ -1,0 +1,157 @@
+// The processor, the boot ROM, and every device whose timing a program can see.
+//
+// RAM bus: one access in each cycle, answered within it. Video has it first, and stalls the
+// processor. A memory that cannot answer raises ram_wait_i and gets the same request again later;
+// it must not do that to video. If it never does, the machine equals the emulator cycle for cycle.
+//
+// Device registers lie at -64..-4. A store to one reaches the RAM behind it too. Those that are not
+// listed in the multiplexer below, mouse and keyboard among them, are read from port_data_i.
+//
+// Both resets are synchronous. Cycle 0 is the first after power_on_i. rst_i leaves the time, the
+// video beam and exchanges under way alone, and must be high whenever power_on_i is.
+`default_nettype none
+module risc5_machine #(
+  parameter ROM_FILE = ""  // 512 words in hexadecimal
+) (
+  input  wire        clk_i,
+  input  wire        power_on_i,
+  input  wire        rst_i,
+
+  output wire [17:0] ram_address_o,  // in words
+  output wire [3:0]  ram_lanes_o,    // the bytes to write; none for a read
+  output wire [31:0] ram_data_o,
+  input  wire [31:0] ram_data_i,
+  input  wire        ram_wait_i,
+
+  output wire [3:0]  port_o,         // the number of a device register
+  output wire        port_load_o,    // it is read in this cycle
+  input  wire [31:0] port_data_i,
+
+  input  wire        video_enable_i,
+  output wire        video_fetch_o,  // ram_data_i holds the next 32 pixels
+  output wire        frame_start_o,  // high in the first cycle of each frame
+
+  output wire        spi_clock_o,
+  output wire        spi_data_o,
+  input  wire        spi_data_i,
+  output wire [1:0]  spi_select_o,   // active high: 0 the card, 1 the radio
+  output wire        radio_enable_o,
+
+  input  wire        serial_i,
+  output wire        serial_o,
+
+  input  wire [7:0]  switches_i,
+  input  wire [3:0]  buttons_i,
+  output wire [7:0]  leds_o,
+  input  wire [7:0]  gpio_i,
+  output wire [7:0]  gpio_o,
+  output wire [7:0]  gpio_drive_o,   // 1 for each pin that is an output
+
+  output wire        ends_o          // an instruction ends with this cycle
+);
+  localparam [3:0] TIMER = 4'd0, LEDS = 4'd1, SERIAL_DATA = 4'd2, SERIAL_STATUS = 4'd3;
+  localparam [3:0] SPI_DATA = 4'd4, SPI_STATUS = 4'd5, GPIO_DATA = 4'd8, GPIO_DIRECTION = 4'd9;
+
+  reg [31:0] rom[0:511];
+  initial if (ROM_FILE != "") $readmemh(ROM_FILE, rom);
+
+  reg [7:0] leds_q;
+  reg       serial_fast_q;
+  reg [3:0] spi_control_q;
+  reg [7:0] gpio_q = 8'd0;
+  reg [7:0] gpio_direction_q;
+
+  wire [23:0] address;
+  wire        load;
+  wire        store;
+  wire        is_byte;
+  wire [31:0] store_data;
+  reg  [31:0] load_data;
+  wire        tick;
+  wire        stall = video_fetch_o || ram_wait_i;
+
+  risc5_core core (
+    .clk_i, .rst_i, .irq_i(tick), .stall_i(stall),
+    .address_o(address), .load_o(load), .store_o(store), .byte_o(is_byte),
+    .store_data_o(store_data), .data_i(load_data),
+    .code_i(&address[23:14] ? rom[address[10:2]] : ram_data_i),
+    .ends_o
+  );
+
+  wire [17:0] video_address;
+  risc5_video_scan video_scan (
+    .clk_i, .rst_i(power_on_i), .enable_i(video_enable_i),
+    .fetch_o(video_fetch_o), .address_o(video_address), .frame_start_o
+  );
+
+  wire [3:0] lanes = is_byte ? 4'b0001 << address[1:0] : 4'b1111;
+  assign ram_address_o = video_fetch_o ? video_address : address[19:2];
+  assign ram_lanes_o = store && !video_fetch_o ? lanes : 4'b0000;
+  assign ram_data_o = is_byte ? store_data & 32'hFF << 8 * address[1:0] : store_data;
+
+  wire is_port = &address[23:6];
+  wire port_store = is_port && store && !stall;
+  assign port_load_o = is_port && load && !stall;
+  assign port_o = address[5:2];
+
+  wire [31:0] milliseconds;
+  risc5_timer timer (.clk_i, .rst_i(power_on_i), .milliseconds_o(milliseconds), .tick_o(tick));
+
+  wire [31:0] spi_word;
+  wire        spi_idle;
+  risc5_spi spi (
+    .clk_i, .rst_i(power_on_i),
+    .start_i(port_store && port_o == SPI_DATA), .fast_i(spi_control_q[2]),
+    .word_i(ram_data_o), .word_o(spi_word), .idle_o(spi_idle),
+    .clock_o(spi_clock_o), .data_o(spi_data_o), .data_i(spi_data_i)
+  );
+
+  wire       transmitter_idle;
+  wire       received;
+  wire [7:0] received_byte;
+  risc5_serial serial (
+    .clk_i, .rst_i(power_on_i), .fast_i(serial_fast_q),
+    .send_i(port_store && port_o == SERIAL_DATA), .byte_i(ram_data_o[7:0]),
+    .idle_o(transmitter_idle),
+    .take_i(port_load_o && port_o == SERIAL_DATA), .byte_o(received_byte), .received_o(received),
+    .line_i(serial_i), .line_o(serial_o)
+  );
+
+  always @* begin
+    load_data = ram_data_i;
+    if (is_port) begin
+      case (port_o)
+        TIMER:          load_data = milliseconds;
+        LEDS:           load_data = {20'd0, buttons_i, switches_i};
+        SERIAL_DATA:    load_data = {24'd0, received_byte};
+        SERIAL_STATUS:  load_data = {30'd0, transmitter_idle, received};
+        SPI_DATA:       load_data = spi_control_q[2] ? spi_word : {24'd0, spi_word[7:0]};
+        SPI_STATUS:     load_data = {31'd0, spi_idle};
+        GPIO_DATA:      load_data = {24'd0, gpio_q & gpio_direction_q | gpio_i & ~gpio_direction_q};
+        GPIO_DIRECTION: load_data = {24'd0, gpio_direction_q};
+        default:        load_data = port_data_i;
+      endcase
+    end
+  end
+
+  always @(posedge clk_i) begin
+    if (rst_i) begin
+      {leds_q, serial_fast_q, spi_control_q, gpio_direction_q} <= 21'd0;
+    end else if (port_store) begin
+      case (port_o)
+        LEDS:           leds_q <= ram_data_o[7:0];
+        SERIAL_STATUS:  serial_fast_q <= ram_data_o[0];
+        SPI_STATUS:     spi_control_q <= ram_data_o[3:0];
+        GPIO_DATA:      gpio_q <= ram_data_o[7:0];
+        GPIO_DIRECTION: gpio_direction_q <= ram_data_o[7:0];
+        default:        ;
+      endcase
+    end
+  end
+
+  assign leds_o = leds_q;
+  assign spi_select_o = spi_control_q[1:0];
+  assign radio_enable_o = spi_control_q[3];
+  assign gpio_o = gpio_q;
+  assign gpio_drive_o = gpio_direction_q;
+endmodule

@@ -1,0 +1,92 @@
+//! Runs the Verilog and the emulator's own rules side by side, an instruction at a time.
+
+use risc5_emulator::devices::Port;
+use risc5_emulator::isa::Instruction;
+use risc5_emulator::{Cpu, Engine, Machine, Stop};
+
+use super::Hardware;
+use super::fault::{Difference, Fault};
+
+/// The Verilog as an engine that reports the first instruction in which it departs from the rules.
+///
+/// The hardware runs the host's machine. A twin of that machine takes the same step by the rules,
+/// and then the processors, cycle counts, outputs and stored words must be equal.
+pub struct Lockstep {
+    hardware: Hardware,
+    twin: Option<Machine>,
+}
+
+impl Lockstep {
+    /// Watches over `hardware`, which has not run yet.
+    pub fn new(hardware: Hardware) -> Lockstep {
+        Lockstep { hardware, twin: None }
+    }
+}
+
+impl Engine for Lockstep {
+    fn name(&self) -> &'static str {
+        self.hardware.name()
+    }
+
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+        let twin =
+            self.twin.get_or_insert_with(|| Machine::with_rom(machine.config(), machine.rom()));
+        twin.imitate(machine);
+        self.hardware.run_with(machine, deadline, |hardware, machine| step(hardware, machine, twin))
+    }
+
+    fn reset(&mut self) {
+        self.hardware.reset();
+    }
+}
+
+/// The parts of a machine that are compared after each instruction, but for memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Snapshot {
+    pub cpu: Cpu,
+    pub cycles: u64,
+    pub leds: u8,
+    pub gpio: (u8, u8),
+}
+
+impl Snapshot {
+    fn of(machine: &Machine, cycles: u64) -> Snapshot {
+        let (leds, gpio) = (machine.devices.leds, machine.devices.gpio);
+        Snapshot { cpu: machine.cpu, cycles, leds, gpio: (gpio.outputs, gpio.direction) }
+    }
+}
+
+fn step(hardware: &mut Hardware, machine: &mut Machine, twin: &mut Machine) -> Result<(), Fault> {
+    let before = Snapshot::of(twin, hardware.cycle);
+    let word = twin.fetch(before.cpu.pc);
+    hardware.last_port = None;
+    hardware.advance(machine, 0)?;
+
+    let mut stores = [hardware.last_store.take(), None];
+    if let Instruction::Store { b, offset, .. } = Instruction::decode(word) {
+        let address = twin.ram_address(before.cpu.registers[b].wrapping_add_signed(offset));
+        stores[1] = Some(address & !3);
+    }
+    let old_words = stores.map(|store| store.map(|address| twin.ram.word(address)));
+    twin.step();
+
+    // The twin has no card, and none of the devices that only emulators have.
+    match hardware.last_port {
+        Some(Port::SPI_DATA) => twin.devices.spi.imitate(&machine.devices.spi),
+        Some(port) if port.address() > Port::GPIO_DIRECTION.address() => twin.imitate(machine),
+        _ => {}
+    }
+
+    let after = [Snapshot::of(machine, hardware.cycle), Snapshot::of(twin, twin.cycles())];
+    let words = |address| [machine.ram.word(address), twin.ram.word(address)];
+    if after[0] == after[1] && stores.into_iter().flatten().map(words).all(|[a, b]| a == b) {
+        return Ok(());
+    }
+    let number = hardware.instructions;
+    let mut difference = Difference::new(number, word, [before, after[0], after[1]]);
+    for (address, old) in stores.into_iter().zip(old_words).filter_map(|(a, old)| a.zip(old)) {
+        let [verilog, interpreter] = words(address);
+        difference.add_word(address, [old, verilog, interpreter]);
+    }
+    Err(Fault::Difference(Box::new(difference)))
+}

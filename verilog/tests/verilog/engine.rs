@@ -1,0 +1,126 @@
+//! The machine as an engine. `RISC5_SCENARIOS` asks for more random programs.
+
+use fastrand::Rng;
+use risc5_emulator::asm::assemble;
+use risc5_emulator::isa::HALT;
+use risc5_emulator::testing::{Coverage, Scenario, vectors};
+use risc5_emulator::{Computer, Config, Engine, Machine, Stepper, Stop};
+use risc5_verilog::{Hardware, Lockstep};
+
+fn hardware() -> Hardware {
+    Hardware::new(|fault| panic!("{fault}"))
+}
+
+/// A bare machine with `source` at address 0, which stops at the halt word.
+fn computer(engine: Box<dyn Engine>, source: &str) -> Computer {
+    let mut computer = Computer::new(Machine::bare(Config::default()), engine);
+    computer.ram.write(0, assemble(source).unwrap().bytes());
+    computer.stop_at_halt(true);
+    computer
+}
+
+#[test]
+fn instructions_give_the_reference_results() {
+    vectors::check_instructions(|| vec![Box::new(hardware())]);
+}
+
+#[test]
+fn programs_end_in_the_reference_state_at_the_reference_time() {
+    vectors::check_programs(|| vec![Box::new(hardware())]);
+}
+
+fn check_scenarios(count: u64, engine: fn() -> Box<dyn Engine>) {
+    let mut coverage = Coverage::default();
+    for seed in 0..count {
+        let scenario = Scenario { seed, cycles: 300_000, hardware_only: true };
+        scenario.check(engine(), &mut coverage).unwrap_or_else(|difference| panic!("{difference}"));
+    }
+    let Coverage { executed, in_handler, breakpoints, port_stops, self_modified, .. } = coverage;
+    let rare = [in_handler, breakpoints, port_stops, self_modified];
+    assert!(executed > 10_000 * count && rare.iter().all(|&seen| seen > 0), "{coverage:?}");
+}
+
+#[test]
+fn random_programs_follow_the_rules() {
+    let count = std::env::var("RISC5_SCENARIOS").map_or(400, |count| count.parse().unwrap());
+    check_scenarios(count, || Box::new(hardware()));
+}
+
+#[test]
+fn lockstep_finds_no_difference_in_random_programs() {
+    check_scenarios(40, || Box::new(Lockstep::new(hardware())));
+}
+
+/// A word whose sign, exponent and fraction are each likely to be at an edge, or close to `other`'s.
+fn awkward_operand(rng: &mut Rng, other: u32) -> u32 {
+    let mut field = |mask: u32| {
+        let one: u32 = 1 << mask.trailing_zeros();
+        let near = [other.wrapping_sub(one), other, other.wrapping_add(one)][rng.usize(..3)];
+        let choices =
+            [0, u32::MAX, one, near, near, rng.u32(..), rng.u32(..), rng.u32(..) >> rng.u32(..32)];
+        choices[rng.usize(..choices.len())] & mask
+    };
+    field(1 << 31) | field(0xFF << 23) | field(0x7F_FFFF)
+}
+
+#[test]
+fn long_instructions_follow_the_rules_on_awkward_operands() {
+    let mut pair = [computer(Box::new(hardware()), ""), computer(Box::new(Stepper), "")];
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..300_000 {
+        let x = awkward_operand(&mut rng, 0x4B00_0000);
+        let y = awkward_operand(&mut rng, x);
+        let word = rng.u32(..4) << 28 | 0x0010_0002 | rng.u32(10..16) << 16;
+        let [ours, rules] = pair.each_mut().map(|computer| {
+            computer.ram.write(0, [word, HALT].map(u32::to_le_bytes).as_flattened());
+            computer.cpu.registers[1..3].copy_from_slice(&[x, y]);
+            computer.cpu.jump(0);
+            (computer.run(u64::MAX), computer.cpu, computer.cycles())
+        });
+        assert_eq!(ours, rules, "{word:08X} on {x:08X} and {y:08X}");
+    }
+}
+
+#[test]
+fn the_serial_line_follows_the_rules_at_both_speeds_and_in_mid_frame() {
+    // Echoes what the receiver holds at odd moments, whether or not the transmitter is ready.
+    let source = "
+        loop: LDW R1, [R0 - 52]; ROR R2, R2, 5; ADD R2, R2, R1
+              AND R3, R2, 0x1FF
+        wait: SUB R3, R3, 1; BGE wait
+              LDW R1, [R0 - 56]; ADD R2, R2, R1; ADD R2, R2, 77
+              AND R3, R2, 0x700; BNE loop
+              STW R2, [R0 - 56]; STW R2, [R0 - 52]
+              B loop";
+    let text: Vec<u8> = (0..=255).collect();
+    let [ours, rules] =
+        [Box::new(hardware()) as Box<dyn Engine>, Box::new(Stepper)].map(|engine| {
+            let mut computer = computer(engine, source);
+            computer.devices.serial.send_at_line_rate(&text, 0);
+            assert_eq!(computer.run(3_000_000), Stop::Deadline);
+            let cycles = computer.cycles();
+            (computer.cpu, cycles, computer.devices.serial.take_sent(cycles))
+        });
+    assert_eq!(ours, rules);
+    assert!(ours.2.len() > 100);
+}
+
+#[cfg(feature = "waves")]
+#[test]
+fn waves_cover_the_chosen_cycles_and_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trace.vcd");
+    let waves = risc5_verilog::Waves::create(&path, 100..110).unwrap();
+    let engine = Hardware::with_waves(waves, |fault| panic!("{fault}"));
+    let mut computer = computer(Box::new(engine), "loop: ADD R1, R1, 1; B loop");
+    computer.run(200);
+
+    let text = std::fs::read_to_string(path).unwrap();
+    let times = text.lines().filter_map(|line| line.strip_prefix('#')?.parse().ok());
+    assert_eq!(times.collect::<Vec<u64>>(), (4000..4400).step_by(20).collect::<Vec<_>>());
+    let declaration = text.lines().find(|line| line.contains(" instruction_q ")).unwrap();
+    let code = declaration.split_whitespace().nth(3).unwrap();
+    for address in [0, 4] {
+        assert!(text.contains(&format!("b{:032b} {code}\n", computer.ram.word(address))));
+    }
+}

@@ -1,0 +1,4 @@
+//! The Verilog against the reference vectors, against the emulator's rules, and at its pins.
+
+#[cfg(feature = "engine")]
+mod engine;
