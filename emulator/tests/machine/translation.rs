@@ -8,8 +8,8 @@ use crate::engines;
 use crate::rig::{NO_VIDEO, check, check_with, image, play, run, run_with};
 
 #[test]
-fn calls_and_returns_need_not_match() {
-    check(&[
+fn calls_and_returns_need_not_match_and_fit_a_small_host_stack() {
+    let cases: &[(&str, &[i64])] = &[
         // Far deeper than the host's stack is allowed to get.
         (
             "LI R14, 0x80000; LI R1, 100000; BL down; HALT
@@ -19,7 +19,9 @@ fn calls_and_returns_need_not_match() {
         ),
         ("LI R1, 1000000; again: ADD R0, R0, 2; SUB R1, R1, 1; BLNE again", &[2_000_000]),
         ("LI R1, 99999; MOV R15, again; again: ADD R0, R0, 2; SUB R1, R1, 1; BNE R15", &[199_998]),
-    ]);
+    ];
+    let thread = std::thread::Builder::new().stack_size(256 << 10);
+    thread.spawn(|| check(cases)).unwrap().join().unwrap();
 }
 
 #[test]
