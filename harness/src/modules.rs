@@ -19,7 +19,6 @@ const NAME_BYTES: u32 = 32;
 mod field {
     pub const NEXT: u32 = 32;
     pub const KEY: u32 = 36;
-    pub const NUMBER: u32 = 40;
     pub const CLIENTS: u32 = 48;
     pub const DATA: u32 = 52;
     pub const CODE: u32 = 56;
@@ -35,8 +34,6 @@ pub struct LoadedModule {
     pub name: String,
     /// The key of its symbol file.
     pub key: u32,
-    /// Its slot in the module table.
-    pub number: u32,
     /// How many loaded modules import it.
     pub clients: u32,
     /// The address of its descriptor.
@@ -57,7 +54,6 @@ impl LoadedModule {
         LoadedModule {
             name: name_at(ram, descriptor),
             key: word(field::KEY),
-            number: word(field::NUMBER),
             clients: word(field::CLIENTS),
             descriptor,
             data: word(field::DATA)..word(field::CODE),

@@ -12,8 +12,6 @@ use risc5_emulator::{Cpu, Machine};
 use super::stack::Frame;
 use super::system::{System, field};
 use crate::disk::LiveDisk;
-use crate::modules;
-use crate::trap::TRAP_VECTOR;
 
 /// So many known characters are read again, to tell a log that has grown from one that was edited.
 const OVERLAP: usize = 16;
@@ -86,9 +84,6 @@ impl Fork<'_> {
         if log == 0 || length > MAX_LOG_BYTES || start >= length {
             return (Vec::new(), log != 0 && length <= start);
         }
-        if system.heap_is_full(&self.machine.ram) {
-            self.mend_module_table();
-        }
 
         // The fork never goes back to what the guest was doing, so it can have the whole stack.
         let top = self.machine.config().layout.stack_top();
@@ -109,15 +104,6 @@ impl Fork<'_> {
         }
         let whole = start + characters.len() == length;
         (characters, whole)
-    }
-
-    /// When NEW fails, the stock kernel writes into the table that modules find their variables by.
-    fn mend_module_table(&mut self) {
-        for module in modules::loaded(&self.machine.ram) {
-            let slot = TRAP_VECTOR.wrapping_add(module.number.wrapping_mul(4));
-            self.save(slot);
-            self.machine.ram.set_word(slot, module.data.start);
-        }
     }
 
     /// Runs a procedure and tells whether it returned.

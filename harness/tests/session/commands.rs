@@ -109,13 +109,23 @@ fn a_rewritten_log_is_given_from_its_start() {
     assert!(run(&mut session, "Probe.Rewrite").log.starts_with("a fresh log"));
 }
 
-#[test]
-fn the_log_survives_a_system_that_dies_of_a_full_heap() {
-    let mut session = probe();
+/// The log survives a system that dies of a full heap.
+fn check_exhaustion(image: Image) {
+    let mut session = with_probe(image, &setup());
     let outcome = session.run_command("Probe.Exhaust").unwrap();
     assert_eq!(outcome.log, "last words\n");
     assert!(outcome.trap().unwrap().heap_full);
     assert!(matches!(session.run_command("System.Date"), Err(SessionError::Crashed(_))));
+}
+
+#[test]
+fn the_wheel_leaves_its_log_when_its_heap_runs_out() {
+    check_exhaustion(wheel());
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_dated_images_leave_their_log_when_their_heap_runs_out() {
+    dated_images().for_each(|image| check_exhaustion(Image::open(image.path()).unwrap()));
 }
 
 #[test]
