@@ -88,6 +88,7 @@ fn system(system: &SystemReport) -> Value {
         "failed": system.failed.iter().map(|failure| &*failure.module).collect::<Value>(),
         "failures": system.failed.iter().map(compile_failure).collect::<Value>(),
         "without_source": system.without_source,
+        "outdated": system.outdated,
         "boot_area": boot_area,
         "boot_failure": boot_failure,
         "screen_before": hex(system.screen_before),

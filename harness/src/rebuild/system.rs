@@ -1,13 +1,13 @@
 //! The rebuild of the whole system: every module, the boot area, and a boot of the result.
 
 use risc5_compiler::link::{self, LinkError};
-use risc5_compiler::object::ObjectFile;
+use risc5_compiler::object::{Import, ObjectFile};
 use risc5_disk_image::{DiskError, Image};
 
 use super::builder::{Compiled, read_if_present};
 use super::experiment::Experiment;
 use super::report::Stop;
-use super::{Check, CompileFailure, Progress, Verdict, evidence};
+use super::{Check, CompileFailure, Module, Progress, Verdict, evidence};
 use crate::{Session, SessionError, Setup};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.
@@ -25,6 +25,8 @@ pub struct SystemReport {
     pub lost: Vec<String>,
     /// Modules with an object file but no source, which stay as they are.
     pub without_source: Vec<String>,
+    /// Those among them that import an interface which has changed, and so no longer load.
+    pub outdated: Vec<String>,
     /// What became of the boot area.
     pub boot_area: BootAreaChange,
     /// The checksum of the screen after the given image has booted.
@@ -84,6 +86,8 @@ impl Experiment<'_> {
             let module = file.name.strip_suffix(".rsc").filter(|&m| !self.sources.contains(m));
             system.without_source.extend(module.map(str::to_owned));
         }
+        let outdated = system.without_source.iter().filter(|module| is_outdated(result, module));
+        system.outdated = outdated.cloned().collect();
 
         system.boot_area = relink(result)?;
         if !matches!(system.boot_area, BootAreaChange::Failed(_)) {
@@ -144,6 +148,13 @@ impl Experiment<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// Whether `module` was compiled against another key than one of its imports has on `image`.
+fn is_outdated(image: &Image, module: &str) -> bool {
+    let object = |name: &str| Module::read(image, name).map(|module| module.object);
+    let differs = |import: &Import| object(&import.name).is_ok_and(|found| found.key != import.key);
+    object(module).is_ok_and(|client| client.imports.iter().any(differs))
 }
 
 /// Links the boot area of `image` anew from its object files.

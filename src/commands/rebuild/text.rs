@@ -155,6 +155,11 @@ fn system(system: &SystemReport) -> Lines {
         lines.extend(log(failure));
     }
 
+    if !system.outdated.is_empty() {
+        let (note, modules) = (style("Note:").yellow().bold(), system.outdated.join(", "));
+        lines.push(format!("  {note} these have no source and no longer load: {modules}."));
+    }
+
     let boot_area = match &system.boot_area {
         BootAreaChange::Kept => "kept: the image lacks the object files to link it from".into(),
         BootAreaChange::Identical => "linked anew, identical".into(),

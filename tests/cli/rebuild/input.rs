@@ -34,7 +34,7 @@ fn an_image_without_a_working_compiler_is_refused_with_the_cause() {
         (without("ORP.rsc"), "has no compiler: there is no ORP.rsc"),
         (without("ORG.rsc"), "there is no file \"ORG.rsc\""),
         (without("ORB.Mod"), "no file ORB.Mod begins with `MODULE ORB`"),
-        (without("Oberon.rsc"), "did not come up: there is no file Oberon.rsc"),
+        (without("Viewers.rsc"), "did not come up: there is no file Viewers.rsc"),
         (with_file(&wheel(), "ORS.rsc", &scanner[..900]), "ORS.rsc is damaged: the file ends"),
         (with_file(&wheel(), "ORB.rsc", &scanner), "ORB.rsc holds the module \"ORS\""),
         (with_file(&wheel(), "ORS.rsc", rekeyed.to_bytes()), "against another version of ORS"),

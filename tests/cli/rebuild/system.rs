@@ -58,11 +58,14 @@ fn a_change_to_the_kernel_takes_effect_and_a_foreign_boot_area_is_found_out() {
 }
 
 #[test]
-fn a_changed_interface_reaches_every_client() {
+fn a_changed_interface_reaches_every_client_that_has_a_source() {
     let image = edited(&SETTLED, "Kernel.Mod", " clock: INTEGER", " clock*: INTEGER");
     let (system, _) = rebuild_all(&image, "fixed-point");
     assert!(count(&system["changed"]) > 4, "{system}");
     assert_eq!(system["screen_before"], system["screen_after"]);
+
+    let image = edited(&SETTLED, "Oberon.Mod", "CONST ", "CONST Added* = 1; ");
+    assert_eq!(rebuild_all(&image, "fixed-point").0["outdated"], json!(["Net", "PCLink1"]));
 }
 
 #[test]
