@@ -9,11 +9,11 @@ use risc5_emulator::{Config, Layout};
 use risc5_harness::{Session, Setup};
 use test_support::{dated_image, dated_images, test_needing};
 
-use crate::{ENGINES, run, setup, wheel};
+use crate::{ENGINES, run, setup, setup_on, wheel};
 
 fn check_boot(image: &Image, screen: u32) {
     let counts = ENGINES.map(|engine| {
-        let mut session = Session::boot(image.clone(), &Setup { engine, ..setup() }).unwrap();
+        let mut session = Session::boot(image.clone(), &setup_on(engine)).unwrap();
         assert_eq!(session.screen_crc32(), screen);
         assert_eq!(session.take_log(), "Oberon V5  NW 14.4.2013\n");
         assert!(session.take_written_sectors().is_empty());

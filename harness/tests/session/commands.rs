@@ -4,7 +4,7 @@ use risc5_disk_image::Image;
 use risc5_harness::{Failure, LoadError, Session, SessionError, Setup};
 use test_support::{dated_images, test_needing};
 
-use crate::{ENGINES, PROBE, boot, compile, run, setup, wheel, with_probe};
+use crate::{ENGINES, PROBE, boot, compile, run, setup, setup_on, wheel, with_probe};
 
 fn probe() -> Session {
     with_probe(wheel(), &setup())
@@ -17,7 +17,7 @@ fn failure(session: &mut Session, command: &str) -> Failure {
 /// The same commands give the same logs and counts on every engine.
 fn check_commands(image: &Image) {
     let counts = ENGINES.map(|engine| {
-        let mut session = with_probe(image.clone(), &Setup { engine, ..setup() });
+        let mut session = with_probe(image.clone(), &setup_on(engine));
         assert_eq!(run(&mut session, "Probe.Echo a\t\"b\"/c ~").log, " a\t\"b\"/c ~\n");
 
         let failed = session.run_command("Probe.Fail").unwrap();

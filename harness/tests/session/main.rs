@@ -13,7 +13,11 @@ const ENGINES: [EngineMaker; 2] = [|| Box::<Interpreter>::default(), fastest_eng
 const PROBE: &str = include_str!("Probe.Mod");
 
 fn setup() -> Setup {
-    Setup { max_cycles: 2_000_000_000, ..Setup::new(fastest_engine) }
+    setup_on(fastest_engine)
+}
+
+fn setup_on(engine: EngineMaker) -> Setup {
+    Setup { max_cycles: 2_000_000_000, ..Setup::new(engine) }
 }
 
 fn wheel() -> Image {
