@@ -1,7 +1,7 @@
 //! Commands: their logs, counts and failures.
 
 use risc5_disk_image::Image;
-use risc5_harness::{Failure, LoadError, Session, SessionError, Setup};
+use risc5_harness::{Failure, LoadError, Session, SessionError};
 use test_support::{dated_images, test_needing};
 
 use crate::{ENGINES, PROBE, boot, compile, run, setup, setup_on, wheel, with_probe};
