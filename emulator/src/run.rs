@@ -27,6 +27,8 @@ pub enum Stop {
 pub(crate) struct Watch {
     /// In words.
     pub(crate) breakpoints: Vec<u32>,
+    /// A bit for each breakpoint, by its address modulo 64. It spares most searches.
+    breakpoint_filter: u64,
     /// The instruction count and program counter of the last stop at a breakpoint.
     reported: Option<(u64, u32)>,
     pub(crate) halt: bool,
@@ -38,8 +40,9 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
+    #[inline]
     pub(crate) fn has_breakpoint(&self, pc: u32) -> bool {
-        self.breakpoints.contains(&pc)
+        self.breakpoint_filter >> (pc % 64) & 1 != 0 && self.breakpoints.contains(&pc)
     }
 
     pub(crate) fn note_load(&mut self, port: Port) {
@@ -62,6 +65,8 @@ impl Machine {
         if on {
             self.watch.breakpoints.push(address / 4);
         }
+        self.watch.breakpoint_filter =
+            self.watch.breakpoints.iter().fold(0, |bits, pc| bits | 1 << (pc % 64));
         self.ram.invalidate(self.ram_address(address));
     }
 

@@ -1,5 +1,6 @@
 //! The interpreter's form of an instruction: every choice that the word alone settles is made.
 
+use super::idioms::UNKNOWN;
 use crate::isa::{Condition, HALT, Instruction, Op, Operand, PC_MASK, Size, Target};
 use crate::machine::Machine;
 
@@ -15,12 +16,11 @@ impl Register {
     }
 }
 
-/// What to do. The kinds named `...Constant` take their second operand from [`Decoded::value`].
+/// What to do. The kinds named `...Constant` have their second operand in [`Decoded::value`];
+/// the others that need one have a register's number in its lowest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum Kind {
-    /// Not decoded yet.
-    Unknown,
     /// Left to `Machine::step`.
     Rare,
     Mov, Lsl, Asr, Ror, And, Ann, Ior, Xor, Add, Sub,
@@ -42,32 +42,27 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(8))]
 pub(super) struct Decoded {
-    pub(super) kind: Kind,
+    /// The code of the longest idiom that begins here.
+    pub(super) idiom: u16,
     pub(super) a: Register,
     pub(super) b: Register,
-    pub(super) c: Register,
     pub(super) value: u32,
 }
 
 impl Decoded {
-    pub(super) const UNKNOWN: Decoded = Decoded {
-        kind: Kind::Unknown,
-        a: Register::R0,
-        b: Register::R0,
-        c: Register::R0,
-        value: 0,
-    };
+    pub(super) const UNKNOWN: Decoded =
+        Decoded { idiom: UNKNOWN, a: Register::R0, b: Register::R0, value: 0 };
 
-    /// Decodes the word at `pc`.
-    pub(super) fn at(machine: &Machine, pc: u32) -> Decoded {
+    /// Decodes the word at `pc`, all but the idiom.
+    pub(super) fn at(machine: &Machine, pc: u32) -> (Kind, Decoded) {
         let word = machine.fetch(pc);
         let (kind, value) = if word == HALT || machine.watch.has_breakpoint(pc) {
             (Kind::Rare, 0)
         } else {
             classify(word, pc)
         };
-        let [a, b, c] = [24, 20, 0].map(|bit| Register::new(word as usize >> bit & 15));
-        Decoded { kind, a, b, c, value }
+        let [a, b] = [24, 20].map(|bit| Register::new(word as usize >> bit & 15));
+        (kind, Decoded { idiom: UNKNOWN, a, b, value })
     }
 }
 
@@ -77,7 +72,7 @@ fn classify(word: u32, pc: u32) -> (Kind, u32) {
         Instruction::Compute { op: Op::Add | Op::Sub, u: true, .. } => (Kind::Rare, 0),
         Instruction::Compute { op, n: Operand::Register(_), .. } => {
             use Kind::*;
-            ([Mov, Lsl, Asr, Ror, And, Ann, Ior, Xor, Add, Sub][op as usize], 0)
+            ([Mov, Lsl, Asr, Ror, And, Ann, Ior, Xor, Add, Sub][op as usize], word)
         }
         Instruction::Compute { op, n: Operand::Immediate(value), .. } => match op {
             Op::Mov => (Kind::MovConstant, value),
@@ -111,12 +106,16 @@ fn classify(word: u32, pc: u32) -> (Kind, u32) {
             };
             (kind, (pc + 1).wrapping_add_signed(offset) & PC_MASK)
         }
-        Instruction::Branch { condition: Condition::ALWAYS, link: false, .. } => (Kind::Return, 0),
-        Instruction::Branch { condition: Condition(1), link: true, .. } => (Kind::TrapIfEqual, 0),
-        Instruction::Branch { condition: Condition(10), link: true, .. } => {
-            (Kind::TrapIfCarryClear, 0)
+        Instruction::Branch { condition: Condition::ALWAYS, link: false, .. } => {
+            (Kind::Return, word)
         }
-        Instruction::Branch { link: true, .. } => (Kind::TrapIf, 0),
+        Instruction::Branch { condition: Condition(1), link: true, .. } => {
+            (Kind::TrapIfEqual, word)
+        }
+        Instruction::Branch { condition: Condition(10), link: true, .. } => {
+            (Kind::TrapIfCarryClear, word)
+        }
+        Instruction::Branch { link: true, .. } => (Kind::TrapIf, word),
         Instruction::Branch { .. }
         | Instruction::MoveFlags { .. }
         | Instruction::Control { .. } => (Kind::Rare, 0),

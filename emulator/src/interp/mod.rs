@@ -1,9 +1,11 @@
 //! The portable engine. It decodes each word of RAM once, and runs the decoded form in a tight loop.
 
 mod decoded;
+mod idioms;
 mod sprint;
 
 use self::decoded::Decoded;
+use self::idioms::{LONGEST_IDIOM, UNKNOWN};
 use crate::engine::Engine;
 use crate::machine::{Machine, ROM_START};
 use crate::run::Stop;
@@ -32,24 +34,33 @@ impl Engine for Interpreter {
 }
 
 impl Interpreter {
+    /// Forgets every idiom that may hold a changed word.
     fn forget_stale_code(&mut self, machine: &mut Machine) {
         while let Some(index) = machine.ram.stale_code.pop() {
-            self.code[index as usize] = Decoded::UNKNOWN;
+            let index = index as usize;
+            for entry in &mut self.code[index.saturating_sub(LONGEST_IDIOM - 1)..=index] {
+                entry.idiom = UNKNOWN;
+            }
         }
     }
 
-    /// Decodes the next instruction, unless it lies in the ROM or in a mirror of the RAM.
+    /// Decodes the next idiom, unless it lies in the ROM or in a mirror of the RAM.
     fn decode_next(&mut self, machine: &mut Machine) -> bool {
-        let pc = machine.cpu.pc;
-        let Some(mark) = machine.ram.code_marks.get_mut(pc as usize).filter(|_| pc < ROM_START)
-        else {
+        let start = machine.cpu.pc as usize;
+        if start + LONGEST_IDIOM > machine.ram.code_marks.len().min(ROM_START as usize) {
             return false;
-        };
-        *mark = 1;
-        if self.code.len() <= pc as usize {
-            self.code.resize(pc as usize + GROWTH, Decoded::UNKNOWN);
         }
-        self.code[pc as usize] = Decoded::at(machine, pc);
+        if self.code.len() < start + 2 * LONGEST_IDIOM {
+            self.code.resize(start + GROWTH, Decoded::UNKNOWN);
+        }
+        let words: [_; LONGEST_IDIOM] =
+            std::array::from_fn(|offset| Decoded::at(machine, (start + offset) as u32));
+        let (idiom, length) = idioms::longest(words.map(|(kind, _)| kind));
+        for (entry, (_, word)) in self.code[start..start + length].iter_mut().zip(words) {
+            *entry = Decoded { idiom: entry.idiom, ..word };
+        }
+        self.code[start].idiom = idiom;
+        machine.ram.code_marks[start..start + length].fill(1);
         true
     }
 }

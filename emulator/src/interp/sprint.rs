@@ -1,6 +1,7 @@
 //! The interpreter's inner loop.
 
 use super::decoded::{Decoded, Kind};
+use super::idioms::{Idiom, LONG, LONGEST_IDIOM, UNKNOWN, with_idioms};
 use crate::alu::{self, Sum};
 use crate::cpu::Flags;
 use crate::isa::{Condition, Instruction, LINK, PC_MASK};
@@ -19,14 +20,14 @@ impl Fuel {
         self.0 += 1 - (cycles << 32);
     }
 
-    /// Whether there is time for any instruction that needs no unit.
+    /// Whether there is time for any idiom.
     fn suffices(self) -> bool {
         self.0 >= 0
     }
 }
 
-/// The most free cycles that an instruction without a unit takes. They are held back from the fuel.
-const RESERVE: u64 = 2;
+/// The most free cycles that an idiom takes. They are held back from the fuel.
+const RESERVE: u64 = 2 * LONGEST_IDIOM as u64;
 
 /// The flags, with N and Z still hidden in the value that set them.
 #[derive(Clone, Copy)]
@@ -57,14 +58,16 @@ impl LazyFlags {
 /// Runs decoded instructions up to `limit` free cycles, or until one needs `Machine::step`.
 /// Returns true if it stopped only because the next one is not decoded.
 pub(super) fn sprint(code: &[Decoded], machine: &mut Machine, limit: u64) -> bool {
-    loop {
-        match run_short_instructions(code, machine, limit) {
-            Some(Decoded { kind: Kind::Unknown, .. }) => return true,
-            Some(Decoded { kind: Kind::Long, value, .. })
-                if run_long_instruction(value, machine, limit) => {}
-            _ => return false,
+    while let Some(budget) = limit.checked_sub(machine.clock.free + RESERVE) {
+        run_short_instructions(code, machine, budget.min(Fuel::MAX_CYCLES));
+        let next = code.get(machine.cpu.pc as usize).unwrap_or(&Decoded::UNKNOWN);
+        match next.idiom {
+            UNKNOWN => return true,
+            LONG if run_long_instruction(next.value, machine, limit) => {}
+            _ => break,
         }
     }
+    false
 }
 
 /// Runs `word` on its unit, unless that would take the machine beyond `limit`.
@@ -87,151 +90,175 @@ fn run_long_instruction(word: u32, machine: &mut Machine, limit: u64) -> bool {
     true
 }
 
-/// Gives the instruction that it could not run, or nothing if time has run out.
-#[inline(always)]
-fn run_short_instructions(code: &[Decoded], machine: &mut Machine, limit: u64) -> Option<Decoded> {
-    let budget = limit.checked_sub(machine.clock.free + RESERVE)?.min(Fuel::MAX_CYCLES) as i64;
-    let mut fuel = Fuel(budget << 32);
-    let mut flags = LazyFlags::new(machine.cpu.flags);
-    let mut pc = machine.cpu.pc as usize;
-    let registers = &mut machine.cpu.registers;
+/// The processor's state during a sprint, in a form that the host keeps in its registers.
+struct Runner<'a> {
+    code: &'a [Decoded],
+    words: &'a mut [[u8; 4]],
+    code_marks: &'a [u8],
+    registers: &'a mut [u32; 16],
+    h: &'a u32,
+    pc: u32,
+    flags: LazyFlags,
+    fuel: Fuel,
+}
+
+/// Runs up to the first instruction that takes a unit, is rare, is not decoded or has no time left.
+#[inline(never)]
+fn run_short_instructions(code: &[Decoded], machine: &mut Machine, budget: u64) {
     let code_marks = &machine.ram.code_marks[..];
-    let words = &mut machine.ram.bytes.as_chunks_mut::<4>().0[..code_marks.len()];
+    // On the host's stack they need no pointer of their own.
+    let mut registers = machine.cpu.registers;
+    let mut runner = Runner {
+        code,
+        words: &mut machine.ram.bytes.as_chunks_mut().0[..code_marks.len()],
+        code_marks,
+        pc: machine.cpu.pc,
+        flags: LazyFlags::new(machine.cpu.flags),
+        fuel: Fuel((budget << 32) as i64),
+        registers: &mut registers,
+        h: &machine.cpu.h,
+    };
+    while runner.run_next().is_some() {}
 
-    let obstacle = loop {
-        let Some(this) = code.get(pc) else { break Some(Decoded::UNKNOWN) };
-        macro_rules! register {
-            ($field:ident) => {
-                registers[this.$field as usize]
-            };
-        }
-        macro_rules! go_to {
-            ($pc:expr, $cycles:literal) => {{
-                pc = $pc;
-                fuel.burn($cycles);
-                if !fuel.suffices() {
-                    break None;
-                }
-            }};
-        }
-        macro_rules! set {
-            ($value:expr) => {
-                set!($value, 1)
-            };
-            ($value:expr, $cycles:literal) => {{
-                let value: u32 = $value;
-                register!(a) = value;
-                flags.result = i64::from(value as i32);
-                go_to!(pc + 1, $cycles)
-            }};
-        }
-        // The place in RAM that a load or store reaches. Devices and mirrors end the sprint.
-        macro_rules! place {
-            () => {{
-                let address = register!(b).wrapping_add(this.value) as usize;
-                if address / 4 >= words.len() {
-                    break Some(*this);
-                }
-                (address / 4, address % 4)
-            }};
-        }
-        macro_rules! place_outside_code {
-            () => {{
-                let (index, lane) = place!();
-                if code_marks[index] != 0 {
-                    break Some(*this);
-                }
-                (index, lane)
-            }};
-        }
-        macro_rules! jump_if {
-            ($condition:expr) => {
-                if Condition($condition).holds(flags.get()) {
-                    // Keeps this a branch of the host, which predicts it, and not a conditional move.
-                    std::hint::black_box(());
-                    go_to!(this.value as usize, 1)
-                } else {
-                    go_to!(pc + 1, 1)
-                }
-            };
-        }
-        macro_rules! call {
-            ($target:expr) => {{
-                let target = $target as usize;
-                registers[LINK] = (pc as u32 + 1) * 4;
-                flags.result = 1;
-                go_to!(target, 1)
-            }};
-        }
-        macro_rules! call_register_if {
-            ($condition:expr) => {
-                if Condition($condition).holds(flags.get()) {
-                    call!((register!(c) / 4) & PC_MASK)
-                } else {
-                    go_to!(pc + 1, 1)
-                }
-            };
-        }
+    let Runner { pc, flags, fuel, .. } = runner;
+    machine.cpu.registers = registers;
+    machine.cpu.pc = pc;
+    machine.cpu.flags = flags.get();
+    machine.clock.free += (budget as i64 - (fuel.0 >> 32)) as u64;
+    machine.instructions += u64::from(fuel.0 as u32);
+}
 
-        match this.kind {
-            Kind::Unknown | Kind::Rare | Kind::Long => break Some(*this),
-            Kind::Mov => set!(register!(c)),
-            Kind::Lsl => set!(register!(b).wrapping_shl(register!(c))),
-            Kind::Asr => set!((register!(b) as i32).wrapping_shr(register!(c)) as u32),
-            Kind::Ror => set!(register!(b).rotate_right(register!(c))),
-            Kind::And => set!(register!(b) & register!(c)),
-            Kind::Ann => set!(register!(b) & !register!(c)),
-            Kind::Ior => set!(register!(b) | register!(c)),
-            Kind::Xor => set!(register!(b) ^ register!(c)),
-            Kind::Add => set!(flags.keep_carries(alu::add(register!(b), register!(c), false))),
-            Kind::Sub => set!(flags.keep_carries(alu::subtract(register!(b), register!(c), false))),
-            Kind::MovConstant => set!(this.value),
-            Kind::LslConstant => set!(register!(b).wrapping_shl(this.value)),
-            Kind::AsrConstant => set!((register!(b) as i32).wrapping_shr(this.value) as u32),
-            Kind::RorConstant => set!(register!(b).rotate_right(this.value)),
-            Kind::AndConstant => set!(register!(b) & this.value),
-            Kind::IorConstant => set!(register!(b) | this.value),
-            Kind::XorConstant => set!(register!(b) ^ this.value),
-            Kind::AddConstant => {
-                set!(flags.keep_carries(alu::add(register!(b), this.value, false)))
+impl Runner<'_> {
+    /// Runs the next instruction, or the idiom that begins with it.
+    #[inline(always)]
+    fn run_next(&mut self) -> Option<()> {
+        let window = self
+            .code
+            .get(self.pc as usize..self.pc as usize + LONGEST_IDIOM)
+            .filter(|_| self.fuel.suffices())?;
+        macro_rules! dispatch {
+            ($($number:literal: $prefix:tt then [$($last:ident)*];)*) => {
+                match window[0].idiom {
+                    $($(Idiom::<$number, { Kind::$last as u16 }>::CODE => {
+                        let mut window = window.iter();
+                        run_all!(window, $prefix);
+                        self.run(Kind::$last, window.next()?)
+                    })*)*
+                    _ => None,
+                }
+            };
+        }
+        macro_rules! run_all {
+            ($window:ident, [$($kind:ident)*]) => { $(self.run(Kind::$kind, $window.next()?)?;)* };
+        }
+        with_idioms!(dispatch)
+    }
+
+    /// Runs one instruction, or gives nothing and changes nothing if it is left to others.
+    #[inline(always)]
+    fn run(&mut self, kind: Kind, this: &Decoded) -> Option<()> {
+        let (b, c) = (self.registers[this.b as usize], self.registers[this.value as usize % 16]);
+        let constant = this.value;
+        let value = match kind {
+            Kind::Rare | Kind::Long => return None,
+            Kind::Mov => c,
+            Kind::Lsl => b.wrapping_shl(c),
+            Kind::Asr => (b as i32).wrapping_shr(c) as u32,
+            Kind::Ror => b.rotate_right(c),
+            Kind::And => b & c,
+            Kind::Ann => b & !c,
+            Kind::Ior => b | c,
+            Kind::Xor => b ^ c,
+            Kind::Add => self.flags.keep_carries(alu::add(b, c, false)),
+            Kind::Sub => self.flags.keep_carries(alu::subtract(b, c, false)),
+            Kind::MovConstant => constant,
+            Kind::LslConstant => b.wrapping_shl(constant),
+            Kind::AsrConstant => (b as i32).wrapping_shr(constant) as u32,
+            Kind::RorConstant => b.rotate_right(constant),
+            Kind::AndConstant => b & constant,
+            Kind::IorConstant => b | constant,
+            Kind::XorConstant => b ^ constant,
+            Kind::AddConstant => self.flags.keep_carries(alu::add(b, constant, false)),
+            Kind::SubConstant => self.flags.keep_carries(alu::subtract(b, constant, false)),
+            Kind::MoveH => *self.h,
+            Kind::LoadWord => {
+                let word =
+                    u32::from_le_bytes(*self.words.get(b.wrapping_add(constant) as usize / 4)?);
+                self.set(this, word);
+                return self.advance(2);
             }
-            Kind::SubConstant => {
-                set!(flags.keep_carries(alu::subtract(register!(b), this.value, false)))
-            }
-            Kind::MoveH => set!(machine.cpu.h),
-            Kind::LoadWord => set!(u32::from_le_bytes(words[place!().0]), 2),
             Kind::LoadByte => {
-                let (index, lane) = place!();
-                set!(words[index][lane].into(), 2)
+                let byte = *self.words.as_flattened().get(b.wrapping_add(constant) as usize)?;
+                self.set(this, byte.into());
+                return self.advance(2);
             }
             Kind::StoreWord => {
-                words[place_outside_code!().0] = register!(a).to_le_bytes();
-                go_to!(pc + 1, 2)
+                let value = self.registers[this.a as usize];
+                *self.data_word(b.wrapping_add(constant))? = value.to_le_bytes();
+                return self.advance(2);
             }
             Kind::StoreByte => {
-                let (index, lane) = place_outside_code!();
-                words[index][lane] = register!(a) as u8;
-                go_to!(pc + 1, 2)
+                let (address, value) = (b.wrapping_add(constant), self.registers[this.a as usize]);
+                self.data_word(address)?[address as usize % 4] = value as u8;
+                return self.advance(2);
             }
-            Kind::Jump => go_to!(this.value as usize, 1),
-            Kind::JumpIf => jump_if!(this.a as u8),
-            Kind::JumpIfEqual => jump_if!(1),
-            Kind::JumpIfUnequal => jump_if!(9),
-            Kind::JumpIfLess => jump_if!(5),
-            Kind::JumpIfAtLeast => jump_if!(13),
-            Kind::JumpIfAtMost => jump_if!(6),
-            Kind::JumpIfGreater => jump_if!(14),
-            Kind::Call => call!(this.value),
-            Kind::Return => go_to!(((register!(c) / 4) & PC_MASK) as usize, 1),
-            Kind::TrapIf => call_register_if!(this.a as u8),
-            Kind::TrapIfEqual => call_register_if!(1),
-            Kind::TrapIfCarryClear => call_register_if!(10),
-        }
-    };
+            Kind::Jump => return self.jump_if(7, constant),
+            Kind::JumpIf => return self.jump_if(this.a as u8, constant),
+            Kind::JumpIfEqual => return self.jump_if(1, constant),
+            Kind::JumpIfUnequal => return self.jump_if(9, constant),
+            Kind::JumpIfLess => return self.jump_if(5, constant),
+            Kind::JumpIfAtLeast => return self.jump_if(13, constant),
+            Kind::JumpIfAtMost => return self.jump_if(6, constant),
+            Kind::JumpIfGreater => return self.jump_if(14, constant),
+            Kind::Call => return self.call_if(7, constant),
+            Kind::Return => return self.jump_if(7, (c / 4) & PC_MASK),
+            Kind::TrapIf => return self.call_if(this.a as u8, (c / 4) & PC_MASK),
+            Kind::TrapIfEqual => return self.call_if(1, (c / 4) & PC_MASK),
+            Kind::TrapIfCarryClear => return self.call_if(10, (c / 4) & PC_MASK),
+        };
+        self.set(this, value);
+        self.advance(1)
+    }
 
-    machine.cpu.pc = pc as u32;
-    machine.cpu.flags = flags.get();
-    machine.clock.free += (budget - (fuel.0 >> 32)) as u64;
-    machine.instructions += u64::from(fuel.0 as u32);
-    obstacle
+    #[inline(always)]
+    fn set(&mut self, this: &Decoded, value: u32) {
+        self.registers[this.a as usize] = value;
+        self.flags.result = i64::from(value as i32);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, cycles: i64) -> Option<()> {
+        self.pc += 1;
+        self.fuel.burn(cycles);
+        Some(())
+    }
+
+    /// The word of RAM that holds `address`, unless it is code.
+    #[inline(always)]
+    fn data_word(&mut self, address: u32) -> Option<&mut [u8; 4]> {
+        let index = address as usize / 4;
+        self.words.get_mut(index).filter(|_| self.code_marks[index] == 0)
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, condition: u8, target: u32) -> Option<()> {
+        self.advance(1);
+        if Condition(condition).holds(self.flags.get()) {
+            // Keeps this a branch, which the host predicts, and not a conditional move.
+            std::hint::black_box(());
+            self.pc = target;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn call_if(&mut self, condition: u8, target: u32) -> Option<()> {
+        self.advance(1);
+        if Condition(condition).holds(self.flags.get()) {
+            self.registers[LINK] = self.pc * 4;
+            self.flags.result = 1;
+            self.pc = target;
+        }
+        Some(())
+    }
 }

@@ -1,0 +1,127 @@
+//! The engines on stock images, beside the C emulator.
+//!
+//! `RISC5_PEER` names a headless command. Without arguments it boots the image of 2016-08-02, does
+//! two generations and prints `<seconds> s <number> MIPS` last. If it also takes `IMAGE COMMAND...`
+//! and prints `<command>: ... <seconds> s` for each, the single commands are compared too.
+
+use std::env;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use risc5_disk_image::{Image, text};
+use risc5_emulator::{Counts, Interpreter, fastest_engine};
+use risc5_harness::{EngineMaker, Session, Setup};
+
+use crate::table::{PEER, Run, Table};
+
+const ENGINES: [EngineMaker; 2] = [fastest_engine, || Box::new(Interpreter::default())];
+const COMPILATIONS: [&str; 4] = [
+    "ORP.Compile ORS.Mod/s ~",
+    "ORP.Compile ORB.Mod/s ~",
+    "ORP.Compile ORG.Mod/s ~",
+    "ORP.Compile ORP.Mod/s ~",
+];
+
+pub fn measure(table: &mut Table) {
+    if env::var_os("RISC5_STOCK_IMAGES").is_none() {
+        return eprintln!("skipped: the benchmarks on stock images need RISC5_STOCK_IMAGES");
+    }
+    let image = test_support::dated_image("2016-08-02");
+    whole_rebuild(table, &image);
+    commands(table, "compile the stock compiler", &image, &COMPILATIONS, &COMPILATIONS);
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut programs: Vec<_> = fs::read_dir(test_support::workspace().join("benches/programs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    programs.sort();
+    for path in programs {
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        let file = format!("{module}.Mod");
+        let mut image = Image::open(test_support::dated_image("2020-08-18")).unwrap();
+        image.write(&file, &text::to_guest(&file, &fs::read(&path).unwrap())).unwrap();
+        let copy = folder.path().join(module);
+        image.save(&copy).unwrap();
+        let run = format!("{module}.Run");
+        commands(table, module, &copy, &[&format!("ORP.Compile {file}/s ~"), &run], &[&run]);
+    }
+}
+
+/// The `rebuild` process from start to end.
+fn whole_rebuild(table: &mut Table, image: &Path) {
+    for engine in ENGINES {
+        let name = engine().name();
+        table.measure("rebuild", name, || {
+            let start = Instant::now();
+            let output = Command::new(env!("CARGO_BIN_EXE_risc5"))
+                .args(["rebuild", "--json", "--engine", name])
+                .arg(image)
+                .output()
+                .unwrap();
+            let time = start.elapsed();
+            assert!(output.status.success());
+            let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            let [instructions, skipped_instructions, cycles] =
+                ["instructions", "skipped_instructions", "cycles"]
+                    .map(|key| report[key].as_u64().unwrap());
+            Run { time, counts: Some(Counts { instructions, skipped_instructions, cycles }) }
+        });
+    }
+    if peer(&[]).is_some() {
+        table.measure("rebuild", PEER, || Run {
+            time: seconds(peer(&[]).unwrap().lines().last().unwrap()),
+            counts: None,
+        });
+    }
+}
+
+/// The `timed` commands, once the `warm_up` ones have run.
+fn commands(table: &mut Table, job: &str, image: &Path, warm_up: &[&str], timed: &[&str]) {
+    for engine in ENGINES {
+        table.measure(job, engine().name(), || {
+            let mut session =
+                Session::boot(Image::open(image).unwrap(), &Setup::new(engine)).unwrap();
+            run_all(&mut session, warm_up);
+            let (before, start) = (session.counts(), Instant::now());
+            run_all(&mut session, timed);
+            Run { time: start.elapsed(), counts: Some(session.counts() - before) }
+        });
+    }
+    let arguments: Vec<&OsStr> = [image.as_os_str()]
+        .into_iter()
+        .chain(warm_up.iter().chain(timed).map(OsStr::new))
+        .collect();
+    let time = || {
+        let output = peer(&arguments)?;
+        let reports =
+            output.lines().filter(|line| warm_up.iter().any(|command| line.starts_with(command)));
+        reports.skip(warm_up.len()).map(seconds).reduce(|sum, time| sum + time)
+    };
+    if time().is_some() {
+        table.measure(job, PEER, || Run { time: time().unwrap(), counts: None });
+    }
+}
+
+fn run_all(session: &mut Session, commands: &[&str]) {
+    for command in commands {
+        let outcome = session.run_command(command).unwrap();
+        assert!(outcome.ok(), "{command}: {outcome:?}");
+    }
+}
+
+/// What the peer prints, if there is one.
+fn peer(arguments: &[&OsStr]) -> Option<String> {
+    let output = Command::new(env::var_os("RISC5_PEER")?).args(arguments).output().unwrap();
+    Some(String::from_utf8(output.stdout).unwrap())
+}
+
+/// The number in front of the word `s`.
+fn seconds(line: &str) -> Duration {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let unit = words.iter().rposition(|&word| word == "s").unwrap();
+    Duration::from_secs_f64(words[unit - 1].parse().unwrap())
+}

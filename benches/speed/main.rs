@@ -1,0 +1,19 @@
+//! The speed of the product beside its peers. `docs/performance.md` explains the figures.
+
+mod engines;
+mod table;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+fn main() {
+    let criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(500))
+        .configure_from_args();
+    let mut table = table::Table::new(criterion);
+    engines::measure(&mut table);
+    table.print();
+}
