@@ -32,6 +32,19 @@ fn shape(fast: bool) -> (u64, u64) {
 }
 
 impl Spi {
+    /// The cycles from the start of an exchange until the master is idle.
+    #[inline]
+    pub(crate) fn exchange_cycles(fast: bool) -> u64 {
+        let (bits, bit_cycles) = shape(fast);
+        1 + bits * bit_cycles
+    }
+
+    /// Whether an exchange that starts now is a fast one.
+    #[inline]
+    pub(crate) fn is_fast(&self) -> bool {
+        self.control & FAST != 0
+    }
+
     pub(crate) fn set_control(&mut self, control: u8) {
         self.control = control;
         if control & SELECT_CARD == 0 {
@@ -55,17 +68,16 @@ impl Spi {
         self.idle_from
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start(&mut self, word: u32, cycle: u64) {
-        self.fast = self.control & FAST != 0;
+        self.fast = self.is_fast();
         self.sent = word;
         self.received = match (self.control & SELECT_CARD != 0, self.fast) {
             (false, _) => u32::MAX,
             (true, false) => self.card.exchange(word as u8).into(),
             (true, true) => self.card.exchange_word(word),
         };
-        let (bits, bit_cycles) = shape(self.fast);
-        self.idle_from = cycle + 1 + bits * bit_cycles;
+        self.idle_from = cycle + Spi::exchange_cycles(self.fast);
     }
 
     #[inline]
@@ -82,7 +94,7 @@ impl Spi {
 
     #[inline]
     fn visible_part(&self, register: u32) -> u32 {
-        if self.control & FAST != 0 { register } else { register & 0xFF }
+        if self.is_fast() { register } else { register & 0xFF }
     }
 
     /// The register that serves both directions. Bytes leave it lowest first, each with its highest

@@ -153,6 +153,7 @@ impl Arena {
         arena.write(ROUTINES, asm.bytes());
         arena.frame().entry_base = arena.host_address(ROUTINES);
         arena.frame().unit_times.fill();
+        arena.frame().spi_times.fill();
         Ok(arena)
     }
 

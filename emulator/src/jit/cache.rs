@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::arena::{self, Arena, ROUTINES, stub};
 use super::flags::LazyFlags;
 use super::frame::STACK_WINDOW;
+use super::line_times::Stretch;
 use super::trace::{Access, MAX_LENGTH, Trace, ram_word};
 use super::translate::{Exit, Reason, Translator};
-use super::unit_times::Stretch;
 use super::x86::{Assembler, Offset, distance};
 use crate::config::Layout;
 
@@ -289,14 +289,13 @@ impl Cache {
     pub fn run(
         &mut self,
         machine: &mut Machine,
-        stretch: &Stretch,
+        stretch: Stretch,
         may_enable: bool,
     ) -> Option<(usize, Reason)> {
         let bytes = self.layout.ram_bytes();
         assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
         let frame = self.arena.frame();
-        frame.take_from(machine, stretch.end);
-        (frame.line_origin, frame.line_step) = (stretch.origin, stretch.step);
+        frame.take_from(machine, stretch);
         frame.may_enable = may_enable;
         frame.stack_floor = self.source_end;
         frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::unit_times::UnitTimes;
+use super::line_times::{SpiTimes, Stretch, UnitTimes};
 use super::x86::{Offset, Place, RBP, RBX, RDI, RDX, RSI, Reg};
 use crate::devices::Port;
 use crate::machine::Machine;
@@ -10,7 +10,7 @@ use crate::machine::Machine;
 /// The host address of the guest's RAM. RAX and RCX are scratch.
 pub const RAM: Reg = RBX;
 /// Time and work in one register, so that one addition counts both and tests the limit. Above
-/// [`CYCLE_SHIFT`] stand the free cycles relative to [`Frame::limit`], which makes it negative.
+/// [`CYCLE_SHIFT`] stand the free cycles relative to the limit, which makes it negative.
 /// Below stand the instructions since translated code was entered.
 pub const COUNTER: Reg = RBP;
 /// More bits than the instructions of a video frame need, and no stretch is longer.
@@ -43,8 +43,8 @@ pub const fn slot(register: usize) -> Place {
 
 /// The [`Place`] of a field of the [`Frame`].
 macro_rules! field {
-    ($name:ident) => {
-        $crate::jit::x86::Place::Fixed(std::mem::offset_of!($crate::jit::frame::Frame, $name) as u32)
+    ($($name:ident).+) => {
+        $crate::jit::x86::Place::Fixed(std::mem::offset_of!($crate::jit::frame::Frame, $($name).+) as u32)
     };
 }
 pub(super) use field;
@@ -60,11 +60,11 @@ pub struct Frame {
     pub entry_base: usize,
     pub host_stack: usize,
     pub host_stack_limit: usize,
-    /// The count of free cycles that translated code stays below.
-    pub limit: u64,
+    /// Its end is the *limit*: the count of free cycles that translated code stays below.
+    pub stretch: Stretch,
     pub counter: i64,
     pub skipped_instructions: u64,
-    /// The free cycle, relative to `limit`, from which the SPI master is idle.
+    /// The free cycle, relative to the limit, from which the SPI master is idle.
     pub spi_idle: i64,
     /// What a load of the SPI data gives from then on.
     pub spi_data: u32,
@@ -79,9 +79,7 @@ pub struct Frame {
     pub stack_floor: u32,
     /// How many words from the floor on have a whole [`STACK_WINDOW`] of RAM above them.
     pub stack_words: u32,
-    /// With these two, the counter gives a slot of `unit_times`.
-    pub line_origin: u64,
-    pub line_step: u64,
+
     pub registers: [u32; 16],
     pub h: u32,
     /// A value with the N and Z flags' sign and zeroness.
@@ -89,34 +87,37 @@ pub struct Frame {
     pub c: bool,
     pub v: bool,
     pub interrupts_enabled: bool,
-    /// Whether `limit` would still hold with interrupts enabled.
+    /// Whether the limit would still hold with interrupts enabled.
     pub may_enable: bool,
     pub spill: u32,
     pub unit_times: UnitTimes,
+    pub spi_times: SpiTimes,
 }
 
 impl Frame {
     /// The count of free cycles that a value of the [`COUNTER`] stands for.
     pub fn free_cycles(&self, counter: i64) -> u64 {
-        self.limit.wrapping_add_signed(counter >> CYCLE_SHIFT)
+        self.stretch.end.wrapping_add_signed(counter >> CYCLE_SHIFT)
     }
 
-    /// Takes over the machine's state, for a stretch that ends before `limit` free cycles.
+    /// Takes over the machine's state, to run within `stretch`.
     #[inline]
-    pub fn take_from(&mut self, machine: &Machine, limit: u64) {
+    pub fn take_from(&mut self, machine: &Machine, stretch: Stretch) {
         let cpu = &machine.cpu;
         (self.registers, self.h, self.address) = (cpu.registers, cpu.h, cpu.address());
         self.nz = if cpu.flags.n { -1 } else { i32::from(!cpu.flags.z) };
         (self.c, self.v) = (cpu.flags.c, cpu.flags.v);
         self.interrupts_enabled = cpu.interrupts.enabled;
-        self.limit = limit;
-        self.counter = -((limit - machine.clock.free) as i64) << CYCLE_SHIFT;
+        self.stretch = stretch;
+        self.counter = -((stretch.end - machine.clock.free) as i64) << CYCLE_SHIFT;
         self.skipped_instructions = machine.skipped_instructions;
         [self.spi_data_address, self.spi_status_address] =
             [Port::SPI_DATA, Port::SPI_STATUS].map(|port| {
                 if machine.watch.loads & port.bit() == 0 { port.address().into() } else { u64::MAX }
             });
-        self.note_spi(machine);
+        let idle = machine.clock.free_before(machine.devices.spi.idle_from());
+        self.spi_idle = idle.wrapping_sub(stretch.end) as i64;
+        self.spi_data = machine.devices.spi.settled_data();
     }
 
     /// Hands back everything but the flags and the program counter, which depend on the exit.
@@ -128,13 +129,5 @@ impl Frame {
         machine.clock.free = self.free_cycles(counter);
         machine.instructions += counter as u64 % (1 << CYCLE_SHIFT);
         machine.skipped_instructions = self.skipped_instructions;
-    }
-
-    /// Brings `spi_idle` and `spi_data` up to date.
-    #[inline]
-    pub fn note_spi(&mut self, machine: &Machine) {
-        let idle = machine.clock.free_before(machine.devices.spi.idle_from());
-        self.spi_idle = idle.wrapping_sub(self.limit) as i64;
-        self.spi_data = machine.devices.spi.settled_data();
     }
 }

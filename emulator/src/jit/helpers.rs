@@ -1,6 +1,6 @@
 //! The Rust functions that translated code calls. They hand over to the machine's own rules.
 
-use super::frame::Frame;
+use super::frame::{CYCLE_SHIFT, Frame};
 use crate::cpu::Cpu;
 use crate::devices::Port;
 use crate::isa::{Op, Size};
@@ -65,8 +65,13 @@ fn try_store(address: u32, size: Size, value: u32, counter: i64, frame: &mut Fra
         return REFUSED;
     }
     machine.store(address, size, value);
+    let spi = &machine.devices.spi;
+    if port == Some(Port::SPI_DATA) {
+        frame.spi_idle =
+            (counter >> CYCLE_SHIFT) + frame.spi_times.get(spi.is_fast(), counter, &frame.stretch);
+    }
     if matches!(port, Some(Port::SPI_DATA | Port::SPI_STATUS)) {
-        frame.note_spi(machine);
+        frame.spi_data = spi.settled_data();
     }
     0
 }

@@ -8,17 +8,17 @@ mod cache;
 mod flags;
 mod frame;
 mod helpers;
+mod line_times;
 mod trace;
 mod translate;
-mod unit_times;
 mod x86;
 
 use std::io;
 
 use self::cache::Cache;
+use self::line_times::Stretch;
 use self::trace::{Access, is_barrier};
 use self::translate::Reason;
-use self::unit_times::Stretch;
 use crate::devices::Port;
 use crate::engine::Engine;
 use crate::isa::{HALT, Instruction, Size};
@@ -69,7 +69,7 @@ impl Jit {
             self.discard_stale(machine);
             if machine.clock.free >= step_until && self.can_enter(machine, at_head) {
                 let stretch = Stretch::ahead(&machine.clock, limit);
-                let Some((exit, reason)) = self.cache.run(machine, &stretch, may_enable) else {
+                let Some((exit, reason)) = self.cache.run(machine, stretch, may_enable) else {
                     at_head = true;
                     continue;
                 };

@@ -63,7 +63,7 @@ pub struct Step {
 
 impl Step {
     /// The instruction at `pc`, unless it cannot be translated.
-    #[inline]
+    #[inline(always)]
     fn at(machine: &Machine, pc: u32) -> Option<Step> {
         let word = machine.fetch(pc);
         let in_memory = ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());

@@ -5,8 +5,8 @@ use crate::isa::{Op, Operand};
 use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
 use crate::jit::frame::{COUNTER, field, home};
 use crate::jit::helpers::Call;
+use crate::jit::line_times::{SLOT_BITS, UnitTimes};
 use crate::jit::trace::Step;
-use crate::jit::unit_times::{SLOT_BITS, UnitTimes};
 use crate::jit::x86::Width::{Byte, Dword, Qword};
 use crate::jit::x86::{Alu, Cc, Place, RAX, RCX, RDX, Reg, Shift, Unary};
 use crate::timing::Unit;
@@ -180,10 +180,10 @@ impl Translator<'_> {
         let displacement = UnitTimes::offset(unit, self.now.unit == Some(unit));
         let asm = &mut *self.asm;
         // Each unit waits for the counter of the last, so as little as possible depends on that.
-        asm.load(Qword, RAX, field!(line_origin));
+        asm.load(Qword, RAX, field!(stretch.origin));
         asm.alu_immediate(Qword, Alu::Sub, RAX, self.now.refund);
         asm.alu(Qword, Alu::Add, RAX, COUNTER);
-        asm.multiply(Qword, RAX, field!(line_step));
+        asm.multiply(Qword, RAX, field!(stretch.step));
         asm.shift(Qword, Shift::Shr, RAX, 64 - SLOT_BITS);
         asm.lea(Qword, RCX, field!(unit_times));
         asm.load(Dword, RAX, Place::Indexed { base: RCX, index: RAX, shift: 2, displacement });

@@ -1,4 +1,4 @@
-//! How long MUL, DIV and floating point take under video stalls, found without a division.
+//! How long MUL, DIV, floating point and SPI take under video stalls, found without a division.
 //!
 //! Within the visible lines, the time depends only on the position in the line. One multiplication
 //! makes the counter wrap once a line, and its top bits then index a table. The instructions in
@@ -6,6 +6,7 @@
 //! enough to tell that from the next cycle.
 
 use super::frame::{CYCLE_SHIFT, charge};
+use crate::devices::Spi;
 use crate::timing::{Clock, FRAME_FREE, LINE_FREE, Unit, VISIBLE_LINES};
 
 /// How many top bits index a table.
@@ -31,7 +32,7 @@ impl UnitTimes {
         for unit in UNITS {
             for (table, follows_its_kind) in self.0[unit as usize].iter_mut().zip([false, true]) {
                 for (slot, entry) in (0..).zip(table) {
-                    let free = CALM_POSITION + (((slot + 1) * LINE_FREE) >> SLOT_BITS);
+                    let free = position(slot);
                     let mut clock = clock_at(free, follows_its_kind.then_some(unit));
                     clock.occupy(unit);
                     *entry = charge(0, (clock.free - free - 1) as i32);
@@ -46,6 +47,37 @@ impl UnitTimes {
     }
 }
 
+/// The free cycles until the SPI master is idle: for slow and fast exchanges, by slot.
+#[repr(C)]
+pub struct SpiTimes([Table; 2]);
+
+impl SpiTimes {
+    pub fn fill(&mut self) {
+        for (table, fast) in self.0.iter_mut().zip([false, true]) {
+            for (slot, entry) in (0..).zip(table) {
+                let clock = clock_at(position(slot), None);
+                let idle = clock.free_before(clock.access_cycle() + Spi::exchange_cycles(fast));
+                *entry = (idle - clock.free) as i32;
+            }
+        }
+    }
+
+    /// For an exchange that starts at `counter`. It is exact if that ends within the stretch, and
+    /// otherwise reaches beyond the stretch too.
+    #[inline]
+    pub fn get(&self, fast: bool, counter: i64, stretch: &Stretch) -> i64 {
+        match stretch.step {
+            0 => Spi::exchange_cycles(fast) as i64,
+            _ => self.0[usize::from(fast)][stretch.slot(counter)].into(),
+        }
+    }
+}
+
+/// A count of free cycles that has `slot`.
+fn position(slot: u64) -> u64 {
+    CALM_POSITION + (((slot + 1) * LINE_FREE) >> SLOT_BITS)
+}
+
 fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
     let mut clock = Clock::new(true);
     (clock.free, clock.last_unit) = (free, just_used.map(|unit| (unit, free)));
@@ -53,7 +85,8 @@ fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
 }
 
 /// A span of time in which all lines are alike, and so the most that translated code runs at once.
-/// The slot is in the top bits of `(counter + origin) * step`.
+#[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Stretch {
     /// In free cycles.
     pub end: u64,
@@ -62,6 +95,13 @@ pub struct Stretch {
 }
 
 impl Stretch {
+    /// Translated code does the same in line.
+    #[inline]
+    fn slot(&self, counter: i64) -> usize {
+        (self.origin.wrapping_add_signed(counter).wrapping_mul(self.step) >> (64 - SLOT_BITS))
+            as usize
+    }
+
     /// The longest one from now that does not pass `limit`.
     pub fn ahead(clock: &Clock, limit: u64) -> Stretch {
         let frame_start = clock.free - clock.free % FRAME_FREE;
@@ -77,18 +117,33 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_spi_times_agree_with_the_clock_throughout_a_frame() {
+        let mut times = SpiTimes([[0; _]; _]);
+        times.fill();
+        for (free, fast) in (0..FRAME_FREE).flat_map(|free| [(free, false), (free, true)]) {
+            let clock = clock_at(free, None);
+            let stretch = Stretch::ahead(&clock, u64::MAX);
+            let counter = (free.wrapping_sub(stretch.end) << CYCLE_SHIFT) as i64;
+            let predicted = free + times.get(fast, counter, &stretch) as u64;
+            let idle = clock.free_before(clock.access_cycle() + Spi::exchange_cycles(fast));
+            assert_eq!(predicted.min(stretch.end), idle.min(stretch.end), "at {free}");
+        }
+    }
+
+    #[test]
     fn the_tables_agree_with_the_clock_throughout_a_frame() {
         let mut times = UnitTimes([[[0; _]; 2]; _]);
         times.fill();
         for (unit, follows) in UNITS.into_iter().flat_map(|unit| [(unit, false), (unit, true)]) {
             for free in FRAME_FREE..2 * FRAME_FREE {
                 let mut clock = clock_at(free, follows.then_some(unit));
-                let Stretch { end, origin, step } = Stretch::ahead(&clock, u64::MAX);
+                let stretch = Stretch::ahead(&clock, u64::MAX);
+                let end = stretch.end;
                 clock.occupy(unit);
                 for instructions in [0, FRAME_FREE] {
                     let counter = (free.wrapping_sub(end) << CYCLE_SHIFT) + instructions;
-                    let slot = counter.wrapping_add(origin).wrapping_mul(step) >> (64 - SLOT_BITS);
-                    let entry = times.0[unit as usize][usize::from(follows)][slot as usize];
+                    let slot = stretch.slot(counter as i64);
+                    let entry = times.0[unit as usize][usize::from(follows)][slot];
                     let predicted = free + 1 + (entry / charge(0, 1)) as u64;
                     assert!(predicted == clock.free || predicted >= end, "{unit:?} at {free}");
                 }
