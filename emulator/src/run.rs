@@ -119,16 +119,22 @@ impl Machine {
             if let Some(stop) = self.due_stop(deadline) {
                 return stop;
             }
-            self.devices.last_load_holds_until = 0;
-            let pc = self.cpu.pc;
-            self.step();
-            if self.cpu.pc == pc {
-                // A branch to itself waits for nothing at all.
-                self.devices.last_load_holds_until = u64::MAX;
-            }
-            if self.devices.last_load_holds_until != 0 {
-                self.skip_waiting_loop(deadline);
-            }
+            self.step_over_waits(|machine| machine.free_limit(deadline));
+        }
+    }
+
+    /// Runs one instruction. If it is part of a waiting loop, skips rounds up to the `limit`.
+    #[inline(always)]
+    pub(crate) fn step_over_waits(&mut self, limit: impl FnOnce(&Machine) -> u64) {
+        self.devices.last_load_holds_until = 0;
+        let pc = self.cpu.pc;
+        self.step();
+        if self.cpu.pc == pc {
+            // A branch to itself waits for nothing at all.
+            self.devices.last_load_holds_until = u64::MAX;
+        }
+        if self.devices.last_load_holds_until != 0 && self.watch.hit.is_none() {
+            self.skip_waiting_loop(limit(self));
         }
     }
 
@@ -145,33 +151,41 @@ impl Machine {
 
     /// Called after a load from a device that will give the same value for a while. Goes round
     /// once more, and if that changes nothing but the time, accounts for the further rounds.
-    fn skip_waiting_loop(&mut self, deadline: u64) {
-        let mut limit = self.free_limit(deadline);
+    fn skip_waiting_loop(&mut self, limit: u64) {
         let (start, start_free) = (self.cpu, self.clock.free);
+        let mut holds_until = self.devices.last_load_holds_until;
         for length in 1..=MAX_WAITING_LOOP {
-            limit = limit.min(self.clock.free_before(self.devices.last_load_holds_until));
             let word = self.fetch(self.cpu.pc);
             let instruction = Instruction::decode(word);
-            let may_stop = self.watch.hit.is_some()
-                || self.watch.has_breakpoint(self.cpu.pc)
-                || self.watch.halt && word == HALT;
+            let may_stop =
+                self.watch.has_breakpoint(self.cpu.pc) || self.watch.halt && word == HALT;
             if may_stop || self.clock.free + 2 > limit || !fits_a_waiting_loop(instruction) {
                 return;
             }
             self.execute(instruction);
+            holds_until = holds_until.min(self.devices.last_load_holds_until);
+            if self.watch.hit.is_some() || holds_until == 0 {
+                return;
+            }
             if self.cpu.pc == start.pc {
-                let round = self.clock.free - start_free;
-                let limit = limit.min(self.clock.free_before(self.devices.last_load_holds_until));
-                if self.cpu == start && self.watch.hit.is_none() {
-                    // Even a wait without an end must leave room in the counters.
-                    let rounds = limit.saturating_sub(self.clock.free).min(u32::MAX.into()) / round;
-                    self.clock.free += rounds * round;
-                    self.instructions += rounds * length;
-                    self.skipped_instructions += rounds * length;
+                if self.cpu == start {
+                    self.skip_rounds(length, self.clock.free - start_free, limit, holds_until);
                 }
                 return;
             }
         }
+    }
+
+    /// Accounts for the rounds of a loop whose loads all come before the cycle `holds_until`.
+    fn skip_rounds(&mut self, instructions: u64, free_cycles: u64, limit: u64, holds_until: u64) {
+        // A load reads in the first of its two cycles, so a round may end one cycle later.
+        let end = limit.min(self.clock.free_before(holds_until).saturating_add(1));
+        // Even a wait without an end must leave room in the counters.
+        let time = u32::try_from(end.saturating_sub(self.clock.free)).unwrap_or(u32::MAX);
+        let rounds = u64::from(time / free_cycles as u32);
+        self.clock.free += rounds * free_cycles;
+        self.instructions += rounds * instructions;
+        self.skipped_instructions += rounds * instructions;
     }
 }
 

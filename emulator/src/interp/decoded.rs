@@ -31,7 +31,8 @@ pub(super) enum Kind {
     Long,
     LoadWord, LoadByte, StoreWord, StoreByte,
     /// The value is the target, in words. `JumpIf` has its condition in `a`.
-    Jump, JumpIf, JumpIfEqual, JumpIfUnequal, JumpIfLess, JumpIfAtLeast, JumpIfAtMost, JumpIfGreater,
+    Jump, JumpIf, JumpIfMinus, JumpIfPlus, JumpIfEqual, JumpIfUnequal,
+    JumpIfLess, JumpIfAtLeast, JumpIfAtMost, JumpIfGreater,
     Call,
     Return,
     /// A conditional call through a register, which is how compilers check for traps.
@@ -93,6 +94,8 @@ fn classify(word: u32, pc: u32) -> (Kind, u32) {
         Instruction::Store { size: Size::Byte, offset, .. } => (Kind::StoreByte, offset as u32),
         Instruction::Branch { condition, link, target: Target::Offset(offset) } => {
             let kind = match (link, condition.0) {
+                (false, 0) => Kind::JumpIfMinus,
+                (false, 8) => Kind::JumpIfPlus,
                 (false, 1) => Kind::JumpIfEqual,
                 (false, 9) => Kind::JumpIfUnequal,
                 (false, 5) => Kind::JumpIfLess,

@@ -9,6 +9,8 @@ use super::decoded::Kind;
 pub(super) const LONGEST_IDIOM: usize = 5;
 /// In place of an idiom's code: the word has not been decoded.
 pub(super) const UNKNOWN: u16 = u16::MAX;
+/// The code of an instruction that is left to `Machine::step`.
+pub(super) const RARE: u16 = code(0, Kind::Rare as u16);
 /// The code of an instruction for a multi-cycle unit.
 pub(super) const LONG: u16 = code(0, Kind::Long as u16);
 
@@ -22,7 +24,7 @@ macro_rules! with_idioms {
                 RorConstant AndConstant IorConstant XorConstant AddConstant SubConstant MoveH
                 LoadWord LoadByte StoreWord StoreByte Jump JumpIf JumpIfEqual JumpIfUnequal
                 JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater Call Return TrapIf
-                TrapIfEqual TrapIfCarryClear
+                TrapIfEqual TrapIfCarryClear JumpIfMinus JumpIfPlus
             ];
             1: [LoadWord] then [
                 LoadWord LoadByte StoreWord StoreByte MovConstant AddConstant SubConstant Add Sub
@@ -66,7 +68,12 @@ macro_rules! with_idioms {
             23: [StoreByte] then [LoadWord AddConstant Jump];
             24: [LoadByte] then [LoadWord StoreByte Call];
             25: [Mov] then [Mov MovConstant LoadWord Call];
-            26: [RorConstant] then [JumpIf];
+            26: [RorConstant] then [JumpIfMinus JumpIfPlus];
+            27: [LoadWord LoadWord LoadWord] then [LoadWord Sub Add AddConstant StoreWord Call];
+            28: [LoadWord LoadWord LoadWord Sub] then [JumpIfEqual JumpIfUnequal JumpIfAtLeast];
+            29: [LoadWord AddConstant StoreWord] then [LoadWord Jump];
+            30: [StoreWord LoadWord] then [LoadWord AddConstant];
+            31: [StoreWord LoadWord AddConstant] then [Return];
         }
     };
 }

@@ -1,7 +1,7 @@
 //! The interpreter's inner loop.
 
 use super::decoded::{Decoded, Kind};
-use super::idioms::{Idiom, LONG, LONGEST_IDIOM, UNKNOWN, with_idioms};
+use super::idioms::{Idiom, LONG, LONGEST_IDIOM, RARE, UNKNOWN, with_idioms};
 use crate::alu::{self, Sum};
 use crate::cpu::Flags;
 use crate::isa::{Condition, Instruction, LINK, PC_MASK};
@@ -64,7 +64,15 @@ pub(super) fn sprint(code: &[Decoded], machine: &mut Machine, limit: u64) -> boo
         match next.idiom {
             UNKNOWN => return true,
             LONG if run_long_instruction(next.value, machine, limit) => {}
-            _ => break,
+            LONG | RARE => break,
+            _ if machine.clock.free + RESERVE > limit => break,
+            // What is left is an access to a device, to a mirror or to code.
+            _ => {
+                machine.step_over_waits(|_| limit);
+                if machine.watch.hit.is_some() || !machine.ram.stale_code.is_empty() {
+                    break;
+                }
+            }
         }
     }
     false
@@ -204,6 +212,8 @@ impl Runner<'_> {
             }
             Kind::Jump => return self.jump_if(7, constant),
             Kind::JumpIf => return self.jump_if(this.a as u8, constant),
+            Kind::JumpIfMinus => return self.jump_if(0, constant),
+            Kind::JumpIfPlus => return self.jump_if(8, constant),
             Kind::JumpIfEqual => return self.jump_if(1, constant),
             Kind::JumpIfUnequal => return self.jump_if(9, constant),
             Kind::JumpIfLess => return self.jump_if(5, constant),
