@@ -1,25 +1,25 @@
 //! How long MUL, DIV, floating point and SPI take under video stalls, found without a division.
 //!
-//! Within the visible lines, the time depends only on the position in the line. One multiplication
-//! makes the counter wrap once a line, and its top bits then index a table. The instructions in
-//! the counter's low bits blur the position by less than a third of a cycle, and a slot is narrow
-//! enough to tell that from the next cycle.
+//! Within the visible lines, the time depends only on the position in the line. A unit's table
+//! covers a few lines, and the counter indexes it from an origin that moves on when it runs out.
 
 use super::frame::{CYCLE_SHIFT, charge};
 use crate::devices::Spi;
 use crate::timing::{Clock, FRAME_FREE, LINE_FREE, Unit, VISIBLE_LINES};
 
-/// How many top bits index a table.
-pub const SLOT_BITS: u8 = 10;
+/// The free cycles that a unit's table covers: as many lines as one `charge` can hold.
+pub const SLOTS: usize = 4 * LINE_FREE as usize;
 
 const UNITS: [Unit; 5] =
     [Unit::Multiplier, Unit::Divider, Unit::FloatAdder, Unit::FloatMultiplier, Unit::FloatDivider];
 const VISIBLE_FREE: u64 = VISIBLE_LINES * LINE_FREE;
-const LINE_STEP: u64 = (1u64 << (64 - CYCLE_SHIFT)).div_ceil(LINE_FREE);
 /// The position of slot 0. No unit meets a stall from there, so it also serves where none occur.
 const CALM_POSITION: u64 = 320;
 
-type Table = [i32; 1 << SLOT_BITS];
+/// A shift that always leaves slot 0.
+const NO_STALLS: u8 = 63;
+
+type Table = [i32; SLOTS];
 
 /// The charge for the cycles beyond the first: by unit, by whether the instruction follows its own
 /// kind, and by slot.
@@ -31,12 +31,13 @@ impl UnitTimes {
     pub fn fill(&mut self) {
         for unit in UNITS {
             for (table, follows_its_kind) in self.0[unit as usize].iter_mut().zip([false, true]) {
-                for (slot, entry) in (0..).zip(table) {
-                    let free = position(slot);
+                let (line, others) = table.split_at_mut(LINE_FREE as usize);
+                for (free, entry) in (CALM_POSITION..).zip(line.iter_mut()) {
                     let mut clock = clock_at(free, follows_its_kind.then_some(unit));
                     clock.occupy(unit);
                     *entry = charge(0, (clock.free - free - 1) as i32);
                 }
+                others.chunks_mut(line.len()).for_each(|other| other.copy_from_slice(line));
             }
         }
     }
@@ -49,13 +50,13 @@ impl UnitTimes {
 
 /// The free cycles until the SPI master is idle: for slow and fast exchanges, by slot.
 #[repr(C)]
-pub struct SpiTimes([Table; 2]);
+pub struct SpiTimes([[i32; LINE_FREE as usize]; 2]);
 
 impl SpiTimes {
     pub fn fill(&mut self) {
         for (table, fast) in self.0.iter_mut().zip([false, true]) {
-            for (slot, entry) in (0..).zip(table) {
-                let clock = clock_at(position(slot), None);
+            for (free, entry) in (CALM_POSITION..).zip(table) {
+                let clock = clock_at(free, None);
                 let idle = clock.free_before(clock.access_cycle() + Spi::exchange_cycles(fast));
                 *entry = (idle - clock.free) as i32;
             }
@@ -66,16 +67,11 @@ impl SpiTimes {
     /// otherwise reaches beyond the stretch too.
     #[inline]
     pub fn get(&self, fast: bool, counter: i64, stretch: &Stretch) -> i64 {
-        match stretch.step {
-            0 => Spi::exchange_cycles(fast) as i64,
+        match stretch.shift {
+            NO_STALLS => Spi::exchange_cycles(fast) as i64,
             _ => self.0[usize::from(fast)][stretch.slot(counter)].into(),
         }
     }
-}
-
-/// A count of free cycles that has `slot`.
-fn position(slot: u64) -> u64 {
-    CALM_POSITION + (((slot + 1) * LINE_FREE) >> SLOT_BITS)
 }
 
 fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
@@ -90,15 +86,16 @@ fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
 pub struct Stretch {
     /// In free cycles.
     pub end: u64,
+    /// Translated code lowers it by whole tables.
     pub origin: u64,
-    pub step: u64,
+    /// Takes the slot out of `counter + origin`.
+    pub shift: u8,
 }
 
 impl Stretch {
-    /// Translated code does the same in line.
     #[inline]
     fn slot(&self, counter: i64) -> usize {
-        (self.origin.wrapping_add_signed(counter).wrapping_mul(self.step) >> (64 - SLOT_BITS))
+        ((self.origin.wrapping_add_signed(counter) >> self.shift) as u32 % LINE_FREE as u32)
             as usize
     }
 
@@ -107,8 +104,9 @@ impl Stretch {
         let frame_start = clock.free - clock.free % FRAME_FREE;
         let stalls = clock.has_video() && clock.free < frame_start + VISIBLE_FREE;
         let end = limit.min(frame_start + if stalls { VISIBLE_FREE } else { FRAME_FREE });
-        let origin = (end - frame_start + LINE_FREE - CALM_POSITION) << CYCLE_SHIFT;
-        Stretch { end, origin, step: if stalls { LINE_STEP } else { 0 } }
+        let first_slot = (clock.free - frame_start + LINE_FREE - CALM_POSITION) % LINE_FREE;
+        let origin = (end - clock.free + first_slot) << CYCLE_SHIFT;
+        Stretch { end, origin, shift: if stalls { CYCLE_SHIFT } else { NO_STALLS } }
     }
 }
 
@@ -140,13 +138,10 @@ mod tests {
                 let stretch = Stretch::ahead(&clock, u64::MAX);
                 let end = stretch.end;
                 clock.occupy(unit);
-                for instructions in [0, FRAME_FREE] {
-                    let counter = (free.wrapping_sub(end) << CYCLE_SHIFT) + instructions;
-                    let slot = stretch.slot(counter as i64);
-                    let entry = times.0[unit as usize][usize::from(follows)][slot];
-                    let predicted = free + 1 + (entry / charge(0, 1)) as u64;
-                    assert!(predicted == clock.free || predicted >= end, "{unit:?} at {free}");
-                }
+                let slot = stretch.slot((free.wrapping_sub(end) << CYCLE_SHIFT) as i64);
+                let entry = times.0[unit as usize][usize::from(follows)][slot];
+                let predicted = free + 1 + (entry / charge(0, 1)) as u64;
+                assert_eq!(predicted.min(end), clock.free.min(end), "{unit:?} at {free}");
             }
         }
     }

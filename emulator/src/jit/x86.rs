@@ -233,8 +233,8 @@ impl Assembler {
         self.encode(width, &[0xC1], op as u8, reg.into(), &[count]);
     }
 
-    pub fn shift_by_cl(&mut self, op: Shift, reg: Reg) {
-        self.encode(Width::Dword, &[0xD3], op as u8, reg.into(), &[]);
+    pub fn shift_by_cl(&mut self, width: Width, op: Shift, reg: Reg) {
+        self.encode(width, &[0xD3], op as u8, reg.into(), &[]);
     }
 
     pub fn unary(&mut self, op: Unary, reg: Reg) {

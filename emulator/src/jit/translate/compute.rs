@@ -3,9 +3,9 @@
 use super::{Reason, Translator, own_or};
 use crate::isa::{Op, Operand};
 use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
-use crate::jit::frame::{COUNTER, field, home};
+use crate::jit::frame::{COUNTER, charge, field, home};
 use crate::jit::helpers::Call;
-use crate::jit::line_times::{SLOT_BITS, UnitTimes};
+use crate::jit::line_times::{SLOTS, UnitTimes};
 use crate::jit::trace::Step;
 use crate::jit::x86::Width::{Byte, Dword, Qword};
 use crate::jit::x86::{Alu, Cc, Place, RAX, RCX, RDX, Reg, Shift, Unary};
@@ -73,7 +73,7 @@ impl Translator<'_> {
         }
         self.asm.load(Dword, value, home(b));
         match n {
-            Operand::Register(_) => self.asm.shift_by_cl(shift, value),
+            Operand::Register(_) => self.asm.shift_by_cl(Dword, shift, value),
             Operand::Immediate(count) => self.asm.shift(Dword, shift, value, count as u8 % 32),
         }
         self.finish(a, value, HostFlags::Nothing);
@@ -180,11 +180,17 @@ impl Translator<'_> {
         let displacement = UnitTimes::offset(unit, self.now.unit == Some(unit));
         let asm = &mut *self.asm;
         // Each unit waits for the counter of the last, so as little as possible depends on that.
+        let again = asm.here();
         asm.load(Qword, RAX, field!(stretch.origin));
         asm.alu_immediate(Qword, Alu::Sub, RAX, self.now.refund);
         asm.alu(Qword, Alu::Add, RAX, COUNTER);
-        asm.multiply(Qword, RAX, field!(stretch.step));
-        asm.shift(Qword, Shift::Shr, RAX, 64 - SLOT_BITS);
+        asm.load(Byte, RCX, field!(stretch.shift));
+        asm.shift_by_cl(Qword, Shift::Shr, RAX);
+        asm.alu_immediate(Qword, Alu::Cmp, RAX, SLOTS as i32);
+        let in_table = asm.skip_if(Cc::BELOW);
+        asm.alu_immediate(Qword, Alu::Sub, field!(stretch.origin), charge(0, SLOTS as i32));
+        asm.jump(again);
+        asm.land(in_table);
         asm.lea(Qword, RCX, field!(unit_times));
         asm.load(Dword, RAX, Place::Indexed { base: RCX, index: RAX, shift: 2, displacement });
         asm.alu(Qword, Alu::Add, RAX, COUNTER);
