@@ -1,5 +1,6 @@
 //! Writing results. A closed pipe is an error here, which ends the job quietly.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
@@ -13,6 +14,19 @@ pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_ref())?;
     stdout.flush()
+}
+
+/// Writes a line to standard error. If that fails there is nowhere to say so.
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Whether anybody has read what was `printed`, for a job whose status or files still matter if not.
+pub fn was_read(printed: io::Result<()>) -> io::Result<bool> {
+    match printed {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        other => other.map(|()| true),
+    }
 }
 
 /// Writes the one object of `--json`.

@@ -22,7 +22,7 @@ pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            crate::output::note(format_args!("error: {error:#}"));
             ExitCode::from(COULD_NOT_START)
         }
     }

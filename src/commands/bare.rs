@@ -35,15 +35,14 @@ impl Args {
         let setup = self.machine.setup()?;
         let image = load(&self.file, setup.config.layout.ram_bytes() as usize)?;
         if let Some(dump) = &self.dump {
-            let is_program = same_file::is_same_file(dump, &self.file).unwrap_or(false);
-            ensure!(!is_program, "the dump would overwrite the program {}", dump.display());
+            output::check_destination(dump, &[&self.file])?;
         }
         if !image.as_chunks().0.contains(&HALT.to_le_bytes()) {
-            eprintln!(
+            output::note(format_args!(
                 "warning: {} holds no HALT (the word {HALT:08X}), so it may run for {} cycles",
                 self.file.display(),
                 setup.max_cycles
-            );
+            ));
         }
 
         let mut computer = Computer::new(Machine::bare(setup.config), (setup.engine)());
@@ -55,16 +54,16 @@ impl Args {
             fs::write(dump, computer.ram.bytes())
                 .with_context(|| format!("cannot write {}", dump.display()))?;
         }
-        if self.json { print_json(&computer) } else { print_table(&computer) }?;
+        output::was_read(if self.json { print_json(&computer) } else { print_table(&computer) })?;
         if stop == Stop::Halt {
             return Ok(Status::Holds);
         }
         let address = computer.cpu.address();
-        eprintln!(
+        output::note(format_args!(
             "error: the limit of {} cycles (--max-cycles) was reached at {address:#X}: {}",
             setup.max_cycles,
             asm::disassemble(computer.fetch(computer.cpu.pc), address)
-        );
+        ));
         Ok(Status::Limit)
     }
 }

@@ -77,7 +77,7 @@ impl Args {
             save_screen(&session, path)?;
         }
         if self.json {
-            output::print_json(&report.to_json(&session, started))?;
+            output::was_read(output::print_json(&report.to_json(&session, started)))?;
         }
         Ok(report.status)
     }
@@ -97,16 +97,19 @@ impl Args {
         Ok(jobs)
     }
 
-    fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
+    /// The files that the run is to write.
+    fn destinations<'a>(&'a self, jobs: &'a [Job]) -> impl Iterator<Item = &'a Path> {
         let pictures = jobs.iter().filter_map(|(step, _)| match step {
             Step::Screenshot(name) => Some(Path::new(name)),
             _ => None,
         });
+        pictures.chain(self.save.as_deref()).chain(self.screenshot.as_deref())
+    }
+
+    fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
         let inputs: Vec<_> =
             [&self.image].into_iter().chain(&self.put).chain(&self.script).collect();
-        let mut destinations =
-            pictures.chain(self.save.as_deref()).chain(self.screenshot.as_deref());
-        destinations.try_for_each(|path| output::check_destination(path, &inputs))
+        self.destinations(jobs).try_for_each(|path| output::check_destination(path, &inputs))
     }
 }
 
@@ -122,6 +125,8 @@ struct Report<'a> {
     boot_counts: Counts,
     boot_log_length: usize,
     log: String,
+    /// Whether standard output is still open.
+    log_is_read: bool,
     commands: Vec<Value>,
     errors: Vec<Value>,
 }
@@ -134,6 +139,7 @@ impl Report<'_> {
             boot_counts,
             boot_log_length: 0,
             log: String::new(),
+            log_is_read: true,
             commands: Vec::new(),
             errors: Vec::new(),
         }
@@ -142,7 +148,11 @@ impl Report<'_> {
     fn play(&mut self, player: &mut Player, jobs: &[Job]) -> anyhow::Result<()> {
         self.boot_log_length = player.log().len();
         self.print_log(player)?;
+        let writes_files = self.args.destinations(jobs).next().is_some();
         for (step, line) in jobs {
+            if !self.log_is_read && !writes_files {
+                return Ok(());
+            }
             if !self.play_step(player, Some(step), *line)? {
                 player.read_log();
                 return self.print_log(player);
@@ -204,7 +214,7 @@ impl Report<'_> {
         let new = &player.log()[self.log.len()..];
         self.log += new;
         if !self.args.json && !new.is_empty() {
-            output::print(new)?;
+            self.log_is_read &= output::was_read(output::print(new))?;
         }
         Ok(())
     }
@@ -229,8 +239,10 @@ impl Report<'_> {
 
     fn fail(&mut self, status: Status, line: Option<usize>, message: String) {
         match self.args.script.as_ref().zip(line) {
-            Some((script, line)) => eprintln!("error: {}:{line}: {message}", script.display()),
-            None => eprintln!("error: {message}"),
+            Some((script, line)) => {
+                output::note(format_args!("error: {}:{line}: {message}", script.display()))
+            }
+            None => output::note(format_args!("error: {message}")),
         }
         self.errors.push(json!({ "line": line, "message": message }));
         self.status = status;

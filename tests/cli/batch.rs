@@ -176,3 +176,26 @@ fn a_closed_pipe_is_quiet() {
     let output = folder.command(&[]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn closed_pipes_lose_neither_the_files_nor_the_status() {
+    let folder = Folder::new();
+    let status = |mut command: Command| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+    };
+    let failing = ["-c", "Hello.Fail", "--save", "b.dsk"];
+    assert_eq!(status(folder.command(&[&COMPILE, &failing])), Some(1));
+    let saved = Image::open(folder.0.path().join("b.dsk")).unwrap();
+    assert!(saved.find("Hello.rsc").unwrap().is_some());
+    assert_eq!(status(folder.command(&[&["-c", "Absent.Run", "--json"]])), Some(1));
+    assert_eq!(status(folder.command(&[&["--put", "Absent.Mod"]])), Some(2));
+
+    folder.write("loop.s", "again: ADD R0, R0, 1; B again");
+    for (job, file) in [("rebuild", "a.dsk"), ("bare", "loop.s")] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
+        command.current_dir(&folder.0).args([job, file, "--max-cycles", "1000"]);
+        assert_eq!(status(command), Some(3), "{job}");
+    }
+}

@@ -72,7 +72,7 @@ impl ConversionOption {
 /// Reports the damage that a job worked around, which makes the job fail.
 fn report_damage(image: &Path, damage: &[Damage]) -> Status {
     for damage in damage {
-        eprintln!("error: {} is damaged: {damage}", image.display());
+        crate::output::note(format_args!("error: {} is damaged: {damage}", image.display()));
     }
     holds_if(damage.is_empty())
 }

@@ -54,21 +54,24 @@ impl Args {
             result.save(path)?;
         }
 
-        if self.json {
+        output::was_read(if self.json {
             let cost = output::cost(report.counts, started);
-            output::print_json(&output::merge([report.to_json(), cost]))?;
+            output::print_json(&output::merge([report.to_json(), cost]))
         } else {
-            output::print(text::render(&report, self.sabotage, started.elapsed()))?;
-        }
+            output::print(text::render(&report, self.sabotage, started.elapsed()))
+        })?;
         match &self.save {
             Some(path) if report.result.is_none() => {
-                eprintln!("{} was not written, as there is no fixed point", path.display());
+                output::note(format_args!(
+                    "{} was not written, as there is no fixed point",
+                    path.display()
+                ));
             }
             _ => {}
         }
         Ok(match &report.halt {
             Some(limit) if report.reached_limit() => {
-                eprintln!("error: {limit}");
+                output::note(format_args!("error: {limit}"));
                 Status::Limit
             }
             _ if report.verdict() == Verdict::FixedPoint => Status::Holds,
