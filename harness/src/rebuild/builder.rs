@@ -1,14 +1,15 @@
 //! A running system that compiles, unloads, and tells what it wrote.
 
 use risc5_compiler::object::ObjectFile;
-use risc5_disk_image::{DiskError, Image};
+use risc5_disk_image::{DiskError, Image, text};
 
 use super::Compiler;
+use super::sources::source_name;
 use crate::{Failure, Session, SessionError};
 
 /// A module that did not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{module} does not compile: {failure}")]
+#[error("{module} does not compile: {failure}{}", self.place())]
 pub struct CompileFailure {
     /// The name of the module.
     pub module: String,
@@ -16,6 +17,15 @@ pub struct CompileFailure {
     pub failure: Failure,
     /// What the compiler said.
     pub log: String,
+    /// The line of the source, from 1, in which the compiler noticed the first error.
+    pub line: Option<usize>,
+}
+
+impl CompileFailure {
+    fn place(&self) -> String {
+        let file = source_name(&self.module);
+        self.line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
+    }
 }
 
 /// What came of a command to compile.
@@ -37,8 +47,12 @@ impl Builder {
         self.session.take_written_sectors();
         let outcome = self.session.run_command(&self.compiler.command(module))?;
         if let Some(failure) = outcome.failure {
-            let module = module.to_owned();
-            return Ok(Compiled::Failed(CompileFailure { module, failure, log: outcome.log }));
+            let (module, log) = (module.to_owned(), outcome.log);
+            let source = read_if_present(&self.session.image(), &source_name(&module))?;
+            let line = source
+                .filter(|_| failure == Failure::Compilation)
+                .and_then(|source| first_error_line(&log, text::plain(&source)));
+            return Ok(Compiled::Failed(CompileFailure { module, failure, log, line }));
         }
         let written = self.session.take_written_sectors();
         let file = self.session.image().find(&ObjectFile::file_name(module))?;
@@ -78,6 +92,13 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// A compiler gives the place of an error as a count of characters, which no host editor shows.
+fn first_error_line(log: &str, source: &[u8]) -> Option<usize> {
+    let error = log.lines().find_map(|line| line.trim_start().strip_prefix("pos"))?;
+    let position = error.split_whitespace().next()?.parse().ok()?;
+    Some(1 + source.iter().take(position).filter(|&&character| character == b'\r').count())
 }
 
 pub(super) fn read_if_present(image: &Image, name: &str) -> Result<Option<Vec<u8>>, DiskError> {

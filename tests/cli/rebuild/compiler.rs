@@ -151,6 +151,9 @@ fn an_error_in_a_source_fails_the_build_and_shows_the_log() {
     outcome.assert_says("Verdict: build-failed");
     outcome.assert_says("in generation 1, ORB does not compile");
     outcome.assert_says("undef");
+
+    let source = "MODULE ORB;\r\n\r\nBEGIN nowhere := 1\r\n\r\nEND ORB.";
+    rebuild(&with_file(&SETTLED, "ORB.Mod", source), "", 1).assert_says("near line 3 of ORB.Mod");
 }
 
 #[test]
