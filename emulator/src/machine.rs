@@ -75,11 +75,17 @@ impl Machine {
 
     /// A machine without a ROM, about to run the word at address 0.
     pub fn bare(config: Config) -> Machine {
+        Machine::around(config, Ram::new(config.layout.ram_bytes()))
+    }
+
+    /// A [`Machine::bare`] with the memory of another machine of the same layout.
+    pub fn around(config: Config, ram: Ram) -> Machine {
+        assert_eq!(ram.bytes().len(), config.layout.ram_bytes() as usize);
         let mut cpu = Cpu::default();
         cpu.interrupts.pending_from = next_tick(0);
         Machine {
             cpu,
-            ram: Ram::new(config.layout.ram_bytes()),
+            ram,
             devices: Devices::new(config.layout),
             clock: Clock::new(config.video),
             instructions: 0,

@@ -1,7 +1,7 @@
 //! The RAM, which also tells an engine when code that it has translated is overwritten.
 
 /// The machine's memory. It reads as 0 beyond its end, and drops what is written there.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Ram {
     pub(crate) bytes: Box<[u8]>,
     /// A byte for each word: not 0 while the engine keeps something that it derived from the word.

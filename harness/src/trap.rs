@@ -13,6 +13,13 @@ pub(crate) const TRAP_VECTOR: u32 = 0x20;
 /// The bits that make a word a call through R12, whatever its condition.
 const FORM_MASK: u32 = 0xF000_000F;
 const FORM: u32 = 0xD000_000C;
+/// A trap instruction has four bits for its number.
+pub(crate) const MAX_NUMBER: u32 = 15;
+
+/// A trap instruction with this number.
+pub(crate) fn instruction(number: u32) -> u32 {
+    FORM | number << 4
+}
 
 /// A run-time check that failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,11 +37,11 @@ pub struct Trap {
 }
 
 impl Trap {
-    /// The trap that has brought `machine` to the vector, unless it was NEW or a stray jump.
+    /// The trap that has brought `machine` into the handler, unless it was NEW or a stray jump.
     pub(crate) fn just_taken(machine: &Machine) -> Option<Trap> {
         let address = machine.cpu.registers[LINK].wrapping_sub(4);
         let word = machine.ram.word(address);
-        let number = word >> 4 & 15;
+        let number = word >> 4 & MAX_NUMBER;
         (word & FORM_MASK == FORM && number != 0).then(|| Trap {
             number,
             module: Location::at(&machine.ram, address).module.map(|(name, _)| name),

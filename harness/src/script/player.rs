@@ -123,7 +123,7 @@ impl<'a> Player<'a> {
         let mut played = self.come_to_rest()?;
         let outcome = self.session.run_command(line)?;
         self.log += &outcome.log;
-        let name = line.split_whitespace().next().unwrap_or_default().to_owned();
+        let name = line.split_whitespace().next().unwrap_or("the empty command").to_owned();
         played
             .failures
             .extend(outcome.failure.clone().map(|failure| StepFailure::Command { name, failure }));

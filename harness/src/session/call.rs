@@ -19,6 +19,8 @@ pub(super) enum Escape {
     Trap(Trap),
     /// It started the main loop anew.
     Restart,
+    /// It waits for a key or the mouse, which it will never get.
+    AwaitsInput,
     /// The session cannot go on.
     Error(SessionError),
 }
@@ -41,6 +43,7 @@ impl Caller<'_> {
     pub fn call(&mut self, procedure: u32, arguments: &[u32]) -> Result<u32, Escape> {
         let session = &mut *self.session;
         self.frame.enter(&mut session.computer.cpu, procedure, arguments);
+        let mut ticks = 0;
         loop {
             match session.advance(u64::MAX)? {
                 Sight::Return if self.frame.has_returned(&session.computer.cpu) => {
@@ -48,6 +51,13 @@ impl Caller<'_> {
                 }
                 Sight::Trap(trap) => return Err(Escape::Trap(trap)),
                 Sight::Restart => return Err(Escape::Restart),
+                Sight::KeyTaken => return Err(Escape::AwaitsInput),
+                Sight::Tick => {
+                    ticks += 1;
+                    if session.awaits_input(ticks) {
+                        return Err(Escape::AwaitsInput);
+                    }
+                }
                 Sight::OtherPoll => session.watch_polls(false),
                 _ => {}
             }
@@ -99,12 +109,15 @@ impl Session {
             return Err(SessionError::ButtonHeld.into());
         }
         self.settle()?;
+        if !self.at_rest {
+            return Err(SessionError::AwaitsInput.into());
+        }
         let mut resting = self.computer.cpu;
         let frame = Frame { pointer: resting.registers[STACK_POINTER] };
         let result = job(&mut Caller { session: self, system, frame });
 
         match &result {
-            Ok(_) | Err(Escape::Error(SessionError::HeapFull)) => {
+            Ok(_) | Err(Escape::AwaitsInput | Escape::Error(SessionError::HeapFull)) => {
                 resting.interrupts = self.computer.cpu.interrupts;
                 self.computer.cpu = resting;
                 self.at_rest = false;
@@ -135,6 +148,7 @@ impl Session {
         self.with_caller(job).map_err(|escape| match escape {
             Escape::Trap(trap) => SessionError::Trapped(trap),
             Escape::Restart => SessionError::Crashed(Location::of(&self.computer)),
+            Escape::AwaitsInput => SessionError::AwaitsInput,
             Escape::Error(error) => error,
         })
     }

@@ -52,6 +52,11 @@ pub enum Failure {
     Trap(Trap),
     #[error("it was aborted and did not return")]
     Aborted,
+    #[error(
+        "it waits for a key or the mouse, and a command that is called directly gets neither; \
+         click on it in a script"
+    )]
+    AwaitsInput,
     #[error("the compilation reports errors")]
     Compilation,
 }
@@ -112,6 +117,7 @@ impl Session {
             Ok(refusal) => refusal.map(Failure::Load),
             Err(Escape::Trap(trap)) => Some(Failure::Trap(trap)),
             Err(Escape::Restart) => Some(Failure::Aborted),
+            Err(Escape::AwaitsInput) => Some(Failure::AwaitsInput),
             Err(Escape::Error(error)) => return Err(error),
         };
         Ok(self.outcome(failure, counts))

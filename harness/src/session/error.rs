@@ -26,6 +26,8 @@ pub enum SessionError {
     StackOverflow,
     #[error("the guest cannot do this while a mouse button is held down")]
     ButtonHeld,
+    #[error("the guest is still in an earlier command, which waits for a key or the mouse")]
+    AwaitsInput,
     #[error("the system failed at a request of the host, with {0}")]
     Trapped(Trap),
     #[error("the guest's heap is full")]
@@ -60,7 +62,10 @@ pub enum LoadError {
     Key { importing: String, imported: String },
     #[error("{0}.rsc is damaged")]
     Damaged(String),
-    #[error("the module has no such command")]
+    #[error(
+        "the module has no such command; a command is an exported procedure without parameters, \
+         and upper and lower case differ"
+    )]
     NoCommand,
     #[error("there is no room in memory for {0}")]
     NoRoom(String),

@@ -1,26 +1,19 @@
 //! Reading `Oberon.Log` without the guest noticing.
 //!
-//! Only module `Texts` knows how a text is stored, so its own reader has to run. It runs on a fork:
-//! a second processor, clock and card, which borrow the memory and put back what they have changed.
-
-use std::collections::HashMap;
+//! Only module `Texts` knows how a text is stored, so its own reader has to run. It runs on a fork.
 
 use risc5_disk_image::{Image, text};
-use risc5_emulator::isa::Instruction;
-use risc5_emulator::{Cpu, Machine};
+use risc5_emulator::Machine;
 
+use super::fork::Fork;
 use super::stack::Frame;
 use super::system::{System, field};
 use crate::disk::LiveDisk;
 
 /// So many known characters are read again, to tell a log that has grown from one that was edited.
 const OVERLAP: usize = 16;
-/// A sound system needs a small part of this for any one call, with a read from the disk included.
-const MAX_STEPS: u32 = 5_000_000;
 /// No text is longer than the disk that holds it.
 const MAX_LOG_BYTES: usize = 64 << 20;
-/// The unit in which a fork saves memory.
-const PAGE_BYTES: usize = 256;
 
 /// The guest's log as the host last saw it.
 #[derive(Default)]
@@ -34,7 +27,8 @@ impl Log {
     /// Finds what has been written since the last time. If the log was cleared or edited, that is
     /// everything from the first difference on.
     pub fn update(&mut self, machine: &mut Machine, system: &System, image: Image) {
-        let mut fork = Fork::of(machine, image);
+        let mut fork = Fork::of(machine);
+        LiveDisk::insert(&mut fork.machine, image);
         let mut start = self.known.len().saturating_sub(OVERLAP);
         let (mut read, mut whole) = fork.read_log(system, start);
         if whole && !read.starts_with(&self.known[start..]) {
@@ -58,24 +52,7 @@ impl Log {
     }
 }
 
-struct Fork<'a> {
-    machine: Machine,
-    original: &'a mut Machine,
-    /// The pages that have been stored into, as they were before.
-    saved: HashMap<usize, Vec<u8>>,
-    /// The page of the last store, which spares most look-ups.
-    last_page: Option<usize>,
-}
-
 impl Fork<'_> {
-    fn of(original: &mut Machine, image: Image) -> Fork<'_> {
-        let mut machine = Machine::bare(original.config());
-        std::mem::swap(&mut machine.ram, &mut original.ram);
-        machine.cpu = Cpu { registers: original.cpu.registers, ..Cpu::default() };
-        LiveDisk::insert(&mut machine, image);
-        Fork { machine, original, saved: HashMap::new(), last_page: None }
-    }
-
     /// The characters from `start` on, and whether the system was able to give all of them.
     fn read_log(&mut self, system: &System, start: usize) -> (Vec<u8>, bool) {
         let texts = system.texts;
@@ -85,11 +62,7 @@ impl Fork<'_> {
             return (Vec::new(), log != 0 && length <= start);
         }
 
-        // The fork never goes back to what the guest was doing, so it can have the whole stack.
-        let top = self.machine.config().layout.stack_top();
-        let mut frame = Frame { pointer: top };
-        (top - Frame::MAX_RECORD_BYTES - 4..top).step_by(PAGE_BYTES).for_each(|at| self.save(at));
-        self.save(top - 1);
+        let mut frame = self.frame(Frame::MAX_RECORD_BYTES + 4);
         let reader = frame.record(&mut self.machine.ram, texts.reader_type);
         let character = frame.variable(&mut self.machine.ram, 1);
 
@@ -104,46 +77,5 @@ impl Fork<'_> {
         }
         let whole = start + characters.len() == length;
         (characters, whole)
-    }
-
-    /// Runs a procedure and tells whether it returned.
-    fn call(&mut self, frame: &Frame, procedure: u32, arguments: &[u32]) -> bool {
-        frame.enter(&mut self.machine.cpu, procedure, arguments);
-        (0..MAX_STEPS).any(|_| {
-            let cpu = &self.machine.cpu;
-            if let Instruction::Store { b, offset, .. } =
-                Instruction::decode(self.machine.fetch(cpu.pc))
-            {
-                self.save(self.machine.ram_address(cpu.registers[b].wrapping_add_signed(offset)));
-            }
-            self.machine.step();
-            frame.has_returned(&self.machine.cpu)
-        })
-    }
-
-    fn save(&mut self, address: u32) {
-        let page = address as usize / PAGE_BYTES;
-        if self.last_page.replace(page) != Some(page)
-            && let Some(bytes) = self.machine.ram.bytes().chunks(PAGE_BYTES).nth(page)
-        {
-            self.saved.entry(page).or_insert_with(|| bytes.to_vec());
-        }
-    }
-}
-
-impl Drop for Fork<'_> {
-    fn drop(&mut self) {
-        let ram = &mut self.machine.ram;
-        for (page, bytes) in &self.saved {
-            for (word, address) in bytes.as_chunks().0.iter().zip((page * PAGE_BYTES..).step_by(4))
-            {
-                // Writing back an unchanged word would cost the engine any code that it made of it.
-                let (word, address) = (u32::from_le_bytes(*word), address as u32);
-                if ram.word(address) != word {
-                    ram.set_word(address, word);
-                }
-            }
-        }
-        std::mem::swap(ram, &mut self.original.ram);
     }
 }

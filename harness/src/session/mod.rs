@@ -10,6 +10,8 @@ mod boot;
 mod call;
 mod command;
 mod error;
+mod foresight;
+mod fork;
 mod loader;
 mod log;
 mod stack;
@@ -46,6 +48,10 @@ pub struct Session {
     system: Option<System>,
     main_loop_code: Range<u32>,
     watches_polls: bool,
+    /// Where traps are caught: the vector, or a place in the handler that NEW does not reach.
+    trap_stop: u32,
+    /// The word at the vector when that place was chosen.
+    trap_handler: Option<u32>,
     /// Whether the main loop is about to ask for the mouse, and has nothing to do.
     at_rest: bool,
     /// The cycle of the next report of progress.
@@ -69,6 +75,7 @@ impl Session {
         let mut machine = Machine::new(setup.config);
         let disk = LiveDisk::insert(&mut machine, image);
         machine.set_breakpoint(TRAP_VECTOR, true);
+        machine.set_breakpoint(watch::BEHIND_TRAP_VECTOR, true);
         machine.set_breakpoint(stack::RETURN_ADDRESS, true);
         Session {
             setup: setup.clone(),
@@ -79,6 +86,8 @@ impl Session {
             system: None,
             main_loop_code: 0..0,
             watches_polls: false,
+            trap_stop: TRAP_VECTOR,
+            trap_handler: None,
             at_rest: false,
             next_tick: watch::SECOND,
             stray_trap: None,

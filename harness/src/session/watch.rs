@@ -8,6 +8,7 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
 use super::Session;
 use super::error::SessionError;
+use super::foresight;
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
 use crate::modules::Location;
@@ -18,6 +19,9 @@ pub(super) const SECOND: u64 = 1000 * CYCLES_PER_MILLISECOND;
 
 /// Calls of `Input.Mouse` by the main loop, with no input left, that enclose one whole round of it.
 const QUIET_POLLS: u32 = 2;
+
+/// Where a trap arrives once the vector holds data. A stock kernel out of heap overwrites it.
+pub(super) const BEHIND_TRAP_VECTOR: u32 = TRAP_VECTOR + 4;
 
 /// Why [`Session::advance`] has ended.
 pub(super) enum Sight {
@@ -37,7 +41,7 @@ pub(super) enum Sight {
     Restart,
     /// The guest is at the address that the host's calls return to.
     Return,
-    /// A check has failed, and the trap handler is about to start.
+    /// A check has failed, and the trap handler is about to deal with it.
     Trap(Trap),
 }
 
@@ -46,6 +50,7 @@ impl Session {
     pub(super) fn advance(&mut self, deadline: u64) -> Result<Sight, SessionError> {
         self.at_rest = false;
         loop {
+            self.follow_trap_handler();
             let end = deadline.min(self.next_tick).min(self.setup.max_cycles);
             let sight = match self.input.run(&mut self.computer, end) {
                 Stop::Breakpoint => self.sight_at_breakpoint(),
@@ -60,10 +65,32 @@ impl Session {
         }
     }
 
+    /// NEW goes through the trap vector too, and a stop at each would slow allocation down.
+    fn follow_trap_handler(&mut self) {
+        let handler = Some(self.computer.ram.word(TRAP_VECTOR));
+        if self.system.is_some() && handler != self.trap_handler {
+            self.trap_handler = handler;
+            self.computer.set_breakpoint(self.trap_stop, false);
+            self.trap_stop = foresight::trap_entry(&mut self.computer).unwrap_or(TRAP_VECTOR);
+            self.computer.set_breakpoint(self.trap_stop, true);
+        }
+    }
+
+    /// Whether a guest that has been busy for so many ticks can only go on with new input. To keep
+    /// the cost low, it looks ever more rarely.
+    pub(super) fn awaits_input(&mut self, ticks: u64) -> bool {
+        ticks > 1
+            && ticks.is_power_of_two()
+            && self.input.is_drained(&self.computer)
+            && foresight::awaits_input(&mut self.computer)
+    }
+
     fn sight_at_breakpoint(&mut self) -> Option<Sight> {
         let cpu = &self.computer.cpu;
         match (cpu.address(), &self.system) {
-            (TRAP_VECTOR, _) => Trap::just_taken(&self.computer).map(|trap| self.sight_of(trap)),
+            (address, _) if address == self.trap_stop || address == BEHIND_TRAP_VECTOR => {
+                Trap::just_taken(&self.computer).map(|trap| self.sight_of(trap))
+            }
             (RETURN_ADDRESS, _) => Some(Sight::Return),
             (address, Some(system)) if address == system.input.mouse => {
                 let from_main_loop = self.main_loop_code.contains(&cpu.registers[LINK]);
@@ -133,6 +160,7 @@ impl Session {
 
     /// Runs until the guest has dealt with all input and is back in its main loop. While a mouse
     /// button is down it does not go back there, and it is enough that it has seen the input.
+    /// The same goes for a clicked command that waits for more.
     pub fn settle(&mut self) -> Result<(), SessionError> {
         self.system()?;
         self.settle_by(u64::MAX)
@@ -141,14 +169,23 @@ impl Session {
     /// [`Session::settle`], for a guest that counts as crashed once `deadline` has come.
     pub(super) fn settle_by(&mut self, mut deadline: u64) -> Result<(), SessionError> {
         self.watch_polls(true);
-        let mut quiet_polls = 0;
+        let (mut quiet_polls, mut busy_ticks) = (0, 0);
         while !self.at_rest {
             let drained = self.input.is_drained(&self.computer);
             if drained && self.input.holds_a_button() {
                 break;
             }
             match self.advance(deadline)? {
-                Sight::MainLoopPoll if drained => quiet_polls += 1,
+                Sight::MainLoopPoll => {
+                    quiet_polls += u32::from(drained);
+                    busy_ticks = 0;
+                }
+                Sight::Tick if deadline == u64::MAX => {
+                    busy_ticks += 1;
+                    if self.awaits_input(busy_ticks) {
+                        break;
+                    }
+                }
                 Sight::KeyTaken | Sight::Restart => quiet_polls = 0,
                 Sight::Trap(trap) => {
                     self.stray_trap.get_or_insert(trap);

@@ -1,6 +1,6 @@
 (** Commands that succeed and fail in every way that a session must tell apart. *)
 MODULE Probe;
-  IMPORT Texts, Oberon;
+  IMPORT Input, Kernel, Texts, Oberon;
 
   TYPE
     Node = POINTER TO NodeDesc;
@@ -89,6 +89,34 @@ MODULE Probe;
   BEGIN
     REPEAT UNTIL FALSE
   END Hang;
+
+  PROCEDURE ReadKey*;
+    VAR ch: CHAR;
+  BEGIN
+    Input.Read(ch);
+    Say("got a key")
+  END ReadKey;
+
+  PROCEDURE PollKey*;
+  BEGIN
+    REPEAT UNTIL Input.Available() > 0
+  END PollKey;
+
+  PROCEDURE PollMouse*;
+    VAR keys: SET; x, y: INTEGER;
+  BEGIN
+    REPEAT Input.Mouse(keys, x, y) UNTIL keys # {}
+  END PollMouse;
+
+  (** Waits for a key twice, and gives up by the clock and by a count. *)
+  PROCEDURE GiveUp*;
+    VAR end, rounds: INTEGER;
+  BEGIN
+    end := Kernel.Time() + 3000;
+    REPEAT UNTIL (Input.Available() > 0) OR (Kernel.Time() > end);
+    rounds := 0;
+    REPEAT INC(rounds) UNTIL (Input.Available() > 0) OR (rounds = 2000000)
+  END GiveUp;
 
   PROCEDURE Recurse*;
   BEGIN

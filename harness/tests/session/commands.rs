@@ -1,7 +1,11 @@
 //! Commands: their logs, counts and failures.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use risc5_disk_image::Image;
-use risc5_harness::{Failure, LoadError, Session, SessionError};
+use risc5_emulator::{Engine, Machine, Stop, fastest_engine};
+use risc5_harness::{Failure, LoadError, Session, SessionError, Setup};
 use test_support::{dated_images, test_needing};
 
 use crate::{ENGINES, PROBE, boot, compile, run, setup, setup_on, wheel, with_probe};
@@ -163,4 +167,38 @@ fn a_file_put_on_a_running_system_arrives_whole() {
     session.put_file("Large.bin", &contents).unwrap();
     assert_eq!(session.image().read("Large.bin").unwrap(), contents);
     assert!(session.image().survey().damage.is_empty());
+}
+
+#[test]
+fn a_command_that_only_waits_for_input_fails_and_the_system_goes_on() {
+    let mut session = probe();
+    for command in ["Probe.ReadKey", "Probe.PollKey", "Probe.PollMouse"] {
+        assert_eq!(failure(&mut session, command), Failure::AwaitsInput, "{command}");
+    }
+    run(&mut session, "Probe.GiveUp");
+}
+
+/// Counts how often the host interrupts an engine.
+struct Counting(Box<dyn Engine>, Rc<Cell<u32>>);
+
+impl Engine for Counting {
+    fn name(&self) -> &'static str {
+        self.0.name()
+    }
+
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+        self.1.update(|runs| runs + 1);
+        self.0.run(machine, deadline)
+    }
+}
+
+#[test]
+fn allocation_does_not_stop_the_engine() {
+    let runs = Rc::new(Cell::new(0));
+    let counter = runs.clone();
+    let engine = move || Box::new(Counting(fastest_engine(), counter.clone())) as Box<dyn Engine>;
+    let mut session = with_probe(wheel(), &Setup { engine: Rc::new(engine), ..setup() });
+    runs.set(0);
+    run(&mut session, "Probe.Litter");
+    assert!(runs.get() < 200, "{} stops for 8000 records", runs.get());
 }

@@ -101,6 +101,16 @@ fn a_trap_in_a_clicked_command_is_a_failure() {
 }
 
 #[test]
+fn a_clicked_command_that_waits_for_a_key_allows_a_look_and_takes_the_key() {
+    let mut session = with_probe(wheel(), &setup());
+    let script = "Edit.Open T\nclick left 100 100\ntype Probe.ReadKey\nclick middle 30 25\n\
+                  expect no log got a key";
+    assert_eq!(play(&mut session, script).unwrap(), [""; 0]);
+    assert!(matches!(play(&mut session, "System.Date"), Err(SessionError::AwaitsInput)));
+    assert_eq!(play(&mut session, "key a\nSystem.Date\nexpect log got a key").unwrap(), [""; 0]);
+}
+
+#[test]
 fn a_held_button_allows_a_look_but_no_command() {
     let mut session = boot(wheel());
     let drag = "move 670 25\npress right\nmove 750 25\nexpect log Oberon";
