@@ -13,10 +13,13 @@ pub struct MachineOptions {
     /// Memory in MiB, 1 to 32, with the frame buffer above it [default: the real board's layout]
     #[arg(long, value_name = "MIB")]
     mem: Option<u32>,
+    /// Screen size, with the width rounded down to a multiple of 32 [default: 1024x768]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = screen_size)]
+    size: Option<(u32, u32)>,
     /// Leave out the cycles for which the video controller stalls the processor
     #[arg(long)]
     no_video: bool,
-    /// Give up with status 3 at this cycle count [default: 100 billion]
+    /// Give up with status 3 at this cycle count [default: 100 billion; none in a window]
     #[arg(long, value_name = "N")]
     max_cycles: Option<u64>,
 }
@@ -33,15 +36,23 @@ impl MachineOptions {
     /// What the options ask for, unless no such machine can be built.
     pub fn setup(&self) -> anyhow::Result<Setup> {
         let Screen { width, height, .. } = Screen::STANDARD;
-        let layout = match self.mem {
-            Some(mib) => Layout::extended(mib, width, height)?,
-            None => Layout::STANDARD,
+        let layout = match (self.mem, self.size) {
+            (None, None) => Layout::STANDARD,
+            (mib, size) => {
+                let (width, height) = size.unwrap_or((width, height));
+                Layout::extended(mib.unwrap_or(1), width, height)?
+            }
         };
         Ok(Setup {
             config: Config { layout, video: !self.no_video },
             max_cycles: self.max_cycles.unwrap_or(Setup::DEFAULT_MAX_CYCLES),
             ..Setup::new(self.engine()?)
         })
+    }
+
+    /// The value of `--max-cycles`, if it was given.
+    pub fn stated_limit(&self) -> Option<u64> {
+        self.max_cycles
     }
 
     fn engine(&self) -> anyhow::Result<EngineMaker> {
@@ -53,4 +64,11 @@ impl MachineOptions {
             None | Some(EngineName::Jit) => fastest_engine,
         })
     }
+}
+
+fn screen_size(text: &str) -> Result<(u32, u32), &'static str> {
+    let number = |side: &str| side.parse::<u32>().ok();
+    let sides = text.split_once(['x', 'X']).and_then(|(x, y)| number(x).zip(number(y)));
+    let (width, height) = sides.ok_or("expected a width and a height, such as 1280x800")?;
+    Ok((if width < 32 { width } else { width / 32 * 32 }, height))
 }

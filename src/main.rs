@@ -4,6 +4,7 @@ mod commands;
 mod machine_options;
 mod output;
 mod status;
+mod window;
 
 use std::process::ExitCode;
 

@@ -152,7 +152,7 @@ impl Machine {
     /// Called after a load from a device that will give the same value for a while. Goes round
     /// once more, and if that changes nothing but the time, accounts for the further rounds.
     fn skip_waiting_loop(&mut self, limit: u64) {
-        let (start, start_free) = (self.cpu, self.clock.free);
+        let (start, start_free, start_polls) = (self.cpu, self.clock.free, self.devices.polls);
         let mut holds_until = self.devices.last_load_holds_until;
         for length in 1..=MAX_WAITING_LOOP {
             let word = self.fetch(self.cpu.pc);
@@ -169,15 +169,26 @@ impl Machine {
             }
             if self.cpu.pc == start.pc {
                 if self.cpu == start {
-                    self.skip_rounds(length, self.clock.free - start_free, limit, holds_until);
+                    let is_halted = length == 1;
+                    let polls = self.devices.polls - start_polls + u64::from(is_halted);
+                    let free_cycles = self.clock.free - start_free;
+                    let rounds = self.skip_rounds(length, free_cycles, limit, holds_until);
+                    self.devices.polls += rounds * polls;
                 }
                 return;
             }
         }
     }
 
-    /// Accounts for the rounds of a loop whose loads all come before the cycle `holds_until`.
-    fn skip_rounds(&mut self, instructions: u64, free_cycles: u64, limit: u64, holds_until: u64) {
+    /// Accounts for the rounds of a loop whose loads all come before the cycle `holds_until`, and
+    /// tells how many they are.
+    fn skip_rounds(
+        &mut self,
+        instructions: u64,
+        free_cycles: u64,
+        limit: u64,
+        holds_until: u64,
+    ) -> u64 {
         // A load reads in the first of its two cycles, so a round may end one cycle later.
         let end = limit.min(self.clock.free_before(holds_until).saturating_add(1));
         // Even a wait without an end must leave room in the counters.
@@ -186,6 +197,7 @@ impl Machine {
         self.clock.free += rounds * free_cycles;
         self.instructions += rounds * instructions;
         self.skipped_instructions += rounds * instructions;
+        rounds
     }
 }
 

@@ -1,7 +1,9 @@
 //! Drives a running Oberon system and judges its rebuilds.
 
+pub mod clipboard;
 mod disk;
 pub mod input;
+pub mod live;
 mod modules;
 pub mod rebuild;
 pub mod screen;

@@ -4,12 +4,15 @@ mod bare;
 mod batch;
 mod disk;
 mod rebuild;
+mod run;
 
 use crate::status::Status;
 
 /// What the user asked for.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Show the machine in a window
+    Run(run::Args),
     /// Boot without a window, run commands or a script, print the log
     Batch(batch::Args),
     /// Have a system's compiler build itself, and check that it reaches a fixed point
@@ -24,6 +27,7 @@ impl Command {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Command::Run(args) => args.run(),
             Command::Batch(args) => args.run(),
             Command::Rebuild(args) => args.run(),
             Command::Disk(args) => args.run(),

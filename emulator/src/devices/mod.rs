@@ -110,6 +110,7 @@ pub struct Devices {
     pub clipboard: Clipboard,
     /// Until this cycle, repeating the last load gives the same value and changes nothing.
     pub(crate) last_load_holds_until: u64,
+    pub(crate) polls: u64,
 }
 
 impl Devices {
@@ -125,7 +126,15 @@ impl Devices {
             gpio: Gpio::default(),
             clipboard: Clipboard::default(),
             last_load_holds_until: 0,
+            polls: 0,
         }
+    }
+
+    /// How often the guest has looked at what only the outside world can change: the timer, the
+    /// mouse, the switches, the pins or a silent serial line. A host can tell by this that the
+    /// guest waits. It is no part of the machine's state, and engines may differ in it.
+    pub fn polls(&self) -> u64 {
+        self.polls
     }
 
     pub(crate) fn reset(&mut self, cycle: u64) {
@@ -163,6 +172,7 @@ impl Devices {
             _ => (0, NOT_AT_ALL),
         };
         self.last_load_holds_until = holds_until;
+        self.polls += u64::from(port == Port::TIMER || holds_until == FOR_THIS_RUN);
         word
     }
 

@@ -7,6 +7,8 @@ const EXTENDED: u8 = 0xE0;
 const RELEASE: u8 = 0xF0;
 const SHIFT: Key = Key(0x12);
 const CONTROL: Key = Key(0x14);
+/// What a keyboard sends for Pause while Ctrl is held.
+const BREAK: Key = Key(0xE07E);
 
 /// The rows of the keyboard: their characters without and with Shift, and their codes.
 const ROWS: [(&str, &str, &[u8]); 4] = [
@@ -16,15 +18,17 @@ const ROWS: [(&str, &str, &[u8]); 4] = [
     ("zxcvbnm,./", "ZXCVBNM<>?", b"\x1A\x22\x21\x2A\x32\x31\x3A\x41\x49\x4A"),
 ];
 
-/// The keys that have a name. An extended key has E0 in its high byte.
+/// The keys that have a name. An extended key has E0 in its high byte. No real key has the codes
+/// of the wheel, and the stock system ignores them.
 #[rustfmt::skip]
-const NAMED: [(&str, u16); 27] = [
+const NAMED: [(&str, u16); 30] = [
     ("space", 0x29), ("enter", 0x5A), ("tab", 0x0D), ("backspace", 0x66), ("escape", 0x76),
     ("insert", 0xE070), ("delete", 0xE071), ("home", 0xE06C), ("end", 0xE069),
     ("pageup", 0xE07D), ("pagedown", 0xE07A),
     ("up", 0xE075), ("down", 0xE072), ("left", 0xE06B), ("right", 0xE074),
     ("f1", 0x05), ("f2", 0x06), ("f3", 0x04), ("f4", 0x0C), ("f5", 0x03), ("f6", 0x0B),
     ("f7", 0x83), ("f8", 0x0A), ("f9", 0x01), ("f10", 0x09), ("f11", 0x78), ("f12", 0x07),
+    ("wheelup", 0xE061), ("wheeldown", 0xE062), ("break", BREAK.0),
 ];
 
 /// A key, by its scan code.
@@ -76,6 +80,9 @@ pub enum KeyError {
 }
 
 impl Stroke {
+    /// The key that asks a busy guest to stop. It overtakes the events that wait.
+    pub const BREAK: Stroke = Stroke { key: BREAK, shift: false, control: false };
+
     /// The stroke that types a character.
     pub fn typing(character: char) -> Result<Stroke, KeyError> {
         match character {

@@ -86,6 +86,8 @@ impl fmt::Display for Event {
 #[derive(Clone, Debug, Default)]
 pub struct InputQueue {
     waiting: VecDeque<Event>,
+    /// Whether a break waits for room in the keyboard's ring.
+    breaking: bool,
     /// The buttons that are down once every event has been delivered.
     buttons: Buttons,
     /// Reads of the mouse's port until its present state has been seen.
@@ -96,6 +98,10 @@ impl InputQueue {
     /// Adds an event. Of moves in a row that wait with no button down, only the last is kept.
     pub fn push(&mut self, machine: &mut Machine, event: Event) {
         match event {
+            Event::Key(Stroke::BREAK) => {
+                self.breaking = true;
+                return self.deliver(machine);
+            }
             Event::Press(button) => button.set(&mut self.buttons, true),
             Event::Release(button) => button.set(&mut self.buttons, false),
             Event::Move { .. } if !self.holds_a_button() => {
@@ -143,6 +149,10 @@ impl InputQueue {
     }
 
     fn deliver(&mut self, machine: &mut Machine) {
+        if self.breaking && machine.devices.keyboard.room() >= Stroke::BREAK.scan_codes().len() {
+            self.breaking = false;
+            apply(Event::Key(Stroke::BREAK), machine);
+        }
         while self.reads_missing == 0
             && machine.devices.keyboard.waiting() == 0
             && let Some(event) = self.waiting.pop_front()

@@ -24,6 +24,8 @@ pub enum Step {
     Command(String),
     /// Queues keys and mouse events.
     Input(Vec<Event>),
+    /// Queues a text, with LF line ends, for the guest's next look at the clipboard.
+    Clipboard(String),
     /// Lets so many cycles go by.
     Wait(u64),
     /// Runs to this cycle count.

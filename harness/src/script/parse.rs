@@ -30,7 +30,7 @@ pub enum ScriptError {
 pub enum Problem {
     #[error(
         "a step is a command such as System.Date, or starts with type, key, move, press, release, \
-         click, wait, reset, screenshot or expect"
+         click, clipboard, wait, reset, screenshot or expect"
     )]
     UnknownStep,
     #[error("expected {0}")]
@@ -86,6 +86,8 @@ fn step(line: &str, screen: Screen) -> Result<Step, Problem> {
             Step::Input(approach.into_iter().chain(click).collect())
         }
         ("click", []) => return Err(Problem::Form("click BUTTON [X Y]")),
+        ("clipboard", ["\"\""]) => Step::Clipboard(String::new()),
+        ("clipboard", _) => Step::Clipboard(quoted_or_plain(rest)?),
         ("wait", words) => wait(words).ok_or(Problem::Form(
             "wait N cycles, wait N ms, wait N s, wait until CYCLE or wait idle",
         ))?,

@@ -3,7 +3,10 @@
 //! Input steps only queue their events, and timed waits only let time pass. So a script of those
 //! alone is an exact replay. Any other step that follows input first lets the guest deal with it.
 
+use std::sync::mpsc::{self, Sender};
+
 use super::{Expectation, Step};
+use crate::clipboard::{self, Pastes};
 use crate::session::{Failure, Outcome, Session, SessionError};
 use crate::trap::Trap;
 
@@ -40,12 +43,15 @@ pub struct Player<'a> {
     log: String,
     /// Whether input has been queued since the guest last ran.
     fresh_input: bool,
+    pastes: Sender<String>,
 }
 
 impl<'a> Player<'a> {
     /// Starts with what the log has not given yet, usually that of the boot.
     pub fn new(session: &'a mut Session) -> Player<'a> {
-        Player { log: session.take_log(), session, fresh_input: false }
+        let (pastes, queue) = mpsc::channel();
+        clipboard::connect(session.machine_mut(), Pastes(queue));
+        Player { log: session.take_log(), session, fresh_input: false, pastes }
     }
 
     /// The session. After a [`Step::Screenshot`] its screen is the one to save.
@@ -73,6 +79,7 @@ impl<'a> Player<'a> {
                 events.iter().for_each(|&event| self.session.send(event));
                 self.fresh_input = true;
             }
+            Step::Clipboard(text) => _ = self.pastes.send(text.clone()),
             Step::Reset => {
                 self.finish_input()?;
                 self.session.reset();

@@ -1,0 +1,46 @@
+//! The far side of the guest's clipboard device, in the host's form of text.
+
+use std::sync::mpsc::Receiver;
+
+use risc5_disk_image::text::with_line_ends;
+use risc5_emulator::Machine;
+use risc5_emulator::devices::HostClipboard;
+
+/// A clipboard that holds Unicode text.
+pub trait TextClipboard {
+    /// The text, with any line ends; empty if there is none.
+    fn get(&mut self) -> String;
+    /// Replaces it by a text with LF line ends.
+    fn set(&mut self, text: String);
+}
+
+/// Lets the guest use `clipboard`. It sees UTF-8 with CR line ends.
+pub fn connect(machine: &mut Machine, clipboard: impl TextClipboard + 'static) {
+    machine.devices.clipboard.connect(Box::new(Converted(clipboard)));
+}
+
+struct Converted<C>(C);
+
+impl<C: TextClipboard> HostClipboard for Converted<C> {
+    fn get(&mut self) -> Vec<u8> {
+        with_line_ends(self.0.get().as_bytes(), b'\r')
+    }
+
+    fn set(&mut self, text: &[u8]) {
+        // Bytes that are not UTF-8 are taken as Latin-1, which loses none of them.
+        let text = String::from_utf8(with_line_ends(text, b'\n'))
+            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
+        self.0.set(text);
+    }
+}
+
+/// The clipboard of a script: each text serves one paste, and what the guest copies is dropped.
+pub(crate) struct Pastes(pub Receiver<String>);
+
+impl TextClipboard for Pastes {
+    fn get(&mut self) -> String {
+        self.0.try_recv().unwrap_or_default()
+    }
+
+    fn set(&mut self, _: String) {}
+}

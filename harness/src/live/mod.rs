@@ -1,0 +1,141 @@
+//! A machine that a person sits at, in a window or a browser. It may run any guest at all.
+//!
+//! The host brings the wall clock, the events and the pixels. Each time it wakes up it sends the
+//! events that have come, calls [`Console::run_slice`] until that has nothing to do or the time for
+//! one frame is used up, and shows the frame buffer.
+
+mod pace;
+mod record;
+
+use std::time::Duration;
+
+use risc5_disk_image::Image;
+use risc5_emulator::devices::Port;
+use risc5_emulator::{Computer, Machine, Stop};
+
+use crate::clipboard::{self, TextClipboard};
+use crate::input::{Event, InputQueue};
+use crate::screen;
+use crate::session::{Session, SessionError};
+use crate::setup::Setup;
+pub use pace::Pace;
+use pace::{Pacer, SLICE};
+use record::{Recorded, Recorder};
+
+/// What a boot on a copy of an image has shown.
+#[derive(Debug)]
+pub enum Trial {
+    /// The system is up at this cycle, which is where scripts begin.
+    Up(u64),
+    /// The guest may well run, but scripts cannot drive it.
+    Foreign(SessionError),
+}
+
+impl Trial {
+    /// Boots a copy of `image`. The one error is a system that would ruin itself in this layout.
+    pub fn boot(image: Image, setup: &Setup) -> Result<Trial, SessionError> {
+        let mut session = Session::power_up(image, setup);
+        let booted = session.finish_boot();
+        // An unknown system's exports may mislead. If it draws in the right place, all is well.
+        let is_blank = session.computer().frame_buffer().iter().all(|&pixels| pixels == 0);
+        match booted {
+            Ok(()) => Ok(Trial::Up(session.counts().cycles)),
+            Err(error @ SessionError::IgnoresLayout) if is_blank => Err(error),
+            Err(error) => Ok(Trial::Foreign(error)),
+        }
+    }
+}
+
+/// A computer with its keyboard, its mouse and a sense of the wall clock.
+pub struct Console {
+    computer: Computer,
+    input: InputQueue,
+    pacer: Pacer,
+    recorder: Recorder,
+    led_writes: Vec<u8>,
+}
+
+impl Console {
+    /// Takes a computer that has not run yet. The wall clock starts at zero.
+    pub fn new(computer: Computer, pace: Pace) -> Console {
+        Console {
+            computer,
+            input: InputQueue::default(),
+            pacer: Pacer::new(pace),
+            recorder: Recorder::default(),
+            led_writes: Vec::new(),
+        }
+    }
+
+    /// The machine.
+    pub fn machine(&self) -> &Machine {
+        &self.computer
+    }
+
+    /// The machine, for serving its devices. A recording does not hear of what is done to it.
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.computer
+    }
+
+    /// Lets the guest use a clipboard.
+    pub fn connect_clipboard(&mut self, host: impl TextClipboard + 'static) {
+        clipboard::connect(&mut self.computer, Recorded(host, self.recorder.clone()));
+    }
+
+    /// Queues a key or a mouse event.
+    pub fn send(&mut self, event: Event) {
+        self.recorder.note_at(self.computer.cycles(), event);
+        self.input.push(&mut self.computer, event);
+        self.pacer.note_input();
+    }
+
+    /// Presses the reset button.
+    pub fn reset(&mut self) {
+        self.recorder.note_at(self.computer.cycles(), "reset");
+        self.input.reset(&mut self.computer);
+        self.pacer.note_input();
+    }
+
+    /// Runs a millisecond of guest time if that is due at `now`, and tells whether it was.
+    pub fn run_slice(&mut self, now: Duration) -> bool {
+        let is_due = self.pacer.is_due(self.computer.cycles(), now);
+        if is_due {
+            let polls_before = self.computer.devices.polls();
+            self.run_until(self.computer.cycles() + SLICE);
+            self.pacer.note_slice(self.computer.devices.polls() - polls_before);
+        }
+        is_due
+    }
+
+    /// Runs until the cycle count is at least `cycle`, whatever the wall clock says.
+    pub fn run_until(&mut self, cycle: u64) {
+        while self.computer.cycles() < cycle {
+            if let Stop::Store(Port::LEDS, word) = self.input.run(&mut self.computer, cycle) {
+                self.led_writes.push(word as u8);
+            }
+        }
+    }
+
+    /// What the guest has stored to the LEDs since this was last asked, if that port is watched.
+    pub fn take_led_writes(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.led_writes)
+    }
+
+    /// Runs to the cycle of [`Trial::Up`], and records from there. Call it before any input.
+    pub fn start_recording(&mut self, system_up: u64) {
+        self.run_until(system_up);
+        self.pacer.restart(self.computer.cycles());
+        self.recorder.start();
+    }
+
+    /// Adds the present cycle count and screen to the recording, so that a replay checks them.
+    pub fn record_checkpoint(&mut self) {
+        let expectation = format!("expect screen {:08X}", screen::crc32(&self.computer));
+        self.recorder.note_at(self.computer.cycles(), expectation);
+    }
+
+    /// The lines that the recording has gained since this was last asked.
+    pub fn take_recorded(&mut self) -> String {
+        self.recorder.take()
+    }
+}

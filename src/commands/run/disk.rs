@@ -1,0 +1,105 @@
+//! The image in the card slot, and keeping the guest's work in its file.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::Context;
+use risc5_disk_image::{DiskError, Image, WriteThrough};
+use risc5_emulator::Machine;
+use risc5_emulator::devices::{Block, BlockStore};
+use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
+use risc5_harness::LiveDisk;
+
+/// The guest's disk.
+pub enum Disk {
+    /// Its changes end with the run.
+    Scratch(LiveDisk),
+    /// Its changes go to the image file.
+    Saved(SavedDisk),
+}
+
+/// An image file that follows the guest's writes.
+#[derive(Clone)]
+pub struct SavedDisk(Rc<RefCell<Saving>>);
+
+struct Saving {
+    /// Taken when the run ends.
+    file: Option<WriteThrough>,
+    /// The card cannot tell the guest of a failure, so the first one waits here.
+    failure: Option<DiskError>,
+}
+
+impl Disk {
+    /// Puts `image` into the card slot, where the guest works on its own copy.
+    pub fn insert_scratch(machine: &mut Machine, image: Image) -> Disk {
+        Disk::Scratch(LiveDisk::insert(machine, image))
+    }
+
+    /// Locks an image file and puts it into the card slot.
+    pub fn insert_saved(machine: &mut Machine, path: &Path) -> anyhow::Result<Disk> {
+        let file = WriteThrough::open(path)
+            .map_err(|error| anyhow::anyhow!("{error}; --read-only runs it without saving"))?;
+        let disk = SavedDisk(Rc::new(RefCell::new(Saving { file: Some(file), failure: None })));
+        machine.devices.spi.card.insert(Box::new(disk.clone()));
+        Ok(Disk::Saved(disk))
+    }
+
+    /// Passes the guest's writes on. An error means that work is not being saved.
+    pub fn poll(&self, machine: &Machine) -> Result<(), DiskError> {
+        match self {
+            Disk::Scratch(disk) => disk.check(),
+            Disk::Saved(disk) => {
+                let guest_time = Duration::from_millis(machine.cycles() / CYCLES_PER_MILLISECOND);
+                disk.with_file(|file| file.poll(guest_time));
+                disk.0.borrow_mut().failure.take().map_or(Ok(()), Err)
+            }
+        }
+    }
+
+    /// Whether the guest is known not to be in the middle of a change that is to be saved.
+    pub fn is_settled(&self) -> bool {
+        match self {
+            Disk::Scratch(_) => true,
+            Disk::Saved(disk) => disk.0.borrow().file.as_ref().is_none_or(WriteThrough::is_settled),
+        }
+    }
+
+    /// Stores what is left. If the file lacks some of the work, all of it goes to another file,
+    /// which the error names.
+    pub fn close(self) -> anyhow::Result<()> {
+        let Disk::Saved(disk) = self else { return Ok(()) };
+        let file = disk.0.borrow_mut().file.take().expect("only this takes the file");
+        let image = file.image().clone();
+        let Err(error) = file.close() else { return Ok(()) };
+        let copy = rescue(&image).with_context(|| format!("{error}, and no copy could be made"))?;
+        anyhow::bail!("{error}; the disk as the guest left it is in {}", copy.display())
+    }
+}
+
+fn rescue(image: &Image) -> anyhow::Result<PathBuf> {
+    let file = tempfile::Builder::new().prefix("risc5-rescued-").suffix(".dsk").tempfile()?;
+    let path = file.into_temp_path();
+    image.save(&path)?;
+    Ok(path.keep()?)
+}
+
+impl SavedDisk {
+    fn with_file(&self, job: impl FnOnce(&mut WriteThrough) -> Result<(), DiskError>) {
+        let mut saving = self.0.borrow_mut();
+        if let Some(Err(error)) = saving.file.as_mut().map(job) {
+            saving.failure.get_or_insert(error);
+        }
+    }
+}
+
+impl BlockStore for SavedDisk {
+    fn read_block(&mut self, number: u32, block: &mut Block) {
+        self.with_file(|file| file.read_block(number).map(|read| *block = read));
+    }
+
+    fn write_block(&mut self, number: u32, block: &Block) {
+        self.with_file(|file| file.write_block(number, block));
+    }
+}
