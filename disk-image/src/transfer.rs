@@ -36,7 +36,7 @@ impl Conversion {
     }
 }
 
-/// A host file, ready to be written to an image.
+/// A file on its way between the host and a guest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostFile {
     /// Its name on the image: the last part of its path.
@@ -66,6 +66,20 @@ impl HostFile {
         }
         Ok(HostFile { name: name.to_owned(), contents })
     }
+
+    /// Writes the file into a host folder under its own name, whole or not at all. A name that the
+    /// file system does not allow is refused, and a symbolic link of that name is replaced, not
+    /// followed, so nothing outside the folder is touched.
+    pub fn write_into(&self, folder: &Path) -> Result<(), DiskError> {
+        validate_name(&self.name)?;
+        let path = folder.join(&self.name);
+        let write = || {
+            let mut copy = temporary_beside(&path)?;
+            copy.write_all(&self.contents)?;
+            copy.persist(&path).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(DiskError::host("write", &path))
+    }
 }
 
 impl Image {
@@ -91,23 +105,14 @@ impl Image {
         Ok(())
     }
 
-    /// Writes a file into a host folder under its own name, whole or not at all. A name that the
-    /// file system does not allow is refused, and a symbolic link of that name is replaced, not
-    /// followed, so nothing outside the folder is touched.
+    /// Copies a file into a host folder, as [`HostFile::write_into`] does.
     pub fn get(
         &self,
         file: &FileInfo,
         folder: &Path,
         conversion: Conversion,
     ) -> Result<(), DiskError> {
-        validate_name(&file.name)?;
-        let contents = self.contents(file)?;
-        let path = folder.join(&file.name);
-        let write = || {
-            let mut copy = temporary_beside(&path)?;
-            copy.write_all(&conversion.to_host(&file.name, &contents))?;
-            copy.persist(&path).map(drop).map_err(|failure| failure.error)
-        };
-        write().map_err(DiskError::host("write", &path))
+        let contents = conversion.to_host(&file.name, &self.contents(file)?).into_owned();
+        HostFile { name: file.name.clone(), contents }.write_into(folder)
     }
 }

@@ -8,6 +8,7 @@ mod modules;
 pub mod rebuild;
 pub mod screen;
 pub mod script;
+pub mod serial;
 mod session;
 mod setup;
 mod trap;

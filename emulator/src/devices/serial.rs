@@ -86,6 +86,13 @@ impl Serial {
         }));
     }
 
+    /// Takes back all that the guest has not read by `cycle`, even the byte that has arrived.
+    pub fn withdraw(&mut self, cycle: u64) {
+        self.advance(cycle);
+        self.queue.clear();
+        (self.incoming, self.received) = (None, false);
+    }
+
     /// The number of bytes for the guest that it has not read yet.
     pub fn unread(&self) -> usize {
         self.queue.len() + usize::from(self.incoming.is_some()) + usize::from(self.received)

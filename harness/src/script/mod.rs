@@ -4,6 +4,7 @@ mod parse;
 mod player;
 
 use crate::input::Event;
+use crate::serial::LineEvent;
 
 pub use parse::{MAX_SCRIPT_BYTES, Problem, ScriptError, parse};
 pub use player::{Played, Player, StepFailure};
@@ -26,6 +27,8 @@ pub enum Step {
     Input(Vec<Event>),
     /// Queues a text, with LF line ends, for the guest's next look at the clipboard.
     Clipboard(String),
+    /// Acts on the serial line.
+    Serial(LineEvent),
     /// Lets so many cycles go by.
     Wait(u64),
     /// Runs to this cycle count.

@@ -6,6 +6,7 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
 use super::{Expectation, Line, Step};
 use crate::input::{Button, Event, KeyError, Stroke};
+use crate::serial::LineEvent;
 use crate::session::split_command;
 
 /// The longest script: hours of recorded mouse moves.
@@ -30,7 +31,7 @@ pub enum ScriptError {
 pub enum Problem {
     #[error(
         "a step is a command such as System.Date, or starts with type, key, move, press, release, \
-         click, clipboard, wait, reset, screenshot or expect"
+         click, clipboard, serial, wait, reset, screenshot or expect"
     )]
     UnknownStep,
     #[error("expected {0}")]
@@ -88,6 +89,10 @@ fn step(line: &str, screen: Screen) -> Result<Step, Problem> {
         ("click", []) => return Err(Problem::Form("click BUTTON [X Y]")),
         ("clipboard", ["\"\""]) => Step::Clipboard(String::new()),
         ("clipboard", _) => Step::Clipboard(quoted_or_plain(rest)?),
+        ("serial", words) => Step::Serial(
+            LineEvent::parse(words)
+                .ok_or(Problem::Form("bytes as pairs of hex digits, or serial withdraw"))?,
+        ),
         ("wait", words) => wait(words).ok_or(Problem::Form(
             "wait N cycles, wait N ms, wait N s, wait until CYCLE or wait idle",
         ))?,

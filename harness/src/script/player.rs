@@ -80,6 +80,7 @@ impl<'a> Player<'a> {
                 self.fresh_input = true;
             }
             Step::Clipboard(text) => _ = self.pastes.send(text.clone()),
+            Step::Serial(event) => event.apply(self.session.machine_mut()),
             Step::Reset => {
                 self.finish_input()?;
                 self.session.reset();

@@ -4,6 +4,7 @@ mod boot;
 mod commands;
 mod input;
 mod scripts;
+mod serial;
 
 use risc5_disk_image::{Image, text};
 use risc5_emulator::{Interpreter, fastest_engine};

@@ -1,0 +1,47 @@
+//! What `run` plugs into the serial line: two host files, or else PCLink and its job files.
+
+mod jobs;
+mod streams;
+
+use std::path::{Path, PathBuf};
+
+use risc5_emulator::Machine;
+use risc5_harness::serial::{LineEvent, LineState};
+
+use jobs::Jobs;
+use streams::Streams;
+
+/// Where the serial line leads.
+#[derive(clap::Args)]
+pub struct SerialOptions {
+    /// Feed the serial line from a file, a named pipe or a device. Turns PCLink off
+    #[arg(long, value_name = "FILE")]
+    serial_in: Option<PathBuf>,
+    /// Write what the guest sends to a file, a named pipe or a device. Turns PCLink off
+    #[arg(long, value_name = "FILE")]
+    serial_out: Option<PathBuf>,
+}
+
+impl SerialOptions {
+    /// Opens what the options name. No file of `spared`, such as the image, is ever written.
+    pub fn connect(&self, spared: &[&Path]) -> anyhow::Result<Box<dyn FarEnd>> {
+        Ok(match (self.serial_in.as_deref(), self.serial_out.as_deref()) {
+            (None, None) => Box::new(Jobs::new(spared)),
+            (input, output) => Box::new(Streams::open(input, output, spared)?),
+        })
+    }
+}
+
+/// The host's end of the line. It never waits, and reports on standard error.
+pub trait FarEnd {
+    /// Takes what the guest has sent, and says what to do to the line.
+    fn answer(&mut self, line: LineState) -> Option<LineEvent>;
+
+    /// Whether only the speed of the line holds data up, so that the machine should run flat out.
+    fn is_busy(&self) -> bool;
+
+    /// Serves the line between two runs of the machine. Gives what a recording has to repeat.
+    fn exchange(&mut self, machine: &mut Machine) -> Option<LineEvent> {
+        self.answer(LineState::take(machine)).inspect(|event| event.apply(machine))
+    }
+}
