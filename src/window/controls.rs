@@ -147,6 +147,7 @@ impl Controls {
             (Key::Pause | Key::Period, ..) if self.control() => {
                 self.send(Event::Key(Stroke::BREAK));
             }
+            (Key::Space, ..) if self.control() => self.strike("space"),
             (_, Some(index), _) if self.control() => {
                 self.strike(&char::from(b'a' + index).to_string());
             }
@@ -157,7 +158,7 @@ impl Controls {
 
     fn character(&mut self, character: char) {
         let came_as_key = character.is_control()
-            || self.control() && (character.is_alphabetic() || self.holds(Key::Period));
+            || self.control() && (character.is_alphabetic() || character == ' ' || self.holds(Key::Period));
         if came_as_key {
             return;
         }

@@ -129,8 +129,7 @@ impl Window {
 
     /// What the user has asked for since the last call, which should be [`POLL_INTERVAL`] ago.
     pub fn poll(&mut self) -> anyhow::Result<Vec<Action>> {
-        self.native.update();
-        for event in self.desktop.events(&mut self.native, self.keys.try_iter().collect())? {
+        for event in self.desktop.events(&mut self.native, &self.keys)? {
             self.controls.handle(event, |x, y| self.canvas.locate(x, y));
         }
         let mut actions = self.controls.take_actions();

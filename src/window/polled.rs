@@ -1,5 +1,6 @@
 //! The mouse and the desktop under Windows and macOS, as far as minifb tells of them.
 
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use minifb::{MouseButton, MouseMode, Scale, Window};
@@ -44,8 +45,9 @@ impl Desktop {
     pub fn events(
         &mut self,
         window: &mut Window,
-        keys: Vec<HostEvent>,
+        keys: &Receiver<HostEvent>,
     ) -> anyhow::Result<Vec<HostEvent>> {
+        window.update();
         let mut events = vec![pointer(window)];
         for (index, was_down) in self.buttons.iter_mut().enumerate() {
             let down = window.get_mouse_down(BUTTONS[index]);
@@ -55,7 +57,7 @@ impl Desktop {
         }
         let turn = window.get_scroll_wheel().filter(|&(_, y)| y != 0.0);
         events.extend(turn.map(|(_, y)| HostEvent::Wheel { up: y > 0.0 }));
-        events.extend(keys);
+        events.extend(keys.try_iter());
         if std::mem::replace(&mut self.focused, window.is_active()) && !self.focused {
             events.push(HostEvent::FocusLost);
         }

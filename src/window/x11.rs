@@ -2,8 +2,12 @@
 //!
 //! minifb keeps only the latest state of the buttons, so it loses a click that comes and goes while
 //! a large frame is being sent. A second connection therefore lays an invisible window over
-//! minifb's, and gets every mouse event in order. Keys pass through that window to minifb.
+//! minifb's, and gets every mouse event in order. Keys pass through that window to minifb, which
+//! knows the layout; the second connection hears of them too, and so knows their places in the order.
 
+use std::collections::VecDeque;
+use std::iter;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use minifb::{Scale, Window};
@@ -15,12 +19,16 @@ use x11rb::protocol::xproto::{
     WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
-use x11rb::wrapper::ConnectionExt as _;
 
 use super::controls::HostEvent;
 
 /// Events queue up, so this bounds only their delay.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(8);
+
+/// After any event, minifb is asked for news in each of so many polls.
+const ATTENTIVE_POLLS: u64 = 100;
+/// Later it is asked once in so many. Its only news can then be that the window was closed.
+const POLLS_AT_REST: u64 = 12;
 
 /// The largest side of a window.
 const MAX_SIDE: u16 = i16::MAX as u16;
@@ -31,6 +39,9 @@ pub struct Desktop {
     root: u32,
     size: (usize, usize),
     exposed: bool,
+    /// What minifb has made of key events that have not been seen here yet.
+    keys: VecDeque<HostEvent>,
+    quiet_polls: u64,
 }
 
 impl Desktop {
@@ -39,7 +50,14 @@ impl Desktop {
         let (connection, screen) = x11rb::connect(None)?;
         let screen = &connection.setup().roots[screen];
         let size = (screen.width_in_pixels.into(), screen.height_in_pixels.into());
-        Ok(Desktop { root: screen.root, size, connection, exposed: false })
+        Ok(Desktop {
+            root: screen.root,
+            size,
+            connection,
+            exposed: false,
+            keys: VecDeque::new(),
+            quiet_polls: 0,
+        })
     }
 
     /// The largest zoom at which `picture` leaves a tenth of the desktop free.
@@ -66,6 +84,7 @@ impl Desktop {
             .check()?;
         connection.map_window(cover)?;
         let others = EventMask::EXPOSURE
+            | EventMask::STRUCTURE_NOTIFY
             | EventMask::FOCUS_CHANGE
             | EventMask::KEY_PRESS
             | EventMask::KEY_RELEASE;
@@ -93,36 +112,52 @@ impl Desktop {
         Ok(())
     }
 
-    /// The events since the last call, with minifb's `keys` in their place among them.
+    /// The events since the last call, with minifb's `keys` in their places among them.
     pub fn events(
         &mut self,
-        _window: &mut Window,
-        mut keys: Vec<HostEvent>,
+        window: &mut Window,
+        keys: &Receiver<HostEvent>,
     ) -> anyhow::Result<Vec<HostEvent>> {
-        if !keys.is_empty() {
-            // Whatever came before those keys must have arrived here too.
-            self.connection.sync()?;
+        let arrived = iter::from_fn(|| self.connection.poll_for_event().transpose());
+        let arrived: Vec<Event> = arrived.collect::<Result<_, _>>()?;
+        self.quiet_polls = if arrived.is_empty() { self.quiet_polls + 1 } else { 0 };
+        if self.quiet_polls < ATTENTIVE_POLLS || self.quiet_polls.is_multiple_of(POLLS_AT_REST) {
+            // This asks the server, so minifb then has every key that has arrived here.
+            window.update();
         }
+        let overdue = self.keys.len();
+        self.keys.extend(keys.try_iter());
+        let fresh = self.keys.len() - overdue;
+
         let mut events = Vec::new();
-        while let Some(event) = self.connection.poll_for_event()? {
-            let at = |x: i16, y: i16| HostEvent::Pointer(x.into(), y.into());
-            match event {
-                Event::KeyPress(_) | Event::KeyRelease(_) => events.append(&mut keys),
-                Event::MotionNotify(motion) => {
-                    events.pop_if(|last| matches!(last, HostEvent::Pointer(..)));
-                    events.push(at(motion.event_x, motion.event_y));
-                }
-                Event::EnterNotify(entry) => events.push(at(entry.event_x, entry.event_y)),
-                Event::ButtonPress(press) => events.extend(button(press.detail, true)),
-                Event::ButtonRelease(release) => events.extend(button(release.detail, false)),
-                Event::FocusOut(_) => events.push(HostEvent::FocusLost),
-                Event::Expose(_) => self.exposed = true,
-                _ => {}
+        arrived.into_iter().for_each(|event| self.translate(event, &mut events));
+        // An input method makes characters with no key event of their own.
+        events.extend(self.keys.drain(..self.keys.len().saturating_sub(fresh)));
+        Ok(events)
+    }
+
+    fn translate(&mut self, event: Event, events: &mut Vec<HostEvent>) {
+        let at = |x: i16, y: i16| HostEvent::Pointer(x.into(), y.into());
+        match event {
+            Event::KeyPress(_) => {
+                events.extend(self.keys.pop_front_if(|key| matches!(key, HostEvent::Key(_, true))));
+                events.extend(self.keys.pop_front_if(|key| matches!(key, HostEvent::Character(_))));
             }
+            Event::KeyRelease(_) => {
+                events
+                    .extend(self.keys.pop_front_if(|key| matches!(key, HostEvent::Key(_, false))));
+            }
+            Event::MotionNotify(motion) => {
+                events.pop_if(|last| matches!(last, HostEvent::Pointer(..)));
+                events.push(at(motion.event_x, motion.event_y));
+            }
+            Event::EnterNotify(entry) => events.push(at(entry.event_x, entry.event_y)),
+            Event::ButtonPress(press) => events.extend(button(press.detail, true)),
+            Event::ButtonRelease(release) => events.extend(button(release.detail, false)),
+            Event::FocusOut(_) => events.push(HostEvent::FocusLost),
+            Event::Expose(_) => self.exposed = true,
+            _ => {}
         }
-        // Keys that are left had their turn before the last call.
-        keys.append(&mut events);
-        Ok(keys)
     }
 
     /// Whether the window has lost some of its pixels since this was last asked.

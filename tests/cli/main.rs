@@ -5,3 +5,5 @@ mod batch;
 mod disk;
 mod disk_guest;
 mod rebuild;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,76 @@
+//! An X server of the test's own, with real key and mouse events and screenshots.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::rust_connection::RustConnection;
+
+/// A desktop with no window manager: keys go to the window under the pointer.
+pub struct Desktop {
+    server: Child,
+    name: String,
+    size: (u16, u16),
+    pub connection: RustConnection,
+}
+
+impl Desktop {
+    pub fn new(width: u16, height: u16) -> Desktop {
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-terminate", "-screen", "0"])
+            .arg(format!("{width}x{height}x24"))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Xvfb is installed");
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let name = format!(":{}", number.trim());
+        let (connection, _) = x11rb::connect(Some(&name)).unwrap();
+        Desktop { server, name, size: (width, height), connection }
+    }
+
+    /// A program that will use this desktop.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.name).env_remove("XMODIFIERS");
+        command
+    }
+
+    /// Runs a program to its end, and gives what it has printed.
+    pub fn run<'a>(&self, program: &str, arguments: impl IntoIterator<Item = &'a str>) -> String {
+        let output = self.command(program).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{program}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Gives a chain of commands to xdotool.
+    pub fn act(&self, commands: &str) {
+        self.run("xdotool", commands.split_whitespace());
+    }
+
+    /// Types as fast as the server takes it.
+    pub fn type_text(&self, text: &str) {
+        self.run("xdotool", ["type", "--delay", "0", text]);
+    }
+
+    pub fn root(&self) -> u32 {
+        self.connection.setup().roots[0].root
+    }
+
+    /// The colours of all pixels, top row first.
+    pub fn screenshot(&self) -> Vec<u32> {
+        let (width, height) = self.size;
+        let image =
+            self.connection.get_image(ImageFormat::Z_PIXMAP, self.root(), 0, 0, width, height, !0);
+        let bytes = image.unwrap().reply().unwrap().data;
+        bytes.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel) & 0xFF_FFFF).collect()
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        super::terminate(&mut self.server);
+    }
+}

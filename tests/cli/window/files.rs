@@ -1,0 +1,105 @@
+//! What a run leaves behind: the image, a recording and the clipboard.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+
+use risc5_disk_image::Image;
+use serde_json::Value;
+
+use super::{Bench, RISC5, echo_image, eventually, refusal, system_image};
+
+fn holds_the_saved_file(image: &Image) -> bool {
+    image.read("Saved.Data").is_ok_and(|contents| contents == [7; 100_000])
+}
+
+#[test]
+fn work_reaches_the_image_during_the_run_and_a_second_writer_is_refused() {
+    let bench = Bench::new(&system_image());
+    let mut run = bench.start("");
+    bench.click_command("Desk.Save");
+    eventually("the file is saved", || {
+        Image::open(bench.path("a.dsk")).is_ok_and(|image| holds_the_saved_file(&image))
+    });
+    let reason = refusal(&mut bench.risc5("run a.dsk --max-cycles 1"));
+    assert!(reason.contains("another program") && reason.contains("--read-only"), "{reason}");
+    assert_eq!(run.quit(), Some(0));
+}
+
+#[test]
+fn a_read_only_image_is_refused_at_once_and_runs_without_saving() {
+    let bench = Bench::new(&system_image());
+    let before = fs::read(bench.path("a.dsk")).unwrap();
+    fs::set_permissions(bench.path("a.dsk"), PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(refusal(&mut bench.risc5("run a.dsk --max-cycles 1")).contains("it is read-only"));
+
+    let mut run = bench.start("--read-only");
+    bench.click_command("Desk.Save");
+    run.await_leds(2);
+    assert_eq!(run.quit(), Some(0));
+    assert!(fs::read(bench.path("a.dsk")).unwrap() == before);
+}
+
+#[test]
+fn a_failed_write_is_shown_at_once_and_the_work_is_rescued() {
+    let bench = Bench::new(&system_image());
+    let blocks = fs::metadata(bench.path("a.dsk")).unwrap().len() / 512;
+    let mut limited = bench.desktop.command("sh");
+    let script = format!("trap '' XFSZ; ulimit -S -f {blocks}; exec \"$0\" run a.dsk --leds");
+    limited.args(["-c", &script, RISC5]).current_dir(&bench.folder);
+    limited.env("TMPDIR", bench.folder.path());
+    let mut run = bench.launch(limited);
+    bench.click_command("Desk.Save");
+    eventually("the terminal has the error", || run.errors().contains("not being saved"));
+    eventually("the window has the error", || bench.desktop.screenshot()[0] != 0);
+
+    bench.desktop.run("prlimit", ["--fsize=unlimited", "--pid", &run.child.id().to_string()]);
+    run.await_leds(2);
+    assert_eq!(run.quit(), Some(1));
+    let errors = run.errors();
+    let (_, copy) = errors.trim().rsplit_once(" is in ").expect(&errors);
+    assert!(holds_the_saved_file(&Image::open(copy).unwrap()));
+    assert!(Image::open(bench.path("a.dsk")).unwrap().files().is_ok());
+}
+
+#[test]
+fn a_recording_with_a_paste_and_a_reset_replays_to_the_same_screen_and_cycle() {
+    let bench = Bench::new(&system_image());
+    fs::copy(bench.path("a.dsk"), bench.path("before.dsk")).unwrap();
+    fs::write(bench.path("text"), "one \"line\"\r\ntwo").unwrap();
+    let mut xclip = bench.desktop.command("xclip");
+    xclip.args(["-selection", "clipboard"]).arg(bench.path("text"));
+    assert!(xclip.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
+
+    let mut run = bench.start("--record script");
+    bench.click_command("Desk.Paste");
+    run.await_leds(1);
+    let copied = bench.desktop.run("xclip", ["-out", "-selection", "clipboard"]);
+    assert_eq!(copied, "one \"line\"\ntwo\n!");
+    bench.desktop.act("key F12");
+    run.await_leds(super::BOOTED);
+    bench.desktop.act("mousemove 670 37 click 2");
+    run.await_leds(1);
+    assert_eq!(run.quit(), Some(0));
+
+    let script = fs::read_to_string(bench.path("script")).unwrap();
+    let replay = bench.risc5("batch before.dsk --script script --json").output().unwrap();
+    let report: Value = serde_json::from_slice(&replay.stdout).unwrap();
+    assert!(replay.status.success(), "{report}\n{script}");
+    let screen = report["screen_crc32"].as_str().unwrap();
+    let end = format!("wait until {}\nexpect screen {screen}\n", report["cycles"]);
+    assert!(script.ends_with(&end) && script.contains("\nreset\n"), "{end}\n{script}");
+    assert_eq!(report["log"].as_str().unwrap().matches("one \"line\"\ntwo").count(), 2);
+}
+
+#[test]
+fn a_recording_that_would_do_harm_or_be_useless_is_refused() {
+    for (image, script, cause) in
+        [(system_image(), "a.dsk", "it is an input"), (echo_image(), "script", "could not replay")]
+    {
+        let bench = Bench::new(&image);
+        let arguments = format!("run a.dsk --max-cycles 1 --record {script}");
+        let reason = refusal(&mut bench.risc5(&arguments));
+        assert!(reason.contains(cause), "{reason}");
+    }
+}

@@ -1,0 +1,166 @@
+//! `risc5 run`, in a real window. Guests answer on the LEDs, which `--leds` prints.
+
+mod desktop;
+mod files;
+mod input;
+mod picture;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use risc5_disk_image::{Image, Kind};
+use risc5_emulator::{asm, fastest_engine};
+use risc5_harness::{Session, Setup};
+use tempfile::TempDir;
+
+use desktop::Desktop;
+
+const RISC5: &str = env!("CARGO_BIN_EXE_risc5");
+/// How long a test waits for something that takes milliseconds on an idle host.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// What the ROM shows on the LEDs last.
+const BOOTED: u8 = 0x84;
+
+fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Asks a child to end, and gives its exit status.
+fn terminate(child: &mut Child) -> Option<i32> {
+    if child.try_wait().unwrap().is_none() {
+        let request = format!("kill {}", child.id());
+        Command::new("sh").args(["-c", &request]).status().unwrap();
+    }
+    child.wait().unwrap().code()
+}
+
+/// An image that holds `echo.s` and nothing else.
+fn echo_image() -> Image {
+    let mut image = Image::new(Kind::FileSystem);
+    image.write_boot_area(asm::assemble(include_str!("echo.s")).unwrap().bytes()).unwrap();
+    image
+}
+
+/// The wheel's image, with `Desk.Mod` compiled.
+fn system_image() -> Image {
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let mut image = Image::open(test_support::wheel()).unwrap();
+        image.write("Desk.Mod", include_str!("Desk.Mod").replace('\n', "\r").as_bytes()).unwrap();
+        let mut session = Session::boot(image, &Setup::new(fastest_engine)).unwrap();
+        let outcome = session.run_command("ORP.Compile Desk.Mod/s").unwrap();
+        assert_eq!(outcome.failure, None, "{}", outcome.log);
+        session.image().to_bytes().unwrap()
+    });
+    Image::from_bytes(BYTES.clone()).unwrap()
+}
+
+/// A desktop, and a folder with an image `a.dsk`.
+struct Bench {
+    desktop: Desktop,
+    folder: TempDir,
+}
+
+impl Bench {
+    /// The window will fill the desktop, so that both have the same coordinates.
+    fn new(image: &Image) -> Bench {
+        Bench::on(Desktop::new(1024, 768), image)
+    }
+
+    fn on(desktop: Desktop, image: &Image) -> Bench {
+        let bench = Bench { desktop, folder: tempfile::tempdir().unwrap() };
+        image.save(bench.path("a.dsk")).unwrap();
+        bench
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn risc5(&self, arguments: &str) -> Command {
+        let mut command = self.desktop.command(RISC5);
+        command.current_dir(&self.folder).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs the image, and waits until the ROM has handed over.
+    fn start(&self, options: &str) -> Run {
+        self.launch(self.risc5(&format!("run a.dsk --leds {options}")))
+    }
+
+    fn launch(&self, mut command: Command) -> Run {
+        let errors = self.path("errors");
+        let stderr = fs::File::create(&errors).unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
+        let (sender, leds) = mpsc::channel();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        thread::spawn(move || {
+            lines.map(|line| lamps(&line)).try_for_each(|leds| sender.send(leds))
+        });
+        let run = Run { child, leds, errors };
+        run.await_leds(BOOTED);
+        run
+    }
+
+    /// Types a command into the log, on the line below the greeting, and clicks on it.
+    fn click_command(&self, command: &str) {
+        self.desktop.act("mousemove 900 200 click 1");
+        self.desktop.type_text(&format!("{command} "));
+        self.desktop.act("mousemove 670 37 click 2");
+    }
+}
+
+fn lamps(line: &str) -> u8 {
+    let lit = line.strip_prefix("LEDs: ").unwrap().chars().filter_map(|lamp| lamp.to_digit(8));
+    lit.map(|bit| 1 << bit).sum()
+}
+
+/// Checks that a run could not start, and gives the reason.
+fn refusal(command: &mut Command) -> String {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let reason = String::from_utf8(stderr).unwrap();
+    assert_eq!(status.code(), Some(2), "{reason}");
+    reason
+}
+
+/// A running `risc5 run`.
+struct Run {
+    child: Child,
+    leds: Receiver<u8>,
+    errors: PathBuf,
+}
+
+impl Run {
+    fn next_leds(&self) -> u8 {
+        self.leds
+            .recv_timeout(PATIENCE)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.errors()))
+    }
+
+    fn await_leds(&self, wanted: u8) {
+        while self.next_leds() != wanted {}
+    }
+
+    fn errors(&self) -> String {
+        fs::read_to_string(&self.errors).unwrap()
+    }
+
+    fn quit(&mut self) -> Option<i32> {
+        terminate(&mut self.child)
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}
