@@ -158,7 +158,8 @@ impl Controls {
 
     fn character(&mut self, character: char) {
         let came_as_key = character.is_control()
-            || self.control() && (character.is_alphabetic() || character == ' ' || self.holds(Key::Period));
+            || self.control()
+                && (character.is_alphabetic() || character == ' ' || self.holds(Key::Period));
         if came_as_key {
             return;
         }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::tools::{CLIPPY, PIP, RUSTFMT, run};
+use crate::tools::{CLIPPY, DESKTOP, PIP, RUSTFMT, run};
 
 /// The project's chores.
 #[derive(Parser)]
@@ -28,6 +28,9 @@ fn main() -> ExitCode {
 fn test() -> anyhow::Result<()> {
     for tool in [RUSTFMT, CLIPPY, PIP] {
         tool.ensure()?;
+    }
+    if cfg!(target_os = "linux") {
+        DESKTOP.iter().try_for_each(tools::Tool::ensure)?;
     }
     test_support::fetch_wheel()?;
 

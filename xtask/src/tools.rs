@@ -22,6 +22,23 @@ pub const PIP: Tool = Tool {
     probe: "python3 -m pip --version",
     install: &["apt-get update", "apt-get install --yes python3-pip"],
 };
+const X_SERVER: Tool = Tool {
+    probe: "Xvfb -help",
+    install: &["apt-get update", "apt-get install --yes xvfb libxcursor1"],
+};
+const XDOTOOL: Tool = Tool {
+    probe: "xdotool version",
+    install: &["apt-get update", "apt-get install --yes xdotool"],
+};
+const SETXKBMAP: Tool = Tool {
+    probe: "setxkbmap -version",
+    install: &["apt-get update", "apt-get install --yes x11-xkb-utils"],
+};
+const XCLIP: Tool =
+    Tool { probe: "xclip -version", install: &["apt-get update", "apt-get install --yes xclip"] };
+
+/// What the tests of the window need.
+pub const DESKTOP: [Tool; 4] = [X_SERVER, XDOTOOL, SETXKBMAP, XCLIP];
 
 impl Tool {
     /// Installs the tool unless it is there.
