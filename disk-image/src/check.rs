@@ -4,6 +4,7 @@ use crate::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
 use crate::error::{Damage, Fault, Place};
 use crate::file::FileInfo;
 use crate::layout::{DATA_SECTORS, Sector};
+use crate::lost::Gap;
 use crate::name::validate_name;
 use crate::space::SectorSet;
 use crate::store::Store;
@@ -16,6 +17,7 @@ pub struct Survey {
     /// Every flaw, in the order of the directory.
     pub damage: Vec<Damage>,
     pub(crate) used: SectorSet,
+    pub(crate) gaps: Vec<Gap>,
 }
 
 impl Survey {
@@ -83,6 +85,15 @@ impl Walk<'_> {
     }
 
     fn visit_page(&mut self, sector: Sector, depth: usize) {
+        let (before, flaws_before) = (self.last_name.clone(), self.survey.damage.len());
+        self.walk_page(sector, depth);
+        let flaws = &self.survey.damage[flaws_before..];
+        if flaws.iter().any(|damage| damage.place == Place::Page(sector)) {
+            self.survey.gaps.push(Gap { before, reached: self.last_name.clone() });
+        }
+    }
+
+    fn walk_page(&mut self, sector: Sector, depth: usize) {
         let place = || Place::Page(sector);
         match self.owner(sector) {
             Some(Place::Page(_)) => return self.report(place(), Fault::Cycle),

@@ -32,7 +32,9 @@ impl Image {
             std::sync::Arc::ptr_eq(&image.store.base, &file.stored.base),
             "the image was exchanged"
         );
-        file.write(&image.store)
+        let [prepare, switch] = file.plan(&image.store)?;
+        file.prepare(&image.store, &prepare)?;
+        file.perform(&image.store, &switch).map_err(DiskError::host("write", &file.path))
     }
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct ImageFile {
     /// The state that the file holds, and what a walk over it found.
     stored: Store,
     pub survey: Survey,
+    /// The state that a failed commit has begun to switch to.
+    unfinished: Option<(Store, Survey)>,
 }
 
 /// One thing to do to the file.
@@ -58,11 +62,17 @@ impl ImageFile {
     /// Locks a file, finishes any interrupted commit, and gives the image to make later states from.
     pub fn open(path: &Path) -> Result<(ImageFile, Image), DiskError> {
         let file = lock(path)?;
-        let mut image = Image::open(path)?;
+        let mut image = Image::open_lazily(path)?;
         let survey =
             image.survey().sound().map_err(|damage| DiskError::from(damage).in_image(path))?;
         image.space = Some(Space::new(survey.used.clone()));
-        let this = ImageFile { file, path: path.to_owned(), stored: image.store.clone(), survey };
+        let this = ImageFile {
+            file,
+            path: path.to_owned(),
+            stored: image.store.clone(),
+            survey,
+            unfinished: None,
+        };
 
         if this.file.metadata().map_err(DiskError::host("open", path))?.len() != this.stored.length
         {
@@ -73,22 +83,31 @@ impl ImageFile {
         Ok((this, image))
     }
 
-    /// Stores a state that descends from the stored one. After an error, commit nothing more.
+    /// Stores a state that descends from the stored one. After an error it may be tried again, also
+    /// with a later state.
     pub fn commit(&mut self, new: Store, survey: Survey) -> Result<(), DiskError> {
-        self.write(&new)?;
-        (self.stored, self.survey) = (new, survey);
-        Ok(())
+        self.switch()?;
+        let [prepare, _] = self.plan(&new)?;
+        self.prepare(&new, &prepare)?;
+        self.unfinished = Some((new, survey));
+        self.switch()
     }
 
-    fn write(&self, new: &Store) -> Result<(), DiskError> {
-        let [prepare, switch] = self.plan(new)?;
-        let failed = DiskError::host("write", &self.path);
-        if let Err(cause) = self.perform(new, &prepare) {
+    fn prepare(&self, new: &Store, steps: &[Step]) -> Result<(), DiskError> {
+        self.perform(new, steps).map_err(|cause| {
             // Give back the room taken on a full host disk. The file is sound whether or not this works.
             let _ = self.file.set_len(self.stored.length);
-            return Err(failed(cause));
-        }
-        self.perform(new, &switch).map_err(failed)
+            DiskError::host("write", &self.path)(cause)
+        })
+    }
+
+    /// Makes the prepared state the stored one.
+    fn switch(&mut self) -> Result<(), DiskError> {
+        let Some((new, _)) = &self.unfinished else { return Ok(()) };
+        let [_, switch] = self.plan(new)?;
+        self.perform(new, &switch).map_err(DiskError::host("write", &self.path))?;
+        (self.stored, self.survey) = self.unfinished.take().expect("it was there above");
+        Ok(())
     }
 
     /// The steps that leave the old state's blocks alone, and those that overwrite them.
@@ -212,6 +231,31 @@ mod tests {
         assert!(
             moments.iter().any(|bytes| has_journal(bytes)) && !has_journal(moments.last().unwrap())
         );
+    }
+
+    #[test]
+    fn only_a_file_that_says_so_needs_its_journal() {
+        let moments = moments_of(overwrite_in_place);
+        let mut half_written = 0;
+        for bytes in moments.into_iter().filter(|bytes| has_journal(bytes)) {
+            let ours = Image::from_bytes(bytes.clone()).unwrap();
+            let without_trailer = bytes[..bytes.len() / 512 * 512].to_vec();
+            let theirs = Image::from_bytes(without_trailer).unwrap();
+            assert_eq!(state(&ours) != state(&theirs), ours.is_half_written());
+            half_written += usize::from(ours.is_half_written());
+        }
+        assert!(half_written > 0);
+    }
+
+    #[test]
+    fn a_file_that_another_program_wrote_over_a_journal_is_kept() {
+        let bytes =
+            moments_of(overwrite_in_place).into_iter().rfind(|bytes| has_journal(bytes)).unwrap();
+        let mut theirs = Image::from_bytes(bytes.clone()).unwrap();
+        theirs.write("Later", &[3; 3000]).unwrap();
+        let start = theirs.to_bytes().unwrap();
+        let changed = [&start, &bytes[start.len()..]].concat();
+        assert_eq!(Image::from_bytes(changed).unwrap().read("Later").unwrap(), [3; 3000]);
     }
 
     #[test]

@@ -23,14 +23,16 @@ pub enum DiskError {
     Damaged(Damage),
     #[error("another program has it open for writing")]
     Locked,
+    #[error("another program keeps changing it")]
+    Restless,
     #[error("it is not a regular file")]
     NotRegular,
     #[error("it is read-only")]
     ReadOnly,
     #[error("the guest's changes are not being saved, because they damage the file system: {0}")]
     Unsaved(Damage),
-    #[error("the guest's last changes were not saved, because an earlier write failed")]
-    SavingEnded,
+    #[error("{cause}; the guest's disk was saved as {} instead", copy.display())]
+    Rescued { cause: Box<DiskError>, copy: PathBuf },
     #[error("there is no file {0:?} on the image")]
     NotFound(String),
     #[error("there is already a file {0:?} on the image")]
@@ -142,6 +144,11 @@ pub enum Fault {
     Shared(Sector, Place),
     #[error("it was not read, because the files before it claim more sectors than two disks have")]
     Skipped,
+    #[error(
+        "the directory has lost it; it was found by its header, so it may be a deleted file or an \
+         older version"
+    )]
+    Unlisted,
 }
 
 impl Fault {

@@ -76,6 +76,13 @@ impl FileInfo {
         load().map_err(|fault| fault.at(Place::File(entry.name.clone())))
     }
 
+    /// The file whose header is in `sector`, if there is one, under the name that the header gives.
+    pub(crate) fn starting_at(store: &Store, sector: Sector) -> Option<FileInfo> {
+        let first: FirstSector = store.read_sector(sector).ok()?;
+        let entry = || Entry { name: name::decode(&first.name), header: sector.address() };
+        FileInfo::load(store, &(first.mark == HEADER_MARK).then(entry)?).ok()
+    }
+
     fn load_header(store: &Store, entry: &Entry) -> Result<(FileInfo, FirstSector), Fault> {
         let header = Sector::from_address(entry.header)?;
         let first: FirstSector = store.read_sector(header)?;

@@ -4,25 +4,59 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Deref;
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::error::DiskError;
 use crate::image::Image;
-use crate::layout::Block;
+use crate::layout::{BLOCK_BYTES, Block, FILE_SYSTEM_BLOCKS};
 use crate::store::{Base, Store};
 
 /// How much is read or written at once.
 const PIECE_BYTES: usize = 1 << 18;
+/// How often an image that a writer has is read in the hope of two equal readings.
+const MAX_READINGS: usize = 200;
+/// How long a writer waits for the lock, which a reader may hold for a moment.
+const LOCK_PATIENCE: Duration = Duration::from_millis(200);
 
 impl Image {
-    /// Opens an image file of either kind, which is read as needed and never written. Only the mark
-    /// of the root page is checked; [`Image::files`] finds any other damage.
+    /// Opens an image file of either kind, which is never written. Only the mark of the root page is
+    /// checked; [`Image::files`] finds any other damage.
+    ///
+    /// The file is read as needed. But if a writer has it, its file system is read at once.
     pub fn open(path: impl AsRef<Path>) -> Result<Image, DiskError> {
         let path = path.as_ref();
+        if has_writer(path) { Image::open_in_use(path) } else { Image::open_lazily(path) }
+    }
+
+    pub(crate) fn open_lazily(path: &Path) -> Result<Image, DiskError> {
         let file = File::open(path).map_err(DiskError::host("open", path))?;
         Image::from_base(Base::file(file, path)?).map_err(|error| error.in_image(path))
+    }
+
+    /// Reads the file system until two readings agree, so that the writer never has to wait.
+    fn open_in_use(path: &Path) -> Result<Image, DiskError> {
+        let mut blocks = Vec::new();
+        let mut failure = DiskError::Restless.in_image(path);
+        for _ in 0..MAX_READINGS {
+            let reading = Image::open_lazily(path)
+                .and_then(|image| Ok((reread(&image.store, &mut blocks)?, image)));
+            match reading {
+                Ok((true, mut image)) => {
+                    let numbered = FILE_SYSTEM_BLOCKS.zip(&blocks);
+                    numbered.for_each(|(number, block)| image.store.write(number, block));
+                    image.half_written = false;
+                    return Ok(image);
+                }
+                Ok(_) => {}
+                // The end of the file goes away with each journal.
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
     }
 
     /// Writes the image to a file, which appears whole or not at all. It replaces a file that is
@@ -74,6 +108,37 @@ impl Image {
     }
 }
 
+/// Brings `blocks` up to date with the file system of `store`, and tells whether they were.
+fn reread(store: &Store, blocks: &mut Vec<Block>) -> Result<bool, DiskError> {
+    const PIECE_BLOCKS: usize = PIECE_BYTES / BLOCK_BYTES;
+    let present = store.length.saturating_sub(store.offset(FILE_SYSTEM_BLOCKS.start));
+    let count = FILE_SYSTEM_BLOCKS.len().min(present as usize / BLOCK_BYTES);
+    let mut unchanged = blocks.len() == count;
+    blocks.resize(count, [0; BLOCK_BYTES]);
+    let mut buffer = vec![0; PIECE_BYTES];
+    for (known, first) in
+        blocks.chunks_mut(PIECE_BLOCKS).zip(FILE_SYSTEM_BLOCKS.step_by(PIECE_BLOCKS))
+    {
+        let known = known.as_flattened_mut();
+        let found = &mut buffer[..known.len()];
+        store.read(first, found)?;
+        if known != found {
+            known.copy_from_slice(found);
+            unchanged = false;
+        }
+    }
+    Ok(unchanged)
+}
+
+/// Asking takes the lock for a moment, which [`lock`] allows for.
+fn has_writer(path: &Path) -> bool {
+    let is_locked = |file: File| {
+        let file = LockedFile(file);
+        matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))
+    };
+    path.is_file() && File::open(path).is_ok_and(is_locked)
+}
+
 /// An image file that no other writer can have until this is dropped or the process dies.
 pub(crate) struct LockedFile(File);
 
@@ -105,7 +170,12 @@ pub(crate) fn lock(path: &Path) -> Result<LockedFile, DiskError> {
     let file = File::options().read(true).write(true).open(path).map_err(&failed)?;
     // The lock of a file that another writer has just replaced would guard nothing.
     let still_there = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-    match file.try_lock() {
+    let (mut attempt, start) = (file.try_lock(), Instant::now());
+    while matches!(attempt, Err(TryLockError::WouldBlock)) && start.elapsed() < LOCK_PATIENCE {
+        thread::sleep(Duration::from_millis(2));
+        attempt = file.try_lock();
+    }
+    match attempt {
         Ok(()) if still_there().map_err(&failed)? => Ok(LockedFile(file)),
         Ok(()) | Err(TryLockError::WouldBlock) => Err(DiskError::Locked.in_image(path)),
         Err(TryLockError::Error(cause)) => Err(failed(cause)),

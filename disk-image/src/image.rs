@@ -8,6 +8,7 @@ use crate::error::{DiskError, Fault, Place};
 use crate::file::{self, FileInfo};
 use crate::journal::Journal;
 use crate::layout::{BLOCK_BYTES, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES, Sector};
+use crate::lost;
 use crate::name::validate_name;
 use crate::space::Space;
 use crate::store::{Base, Store};
@@ -24,6 +25,7 @@ pub struct Image {
     pub(crate) store: Store,
     /// Known from the first change of a file until the next write of a raw block.
     pub(crate) space: Option<Space>,
+    pub(crate) half_written: bool,
 }
 
 impl Image {
@@ -32,7 +34,7 @@ impl Image {
         let mut store = Store::blank(kind);
         Page::default().write(&mut store, Sector::ROOT);
         store.write_sector(Sector(BOOT_SECTORS.end - 1), &[]);
-        Image { store, space: None }
+        Image { store, space: None, half_written: false }
     }
 
     /// Takes the bytes of an image file of either kind. Only the mark of the root page is checked;
@@ -46,7 +48,13 @@ impl Image {
         let journal = Journal::detach(&mut base)?;
         let mut store = Store::recognize(base)?;
         journal.replay(&mut store)?;
-        Ok(Image { store, space: None })
+        Ok(Image { half_written: store.version > 0, store, space: None })
+    }
+
+    /// Whether a writer was cut off while it overwrote sectors of the file that this came from.
+    /// The image is whole, but other emulators need an [`Image::update`] to finish that first.
+    pub fn is_half_written(&self) -> bool {
+        self.half_written
     }
 
     /// The bytes of the image file. Those of a card are at least 256 MiB: see [`Image::save`].
@@ -77,9 +85,11 @@ impl Image {
         Ok(())
     }
 
-    /// Walks the whole file system, going on past any damage.
+    /// Walks the whole file system, going on past any damage. Files that a damaged directory page
+    /// has lost are searched for.
     pub fn survey(&self) -> Survey {
         let mut survey = Survey::of(&self.store);
+        lost::recover(&self.store, &mut survey);
         if let Err(DiskError::Damaged(damage)) = self.boot_area() {
             survey.damage.push(damage);
         }
@@ -166,7 +176,7 @@ impl Image {
         };
         let mut store = self.store.clone();
         change(&mut Editor { store: &mut store, space: &mut space, name })?;
-        *self = Image { store, space: Some(space) };
+        (self.store, self.space) = (store, Some(space));
         Ok(())
     }
 

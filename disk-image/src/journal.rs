@@ -7,12 +7,15 @@
 //!
 //! The trailer is written first, so even an unfinished journal says where the image ends. It leaves
 //! the file's length off a block boundary, which no guest can do, so no guest can forge a journal.
+//!
+//! Other emulators take a journal for free sectors, and may have worked on the image since. So a
+//! journal counts only if it is whole, and some but not all of its blocks have been overwritten.
 
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
 use crate::error::DiskError;
-use crate::layout::{BLOCK_BYTES, Block};
+use crate::layout::{BLOCK_BYTES, Block, FILE_SYSTEM_BLOCKS};
 use crate::store::{Base, Store};
 
 const MARK: [u8; 16] = *b"RISC5 journal 1\n";
@@ -90,24 +93,33 @@ impl Journal {
         let mut records: Vec<Record> =
             (0..trailer.count.get()).map(|_| Record::new_zeroed()).collect();
         base.read(trailer.offsets().0, records.as_mut_bytes())?;
-        base.truncate(trailer.image_length.get());
-        Ok(if trailer.checksum == crc32fast::hash(records.as_bytes()) {
-            Journal(records)
-        } else {
-            Journal::default()
-        })
+        if trailer.checksum == crc32fast::hash(records.as_bytes()) {
+            base.truncate(trailer.image_length.get());
+            return Ok(Journal(records));
+        }
+        // Where the file system can reach, another emulator may have put files over the records.
+        let reach = u64::from(FILE_SYSTEM_BLOCKS.end) * BLOCK_BYTES as u64;
+        base.truncate(end.min(reach).max(trailer.image_length.get()));
+        Ok(Journal::default())
     }
 
-    /// Writes the blocks to `store`, unless a program that knows no journals has changed one since.
+    /// Finishes the overwriting in `store` if it has begun, unless a program that knows no journals
+    /// has changed one of the blocks since.
     pub fn replay(&self, store: &mut Store) -> Result<(), DiskError> {
+        let (mut has_begun, mut missing) = (false, Vec::new());
         for record in &self.0 {
             store.admit(record.block.get())?;
             let found = checksum(store, record.block.get())?;
-            if record.old_checksum != found && crc32fast::hash(&record.data) != found {
-                return Ok(());
+            match (record.old_checksum == found, crc32fast::hash(&record.data) == found) {
+                (false, false) => return Ok(()),
+                (false, true) => has_begun = true,
+                (true, false) => missing.push(record),
+                (true, true) => {}
             }
         }
-        self.0.iter().for_each(|record| store.write(record.block.get(), &record.data));
+        if has_begun {
+            missing.iter().for_each(|record| store.write(record.block.get(), &record.data));
+        }
         Ok(())
     }
 }

@@ -12,8 +12,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zerocopy::{FromBytes, IntoBytes};
 
 use crate::error::{DiskError, Fault};
+use crate::file::FileInfo;
 use crate::layout::{
-    BLOCK_BYTES, Block, DIRECTORY_MARK, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES, Sector,
+    BLOCK_BYTES, Block, DATA_SECTORS, DIRECTORY_MARK, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES,
+    Sector,
 };
 
 const CHUNK_BLOCKS: u32 = 256;
@@ -21,6 +23,9 @@ type Chunk = [Option<Arc<Block>>; CHUNK_BLOCKS as usize];
 
 /// The most chunks that may be written outside the file system of a card: 64 MiB.
 const MAX_OUTSIDE_CHUNKS: usize = 512;
+
+/// How far an image without a root page is searched for a file.
+const TELLTALE_SECTORS: usize = 4096;
 
 /// What an image started from.
 pub(crate) enum Base {
@@ -107,24 +112,28 @@ impl Store {
         }
     }
 
-    /// Tells the kind of an image from where its root page lies.
+    /// Tells the kind of an image from where its root page lies or, if that is destroyed, its
+    /// first files.
     pub fn recognize(base: Base) -> Result<Store, DiskError> {
-        let kind = if base.length() == 0 {
+        if base.length() == 0 {
             return Err(DiskError::Empty);
-        } else if base.has_root(Kind::FileSystem)? {
-            Kind::FileSystem
-        } else if base.has_root(Kind::Card)? {
-            Kind::Card
-        } else {
-            return Err(DiskError::Foreign);
+        }
+        let (length, base) = (base.length(), Arc::new(base));
+        let readings = [Kind::FileSystem, Kind::Card].map(|kind| Store {
+            base: base.clone(),
+            length,
+            ..Store::blank(kind)
+        });
+        for store in &readings {
+            if base.has_root(store.kind)? {
+                return Ok(store.clone());
+            }
+        }
+        let has_a_file = |store: &Store| {
+            let mut sectors = DATA_SECTORS.take(TELLTALE_SECTORS).map(Sector);
+            sectors.any(|sector| FileInfo::starting_at(store, sector).is_some())
         };
-        Ok(Store {
-            kind,
-            length: base.length(),
-            base: Arc::new(base),
-            version: 0,
-            written: BTreeMap::new(),
-        })
+        readings.into_iter().find(has_a_file).ok_or(DiskError::Foreign)
     }
 
     pub fn written_block(&self, block: u32) -> Option<&Block> {

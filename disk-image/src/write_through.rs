@@ -19,16 +19,18 @@ use std::time::{Duration, Instant};
 
 use crate::check::Survey;
 use crate::commit::ImageFile;
-use crate::error::{Damage, DiskError, Place};
+use crate::error::{Damage, DiskError};
 use crate::image::Image;
 use crate::layout::{Block, DIRECTORY_MARK, Sector};
+use crate::snapshot::{DirectoryRun, Snapshot};
 use crate::store::Store;
-use crate::{directory, file};
 
 /// Guest time without a write, after which no change of the directory can still be under way.
 const QUIET: Duration = Duration::from_millis(200);
 /// The least host time from the start of one commit to the next.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(100);
+/// The host time between two attempts at a commit that the host has refused.
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 /// How long the snapshots of a busy guest may be unsound before that is reported.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -41,8 +43,8 @@ pub struct WriteThrough {
     image: Image,
     /// The first block of a sector whose second block has not come yet.
     first_half: Option<(u32, Block)>,
-    /// The last settled state, while `image` is not settled.
-    last_settled: Option<Store>,
+    /// What has led to `image`, while that is not settled.
+    run: Option<DirectoryRun>,
     activity: Activity,
     /// Whether the committer has yet to hear of the present state.
     has_news: bool,
@@ -61,9 +63,18 @@ enum Activity {
 /// What the committer may store.
 struct Offer {
     latest: Store,
-    /// The fallback, if `latest` is not settled.
-    last_settled: Option<Store>,
+    /// The fallbacks, if `latest` is not settled.
+    run: Option<DirectoryRun>,
     quiet: bool,
+}
+
+impl Offer {
+    fn snapshot(&self, stored_version: u64, stored: &Survey) -> Result<Snapshot, Damage> {
+        match &self.run {
+            None => Snapshot::of(&self.latest),
+            Some(run) => run.choose(&self.latest, stored_version, stored),
+        }
+    }
 }
 
 /// Between the guest's thread and the committer. A new offer replaces one that still waits.
@@ -79,7 +90,8 @@ struct Mail {
     /// No offer will follow.
     closing: bool,
     /// Why the committer is holding work back, until the guest's thread has heard of it.
-    complaint: Option<Damage>,
+    complaint: Option<DiskError>,
+    is_failing: bool,
 }
 
 impl Mailbox {
@@ -87,16 +99,27 @@ impl Mailbox {
         self.mail.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for the next offer. Unless it is the last, it is not taken before `earliest`.
-    fn receive(&self, earliest: Instant) -> Option<Offer> {
+    /// Waits for the next offer, or falls back on `retry`, and tells whether it is the last.
+    /// No other is taken before `earliest`.
+    fn receive(&self, earliest: Instant, retry: Option<Offer>) -> (Offer, bool) {
         let pause = earliest.saturating_duration_since(Instant::now());
-        let (mail, _) =
-            self.changed.wait_timeout_while(self.lock(), pause, |mail| !mail.closing).ok()?;
-        self.changed
-            .wait_while(mail, |mail| mail.offer.is_none() && !mail.closing)
-            .ok()?
-            .offer
-            .take()
+        let paused = self.changed.wait_timeout_while(self.lock(), pause, |mail| !mail.closing);
+        let (mut mail, _) = paused.unwrap_or_else(PoisonError::into_inner);
+        mail.offer = mail.offer.take().or(retry);
+        loop {
+            if let Some(offer) = mail.offer.take() {
+                return (offer, mail.closing);
+            }
+            mail = self.changed.wait(mail).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// Passes on the first error since a state was last stored.
+    fn complain(&self, error: DiskError) {
+        let mut mail = self.lock();
+        if !std::mem::replace(&mut mail.is_failing, true) {
+            mail.complaint = Some(error);
+        }
     }
 }
 
@@ -111,7 +134,7 @@ impl WriteThrough {
         Ok(WriteThrough {
             image,
             first_half: None,
-            last_settled: None,
+            run: None,
             activity: Activity::Quiet,
             has_news: false,
             mailbox,
@@ -148,10 +171,10 @@ impl WriteThrough {
 
     fn release_first_half(&mut self) -> Result<(), DiskError> {
         let Some((block, data)) = self.first_half.take() else { return Ok(()) };
-        if data.starts_with(&DIRECTORY_MARK.to_le_bytes()) {
-            self.last_settled.get_or_insert_with(|| self.image.store.clone());
-        } else {
-            self.last_settled = None;
+        match &mut self.run {
+            _ if !data.starts_with(&DIRECTORY_MARK.to_le_bytes()) => self.run = None,
+            Some(run) => run.pass(&self.image.store),
+            None => self.run = Some(DirectoryRun::after(&self.image.store)),
         }
         self.image.write_block(block, &data)
     }
@@ -159,35 +182,37 @@ impl WriteThrough {
     /// Passes the guest's writes on, without waiting. `guest_time` is how long the guest has run, by
     /// its own clock.
     ///
-    /// An error means that work is not being saved. After [`DiskError::Unsaved`], saving resumes if
-    /// the guest repairs the damage. After any other it has ended, and [`Image::save`] of
-    /// [`image`](Self::image) to another place is the way to keep the work.
+    /// An error, given once, means that work is held in memory only. Saving resumes by itself when
+    /// the host takes writes again or, after [`DiskError::Unsaved`], the guest repairs the damage.
     pub fn poll(&mut self, guest_time: Duration) -> Result<(), DiskError> {
         match self.activity {
             Activity::Writing => self.activity = Activity::PausedSince(guest_time),
             Activity::PausedSince(start) if guest_time.saturating_sub(start) >= QUIET => {
                 self.release_first_half()?;
-                (self.activity, self.last_settled, self.has_news) = (Activity::Quiet, None, true);
+                (self.activity, self.run, self.has_news) = (Activity::Quiet, None, true);
             }
             _ => {}
         }
         if std::mem::take(&mut self.has_news) {
             self.offer(false);
         }
-        if self.committer.as_ref().is_some_and(JoinHandle::is_finished) {
-            return self.finish();
-        }
-        self.mailbox
-            .lock()
-            .complaint
-            .take()
-            .map_or(Ok(()), |damage| Err(DiskError::Unsaved(damage)))
+        self.mailbox.lock().complaint.take().map_or(Ok(()), Err)
+    }
+
+    /// Whether what [`poll`](Self::poll) last reported still keeps work from being saved.
+    pub fn is_failing(&self) -> bool {
+        self.mailbox.lock().is_failing
+    }
+
+    fn present(&self) -> Offer {
+        let quiet = self.activity == Activity::Quiet;
+        Offer { latest: self.image.store.clone(), run: self.run.clone(), quiet }
     }
 
     fn offer(&self, closing: bool) {
-        let (latest, last_settled) = (self.image.store.clone(), self.last_settled.clone());
+        let offer = self.present();
         let mut mail = self.mailbox.lock();
-        mail.offer = Some(Offer { latest, last_settled, quiet: self.activity == Activity::Quiet });
+        mail.offer = Some(offer);
         mail.closing = closing;
         self.mailbox.changed.notify_one();
     }
@@ -196,7 +221,7 @@ impl WriteThrough {
     /// leave out its last changes of the directory, so run it on until this holds: a guest that
     /// leaves the disk alone gets there within a quarter of a second of its own time.
     pub fn is_settled(&self) -> bool {
-        self.last_settled.is_none() && self.first_half.is_none()
+        self.run.is_none() && self.first_half.is_none()
     }
 
     /// Stores what is left and unlocks the file. An error means that the file lacks some of the work.
@@ -205,8 +230,27 @@ impl WriteThrough {
         self.finish()
     }
 
+    /// Like [`close`](Self::close), but work that the file lacks is not lost if one of `folders` takes
+    /// a copy of the guest's disk. The error is then [`DiskError::Rescued`].
+    pub fn close_or_rescue(mut self, folders: &[impl AsRef<Path>]) -> Result<(), DiskError> {
+        let Err(cause) = self.finish() else { return Ok(()) };
+        let mut image = self.image.clone();
+        if let Ok(snapshot) = self.present().snapshot(0, &Survey::default()) {
+            image.store = snapshot.store;
+        }
+        for folder in folders {
+            let mut names =
+                (1..).map(|number| folder.as_ref().join(format!("rescued-{number}.dsk")));
+            let copy = names.find(|path| !path.exists()).expect("names never run out");
+            if image.save_new(&copy).is_ok() {
+                return Err(DiskError::Rescued { cause: Box::new(cause), copy });
+            }
+        }
+        Err(cause)
+    }
+
     fn finish(&mut self) -> Result<(), DiskError> {
-        let committer = self.committer.take().ok_or(DiskError::SavingEnded)?;
+        let Some(committer) = self.committer.take() else { return Ok(()) };
         self.offer(true);
         committer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
@@ -226,78 +270,43 @@ struct Committer {
 }
 
 impl Committer {
-    /// Stores offers until there are no more or the host fails, and tells how the last one fared.
+    /// Stores offers until there are no more, and tells how the last one fared.
     fn serve(mut self) -> Result<(), DiskError> {
-        let mut outcome = Ok(());
-        let (mut unsound_since, mut reported) = (None, false);
+        let (mut unsound_since, mut retry) = (None, None);
         let mut earliest = Instant::now();
-        while let Some(offer) = self.mailbox.receive(earliest) {
-            let (started, quiet) = (Instant::now(), offer.quiet);
+        loop {
+            let (offer, closing) = self.mailbox.receive(earliest, retry.take());
+            let started = Instant::now();
             earliest = started + COMMIT_INTERVAL;
-            outcome = self.store(offer);
-            match &outcome {
-                Ok(()) => (unsound_since, reported) = (None, false),
-                Err(DiskError::Unsaved(damage)) => {
-                    if !reported
-                        && (quiet || unsound_since.get_or_insert(started).elapsed() > PATIENCE)
-                    {
-                        self.mailbox.lock().complaint = Some(damage.clone());
-                        reported = true;
+            let outcome = self.store(&offer);
+            if closing {
+                return outcome;
+            }
+            match outcome {
+                Ok(()) => {
+                    unsound_since = None;
+                    self.mailbox.lock().is_failing = false;
+                }
+                Err(damage @ DiskError::Unsaved(_)) => {
+                    if offer.quiet || unsound_since.get_or_insert(started).elapsed() > PATIENCE {
+                        self.mailbox.complain(damage);
                     }
                 }
-                Err(_) => break,
-            }
-        }
-        outcome
-    }
-
-    fn store(&mut self, offer: Offer) -> Result<(), DiskError> {
-        let latest = Snapshot::of(offer.latest);
-        let snapshot = match offer.last_settled.map(Snapshot::of) {
-            None => latest,
-            Some(settled) => {
-                let known = settled.as_ref().map_or(&self.file.survey, |settled| &settled.survey);
-                match latest {
-                    Ok(latest) if latest.has_every_name_of(known) => Ok(latest),
-                    _ => settled,
+                Err(error) => {
+                    self.mailbox.complain(error);
+                    (retry, earliest) = (Some(offer), Instant::now() + RETRY_INTERVAL);
                 }
             }
-        };
+        }
+    }
+
+    fn store(&mut self, offer: &Offer) -> Result<(), DiskError> {
+        let snapshot = offer.snapshot(self.stored_version, &self.file.survey);
         let Snapshot { version, store, survey } = snapshot.map_err(DiskError::Unsaved)?;
         if version > self.stored_version {
             self.file.commit(store, survey)?;
             self.stored_version = version;
         }
         Ok(())
-    }
-}
-
-/// A sound state of the file system.
-struct Snapshot {
-    version: u64,
-    store: Store,
-    survey: Survey,
-}
-
-impl Snapshot {
-    fn of(mut store: Store) -> Result<Snapshot, Damage> {
-        let version = store.version;
-        let mut survey = Survey::of(&store);
-        if !survey.damage.is_empty() {
-            for damage in &survey.damage {
-                if let Place::File(name) = &damage.place
-                    && let Some(entry) = directory::find(&store, name)?
-                {
-                    file::cut_to_written(&mut store, &entry);
-                }
-            }
-            survey = Survey::of(&store);
-        }
-        Ok(Snapshot { version, store, survey: survey.sound()? })
-    }
-
-    fn has_every_name_of(&self, other: &Survey) -> bool {
-        let mut names = self.survey.files.iter().map(|file| &file.name);
-        other.files.iter().all(|file| names.any(|name| *name == file.name))
     }
 }

@@ -31,9 +31,9 @@ fn each_flaw_is_named_and_the_other_files_are_rescued() {
     let leaf_says = |fault: &str| format!("directory page in {leaf}: {fault}");
     let file_says = |fault: &str| format!("file File001: {fault}");
     let cases: [(Sector, usize, &[u8], String, usize); 10] = [
-        (leaf, 0, &[0; 4], leaf_says("it starts with 00000000 in place of the mark 9B1EA38D"), 28),
-        (leaf, 4, &[25], leaf_says("it claims 25 entries"), 28),
-        (leaf, 4, &[11], leaf_says("it claims 11 entries"), 39),
+        (leaf, 0, &[0; 4], leaf_says("it starts with 00000000 in place of the mark 9B1EA38D"), 40),
+        (leaf, 4, &[25], leaf_says("it claims 25 entries"), 40),
+        (leaf, 4, &[11], leaf_says("it claims 11 entries"), 40),
         (
             leaf,
             8,
@@ -42,7 +42,7 @@ fn each_flaw_is_named_and_the_other_files_are_rescued() {
             40,
         ),
         (leaf, 64, b"Z", leaf_says("the name \"File001\" is out of order"), 40),
-        (Sector::ROOT, 100, &address(leaf), leaf_says("it is reached twice"), 28),
+        (Sector::ROOT, 100, &address(leaf), leaf_says("it is reached twice"), 40),
         (
             file.header,
             0,
@@ -67,6 +67,27 @@ fn each_flaw_is_named_and_the_other_files_are_rescued() {
         assert_eq!(files_of(&copy).len(), rescued, "{message}");
         assert!(damaged.write("New", b"").unwrap_err().damage().is_some(), "{message}");
     }
+}
+
+#[test]
+fn every_file_is_rescued_from_under_a_destroyed_root() {
+    let image = numbered(400);
+    let (copy, damage) =
+        patched(&image, Sector::ROOT, 0, &[0; 1024]).copy_as(Kind::FileSystem).unwrap();
+    assert!(files_of(&copy) == files_of(&image));
+    assert!(damage[400].to_string().starts_with("file File399: the directory has lost it"));
+}
+
+#[test]
+fn a_rescue_keeps_each_version_of_a_lost_file_and_no_file_deleted_elsewhere() {
+    let mut image = Image::from_bytes(numbered(40).to_bytes().unwrap()).unwrap();
+    let old = image.file("File001").unwrap().header;
+    image.write("File001", b"new").unwrap();
+    image.remove("File039").unwrap();
+    let mut expected = files_of(&image);
+    expected.insert(format!("File001.s{}", old.number()), noise(1000, 1));
+    let damaged = patched(&image, first_leaf(&image), 0, &[0; 1024]);
+    assert!(files_of(&damaged.copy_as(Kind::FileSystem).unwrap().0) == expected);
 }
 
 #[test]

@@ -136,3 +136,39 @@ fn damage_is_reported_and_kept_out_of_the_file_until_it_is_repaired() {
         assert_eq!((outcome.is_ok(), files.len()), (repaired, 2 + usize::from(repaired)));
     }
 }
+
+#[test]
+fn a_save_is_stored_though_endless_deletions_follow_it() {
+    let mut session = Session::on(&numbered(23));
+    session.register(&numbered(24), "File023");
+    for count in (1..24).rev() {
+        session.write(&patched(&numbered(24), Sector::ROOT, 4, &[count]), &[Sector::ROOT]);
+    }
+    session.disk.poll(Duration::ZERO).unwrap();
+    eventually(|| Image::open(&session.path).unwrap().read("File023").is_ok());
+    session.closes_with(&numbered(24));
+}
+
+#[test]
+fn work_that_the_file_cannot_take_goes_to_the_first_folder_that_can() {
+    let mut session = Session::on(&numbered(2));
+    session.register(&numbered(3), "File002");
+    let header = numbered(2).file("File000").unwrap().header;
+    session.write(&patched(&numbered(2), header, 0, &[0]), &[header]);
+    let folder = session.folder.path();
+    let outcome = session.disk.close_or_rescue(&[&folder.join("missing"), folder]);
+    let Err(DiskError::Rescued { copy, .. }) = outcome else { panic!("{outcome:?}") };
+    assert_eq!(copy, folder.join("rescued-1.dsk"));
+    assert_eq!(Image::open(copy).unwrap().read("File002").unwrap(), noise(1000, 2));
+}
+
+#[test]
+fn a_reader_keeps_the_state_that_it_opened_while_a_guest_writes() {
+    let mut session = Session::on(&numbered(2));
+    let reader = Image::open(&session.path).unwrap();
+    let sector = reader.file("File001").unwrap().sectors[1];
+    let changed = patched(&numbered(2), sector, 0, b"changed");
+    session.write(&changed, &[sector]);
+    session.closes_with(&changed);
+    assert!(files_of(&reader) == files_of(&numbered(2)));
+}

@@ -1,4 +1,4 @@
-//! The jobs that write an image: `new`, `put`, `rm` and `mv`.
+//! The jobs that write an image: `new`, `put`, `rm`, `mv` and `recover`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -109,6 +109,18 @@ impl Mv {
             }
             image.rename(&self.old, &self.new)
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Recover {
+    /// The image to change
+    image: PathBuf,
+}
+
+impl Recover {
+    pub fn run(self) -> anyhow::Result<Status> {
+        update(&self.image, |_| Ok(()))
     }
 }
 

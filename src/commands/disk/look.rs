@@ -168,6 +168,11 @@ impl Check {
             writeln!(output, "{}: damaged; readable files: {files}", self.image.display())?;
         }
         output.flush()?;
+        if image.is_half_written() {
+            eprintln!(
+                "note: a write was cut off; run `risc5 disk recover` before another emulator gets the image"
+            );
+        }
         Ok(holds_if(sound))
     }
 }

@@ -35,6 +35,8 @@ enum Job {
     Mv(change::Mv),
     /// Look for damage
     Check(look::Check),
+    /// Finish a write that a kill has cut off, so that other emulators can use the image
+    Recover(change::Recover),
     /// Compare two images, file by file
     Diff(diff::Diff),
 }
@@ -51,6 +53,7 @@ impl Args {
             Job::Rm(job) => job.run(),
             Job::Mv(job) => job.run(),
             Job::Check(job) => job.run(),
+            Job::Recover(job) => job.run(),
             Job::Diff(job) => job.run(),
         }
     }

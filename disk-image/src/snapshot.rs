@@ -1,0 +1,80 @@
+//! Choosing which of a guest's states to store. [`crate::write_through`] gives the rules.
+
+use crate::check::Survey;
+use crate::error::{Damage, Place};
+use crate::store::Store;
+use crate::{directory, file};
+
+/// The most pages that entering a name writes: two on each of five levels, and a new root.
+const MAX_INSERTION_PAGES: usize = 12;
+
+/// A run of writes to directory pages alone, which may hold many changes and end inside one.
+///
+/// Saving a file writes its header and then enters its name. So only the first change of a run can
+/// be a save, and the states up to its end are kept, however many deletions follow.
+#[derive(Clone)]
+pub(crate) struct DirectoryRun {
+    settled: Store,
+    first_states: Vec<Store>,
+}
+
+impl DirectoryRun {
+    pub fn after(settled: &Store) -> DirectoryRun {
+        DirectoryRun { settled: settled.clone(), first_states: Vec::new() }
+    }
+
+    /// Notes the state in front of a further page.
+    pub fn pass(&mut self, state: &Store) {
+        if self.first_states.len() < MAX_INSERTION_PAGES {
+            self.first_states.push(state.clone());
+        }
+    }
+
+    /// The newest state that has lost no name, up to `latest`. The search ends at `stored_version`,
+    /// whose files are those of `stored`.
+    pub fn choose(
+        &self,
+        latest: &Store,
+        stored_version: u64,
+        stored: &Survey,
+    ) -> Result<Snapshot, Damage> {
+        let settled = Snapshot::of(&self.settled);
+        let known = settled.as_ref().map_or(stored, |settled| &settled.survey);
+        let newest_first = [latest].into_iter().chain(self.first_states.iter().rev());
+        let whole = newest_first
+            .take_while(|state| state.version >= stored_version)
+            .filter_map(|state| Snapshot::of(state).ok())
+            .find(|snapshot| snapshot.has_every_name_of(known));
+        whole.map_or(settled, Ok)
+    }
+}
+
+/// A sound state of the file system.
+pub(crate) struct Snapshot {
+    pub version: u64,
+    pub store: Store,
+    pub survey: Survey,
+}
+
+impl Snapshot {
+    pub fn of(state: &Store) -> Result<Snapshot, Damage> {
+        let mut store = state.clone();
+        let mut survey = Survey::of(&store);
+        if !survey.damage.is_empty() {
+            for damage in &survey.damage {
+                if let Place::File(name) = &damage.place
+                    && let Some(entry) = directory::find(&store, name)?
+                {
+                    file::cut_to_written(&mut store, &entry);
+                }
+            }
+            survey = Survey::of(&store);
+        }
+        Ok(Snapshot { version: state.version, store, survey: survey.sound()? })
+    }
+
+    fn has_every_name_of(&self, other: &Survey) -> bool {
+        let mut names = self.survey.files.iter().map(|file| &file.name);
+        other.files.iter().all(|file| names.any(|name| *name == file.name))
+    }
+}
