@@ -3,7 +3,6 @@
 mod commands;
 mod machine_options;
 mod output;
-#[expect(dead_code, reason = "`run` does not plug the line in yet")]
 mod serial;
 mod status;
 mod window;

@@ -30,22 +30,26 @@ impl DirectoryRun {
         }
     }
 
-    /// The newest state that has lost no name, up to `latest`. The search ends at `stored_version`,
-    /// whose files are those of `stored`.
+    /// Goes on towards `latest` through the states that lose no name, but not back behind
+    /// `stored_version`, whose files are those of `stored`.
     pub fn choose(
         &self,
         latest: &Store,
         stored_version: u64,
         stored: &Survey,
     ) -> Result<Snapshot, Damage> {
-        let settled = Snapshot::of(&self.settled);
-        let known = settled.as_ref().map_or(stored, |settled| &settled.survey);
-        let newest_first = [latest].into_iter().chain(self.first_states.iter().rev());
-        let whole = newest_first
-            .take_while(|state| state.version >= stored_version)
-            .filter_map(|state| Snapshot::of(state).ok())
-            .find(|snapshot| snapshot.has_every_name_of(known));
-        whole.map_or(settled, Ok)
+        let mut chosen = Snapshot::of(&self.settled);
+        let states = self.first_states.iter().chain([latest]);
+        for state in states.filter(|state| state.version > stored_version) {
+            let newer = chosen.as_ref().ok().filter(|chosen| chosen.version > stored_version);
+            let known = newer.map_or(stored, |chosen| &chosen.survey);
+            if let Ok(snapshot) = Snapshot::of(state)
+                && snapshot.has_every_name_of(known)
+            {
+                chosen = Ok(snapshot);
+            }
+        }
+        chosen
     }
 }
 

@@ -5,7 +5,7 @@ mod streams;
 
 use std::path::{Path, PathBuf};
 
-use risc5_emulator::Machine;
+use risc5_harness::live::Console;
 use risc5_harness::serial::{LineEvent, LineState};
 
 use jobs::Jobs;
@@ -40,8 +40,11 @@ pub trait FarEnd {
     /// Whether only the speed of the line holds data up, so that the machine should run flat out.
     fn is_busy(&self) -> bool;
 
-    /// Serves the line between two runs of the machine. Gives what a recording has to repeat.
-    fn exchange(&mut self, machine: &mut Machine) -> Option<LineEvent> {
-        self.answer(LineState::take(machine)).inspect(|event| event.apply(machine))
+    /// Serves the line between two slices of the guest's time.
+    fn exchange(&mut self, console: &mut Console) {
+        if let Some(event) = self.answer(LineState::take(console.machine_mut())) {
+            console.use_serial_line(&event);
+        }
+        console.hurry(self.is_busy());
     }
 }

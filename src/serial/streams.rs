@@ -25,7 +25,7 @@ const EXIT_PATIENCE: Duration = Duration::from_secs(1);
 /// The guest time over which the traffic is counted: 50 ms, or 96 bytes at 19200 baud.
 const METER_CYCLES: u64 = 50 * CYCLES_PER_MILLISECOND;
 /// From so many bytes in that time on, it is the line that holds the guest up.
-const BUSY_BYTES: usize = 48;
+const BUSY_BYTES: usize = 80;
 
 /// The two files. Without one the guest gets nothing, or sends into the void.
 pub struct Streams {

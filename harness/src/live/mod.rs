@@ -16,6 +16,7 @@ use risc5_emulator::{Computer, Machine, Stop};
 use crate::clipboard::{self, TextClipboard};
 use crate::input::{Event, InputQueue};
 use crate::screen;
+use crate::serial::LineEvent;
 use crate::session::{Session, SessionError};
 use crate::setup::Setup;
 pub use pace::Pace;
@@ -87,6 +88,17 @@ impl Console {
         self.recorder.note_at(self.computer.cycles(), event);
         self.input.push(&mut self.computer, event);
         self.pacer.note_input();
+    }
+
+    /// Sends bytes to the guest, or takes them back.
+    pub fn use_serial_line(&mut self, event: &LineEvent) {
+        self.recorder.note_at(self.computer.cycles(), event);
+        event.apply(&mut self.computer);
+    }
+
+    /// Says whether the guest's waiting counts as computing, as it should during a transfer.
+    pub fn hurry(&mut self, hurried: bool) {
+        self.pacer.hurried = hurried;
     }
 
     /// Presses the reset button.

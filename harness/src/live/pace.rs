@@ -36,11 +36,13 @@ pub(super) struct Pacer {
     /// The cycles since the guest last waited.
     computing: u64,
     slices_for_input: u8,
+    /// Whether waiting counts as computing.
+    pub hurried: bool,
 }
 
 impl Pacer {
     pub fn new(pace: Pace) -> Pacer {
-        Pacer { pace, forgiven: 0, computing: 0, slices_for_input: 0 }
+        Pacer { pace, forgiven: 0, computing: 0, slices_for_input: 0, hurried: false }
     }
 
     /// Whether a guest with this cycle count should run a slice when the wall clock shows `now`.
@@ -60,7 +62,8 @@ impl Pacer {
 
     /// Hears how often the guest has polled in a slice.
     pub fn note_slice(&mut self, polls: u64) {
-        self.computing = if polls < POLLS_OF_A_WAIT { self.computing + SLICE } else { 0 };
+        self.computing =
+            if self.hurried || polls < POLLS_OF_A_WAIT { self.computing + SLICE } else { 0 };
         self.slices_for_input = self.slices_for_input.saturating_sub(1);
     }
 

@@ -1,11 +1,11 @@
 //! The image in the card slot, and keeping the guest's work in its file.
 
 use std::cell::RefCell;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::Context;
 use risc5_disk_image::{DiskError, Image, WriteThrough};
 use risc5_emulator::Machine;
 use risc5_emulator::devices::{Block, BlockStore};
@@ -27,6 +27,8 @@ pub struct SavedDisk(Rc<RefCell<Saving>>);
 struct Saving {
     /// Taken when the run ends.
     file: Option<WriteThrough>,
+    /// Where the image file lies.
+    folder: PathBuf,
     /// The card cannot tell the guest of a failure, so the first one waits here.
     failure: Option<DiskError>,
 }
@@ -41,7 +43,9 @@ impl Disk {
     pub fn insert_saved(machine: &mut Machine, path: &Path) -> anyhow::Result<Disk> {
         let file = WriteThrough::open(path)
             .map_err(|error| anyhow::anyhow!("{error}; --read-only runs it without saving"))?;
-        let disk = SavedDisk(Rc::new(RefCell::new(Saving { file: Some(file), failure: None })));
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let disk =
+            SavedDisk(Rc::new(RefCell::new(Saving { file: Some(file), folder, failure: None })));
         machine.devices.spi.card.insert(Box::new(disk.clone()));
         Ok(Disk::Saved(disk))
     }
@@ -66,23 +70,25 @@ impl Disk {
         }
     }
 
+    /// Whether the image file lacks work that it will get once the cause has gone.
+    pub fn is_failing(&self) -> bool {
+        let Disk::Saved(disk) = self else { return false };
+        disk.0.borrow().file.as_ref().is_some_and(WriteThrough::is_failing)
+    }
+
     /// Stores what is left. If the file lacks some of the work, all of it goes to another file,
     /// which the error names.
     pub fn close(self) -> anyhow::Result<()> {
         let Disk::Saved(disk) = self else { return Ok(()) };
         let file = disk.0.borrow_mut().file.take().expect("only this takes the file");
-        let image = file.image().clone();
-        let Err(error) = file.close() else { return Ok(()) };
-        let copy = rescue(&image).with_context(|| format!("{error}, and no copy could be made"))?;
-        anyhow::bail!("{error}; the disk as the guest left it is in {}", copy.display())
+        let folders =
+            [Some(disk.0.borrow().folder.clone()), env::home_dir(), Some(env::temp_dir())];
+        match file.close_or_rescue(&Vec::from_iter(folders.into_iter().flatten())) {
+            Ok(()) => Ok(()),
+            Err(error @ DiskError::Rescued { .. }) => Err(error.into()),
+            Err(error) => anyhow::bail!("{error}, and there was no room for a copy elsewhere"),
+        }
     }
-}
-
-fn rescue(image: &Image) -> anyhow::Result<PathBuf> {
-    let file = tempfile::Builder::new().prefix("risc5-rescued-").suffix(".dsk").tempfile()?;
-    let path = file.into_temp_path();
-    image.save(&path)?;
-    Ok(path.keep()?)
 }
 
 impl SavedDisk {

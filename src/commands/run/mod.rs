@@ -16,6 +16,7 @@ use risc5_harness::live::{Console, Pace, Trial};
 
 use crate::machine_options::MachineOptions;
 use crate::output;
+use crate::serial::SerialOptions;
 use crate::status::Status;
 use crate::window::{self, Appearance, DesktopClipboard, Window};
 use disk::Disk;
@@ -47,6 +48,8 @@ pub struct Args {
     #[arg(long)]
     boot_from_serial: bool,
     #[command(flatten)]
+    serial: SerialOptions,
+    #[command(flatten)]
     appearance: Appearance,
     #[command(flatten)]
     machine: MachineOptions,
@@ -76,7 +79,8 @@ impl Args {
         let pace = if self.real_time { Pace::RealTime } else { Pace::Adaptive };
         let mut console = Console::new(Computer::new(machine, (setup.engine)()), pace);
         console.connect_clipboard(DesktopClipboard::open().context("cannot use the clipboard")?);
-        let mut sitting = Sitting::new(console, window, disk);
+        let spared = Vec::from_iter(self.image.iter().chain(&self.record).map(PathBuf::as_path));
+        let mut sitting = Sitting::new(console, window, disk, self.serial.connect(&spared)?);
         if let Some((path, system_up)) = self.record.as_ref().zip(system_up) {
             sitting.record(begin_script(path, setup.config)?, system_up);
         }

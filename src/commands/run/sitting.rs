@@ -13,6 +13,7 @@ use risc5_harness::live::Console;
 
 use super::disk::Disk;
 use crate::output;
+use crate::serial::FarEnd;
 use crate::status::Status;
 use crate::window::{Action, HELP, POLL_INTERVAL, Window};
 
@@ -29,18 +30,31 @@ pub struct Sitting {
     console: Console,
     window: Window,
     disk: Disk,
+    serial: Box<dyn FarEnd>,
     script: Option<File>,
     /// What is shown over the guest's screen until F1 is pressed.
     notice: String,
     last_error: Option<String>,
+    /// Whether the last error is that the image file lacks work.
+    is_behind: bool,
     ended: bool,
 }
 
 impl Sitting {
     /// Joins the parts.
-    pub fn new(console: Console, window: Window, disk: Disk) -> Sitting {
+    pub fn new(console: Console, window: Window, disk: Disk, serial: Box<dyn FarEnd>) -> Sitting {
         let notice = String::new();
-        Sitting { console, window, disk, script: None, notice, last_error: None, ended: false }
+        Sitting {
+            console,
+            window,
+            disk,
+            serial,
+            is_behind: false,
+            script: None,
+            notice,
+            last_error: None,
+            ended: false,
+        }
     }
 
     /// Boots to the cycle `system_up`, and writes all input from there on to `script`.
@@ -102,6 +116,7 @@ impl Sitting {
     fn run_guest(&mut self, started: Instant, next_poll: Duration, max_cycles: u64) {
         let mut now = started.elapsed();
         while self.console.machine().cycles() < max_cycles && self.console.run_slice(now) {
+            self.serial.exchange(&mut self.console);
             now = started.elapsed();
             if now >= next_poll {
                 break;
@@ -123,6 +138,11 @@ impl Sitting {
     fn save(&mut self) {
         if let Err(error) = self.disk.poll(self.console.machine()) {
             self.complain(format_args!("your work is not being saved: {error}"));
+            self.is_behind = self.disk.is_failing();
+        } else if self.is_behind && !self.disk.is_failing() {
+            eprintln!("note: your work is being saved again, and none of it was lost");
+            (self.is_behind, self.last_error) = (false, None);
+            self.notice.clear();
         }
     }
 
@@ -149,7 +169,7 @@ impl Sitting {
         if self.last_error.as_ref() != Some(&message) {
             eprintln!("{message}");
             self.notice = format!("{message}\nF1 hides this.");
-            self.last_error = Some(message);
+            (self.is_behind, self.last_error) = (false, Some(message));
         }
     }
 }
