@@ -17,6 +17,11 @@ pub trait Engine {
 
     /// Hears that the machine has been reset.
     fn reset(&mut self) {}
+
+    /// Whether the machine may be stepped between runs, behind the engine's back.
+    fn allows_shortcuts(&self) -> bool {
+        false
+    }
 }
 
 /// The translator where the host can run it, and the interpreter elsewhere.
@@ -67,6 +72,15 @@ impl Computer {
     /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
     pub fn run(&mut self, deadline: u64) -> Stop {
         self.engine.run(&mut self.machine, deadline)
+    }
+
+    /// Gets a guest that idles in a main loop nearer to `deadline`, exactly as a run would but with
+    /// less work. Any other guest costs up to a thousand slow steps. Follow it with a run, which
+    /// reports any stop that has become due.
+    pub fn skip_main_loop(&mut self, deadline: u64) {
+        if self.engine.allows_shortcuts() {
+            self.machine.skip_main_loop(deadline);
+        }
     }
 
     /// Presses the reset button. Registers, flags, memory and time stay as they are.

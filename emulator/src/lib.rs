@@ -18,6 +18,7 @@ pub mod isa;
 #[cfg(target_arch = "x86_64")]
 mod jit;
 mod machine;
+mod main_loop;
 mod memory;
 pub mod rom;
 mod run;

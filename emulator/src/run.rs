@@ -140,7 +140,7 @@ impl Machine {
 
     /// The count of free cycles up to which neither the deadline nor an interrupt is due.
     #[inline]
-    fn free_limit(&self, deadline: u64) -> u64 {
+    pub(crate) fn free_limit(&self, deadline: u64) -> u64 {
         let interrupts = &self.cpu.interrupts;
         self.clock.free_before(if interrupts.armed() {
             deadline.min(interrupts.pending_from)
@@ -172,23 +172,22 @@ impl Machine {
                     let is_halted = length == 1;
                     let polls = self.devices.polls - start_polls + u64::from(is_halted);
                     let free_cycles = self.clock.free - start_free;
-                    let rounds = self.skip_rounds(length, free_cycles, limit, holds_until);
-                    self.devices.polls += rounds * polls;
+                    self.skip_rounds(length, free_cycles, polls, limit, holds_until);
                 }
                 return;
             }
         }
     }
 
-    /// Accounts for the rounds of a loop whose loads all come before the cycle `holds_until`, and
-    /// tells how many they are.
-    fn skip_rounds(
+    /// Accounts for the rounds of a loop whose loads all come before the cycle `holds_until`.
+    pub(crate) fn skip_rounds(
         &mut self,
         instructions: u64,
         free_cycles: u64,
+        polls: u64,
         limit: u64,
         holds_until: u64,
-    ) -> u64 {
+    ) {
         // A load reads in the first of its two cycles, so a round may end one cycle later.
         let end = limit.min(self.clock.free_before(holds_until).saturating_add(1));
         // Even a wait without an end must leave room in the counters.
@@ -197,12 +196,12 @@ impl Machine {
         self.clock.free += rounds * free_cycles;
         self.instructions += rounds * instructions;
         self.skipped_instructions += rounds * instructions;
-        rounds
+        self.devices.polls += rounds * polls;
     }
 }
 
 /// Whether `instruction` takes a fixed number of free cycles and leaves the memory alone.
-fn fits_a_waiting_loop(instruction: Instruction) -> bool {
+pub(crate) fn fits_a_waiting_loop(instruction: Instruction) -> bool {
     match instruction {
         Instruction::Compute { op, .. } => Op::unit(op).is_none(),
         Instruction::Store { .. } | Instruction::Control { .. } => false,

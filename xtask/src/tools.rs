@@ -27,7 +27,7 @@ const X_SERVER: Tool = Tool {
     install: &["apt-get update", "apt-get install --yes xvfb libxcursor1"],
 };
 const XDOTOOL: Tool = Tool {
-    probe: "xdotool version",
+    probe: "xdotool --version",
     install: &["apt-get update", "apt-get install --yes xdotool"],
 };
 const SETXKBMAP: Tool = Tool {

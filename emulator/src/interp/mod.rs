@@ -21,6 +21,10 @@ pub struct Interpreter {
 }
 
 impl Engine for Interpreter {
+    fn allows_shortcuts(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> &'static str {
         "interp"
     }

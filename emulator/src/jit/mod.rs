@@ -152,6 +152,10 @@ impl Jit {
 }
 
 impl Engine for Jit {
+    fn allows_shortcuts(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> &'static str {
         "jit"
     }

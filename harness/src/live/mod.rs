@@ -23,6 +23,9 @@ pub use pace::Pace;
 use pace::{Pacer, SLICE};
 use record::{Recorded, Recorder};
 
+/// A slice starts as the timer steps. After so many cycles an idle guest has dealt with that.
+const TIME_FOR_A_TICK: u64 = 2000;
+
 /// What a boot on a copy of an image has shown.
 #[derive(Debug)]
 pub enum Trial {
@@ -113,7 +116,13 @@ impl Console {
         let is_due = self.pacer.is_due(self.computer.cycles(), now);
         if is_due {
             let polls_before = self.computer.devices.polls();
-            self.run_until(self.computer.cycles() + SLICE);
+            let end = (self.computer.cycles() + 1).next_multiple_of(SLICE);
+            if self.pacer.is_waiting() {
+                self.run_until(end - SLICE + TIME_FOR_A_TICK);
+                self.computer.skip_main_loop(end);
+                self.run_once(end);
+            }
+            self.run_until(end);
             self.pacer.note_slice(self.computer.devices.polls() - polls_before);
         }
         is_due
@@ -122,9 +131,13 @@ impl Console {
     /// Runs until the cycle count is at least `cycle`, whatever the wall clock says.
     pub fn run_until(&mut self, cycle: u64) {
         while self.computer.cycles() < cycle {
-            if let Stop::Store(Port::LEDS, word) = self.input.run(&mut self.computer, cycle) {
-                self.led_writes.push(word as u8);
-            }
+            self.run_once(cycle);
+        }
+    }
+
+    fn run_once(&mut self, deadline: u64) {
+        if let Stop::Store(Port::LEDS, word) = self.input.run(&mut self.computer, deadline) {
+            self.led_writes.push(word as u8);
         }
     }
 

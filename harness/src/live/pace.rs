@@ -67,6 +67,10 @@ impl Pacer {
         self.slices_for_input = self.slices_for_input.saturating_sub(1);
     }
 
+    pub fn is_waiting(&self) -> bool {
+        self.computing == 0
+    }
+
     pub fn note_input(&mut self) {
         self.slices_for_input = SLICES_FOR_INPUT;
     }

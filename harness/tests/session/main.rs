@@ -3,6 +3,7 @@
 mod boot;
 mod commands;
 mod input;
+mod live;
 mod scripts;
 mod serial;
 
