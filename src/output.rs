@@ -37,18 +37,20 @@ pub fn print_json(object: &Value) -> io::Result<()> {
 /// Refuses, before the work is done, a file that cannot be written or is one of the job's `inputs`.
 pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
     let shown = path.display();
-    // Comparing opens both files, which would block on a pipe.
-    let is_same = |input: &Path| {
-        path.is_file() && input.is_file() && same_file::is_same_file(path, input).unwrap_or(false)
-    };
     ensure!(
-        !inputs.iter().map(AsRef::as_ref).any(is_same),
+        !inputs.iter().any(|input| is_same_file(path, input.as_ref())),
         "cannot write {shown}: it is an input of this run, which is never changed; choose another name"
     );
     ensure!(!path.is_dir(), "cannot write {shown}: it is a folder");
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {shown}: there is no such folder");
     Ok(())
+}
+
+/// Whether both paths lead to one regular file.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Comparing opens both files, which would block on a pipe.
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// A key or a CRC: eight upper-case hex digits.

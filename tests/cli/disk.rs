@@ -105,6 +105,7 @@ fn a_refused_request_names_its_cause_and_changes_nothing() {
         ("put a.dsk Good One.Mod --as X", "--as names one file"),
         ("rm a.dsk One.Mod Three", "no file \"Three\""),
         ("mv a.dsk One.Mod Two.bin", "already a file \"Two.bin\""),
+        ("mv a.dsk One.Mod One.Mod --force", "are both \"One.Mod\""),
         ("mv a.dsk Absent Two.bin --force", "no file \"Absent\""),
         ("cat a.dsk Absent", "no file \"Absent\""),
         ("get a.dsk", "would replace the image"),
@@ -189,6 +190,16 @@ fn a_link_in_the_folder_is_not_followed() {
     fs::create_dir(folder.path("inside")).unwrap();
     std::os::unix::fs::symlink("../Two.bin", folder.path("inside/One.Mod")).unwrap();
     folder.run("get a.dsk One.Mod -o inside", 0);
+    assert_eq!(folder.read("Two.bin"), b"123456789");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_the_folder_is_replaced_without_waiting_for_it() {
+    let folder = Folder::new();
+    fs::remove_file(folder.path("Two.bin")).unwrap();
+    assert!(Command::new("mkfifo").arg(folder.path("Two.bin")).status().unwrap().success());
+    folder.run("get a.dsk Two.bin", 0);
     assert_eq!(folder.read("Two.bin"), b"123456789");
 }
 

@@ -90,10 +90,10 @@ fn churning(stock: &Path) -> Image {
     image.copy_as(Kind::FileSystem).unwrap().0
 }
 
-static CHURNING_WHEEL: LazyLock<Image> = LazyLock::new(|| churning(&test_support::wheel()));
+pub static CHURNING_WHEEL: LazyLock<Image> = LazyLock::new(|| churning(&test_support::wheel()));
 
 /// Checks that an image holds all that `Churn.Mod` had saved at some moment, and counts its steps.
-fn steps_held(image: &Image, start: &Image) -> u32 {
+pub fn steps_held(image: &Image, start: &Image) -> u32 {
     let is_there = |step: u32| {
         let file = image.find(&format!("Z{:05}", step * 7919 % 100_000)).unwrap();
         file.inspect(|file| {

@@ -103,8 +103,9 @@ pub struct Mv {
 
 impl Mv {
     pub fn run(self) -> anyhow::Result<Status> {
+        ensure!(self.old != self.new, "the old and the new name are both {:?}", self.old);
         update(&self.image, |image| {
-            if self.force && self.old != self.new && image.find(&self.new)?.is_some() {
+            if self.force && image.find(&self.new)?.is_some() {
                 image.remove(&self.new)?;
             }
             image.rename(&self.old, &self.new)

@@ -9,7 +9,7 @@ use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey,
 use serde_json::json;
 
 use super::{ConversionOption, holds_if, report_damage};
-use crate::output::{hex, print, print_json};
+use crate::output::{hex, is_same_file, print, print_json};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -92,8 +92,7 @@ impl Get {
         };
         for file in &files {
             validate_name(&file.name)?;
-            let is_image =
-                same_file::is_same_file(self.output.join(&file.name), &self.image).unwrap_or(false);
+            let is_image = is_same_file(&self.output.join(&file.name), &self.image);
             ensure!(
                 !is_image,
                 "the file {} would replace the image; choose another folder with -o",

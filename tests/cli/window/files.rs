@@ -7,7 +7,7 @@ use std::process::Stdio;
 use risc5_disk_image::Image;
 use serde_json::Value;
 
-use super::{Bench, RISC5, echo_image, eventually, refusal, system_image};
+use super::{Bench, RISC5, Run, echo_image, eventually, refusal, system_image};
 
 fn holds_the_saved_file(image: &Image) -> bool {
     image.read("Saved.Data").is_ok_and(|contents| contents == [7; 100_000])
@@ -40,25 +40,38 @@ fn a_read_only_image_is_refused_at_once_and_runs_without_saving() {
     assert!(fs::read(bench.path("a.dsk")).unwrap() == before);
 }
 
-#[test]
-fn a_failed_write_is_shown_at_once_and_the_work_is_rescued() {
-    let bench = Bench::new(&system_image());
+/// A run that has saved a file while the image could not grow.
+fn without_room(bench: &Bench) -> Run {
     let blocks = fs::metadata(bench.path("a.dsk")).unwrap().len() / 512;
     let mut limited = bench.desktop.command("sh");
     let script = format!("trap '' XFSZ; ulimit -S -f {blocks}; exec \"$0\" run a.dsk --leds");
     limited.args(["-c", &script, RISC5]).current_dir(&bench.folder);
-    limited.env("TMPDIR", bench.folder.path());
-    let mut run = bench.launch(limited);
+    limited.env("TMPDIR", bench.folder.path()).env("HOME", bench.folder.path());
+    let run = bench.launch(limited);
     bench.click_command("Desk.Save");
     eventually("the terminal has the error", || run.errors().contains("not being saved"));
     eventually("the window has the error", || bench.desktop.screenshot()[0] != 0);
-
-    bench.desktop.run("prlimit", ["--fsize=unlimited", "--pid", &run.child.id().to_string()]);
     run.await_leds(2);
+    run
+}
+
+#[test]
+fn a_failed_write_is_shown_at_once_and_made_up_for_when_there_is_room() {
+    let bench = Bench::new(&system_image());
+    let mut run = without_room(&bench);
+    assert!(Image::open(bench.path("a.dsk")).unwrap().files().is_ok());
+    bench.desktop.run("prlimit", ["--fsize=unlimited", "--pid", &run.child.id().to_string()]);
+    eventually("saving resumes", || run.errors().contains("being saved again"));
+    assert_eq!(run.quit(), Some(0));
+    assert!(holds_the_saved_file(&Image::open(bench.path("a.dsk")).unwrap()));
+}
+
+#[test]
+fn work_that_fits_nowhere_fails_the_run_and_leaves_the_image_sound() {
+    let bench = Bench::new(&system_image());
+    let mut run = without_room(&bench);
     assert_eq!(run.quit(), Some(1));
-    let errors = run.errors();
-    let (_, copy) = errors.trim().rsplit_once(" is in ").expect(&errors);
-    assert!(holds_the_saved_file(&Image::open(copy).unwrap()));
+    assert!(run.errors().contains("no room for a copy"), "{}", run.errors());
     assert!(Image::open(bench.path("a.dsk")).unwrap().files().is_ok());
 }
 

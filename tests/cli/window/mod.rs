@@ -3,7 +3,9 @@
 mod desktop;
 mod files;
 mod input;
+mod kills;
 mod picture;
+mod serial;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
