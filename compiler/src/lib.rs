@@ -1,7 +1,9 @@
 //! The Oberon-07 seed compiler and the object file formats.
 
+pub mod diagnostic;
 pub mod link;
 pub mod object;
 mod order;
+pub mod syntax;
 
 pub use order::import_order;

@@ -1,0 +1,64 @@
+//! What the compiler has to say about a place in a source.
+
+use crate::syntax::Span;
+
+/// Whether a diagnostic stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The module gets no output files.
+    Error,
+    /// The program is legal, but may not do what was meant.
+    Warning,
+}
+
+/// An error or a warning. All its places lie in one source. Texts start in lower case, have no
+/// full stop, and put program text in `backquotes`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The headline, which makes sense alone.
+    pub message: String,
+    /// The place at fault.
+    pub span: Span,
+    /// A few words to show under that place.
+    pub label: Option<String>,
+    /// Other places that explain it, such as an earlier declaration.
+    pub related: Vec<(Span, String)>,
+    /// How to put it right.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error at `span`.
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, message, span, label: None, related: vec![], help: None }
+    }
+
+    /// A warning at `span`.
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    /// Adds a few words under the place at fault.
+    pub fn with_label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Points at a further place.
+    pub fn with_related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    /// Adds a hint.
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Whether it stops the compilation.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

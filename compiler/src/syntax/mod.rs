@@ -1,0 +1,9 @@
+//! From the bytes of a source file to a syntax tree.
+
+pub mod ast;
+mod span;
+
+pub use span::Span;
+
+/// How deep procedures, statements, types and expressions may nest, all counted together.
+pub const MAX_NESTING: usize = 200;
