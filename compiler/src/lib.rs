@@ -1,5 +1,6 @@
 //! The Oberon-07 seed compiler and the object file formats.
 
+pub mod build;
 pub mod diagnostic;
 pub mod link;
 pub mod object;

@@ -1,0 +1,41 @@
+//! What a build gives back.
+
+use crate::diagnostic::Diagnostic;
+use crate::object::ObjectFile;
+use crate::syntax::Source;
+
+/// The result of `build(sources: Vec<Source>, library: impl Library) -> Build`.
+#[derive(Debug)]
+pub struct Build {
+    /// The given sources and those that the library added, each behind its imports.
+    pub units: Vec<Unit>,
+}
+
+/// One source and what became of it.
+#[derive(Debug)]
+pub struct Unit {
+    /// The text that the diagnostics refer to.
+    pub source: Source,
+    /// The name after MODULE, if there is one.
+    pub module: Option<String>,
+    /// Errors and warnings, in the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files, unless this module or one below it has errors.
+    pub output: Option<Output>,
+}
+
+/// The files of one module.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The `.rsc` file.
+    pub object: ObjectFile,
+    /// The `.smb` file. A `MODULE*` has none.
+    pub symbols: Option<Vec<u8>>,
+}
+
+impl Build {
+    /// Whether every module has its output.
+    pub fn succeeded(&self) -> bool {
+        self.units.iter().all(|unit| unit.output.is_some())
+    }
+}
