@@ -1,10 +1,13 @@
 //! The Oberon-07 seed compiler and the object file formats.
 
 pub mod build;
+pub mod check;
 pub mod diagnostic;
 pub mod link;
 pub mod object;
 mod order;
 pub mod syntax;
+pub mod typed;
+pub mod types;
 
 pub use order::import_order;

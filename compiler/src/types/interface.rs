@@ -1,0 +1,54 @@
+//! What a module shows to its clients: the content of a symbol file.
+
+use super::{TypeId, Types};
+
+/// The exported part of a module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Interface {
+    /// The module's name.
+    pub name: String,
+    /// The checksum of the symbol file. The checker leaves 0; it is known once the file is written.
+    pub key: u32,
+    /// The types that `exports` refer to, and possibly more. A type whose name has another module
+    /// than `name` is re-exported.
+    pub types: Types,
+    /// In source order.
+    pub exports: Vec<Export>,
+}
+
+/// An exported declaration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Export {
+    /// The declared name.
+    pub name: String,
+    /// Its type, or the type that it names.
+    pub ty: TypeId,
+    /// What is declared.
+    pub kind: ExportKind,
+}
+
+/// The kinds of declaration. Export numbers count from 1 and index the object file's entries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ExportKind {
+    /// A constant. A string of one character is exported as a CHAR.
+    Constant(Value),
+    /// A type. The export number of a record type is in its [`Record`](super::Record).
+    Type {
+        /// For a record type, the pointer types with that base which the module declares earlier,
+        /// in source order. A reader of symbol files may leave this empty.
+        earlier_pointers: Vec<TypeId>,
+    },
+    /// A variable, with its export number.
+    Variable(u32),
+    /// A procedure, with its export number.
+    Procedure(u32),
+}
+
+/// The value of a constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// Any scalar as the machine holds it: a REAL or SET as its bits, TRUE as 1, NIL as 0.
+    Word(i32),
+    /// The bytes of a string, with the closing 0X if it has one. A `$…$` string has none.
+    String(std::sync::Arc<[u8]>),
+}
