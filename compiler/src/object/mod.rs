@@ -8,6 +8,7 @@ mod fixups;
 mod layout;
 mod read;
 mod relocate;
+mod source_map;
 
 use std::fmt;
 
@@ -15,6 +16,7 @@ pub use fixups::{Chain, ChainHeads, Export, Fixup, FixupError, Reference};
 pub use layout::{Layout, Part, Position};
 pub use read::ObjectError;
 pub use relocate::{Exporter, Placement, Relocated};
+pub use source_map::{DamagedSourceMap, LineRun, MappedProcedure, ReturnAddress, SourceMap};
 
 /// The bytes in a machine word.
 pub const WORD_BYTES: u32 = 4;
