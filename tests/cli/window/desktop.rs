@@ -55,6 +55,11 @@ impl Desktop {
         self.run("xdotool", ["type", "--delay", "0", text]);
     }
 
+    /// The window of the one run on this desktop.
+    pub fn window(&self) -> u32 {
+        self.run("xdotool", ["search", "--name", "risc5"]).trim().parse().unwrap()
+    }
+
     pub fn root(&self) -> u32 {
         self.connection.setup().roots[0].root
     }
@@ -71,6 +76,15 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        super::terminate(&mut self.server);
+        terminate(&mut self.server);
     }
+}
+
+/// Asks a child to end, and gives its exit status.
+pub fn terminate(child: &mut Child) -> Option<i32> {
+    if child.try_wait().unwrap().is_none() {
+        let request = format!("kill {}", child.id());
+        Command::new("sh").args(["-c", &request]).status().unwrap();
+    }
+    child.wait().unwrap().code()
 }

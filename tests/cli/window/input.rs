@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use risc5_harness::input::Stroke;
 use x11rb::CURRENT_TIME;
-use x11rb::protocol::xproto::{ConnectionExt, InputFocus};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, InputFocus};
 
 use super::{BOOTED, Bench, Desktop, Run, echo_image, eventually, system_image};
 
@@ -134,7 +134,7 @@ fn keys_and_clicks_keep_their_order() {
 fn losing_the_focus_cancels_a_click_by_alt_and_leaves_no_key_down() {
     let echo = Echo::new();
     let desktop = &echo.bench.desktop;
-    let window = desktop.run("xdotool", ["search", "--name", "risc5"]).trim().parse().unwrap();
+    let window = desktop.window();
     let focus = |window: u32| {
         let request = desktop.connection.set_input_focus(InputFocus::NONE, window, CURRENT_TIME);
         request.unwrap().check().unwrap();
@@ -155,6 +155,19 @@ fn f12_resets_and_alt_f4_quits() {
     echo.bench.desktop.act("key F12");
     assert_eq!([echo.run.next_leds(), echo.run.next_leds()], [BOOTED, NONE]);
     echo.bench.desktop.act("key alt+F4");
+    eventually("the run ends", || echo.run.child.try_wait().unwrap().is_some());
+    assert_eq!(echo.run.quit(), Some(0));
+}
+
+#[test]
+fn closing_a_window_that_is_at_rest_ends_the_run() {
+    let mut echo = Echo::new();
+    let (connection, window) = (&echo.bench.desktop.connection, echo.bench.desktop.window());
+    let atom = |name: &[u8]| connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
+    let close = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
+    let message = ClientMessageEvent::new(32, window, atom(b"WM_PROTOCOLS"), close);
+    std::thread::sleep(Duration::from_secs(1));
+    connection.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
     eventually("the run ends", || echo.run.child.try_wait().unwrap().is_some());
     assert_eq!(echo.run.quit(), Some(0));
 }

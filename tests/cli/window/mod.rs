@@ -21,7 +21,7 @@ use risc5_emulator::{asm, fastest_engine};
 use risc5_harness::{Session, Setup};
 use tempfile::TempDir;
 
-use desktop::Desktop;
+use desktop::{Desktop, terminate};
 
 const RISC5: &str = env!("CARGO_BIN_EXE_risc5");
 /// How long a test waits for something that takes milliseconds on an idle host.
@@ -35,15 +35,6 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
         thread::sleep(Duration::from_millis(20));
     }
-}
-
-/// Asks a child to end, and gives its exit status.
-fn terminate(child: &mut Child) -> Option<i32> {
-    if child.try_wait().unwrap().is_none() {
-        let request = format!("kill {}", child.id());
-        Command::new("sh").args(["-c", &request]).status().unwrap();
-    }
-    child.wait().unwrap().code()
 }
 
 /// An image that holds `echo.s` and nothing else.

@@ -60,7 +60,7 @@ fn the_picture_comes_back_after_the_help_after_exposure_and_ignores_the_wheel() 
     desktop.act("click 4 click 5 key F1");
     await_picture(&bench, &picture);
 
-    let window = desktop.run("xdotool", ["search", "--name", "risc5"]).trim().parse().unwrap();
+    let window = desktop.window();
     desktop.connection.clear_area(true, window, 0, 0, 0, 0).unwrap().check().unwrap();
     await_picture(&bench, &picture);
 }
