@@ -1,6 +1,11 @@
 //! What the compiler has to say about a place in a source.
 
+mod render;
+
 use crate::syntax::Span;
+
+/// How many diagnostics of one source are reported. One more then says that there are others.
+pub const MAX_DIAGNOSTICS: usize = 100;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,55 @@
 //! From the bytes of a source file to a syntax tree.
+//!
+//! ```
+//! use risc5_compiler::syntax::{Source, parse};
+//!
+//! let source = Source::new("M.Mod", "MODULE M; VAR x: INTEGER; BEGIN x = 1 END M.")?;
+//! let parsed = parse(&source);
+//! assert_eq!(parsed.diagnostics[0].message, "expected `:=`, found `=`");
+//! assert_eq!(parsed.module.map(|module| module.body.len()), Some(1));
+//! # Ok::<(), risc5_compiler::syntax::SourceError>(())
+//! ```
 
 pub mod ast;
+mod dump;
+mod hints;
+mod keyword_case;
+mod lexer;
+mod number;
+mod parser;
 mod source;
 mod span;
+mod token;
 
+pub use dump::{dump_tokens, dump_tree};
 pub use source::{MAX_SOURCE_BYTES, Source, SourceError};
 pub use span::Span;
 
+use crate::diagnostic::Diagnostic;
+
 /// How deep procedures, statements, types and expressions may nest, all counted together.
 pub const MAX_NESTING: usize = 200;
+
+/// A tree and what is wrong with its text.
+#[derive(Clone, Debug)]
+pub struct Parsed<'s> {
+    /// All that could be read. A text that does not begin with MODULE and a name gives nothing.
+    pub module: Option<ast::Module<'s>>,
+    /// Syntax errors and warnings, in the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Parsed<'_> {
+    /// Whether there is no error, so that the tree is complete.
+    pub fn is_sound(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Reads the module at the start of a source. Text behind its final period is ignored.
+pub fn parse(source: &Source) -> Parsed<'_> {
+    match parser::parse(source, &[]) {
+        (parsed, None) => parsed,
+        (parsed, Some(error_seen_at)) => keyword_case::reconsider(source, parsed, error_seen_at),
+    }
+}

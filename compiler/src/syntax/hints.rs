@@ -1,0 +1,118 @@
+//! Explanations for text that is no symbol, and for habits brought from other languages.
+
+use super::token::{Flaw, Kind, Token};
+use crate::diagnostic::Diagnostic;
+
+/// How many bytes of a token a message quotes.
+const QUOTED_BYTES: usize = 40;
+
+/// What other languages write, and what to write here. The first match counts.
+const HABITS: [(&str, &str); 17] = [
+    ("==", "equality is written `=`"),
+    ("!=", "inequality is written `#`"),
+    ("<>", "inequality is written `#`"),
+    ("&&", "logical and is written `&`"),
+    ("||", "logical or is written `OR`"),
+    ("//", "a comment is written `(* like this *)`"),
+    ("/*", "a comment is written `(* like this *)`"),
+    ("*)", "this ends a comment, but none is open"),
+    ("+=", "write `INC(x, n)`"),
+    ("++", "write `INC(x)`"),
+    ("-=", "write `DEC(x, n)`"),
+    ("!", "logical not is written `~`"),
+    ("%", "the remainder is written `MOD`"),
+    ("'", "strings and characters stand between double quotes, as in \"a\""),
+    ("“", "this is a typographic quotation mark; write a plain \""),
+    ("”", "this is a typographic quotation mark; write a plain \""),
+    ("\u{A0}", "this is a no-break space; write a plain one"),
+];
+
+/// The token in backquotes, or words for it.
+pub(super) fn quote(text: &[u8], token: Token) -> String {
+    let bytes = &text[token.span.range()];
+    match token.kind {
+        Kind::EndOfText | Kind::String | Kind::HexString => token.kind.to_string(),
+        _ if bytes.len() > QUOTED_BYTES => {
+            format!("`{}...`", String::from_utf8_lossy(&bytes[..QUOTED_BYTES]))
+        }
+        _ => format!("`{}`", String::from_utf8_lossy(bytes)),
+    }
+}
+
+/// The keyword that an identifier would be in capitals.
+pub(super) fn keyword_in_other_case(text: &[u8], token: Token) -> Option<Kind> {
+    let word = (token.kind == Kind::Identifier).then(|| &text[token.span.range()])?;
+    Kind::keyword(&str::from_utf8(word).ok()?.to_ascii_uppercase())
+}
+
+/// A hint for an unexpected `token`, if it or the `previous` one shows a known habit.
+pub(super) fn habit(text: &[u8], previous: Token, token: Token) -> Option<String> {
+    if let Some(keyword) = keyword_in_other_case(text, token) {
+        return Some(format!("keywords are written in capitals: {keyword}"));
+    }
+    let hint = [token, previous].into_iter().find_map(|token| {
+        let rest = &text[token.span.start as usize..];
+        let word = &text[token.span.range()];
+        let is = |foreign: &str| word.eq_ignore_ascii_case(foreign.as_bytes());
+        match token.kind {
+            Kind::Identifier if is("AND") => Some("logical and is written `&`"),
+            Kind::Identifier if is("NOT") => Some("logical not is written `~`"),
+            Kind::Identifier if is("ELSEIF") || is("ELIF") => Some("the keyword is `ELSIF`"),
+            Kind::Identifier if is("DOWNTO") => Some("count down with `TO limit BY -1`"),
+            Kind::Identifier if is("FUNCTION") => Some("a function is a `PROCEDURE` with a result"),
+            _ => HABITS.iter().find(|it| rest.starts_with(it.0.as_bytes())).map(|it| it.1),
+        }
+    });
+    hint.map(str::to_owned)
+}
+
+/// The error for a flawed token.
+pub(super) fn explain(text: &[u8], token: Token, flaw: Flaw) -> Diagnostic {
+    let quoted = quote(text, token);
+    let (message, help): (String, &str) = match flaw {
+        Flaw::StrayCharacter => return stray_character(text, token),
+        Flaw::Underscore => (
+            format!("{quoted} is no identifier: it has an underscore"),
+            "identifiers consist of letters and digits, as in `lineCount2`",
+        ),
+        Flaw::OpenComment => {
+            ("this comment never ends".into(), "comments nest: each `(*` needs a `*)` of its own")
+        }
+        Flaw::OpenString => (
+            "this string does not end on its line".into(),
+            "close it with \"; there are no escapes, and a quotation mark itself is `22X`",
+        ),
+        Flaw::BadHexString => (
+            "malformed string of bytes".into(),
+            "write pairs of upper-case hexadecimal digits between dollar signs, as in `$0F 3A$`",
+        ),
+        Flaw::BadNumber => (
+            format!("malformed number {quoted}"),
+            "numbers look like `255`, `0FFH` and `2.5E3`, a character like `0AX`",
+        ),
+        Flaw::LargeInteger => (
+            format!("the number {quoted} is too large"),
+            "decimal integers end at 2147483647, hexadecimal ones at `0FFFFFFFFH`; \
+             the smallest integer is `80000000H`",
+        ),
+        Flaw::LargeCharacter => {
+            (format!("the character code {quoted} is too large"), "the last character is `0FFX`")
+        }
+        Flaw::LargeReal => {
+            (format!("the number {quoted} is too large"), "the largest REAL is 3.4028235E38")
+        }
+    };
+    Diagnostic::error(token.span, message).with_help(help)
+}
+
+fn stray_character(text: &[u8], token: Token) -> Diagnostic {
+    let bytes = &text[token.span.range()];
+    let what = match str::from_utf8(bytes).ok().and_then(|text| text.chars().next()) {
+        Some(character) if character.is_ascii_graphic() => format!("character `{character}`"),
+        Some(character) => format!("character U+{:04X}", u32::from(character)),
+        None => format!("byte 0{:02X}X", bytes[0]),
+    };
+    let beyond_ascii = || "only comments and strings may hold characters beyond ASCII".to_owned();
+    let help = habit(text, token, token).or_else(|| (!bytes.is_ascii()).then(beyond_ascii));
+    Diagnostic { help, ..Diagnostic::error(token.span, format!("unexpected {what}")) }
+}
