@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod link;
 pub mod object;
 mod order;
+pub mod symbols;
 pub mod syntax;
 pub mod typed;
 pub mod types;

@@ -2,6 +2,7 @@
 
 mod link;
 mod object;
+mod symbols;
 
 use proptest::test_runner::{Config, RngSeed};
 use risc5_compiler::object::{ChainHeads, Command, Import, Key, LOADABLE_VERSION, ObjectFile};

@@ -1,0 +1,318 @@
+//! Reads a symbol file, which may be damaged in any way.
+
+use super::{
+    BASIC_REFS, END, FIRST_NAMED_REF, MAX_BYTES, MAX_DEPTH, NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF,
+    VERSION, checksum, class, form, soundness,
+};
+use crate::object::Key;
+use crate::types::{
+    Export, ExportKind, Field, Form, Interface, Parameter, Record, Signature, TypeId, TypeName,
+    Value, WORD,
+};
+
+/// Why bytes are not a symbol file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum ReadError {
+    #[error("it ends too early")]
+    Truncated,
+    #[error("it is longer than {MAX_BYTES} bytes")]
+    TooLarge,
+    #[error("expected {expected} at byte {offset}")]
+    Unexpected { expected: &'static str, offset: usize },
+    #[error("it states the key {stated}, but its contents have the key {actual}")]
+    Key { stated: Key, actual: Key },
+    #[error("its types are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("it describes {0}")]
+    Unsound(&'static str),
+}
+
+/// The interface that a symbol file describes. A type from another module has that module's name
+/// and key in its [`TypeName`]. A string constant of the stock compiler is left out, because the
+/// file does not hold its characters.
+pub fn read(bytes: &[u8]) -> Result<Interface, ReadError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let mut reader =
+        Reader { bytes, offset: 0, interface: Interface::default(), named: Vec::new(), depth: 0 };
+    reader.header()?;
+    let strings = reader.exports()?;
+    reader.pool(strings)?;
+    let (stated, actual) = (Key(reader.interface.key), Key(checksum(bytes)));
+    if stated != actual {
+        return Err(ReadError::Key { stated, actual });
+    }
+    soundness::drop_inherited_fields(&mut reader.interface.types);
+    soundness::check(&reader.interface)?;
+    Ok(reader.interface)
+}
+
+/// A string constant whose characters are still to come.
+struct PendingString {
+    /// The index among the exports.
+    export: usize,
+    pool_offset: i32,
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    offset: usize,
+    interface: Interface,
+    /// The types from [`FIRST_NAMED_REF`] on.
+    named: Vec<TypeId>,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn header(&mut self) -> Result<(), ReadError> {
+        self.accept("four zeros", Self::word, |word| (word == 0).then_some(()))?;
+        self.interface.key = self.word()?;
+        self.interface.name = self.name()?;
+        self.accept("version 1", Self::byte, |version| (version == VERSION).then_some(()))
+    }
+
+    fn exports(&mut self) -> Result<Vec<PendingString>, ReadError> {
+        let mut strings = Vec::new();
+        while !self.ends()? {
+            let known = |class| matches!(class, class::CONSTANT | class::VARIABLE | class::TYPE);
+            let class = self.accept("a declaration", Self::byte, |c| known(c).then_some(c))?;
+            let name = self.name()?;
+            let ty = self.ty()?;
+            let kind = match class {
+                class::TYPE => self.type_declaration(&name, ty)?,
+                class::VARIABLE => ExportKind::Variable(self.export_number()?),
+                _ if !ty.is_basic() => ExportKind::Procedure(self.export_number()?),
+                _ if ty == TypeId::REAL => ExportKind::Constant(Value::Word(self.word()? as i32)),
+                _ if ty == TypeId::STRING => {
+                    let export = self.interface.exports.len();
+                    strings.push(PendingString { export, pool_offset: self.number()? });
+                    ExportKind::Constant(Value::String([].into()))
+                }
+                _ => ExportKind::Constant(Value::Word(self.number()?)),
+            };
+            self.interface.exports.push(Export { name, ty, kind });
+        }
+        Ok(strings)
+    }
+
+    fn type_declaration(&mut self, name: &str, ty: TypeId) -> Result<ExportKind, ReadError> {
+        // A later name for the same type is an alias.
+        if let Some(own) = self.interface.types[ty].name.as_mut().filter(|n| n.name.is_empty()) {
+            own.name = name.to_owned();
+        }
+        let mut earlier_pointers = Vec::new();
+        while !self.ends()? {
+            let reference = self.byte()?;
+            earlier_pointers.push(self.known_type(reference)?);
+        }
+        Ok(ExportKind::Type { earlier_pointers })
+    }
+
+    fn pool(&mut self, strings: Vec<PendingString>) -> Result<(), ReadError> {
+        let start = self.offset;
+        if self.bytes.get(start) == Some(&form::STRING) {
+            for PendingString { export, pool_offset } in strings {
+                let is_next = usize::try_from(pool_offset) == Ok(self.offset - start);
+                let starts = |mark| (is_next && mark == form::STRING).then_some(());
+                self.accept("the next string", Self::byte, starts)?;
+                let length = self.count("the length of a string")?;
+                let value = Value::String(self.take(length as usize)?.into());
+                self.interface.exports[export].kind = ExportKind::Constant(value);
+            }
+        } else {
+            self.interface.exports.retain(|export| export.ty != TypeId::STRING);
+        }
+        while self.offset < self.bytes.len() || !self.offset.is_multiple_of(WORD as usize) {
+            self.accept("the end of the file", Self::byte, |byte| (byte == 0).then_some(()))?;
+        }
+        Ok(())
+    }
+
+    fn ty(&mut self) -> Result<TypeId, ReadError> {
+        self.accept("a type", Self::optional_type, |ty| ty)
+    }
+
+    fn optional_type(&mut self) -> Result<Option<TypeId>, ReadError> {
+        let reference = self.byte()?;
+        if reference == NO_TYPE_REF.wrapping_neg() {
+            Ok(None)
+        } else if reference.cast_signed() < 0 {
+            self.known_type(reference.wrapping_neg()).map(Some)
+        } else {
+            self.new_type(reference).map(Some)
+        }
+    }
+
+    /// The type of a reference that has just been read.
+    fn known_type(&self, reference: u8) -> Result<TypeId, ReadError> {
+        let found = match reference.checked_sub(FIRST_NAMED_REF) {
+            Some(index) => self.named.get(usize::from(index)).copied(),
+            None => BASIC_REFS.iter().find(|basic| basic.0 == reference).map(|basic| basic.1),
+        };
+        found.ok_or(ReadError::Unexpected { expected: "a known type", offset: self.offset - 1 })
+    }
+
+    fn new_type(&mut self, reference: u8) -> Result<TypeId, ReadError> {
+        // Its parts may refer to it, so it has its place before it has a form.
+        let id = self.interface.types.add(Form::Basic, 0);
+        if reference != UNNAMED_REF {
+            if usize::from(reference) != usize::from(FIRST_NAMED_REF) + self.named.len() {
+                let offset = self.offset - 1;
+                return Err(ReadError::Unexpected { expected: "the next type's number", offset });
+            }
+            self.named.push(id);
+        }
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err(ReadError::TooDeep);
+        }
+        let (form, size) = self.body()?;
+        self.depth -= 1;
+        let name = self.origin(reference != UNNAMED_REF)?;
+        let ty = &mut self.interface.types[id];
+        (ty.form, ty.size, ty.name) = (form, size, name);
+        Ok(id)
+    }
+
+    fn origin(&mut self, is_named: bool) -> Result<Option<TypeName>, ReadError> {
+        if self.ends()? {
+            let (module, key) = (&self.interface.name, self.interface.key);
+            let own = || TypeName { module: module.clone(), key, name: String::new() };
+            return Ok(is_named.then(own));
+        }
+        let module = self.name()?;
+        if module == self.interface.name {
+            return Err(ReadError::Unsound("a module that imports itself"));
+        }
+        Ok(Some(TypeName { module, key: self.word()?, name: self.name()? }))
+    }
+
+    /// The form and the size.
+    fn body(&mut self) -> Result<(Form, u32), ReadError> {
+        match self.byte()? {
+            form::POINTER => Ok((Form::Pointer(self.pointee()?), WORD)),
+            form::PROCEDURE => Ok((Form::Procedure(self.signature()?), WORD)),
+            form::ARRAY => self.array(),
+            form::RECORD => self.record(),
+            _ => Err(ReadError::Unexpected { expected: "a form of type", offset: self.offset - 1 }),
+        }
+    }
+
+    /// The compiler of 2013 writes BYTE for a record that is not exported.
+    fn pointee(&mut self) -> Result<TypeId, ReadError> {
+        Ok(match self.ty()? {
+            TypeId::BYTE => self.interface.types.add(Form::Record(Record::default()), 0),
+            record => record,
+        })
+    }
+
+    fn signature(&mut self) -> Result<Signature, ReadError> {
+        let result = self.optional_type()?;
+        let mut parameters = Vec::new();
+        while !self.ends()? {
+            let is_var = self.accept("a parameter", Self::array_of, |mode| match mode {
+                [class::VARIABLE, 0] | [class::ADDRESS, 1] => Some(false),
+                [class::ADDRESS, 0] => Some(true),
+                _ => None,
+            })?;
+            parameters.push(Parameter { ty: self.ty()?, is_var });
+        }
+        parameters.reverse();
+        Ok(Signature { parameters, result })
+    }
+
+    fn array(&mut self) -> Result<(Form, u32), ReadError> {
+        let element = self.ty()?;
+        let length = self.accept("an array's length", Self::number, |length| match length {
+            OPEN_LENGTH => Some(None),
+            _ => u32::try_from(length).ok().map(Some),
+        })?;
+        Ok((Form::Array { element, length }, self.count("an array's size")?))
+    }
+
+    fn record(&mut self) -> Result<(Form, u32), ReadError> {
+        let base = self.optional_type()?;
+        let export = self.accept("an export number", Self::number, |n| u8::try_from(n).ok())?;
+        let level = self.count("a record's level")?;
+        let size = self.count("a record's size")?;
+        let mut fields = Vec::new();
+        while !self.ends()? {
+            self.accept("a field", Self::byte, |class| (class == class::FIELD).then_some(()))?;
+            let exported = !self.ends()?;
+            let (name, ty) =
+                if exported { (self.name()?, self.ty()?) } else { (String::new(), TypeId::NIL) };
+            fields.push(Field { name, exported, ty, offset: self.count("a field's offset")? });
+        }
+        fields.reverse();
+        Ok((Form::Record(Record { base, level, fields, import: 0, export: export.into() }), size))
+    }
+
+    fn export_number(&mut self) -> Result<u32, ReadError> {
+        let valid = |number| u8::try_from(number).ok().filter(|&n| n != 0).map(u32::from);
+        self.accept("an export number", Self::number, valid)
+    }
+
+    fn count(&mut self, expected: &'static str) -> Result<u32, ReadError> {
+        self.accept(expected, Self::number, |number| u32::try_from(number).ok())
+    }
+
+    /// Reads something that `convert` must take.
+    fn accept<T, U>(
+        &mut self,
+        expected: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<T, ReadError>,
+        convert: impl FnOnce(T) -> Option<U>,
+    ) -> Result<U, ReadError> {
+        let offset = self.offset;
+        convert(read(self)?).ok_or(ReadError::Unexpected { expected, offset })
+    }
+
+    /// Passes a closing zero, if that comes next.
+    fn ends(&mut self) -> Result<bool, ReadError> {
+        let ends = *self.bytes.get(self.offset).ok_or(ReadError::Truncated)? == END;
+        self.offset += usize::from(ends);
+        Ok(ends)
+    }
+
+    fn name(&mut self) -> Result<String, ReadError> {
+        let rest = self.bytes[self.offset..].iter();
+        let length = rest.take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        let name = self.take(length)?.iter().copied().map(char::from).collect();
+        self.accept("a name", Self::byte, |byte| (byte == END && length > 0).then_some(name))
+    }
+
+    /// Signed LEB128.
+    fn number(&mut self) -> Result<i32, ReadError> {
+        let offset = self.offset;
+        let mut value = 0_i64;
+        for shift in (0..i32::BITS).step_by(7) {
+            let byte = self.byte()?;
+            value |= i64::from(byte & 0x7F) << shift;
+            if byte & 0x80 == 0 {
+                let sign = i64::from(byte & 0x40) << (shift + 1);
+                return Ok((value - sign) as i32);
+            }
+        }
+        Err(ReadError::Unexpected { expected: "a number of 32 bits", offset })
+    }
+
+    fn word(&mut self) -> Result<u32, ReadError> {
+        self.array_of().map(u32::from_le_bytes)
+    }
+
+    fn byte(&mut self) -> Result<u8, ReadError> {
+        self.array_of().map(u8::from_le_bytes)
+    }
+
+    fn array_of<const N: usize>(&mut self) -> Result<[u8; N], ReadError> {
+        Ok(self.take(N)?.try_into().expect("as many bytes as were asked for"))
+    }
+
+    fn take(&mut self, count: usize) -> Result<&'a [u8], ReadError> {
+        let taken = self.bytes[self.offset..].get(..count).ok_or(ReadError::Truncated)?;
+        self.offset += count;
+        Ok(taken)
+    }
+}
