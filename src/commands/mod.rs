@@ -2,6 +2,8 @@
 
 mod bare;
 mod batch;
+mod check;
+mod compile;
 mod disk;
 mod rebuild;
 mod run;
@@ -17,6 +19,10 @@ pub enum Command {
     Batch(batch::Args),
     /// Have a system's compiler build itself, and check that it reaches a fixed point
     Rebuild(rebuild::Args),
+    /// Write the object files and symbol files of Oberon sources
+    Compile(compile::Args),
+    /// Report the errors of Oberon sources
+    Check(check::Args),
     /// Make, read, change, check and compare disk images
     Disk(disk::Args),
     /// Run an assembly source or a flat memory image, with no ROM and no system
@@ -30,6 +36,8 @@ impl Command {
             Command::Run(args) => args.run(),
             Command::Batch(args) => args.run(),
             Command::Rebuild(args) => args.run(),
+            Command::Compile(args) => args.run(),
+            Command::Check(args) => args.run(),
             Command::Disk(args) => args.run(),
             Command::Bare(args) => args.run(),
         }

@@ -1,8 +1,33 @@
-//! The driver: sources in any order in, object files, symbol files and diagnostics out.
+//! The driver: sources in any order in; object files, symbol files and diagnostics out.
 //! It touches no host file.
+//!
+//! ```
+//! use risc5_compiler::{build::build, syntax::Source};
+//!
+//! let sources = vec![
+//!     Source::new("B.Mod", "MODULE B; IMPORT A; VAR x: INTEGER; BEGIN x := A.n END B.")?,
+//!     Source::new("A.Mod", "MODULE A; CONST n* = 1; END A.")?,
+//! ];
+//! let built = build(sources, |_: &str| Ok(None));
+//! assert!(built.succeeded());
+//! assert_eq!(built.units[0].module.as_deref(), Some("A"));
+//! # Ok::<(), risc5_compiler::syntax::SourceError>(())
+//! ```
 
+mod graph;
 mod library;
 mod outcome;
+mod stages;
 
 pub use library::{Found, Library};
 pub use outcome::{Build, Output, Unit};
+
+use crate::syntax::Source;
+use graph::Graph;
+
+/// Compiles `sources`. An import that is not among them is asked of `library`. A module whose
+/// import has errors is only searched for syntax errors.
+pub fn build(sources: Vec<Source>, library: impl Library) -> Build {
+    let (mut graph, jobs) = Graph::discover(sources, library);
+    Build { units: jobs.into_iter().map(|job| stages::compile(job, &mut graph)).collect() }
+}

@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::object::ObjectFile;
 use crate::syntax::Source;
 
-/// The result of `build(sources: Vec<Source>, library: impl Library) -> Build`.
+/// The result of [`build`](super::build).
 #[derive(Debug)]
 pub struct Build {
     /// The given sources and those that the library added, each behind its imports.

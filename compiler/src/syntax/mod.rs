@@ -53,3 +53,19 @@ pub fn parse(source: &Source) -> Parsed<'_> {
         (parsed, Some(error_seen_at)) => keyword_case::reconsider(source, parsed, error_seen_at),
     }
 }
+
+/// What it takes to put modules in order.
+#[derive(Clone, Debug)]
+pub struct Heading<'s> {
+    /// The name after MODULE.
+    pub name: ast::Ident<'s>,
+    /// The import list, SYSTEM included.
+    pub imports: Vec<ast::Import<'s>>,
+}
+
+/// The name and the imports that [`parse`] would find, mostly without reading further.
+pub fn heading(source: &Source) -> Option<Heading<'_>> {
+    parser::heading(source).or_else(|| {
+        parse(source).module.map(|module| Heading { name: module.name, imports: module.imports })
+    })
+}

@@ -13,7 +13,7 @@ mod types;
 use super::ast::{Ident, IdentDef, QualIdent};
 use super::lexer::Lexer;
 use super::token::{Kind, Token};
-use super::{MAX_NESTING, Parsed, Source, Span};
+use super::{Heading, MAX_NESTING, Parsed, Source, Span};
 use crate::diagnostic::Diagnostic;
 use crate::object::MAX_NAME_LENGTH;
 use recovery::Reports;
@@ -46,25 +46,39 @@ pub(super) fn parse<'s>(
     source: &'s Source,
     respellings: &[Respelling],
 ) -> (Parsed<'s>, Option<u32>) {
-    let start = Token { kind: Kind::EndOfText, span: Span { start: 0, end: 0, line: 1 } };
-    let mut parser = Parser {
-        text: source.text(),
-        lexer: Lexer::new(source),
-        token: start,
-        previous: start,
-        respellings,
-        depth: 0,
-        scopes: Vec::new(),
-        blocks: Vec::new(),
-        reports: Reports::default(),
-    };
-    parser.advance();
+    let mut parser = Parser::new(source, respellings);
     let module = parser.module();
     let Reports { diagnostics, first_error_seen_at, .. } = parser.reports;
     (Parsed { module, diagnostics }, first_error_seen_at)
 }
 
-impl<'s> Parser<'s, '_> {
+/// Reads the heading and the import list, if they are free of errors.
+pub(super) fn heading(source: &Source) -> Option<Heading<'_>> {
+    let mut parser = Parser::new(source, &[]);
+    let (heading, _) = parser.module_heading()?;
+    // Any other token may be an IMPORT in lower case.
+    let is_whole = parser.at_section() || parser.at(Kind::End);
+    (is_whole && parser.reports.diagnostics.is_empty()).then_some(heading)
+}
+
+impl<'s, 'r> Parser<'s, 'r> {
+    fn new(source: &'s Source, respellings: &'r [Respelling]) -> Self {
+        let start = Token { kind: Kind::EndOfText, span: Span { start: 0, end: 0, line: 1 } };
+        let mut parser = Parser {
+            text: source.text(),
+            lexer: Lexer::new(source),
+            token: start,
+            previous: start,
+            respellings,
+            depth: 0,
+            scopes: Vec::new(),
+            blocks: Vec::new(),
+            reports: Reports::default(),
+        };
+        parser.advance();
+        parser
+    }
+
     /// Moves on, and returns the place of the token that was current.
     fn advance(&mut self) -> Span {
         self.previous = self.token;

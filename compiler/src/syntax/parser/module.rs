@@ -2,9 +2,9 @@
 
 use super::{Parse, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::Span;
 use crate::syntax::ast::{Declarations, Expression, Ident, Import, Module, Statement};
 use crate::syntax::token::Kind;
+use crate::syntax::{Heading, Span};
 
 /// What follows the heading of a module or a procedure.
 #[derive(Default)]
@@ -17,8 +17,20 @@ pub(super) struct Block<'s> {
 }
 
 impl<'s> Parser<'s, '_> {
-    /// `module = MODULE ["*"] ident ";" [ImportList] block "."`
+    /// `module = ModuleHeading block "."`
     pub(super) fn module(&mut self) -> Option<Module<'s>> {
+        let (Heading { name, imports }, bare) = self.module_heading()?;
+        let Block { declarations, body, begin, end, .. } = self.block(name);
+        // The period is not passed, so that nothing behind it is read.
+        if !self.at(Kind::Period) {
+            let error = self.unexpected(Kind::Period);
+            self.report_unpaired(error.with_help("a module ends with its name and a period"));
+        }
+        Some(Module { name, bare, imports, declarations, body, begin, end })
+    }
+
+    /// `ModuleHeading = MODULE ["*"] ident ";" [ImportList]`. Also tells whether the star is there.
+    pub(super) fn module_heading(&mut self) -> Option<(Heading<'s>, bool)> {
         if !self.eat(Kind::Module) {
             let error = self.unexpected(Kind::Module);
             let help = error.help.clone().or(Some("a source begins with `MODULE Name;`".into()));
@@ -29,13 +41,7 @@ impl<'s> Parser<'s, '_> {
         let name = self.ident().ok()?;
         self.end_declaration(Ok(()));
         let imports = self.imports();
-        let Block { declarations, body, begin, end, .. } = self.block(name);
-        // The period is not passed, so that nothing behind it is read.
-        if !self.at(Kind::Period) {
-            let error = self.unexpected(Kind::Period);
-            self.report_unpaired(error.with_help("a module ends with its name and a period"));
-        }
-        Some(Module { name, bare, imports, declarations, body, begin, end })
+        Some((Heading { name, imports }, bare))
     }
 
     /// `ImportList = IMPORT import {"," import} ";"`

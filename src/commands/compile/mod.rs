@@ -1,0 +1,87 @@
+//! `risc5 compile`: object files and symbol files from sources.
+
+mod dump;
+mod inputs;
+pub mod report;
+
+pub use dump::Stage;
+pub use inputs::Inputs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use risc5_compiler::build::{Build, Output};
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::symbols;
+use risc5_disk_image::{HostFile, validate_name};
+
+use super::check;
+use crate::output;
+use crate::status::Status;
+
+/// The arguments of `risc5 compile`.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    check: check::Args,
+    /// The folder for the .rsc and .smb files, which is made if need be
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    output: PathBuf,
+    /// The compiler that makes the code
+    #[arg(long, value_enum, default_value_t = Compiler::Seed)]
+    compiler: Compiler,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Compiler {
+    /// The plain compiler written in Rust
+    Seed,
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        if self.check.dump.is_some() {
+            return self.check.run();
+        }
+        let build = match self.compiler {
+            Compiler::Seed => self.check.inputs.build()?,
+        };
+        if build.succeeded() {
+            write(&build, &self.output)?;
+            if !self.check.json {
+                output::was_read(output::print(outputs(&build).map(summary).collect::<String>()))?;
+            }
+        }
+        report::conclude(&build, self.check.json)
+    }
+}
+
+fn outputs(build: &Build) -> impl Iterator<Item = &Output> {
+    build.units.iter().filter_map(|unit| unit.output.as_ref())
+}
+
+/// Writes each file whole, once nothing foreseeable stands in the way of any.
+fn write(build: &Build, folder: &Path) -> anyhow::Result<()> {
+    let mut files = Vec::new();
+    for Output { object, symbols } in outputs(build) {
+        let name = ObjectFile::file_name(&object.name);
+        files.push(HostFile { name, contents: object.to_bytes() });
+        let name = symbols::file_name(&object.name);
+        files.extend(symbols.clone().map(|contents| HostFile { name, contents }));
+    }
+    for HostFile { name, .. } in &files {
+        validate_name(name)?;
+        let path = folder.join(name);
+        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    }
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    Ok(files.iter().try_for_each(|file| file.write_into(folder))?)
+}
+
+fn summary(Output { object, .. }: &Output) -> String {
+    let ObjectFile { name, code, variable_bytes, key, .. } = object;
+    format!("{name}: {} code words, {variable_bytes} data bytes, key {key}\n", code.len())
+}

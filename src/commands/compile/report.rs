@@ -1,0 +1,61 @@
+//! What a build tells the user, in words or as JSON.
+
+use risc5_compiler::build::{Build, Unit};
+use risc5_compiler::diagnostic::{Diagnostic, Severity};
+use risc5_compiler::syntax::Source;
+use serde_json::{Value, json};
+
+use crate::output;
+use crate::status::Status;
+
+/// Shows the diagnostics, and with `json` prints the whole result.
+pub fn conclude(build: &Build, json: bool) -> anyhow::Result<Status> {
+    for unit in &build.units {
+        show(&unit.source, &unit.diagnostics);
+    }
+    if json {
+        output::was_read(output::print_json(&json!({
+            "ok": build.succeeded(),
+            "modules": build.units.iter().filter_map(module).collect::<Vec<_>>(),
+            "errors": diagnostics(build, Severity::Error),
+            "warnings": diagnostics(build, Severity::Warning),
+        })))?;
+    }
+    Ok(if build.succeeded() { Status::Holds } else { Status::Fails })
+}
+
+/// Writes diagnostics to standard error.
+pub fn show(source: &Source, diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        let report = diagnostic.render(source, console::colors_enabled_stderr());
+        output::note(format_args!("{report}\n"));
+    }
+}
+
+/// The errors or the warnings of a build, as JSON objects.
+pub fn diagnostics(build: &Build, severity: Severity) -> Vec<Value> {
+    let mut objects = Vec::new();
+    for Unit { source, diagnostics, .. } in &build.units {
+        objects.extend(diagnostics.iter().filter(|it| it.severity == severity).map(|diagnostic| {
+            json!({
+                "file": source.name(),
+                "line": diagnostic.span.line,
+                "column": diagnostic.column(source),
+                "message": diagnostic.message,
+                "help": diagnostic.help,
+            })
+        }));
+    }
+    objects
+}
+
+fn module(unit: &Unit) -> Option<Value> {
+    let object = &unit.output.as_ref()?.object;
+    Some(json!({
+        "name": object.name,
+        "file": unit.source.name(),
+        "code_words": object.code.len(),
+        "data_bytes": object.variable_bytes,
+        "key": output::hex(object.key.0),
+    }))
+}
