@@ -166,7 +166,7 @@ pub struct Place {
 }
 
 /// The start of a [`Place`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
     /// An index into [`Module::globals`].
     Global(usize),
@@ -181,7 +181,7 @@ pub enum Root {
 }
 
 /// An entry of another module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct External {
     /// The import number, from 1.
     pub import: u32,

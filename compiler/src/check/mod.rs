@@ -1,10 +1,43 @@
 //! The checker: turns a syntax tree into a [`typed::Module`], or says what is wrong with it.
+//!
+//! It makes one pass in source order and applies the rules of `docs/language.md`. One mistake gives
+//! one error: a part that is wrong yields [`Reported`], and whatever depends on it stays silent.
+
+mod builtins;
+mod calls;
+mod compatible;
+mod declarations;
+mod designators;
+mod expressions;
+mod fold;
+mod imports;
+mod loop_variables;
+mod messages;
+mod operand;
+mod operators;
+mod scope;
+mod statements;
+mod type_definitions;
+mod type_tests;
 
 use crate::diagnostic::Diagnostic;
-use crate::syntax::{Source, ast};
-use crate::typed;
-use crate::types::Interface;
+use crate::syntax::{Source, Span, ast};
+use crate::typed::{self, Root};
+use crate::types::{Interface, TypeId, Types};
+use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
+
+/// The most modules that the loader can link one module with.
+pub const MAX_IMPORTS: usize = 15;
+
+/// The most export numbers that the loader can tell apart.
+pub const MAX_EXPORTS: usize = 255;
+
+/// The most bytes in a type, or in the variables of one scope: all that the processor can address.
+pub const MAX_SIZE: u32 = 1 << 24;
+
+/// How deep arrays, records and extensions may contain each other, also by way of their names.
+pub const MAX_TYPE_DEPTH: u32 = 255;
 
 /// Finds the interface of a module by its real name, or says in a sentence why there is none.
 /// Besides the declared imports, it may be asked for a module whose types they re-export.
@@ -13,9 +46,84 @@ pub type Importer<'a> = dyn FnMut(&str) -> Result<Arc<Interface>, String> + 'a;
 /// Checks a module that has no syntax errors. The result is fit for the back end only if no
 /// diagnostic is an error.
 pub fn check(
-    _tree: &ast::Module,
-    _source: &Source,
-    _importer: &mut Importer,
+    tree: &ast::Module,
+    source: &Source,
+    importer: &mut Importer,
 ) -> (typed::Module, Vec<Diagnostic>) {
-    unimplemented!("the checker's rules")
+    let mut checker = Checker { text: source.text(), ..Checker::default() };
+    checker.module.interface.name = tree.name.name.to_owned();
+    checker.module.is_bare = tree.bare;
+    checker.module.body_line = tree.begin.line;
+    checker.module.end_line = tree.end.line;
+
+    checker.scopes.push(scope::Scope::default());
+    checker.import_all(&tree.imports, importer);
+    checker.declarations(&tree.declarations);
+    checker.module.body = checker.body(&tree.body);
+
+    let Checker { mut module, types, mut diagnostics, .. } = checker;
+    module.interface.types = types;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    (module, diagnostics)
+}
+
+/// Proof that an error is among the diagnostics.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+/// A part of the program, unless it is wrong.
+type Checked<T> = Result<T, Reported>;
+
+#[derive(Default)]
+struct Checker<'s> {
+    text: &'s [u8],
+    /// The result so far. Its type table is `types` until the end.
+    module: typed::Module,
+    types: Types,
+    diagnostics: Vec<Diagnostic>,
+
+    /// The module's scope, then those of the procedures that are open.
+    scopes: Vec<scope::Scope<'s>>,
+    /// The innermost open procedure.
+    procedure: Option<usize>,
+    imported: Vec<imports::ImportedModule>,
+    /// The unknown names that have had their error, each with the module or type it was sought in.
+    missing: HashSet<(String, &'s str)>,
+
+    definitions: type_definitions::Definitions<'s>,
+    /// For each record type, where each of its own fields is in the list.
+    field_positions: HashMap<TypeId, HashMap<String, usize>>,
+    /// The bytes added to strings that are passed for fixed arrays.
+    string_padding: u32,
+
+    /// The variables that enclosing type CASEs have given another type, innermost last.
+    narrowed: Vec<(Root, TypeId)>,
+    loops: loop_variables::LoopVariables,
+}
+
+impl Checker<'_> {
+    fn report<T>(&mut self, diagnostic: Diagnostic) -> Checked<T> {
+        self.diagnostics.push(diagnostic);
+        Err(Reported)
+    }
+
+    fn error<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.report(Diagnostic::error(span, message))
+    }
+
+    fn error_with_help<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Checked<T> {
+        self.report(Diagnostic::error(span, message).with_help(help))
+    }
+}
+
+/// Collects results like `collect`, but goes on after an error so that every item is checked.
+fn check_all<T>(items: impl Iterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let mut is_sound = true;
+    let sound = items.filter_map(|item| item.inspect_err(|_| is_sound = false).ok()).collect();
+    if is_sound { Ok(sound) } else { Err(Reported) }
 }

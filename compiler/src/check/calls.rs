@@ -1,0 +1,201 @@
+//! Calls of declared procedures and procedure variables, and their arguments.
+
+use super::designators::Designated;
+use super::operand::{Operand, string_place};
+use super::{Checked, Checker, MAX_SIZE, check_all};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, Designator};
+use crate::typed::{Argument, Call, Expression, ExpressionKind, ProcedureRef, StatementKind};
+use crate::types::{Parameter, TypeId};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+impl<'s> Checker<'s> {
+    /// A designator in an expression.
+    pub(super) fn designator_or_call(&mut self, designator: &Designator<'s>) -> Checked<Operand> {
+        let Designated { operand, span, arguments } = self.designator(designator)?;
+        let Some(arguments) = arguments else { return Ok(operand) };
+        if let Operand::Builtin(builtin) = operand {
+            return self.builtin_function(builtin, span, arguments);
+        }
+        let (call, result) = self.call(operand, span, arguments)?;
+        let Some(ty) = result else { return self.not_a_function(span) };
+        Ok(Operand::Value(Expression {
+            ty: self.sound(ty)?,
+            line: span.line,
+            kind: ExpressionKind::Call(call.into()),
+        }))
+    }
+
+    pub(super) fn call_statement(&mut self, designator: &Designator<'s>) -> Checked<StatementKind> {
+        let Designated { operand, span, arguments } = self.designator(designator)?;
+        let arguments = arguments.unwrap_or_default();
+        if let Operand::Builtin(builtin) = operand {
+            return self.builtin_statement(builtin, span, arguments);
+        }
+        match self.call(operand, span, arguments)? {
+            (call, None) => Ok(StatementKind::Call(call)),
+            (_, Some(_)) => self.unused_result(span),
+        }
+    }
+
+    pub(super) fn not_a_function<T>(&mut self, span: Span) -> Checked<T> {
+        self.error(
+            span,
+            format!(
+                "{} returns no value, so it cannot be called in an expression",
+                self.quote(span)
+            ),
+        )
+    }
+
+    pub(super) fn unused_result<T>(&mut self, span: Span) -> Checked<T> {
+        let message = format!("{} is a function, and its result must be used", self.quote(span));
+        self.error_with_help(span, message, "assign the result to a variable")
+    }
+
+    pub(super) fn require_count(
+        &mut self,
+        span: Span,
+        expected: RangeInclusive<usize>,
+        given: usize,
+    ) -> Checked<()> {
+        let expected = match expected.into_inner() {
+            (least, most) if (least..=most).contains(&given) => return Ok(()),
+            (1, 1) => "1 argument".to_owned(),
+            (least, most) if least == most => format!("{most} arguments"),
+            (least, most) => format!("{least} or {most} arguments"),
+        };
+        self.error(span, format!("{} takes {expected}, but is given {given}", self.quote(span)))
+    }
+
+    /// The call and its result type.
+    fn call(
+        &mut self,
+        operand: Operand,
+        span: Span,
+        arguments: &[ast::Expression<'s>],
+    ) -> Checked<(Call, Option<TypeId>)> {
+        let callee = self.callee(operand, span)?;
+        let signature = self.types.signature(callee.ty).expect("a callee has a procedure type");
+        let (count, result) = (signature.parameters.len(), signature.result);
+        self.require_count(span, count..=count, arguments.len())?;
+        let arguments = check_all(arguments.iter().enumerate().map(|(position, argument)| {
+            let parameter =
+                self.types.signature(callee.ty).expect("a procedure type").parameters[position];
+            let operand = self.operand(argument)?;
+            self.argument(parameter, operand, argument.span)
+        }))?;
+        if !matches!(callee.kind, ExpressionKind::Procedure(ProcedureRef::Imported(_))) {
+            self.loops.note_call();
+        }
+        Ok((Call { callee, arguments }, result))
+    }
+
+    fn callee(&mut self, operand: Operand, span: Span) -> Checked<Expression> {
+        match operand {
+            Operand::Procedure(_, ProcedureRef::Own(index))
+                if self.module.procedures[index].is_interrupt =>
+            {
+                self.error(
+                    span,
+                    format!("{} is an interrupt procedure and cannot be called", self.quote(span)),
+                )
+            }
+            Operand::Procedure(ty, procedure) => {
+                Ok(Expression { ty, line: span.line, kind: ExpressionKind::Procedure(procedure) })
+            }
+            Operand::Variable(ref variable)
+                if self.types.signature(variable.place.ty).is_some() =>
+            {
+                self.load(operand, span)
+            }
+            Operand::Type(_) => self.error_with_help(
+                span,
+                format!("{} is a type, not a procedure", self.quote(span)),
+                "convert with ORD, CHR, FLT or FLOOR; a type guard is written `variable(Type)`",
+            ),
+            Operand::Variable(variable) if self.types.array(variable.place.ty).is_some() => {
+                let message = format!("{} is an array, not a procedure", self.quote(span));
+                self.error_with_help(span, message, "an index stands in square brackets")
+            }
+            _ => self.error(span, format!("{} is not a procedure", self.quote(span))),
+        }
+    }
+
+    fn argument(
+        &mut self,
+        parameter: Parameter,
+        operand: Operand,
+        span: Span,
+    ) -> Checked<Argument> {
+        let formal = self.sound(parameter.ty)?;
+        if !parameter.is_var && !self.types.is_structured(formal) {
+            return self.load_for(formal, operand, span).map(Argument::Value);
+        }
+        if !parameter.is_var
+            && self.is_character_array(formal)
+            && let Some(bytes) = operand.as_string()
+        {
+            return self.string_argument(formal, bytes, span);
+        }
+        let actual = self.type_of(&operand, span)?;
+        let variable = match operand {
+            _ if parameter.is_var => self.require_writable(operand, span)?,
+            Operand::Variable(variable) => variable,
+            _ => return self.mismatch(span, formal, actual),
+        };
+        match self.types.open_dimensions(formal) {
+            0 if self.extends(actual, formal) => {
+                let tag = self.tag(&variable);
+                Ok(Argument::Record(variable.place, tag))
+            }
+            0 if self.equal(formal, actual) || self.overlays(formal, actual) => {
+                Ok(Argument::Address(variable.place))
+            }
+            open @ 1.. if self.array_compatible(formal, actual) => {
+                Ok(Argument::OpenArray(variable.place, open))
+            }
+            _ if self.assignable(formal, actual) => self.error_with_help(
+                span,
+                format!(
+                    "expected a variable of type {}, found {}",
+                    self.describe(formal),
+                    self.describe(actual)
+                ),
+                "a VAR parameter needs exactly its own type, since the procedure may assign to it",
+            ),
+            _ => self.mismatch(span, formal, actual),
+        }
+    }
+
+    /// Whether `formal` is a fixed array of bytes that is as large as `actual`.
+    fn overlays(&self, formal: TypeId, actual: TypeId) -> bool {
+        matches!(self.types.array(formal), Some((TypeId::BYTE, Some(_))))
+            && self.types.open_dimensions(actual) == 0
+            && self.types[formal].size == self.types[actual].size
+    }
+
+    fn string_argument(
+        &mut self,
+        formal: TypeId,
+        bytes: Arc<[u8]>,
+        span: Span,
+    ) -> Checked<Argument> {
+        let place = self.string_for(formal, bytes.clone(), span)?;
+        let Some((_, Some(length))) = self.types.array(formal) else {
+            return Ok(Argument::OpenArray(place, 1));
+        };
+        // The procedure may read every element.
+        self.string_padding = self.string_padding.saturating_add(length - bytes.len() as u32);
+        if self.string_padding > MAX_SIZE {
+            let message = format!(
+                "the strings passed for fixed arrays take more than {} MiB",
+                MAX_SIZE >> 20
+            );
+            return self.error_with_help(span, message, "declare the parameter as ARRAY OF CHAR");
+        }
+        let padded = bytes.iter().copied().chain(std::iter::repeat(0)).take(length as usize);
+        Ok(Argument::Address(string_place(padded.collect())))
+    }
+}

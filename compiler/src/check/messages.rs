@@ -1,0 +1,142 @@
+//! Pieces of error messages: quoted source, names of types, and guesses at misspelt names.
+
+use super::{Checked, Checker};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Span;
+use crate::types::{Form, TypeId, Types};
+
+/// A guess compares a name with all others, so only the first errors get one.
+const ERRORS_WITH_GUESSES: usize = 50;
+
+/// Longer pieces of source are cut.
+const QUOTED_BYTES: usize = 40;
+
+/// How many levels of an unnamed type are spelled out.
+const DESCRIBED_LEVELS: u32 = 4;
+
+impl Checker<'_> {
+    /// The source text at `span`, in backquotes.
+    pub(super) fn quote(&self, span: Span) -> String {
+        let text = &self.text[span.range()];
+        let shown = text.iter().take(QUOTED_BYTES).take_while(|&&byte| byte != b'\n').count();
+        let rest = if shown < text.len() { "…" } else { "" };
+        format!("`{}{rest}`", String::from_utf8_lossy(&text[..shown]))
+    }
+
+    /// A type as the user would write it.
+    pub(super) fn describe(&self, ty: TypeId) -> String {
+        self.describe_levels(ty, DESCRIBED_LEVELS)
+    }
+
+    fn describe_levels(&self, ty: TypeId, levels: u32) -> String {
+        let inner = |ty| self.describe_levels(ty, levels - 1);
+        match (&self.types[ty].name, &self.types[ty].form) {
+            (Some(name), _) if name.module == self.module.interface.name => name.name.clone(),
+            (Some(name), _) => format!("{}.{}", name.module, name.name),
+            (_, Form::Basic) => Types::basic_name(ty).unwrap_or_default().to_owned(),
+            _ if levels == 0 => "…".to_owned(),
+            (_, Form::Array { element, length: None }) => format!("ARRAY OF {}", inner(*element)),
+            (_, Form::Array { element, length: Some(length) }) => {
+                format!("ARRAY {length} OF {}", inner(*element))
+            }
+            (_, Form::Record(_)) => "RECORD … END".to_owned(),
+            (_, Form::Pointer(record)) => format!("POINTER TO {}", inner(*record)),
+            (_, Form::Procedure(_)) => self.describe_signature(ty, levels),
+        }
+    }
+
+    fn describe_signature(&self, ty: TypeId, levels: u32) -> String {
+        let signature = self.types.signature(ty).expect("a procedure type");
+        let inner = |ty| self.describe_levels(ty, levels / 2);
+        let parameters: Vec<_> = (signature.parameters.iter())
+            .map(|parameter| {
+                format!("{}{}", if parameter.is_var { "VAR " } else { "" }, inner(parameter.ty))
+            })
+            .collect();
+        let result = signature.result.map(|ty| format!(": {}", inner(ty))).unwrap_or_default();
+        format!("PROCEDURE ({}){result}", parameters.join("; "))
+    }
+
+    /// Reports a value of type `found` where `expected` is needed.
+    pub(super) fn mismatch<T>(
+        &mut self,
+        span: Span,
+        expected: TypeId,
+        found: TypeId,
+    ) -> Checked<T> {
+        let message =
+            format!("expected {}, found {}", self.describe(expected), self.describe(found));
+        self.report(Diagnostic {
+            help: self.conversion_hint(expected, found),
+            ..Diagnostic::error(span, message)
+        })
+    }
+
+    /// Reports a value of type `found` where a kind of value is needed, such as "an array".
+    pub(super) fn expected<T>(&mut self, span: Span, kind: &str, found: TypeId) -> Checked<T> {
+        self.error(span, format!("expected {kind}, found {}", self.describe(found)))
+    }
+
+    /// How to get from a value of type `found` to one of type `expected`.
+    pub(super) fn conversion_hint(&self, expected: TypeId, found: TypeId) -> Option<String> {
+        let types = &self.types;
+        let is_function =
+            types.signature(found).is_some_and(|signature| signature.result.is_some());
+        let hint = match (expected, found) {
+            (TypeId::REAL, TypeId::INTEGER | TypeId::BYTE) => {
+                "convert with `FLT(x)`, or write a REAL number such as `1.0`"
+            }
+            (TypeId::INTEGER | TypeId::BYTE, TypeId::REAL) => "convert with `FLOOR(x)`",
+            (TypeId::INTEGER | TypeId::BYTE, TypeId::CHAR | TypeId::BOOLEAN | TypeId::SET) => {
+                "convert with `ORD(x)`"
+            }
+            (TypeId::CHAR, TypeId::INTEGER | TypeId::BYTE) => {
+                "convert with `CHR(x)`, or write a character such as `0X`"
+            }
+            (TypeId::CHAR, TypeId::STRING) => "only a string of exactly one character is a CHAR",
+            (TypeId::BOOLEAN, TypeId::INTEGER | TypeId::BYTE) => "compare it, as in `x # 0`",
+            (TypeId::BOOLEAN, _) if types.pointee(found).is_some() => "compare it, as in `p # NIL`",
+            _ if types.signature(expected).is_some() && types.signature(found).is_some() => {
+                return Some(format!(
+                    "the parameters and result must match {}",
+                    self.describe_signature(expected, DESCRIBED_LEVELS)
+                ));
+            }
+            _ if is_function => "a call of a function needs parentheses, even without arguments",
+            _ if types.pointee(found).is_some_and(|record| self.extends(record, expected)) => {
+                "follow the pointer with `^`"
+            }
+            _ if self.pointer_extends(expected, found) || self.extends(expected, found) => {
+                return Some(format!(
+                    "if it is known to be one, say so with a type guard: `x({})`",
+                    self.describe(expected)
+                ));
+            }
+            _ if self.describe(expected) == self.describe(found) => {
+                "types that are declared apart differ; declare one and use its name"
+            }
+            _ => return None,
+        };
+        Some(hint.to_owned())
+    }
+
+    /// Suggests the candidate that is closest to a misspelt name, if one is close.
+    pub(super) fn did_you_mean<'a>(
+        &self,
+        name: &str,
+        candidates: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        if self.diagnostics.len() >= ERRORS_WITH_GUESSES {
+            return None;
+        }
+        let (lower, tolerance) = (name.to_ascii_lowercase(), name.len() / 3);
+        let (_, guess) = candidates
+            .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
+            .map(|candidate| {
+                (strsim::osa_distance(&lower, &candidate.to_ascii_lowercase()), candidate)
+            })
+            .filter(|&(distance, _)| distance <= tolerance)
+            .min()?;
+        Some(format!("did you mean `{guess}`?"))
+    }
+}

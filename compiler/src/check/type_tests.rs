@@ -1,0 +1,210 @@
+//! Dynamic types: IS, guards, CASE on types, and the descriptors that they need.
+
+use super::operand::{Operand, Variable};
+use super::{Checked, Checker, check_all};
+use crate::syntax::Span;
+use crate::syntax::ast::{self, CaseArm};
+use crate::typed::{Branch, Expression, ExpressionKind, Line, Relation, StatementKind, Step, Tag};
+use crate::types::{Form, TypeId, WORD};
+
+/// A type that a pointer or record is tested for.
+#[derive(Clone, Copy)]
+struct Target {
+    /// The record type.
+    record: TypeId,
+    /// The type that the tested value has if the test holds.
+    narrowed: TypeId,
+    /// Whether the static type says so already. A root type has no slot that could be tested.
+    is_certain: bool,
+}
+
+impl<'s> Checker<'s> {
+    pub(super) fn has_descriptor(&self, ty: TypeId) -> bool {
+        self.types.record(ty).is_some_and(|record| record.import == 0 || record.export != 0)
+    }
+
+    pub(super) fn require_descriptor(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        match self.types.record(ty) {
+            Some(record) if !self.has_descriptor(ty) => {
+                let module = &self.imported[record.import as usize - 1].name;
+                self.error_with_help(
+                    span,
+                    format!("{} depends on a record type that `{module}` does not export", self.quote(span)),
+                    "only its own module can allocate, extend or test a hidden record type; give it an export mark",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Where the descriptor of a record argument comes from.
+    pub(super) fn tag(&self, record: &Variable) -> Tag {
+        let known = || self.types.lineage(record.place.ty).find(|&ty| self.has_descriptor(ty));
+        record.tag.or_else(|| known().map(Tag::Static)).unwrap_or(Tag::Hidden)
+    }
+
+    /// Whether parentheses behind this operand are a type guard, as opposed to a call.
+    pub(super) fn can_be_guarded(&self, operand: &Operand) -> bool {
+        matches!(operand, Operand::Variable(variable)
+            if matches!(self.types[variable.place.ty].form, Form::Pointer(_) | Form::Record(_)))
+    }
+
+    fn require_dynamic(&mut self, ty: TypeId, tag: Option<Tag>, span: Span) -> Checked<()> {
+        let is_var = matches!(tag, Some(Tag::Parameter(index)) if self.parameter(index).is_some_and(|it| it.is_var));
+        if is_var || self.types.pointee(ty).is_some() {
+            return Ok(());
+        }
+        let message = format!("the type of {} cannot be tested", self.quote(span));
+        self.error_with_help(
+            span,
+            message,
+            "only a pointer or a VAR parameter of a record type has a dynamic type",
+        )
+    }
+
+    fn target(&mut self, subject: TypeId, named: TypeId, span: Span) -> Checked<Target> {
+        let pointee = self.types.pointee(subject);
+        let declared = pointee.unwrap_or(subject);
+        let record = pointee.and(self.types.pointee(self.sound(named)?)).unwrap_or(named);
+        if !self.extends(record, declared) {
+            return self.error(
+                span,
+                format!(
+                    "{} is not an extension of {}",
+                    self.describe(named),
+                    self.describe(subject)
+                ),
+            );
+        }
+        let is_certain = record == declared;
+        if !is_certain {
+            self.require_descriptor(record, span)?;
+        }
+        let needs_pointer = pointee.is_some() && record == named;
+        let narrowed =
+            if needs_pointer { self.types.add(Form::Pointer(record), WORD) } else { named };
+        Ok(Target { record, narrowed, is_certain })
+    }
+
+    /// An expression that must be the name of a type.
+    pub(super) fn type_operand(&mut self, expression: &ast::Expression<'s>) -> Checked<TypeId> {
+        match self.operand(expression)? {
+            Operand::Type(ty) => Ok(ty),
+            _ => self.error(
+                expression.span,
+                format!("expected a type, found {}", self.quote(expression.span)),
+            ),
+        }
+    }
+
+    pub(super) fn guard(
+        &mut self,
+        variable: &mut Variable,
+        span: Span,
+        arguments: &[ast::Expression<'s>],
+        parentheses: Span,
+    ) -> Checked<()> {
+        let [argument] = arguments else {
+            return self.error(
+                parentheses,
+                format!("{} is no procedure, and a type guard takes one type", self.quote(span)),
+            );
+        };
+        let named = self.type_operand(argument)?;
+        self.require_dynamic(variable.place.ty, variable.tag, span)?;
+        let target = self.target(variable.place.ty, named, argument.span)?;
+        if !target.is_certain {
+            variable.place.path.push(match variable.tag {
+                Some(tag) => Step::GuardRecord(tag, target.record),
+                None => Step::GuardPointer(target.record),
+            });
+        }
+        variable.place.ty = target.narrowed;
+        Ok(())
+    }
+
+    pub(super) fn type_test(
+        &mut self,
+        subject: &ast::Expression<'s>,
+        name: &ast::QualIdent<'s>,
+    ) -> Checked<Expression> {
+        let (operand, named) = (self.operand(subject), self.resolve_type(name));
+        let operand = operand?;
+        let ty = self.dynamic_subject(&operand, subject.span)?;
+        let target = self.target(ty, named?, name.span())?;
+        self.test(operand, target, subject.span)
+    }
+
+    fn dynamic_subject(&mut self, operand: &Operand, span: Span) -> Checked<TypeId> {
+        let ty = self.type_of(operand, span)?;
+        let tag = if let Operand::Variable(variable) = operand { variable.tag } else { None };
+        self.require_dynamic(ty, tag, span).map(|()| ty)
+    }
+
+    fn test(&mut self, subject: Operand, target: Target, span: Span) -> Checked<Expression> {
+        let line = span.line;
+        let kind = match subject {
+            Operand::Variable(Variable { place, tag: Some(tag), .. }) => match target.is_certain {
+                true => always(
+                    Expression {
+                        ty: TypeId::INTEGER,
+                        line,
+                        kind: ExpressionKind::Address(place.into()),
+                    },
+                    line,
+                ),
+                false => ExpressionKind::RecordIs(place.into(), tag, target.record),
+            },
+            pointer if target.is_certain => always(self.load(pointer, span)?, line),
+            pointer => ExpressionKind::PointerIs(self.load(pointer, span)?.into(), target.record),
+        };
+        Ok(Expression { ty: TypeId::BOOLEAN, line, kind })
+    }
+
+    pub(super) fn type_case(
+        &mut self,
+        subject: &ast::Expression<'s>,
+        operand: Operand,
+        arms: &[CaseArm<'s>],
+    ) -> Checked<StatementKind> {
+        let ty = self.dynamic_subject(&operand, subject.span)?;
+        let is_name = matches!(&subject.kind, ast::ExpressionKind::Designator(designator)
+            if designator.selectors.iter().all(|selector| matches!(selector.kind, ast::SelectorKind::Field(_))));
+        let variable = match operand {
+            Operand::Variable(variable) if is_name && variable.place.path.is_empty() => variable,
+            _ => {
+                let message = "a CASE on types needs the name of a variable";
+                return self.error_with_help(
+                    subject.span,
+                    message,
+                    "assign it to a variable first",
+                );
+            }
+        };
+        let branches = self.alternatives(arms, |checker, arm| checker.type_arm(&variable, ty, arm));
+        Ok(StatementKind::If(check_all(branches.into_iter())?, Vec::new()))
+    }
+
+    fn type_arm(&mut self, variable: &Variable, ty: TypeId, arm: &CaseArm<'s>) -> Checked<Branch> {
+        let [ast::Range { low: label, high: None }] = arm.labels.as_slice() else {
+            return self
+                .error(arm.labels[0].low.span, "an arm of a CASE on types takes exactly one type");
+        };
+        let named = self.type_operand(label)?;
+        let target = self.target(ty, named, label.span)?;
+        let subject = Variable { place: variable.place.clone(), ..*variable };
+        let condition = self.test(Operand::Variable(subject), target, label.span)?;
+        self.narrowed.push((variable.place.root.clone(), target.narrowed));
+        let body = self.statements(&arm.body);
+        self.narrowed.pop();
+        Ok((condition, body))
+    }
+}
+
+/// TRUE, after evaluating `word` for its calls and checks.
+fn always(word: Expression, line: Line) -> ExpressionKind {
+    let zero = Expression::of_constant(word.ty, 0, line);
+    let kind = ExpressionKind::Compare(Relation::Equal, word.into(), zero.into());
+    let evaluated = Expression { ty: TypeId::BOOLEAN, line, kind };
+    ExpressionKind::Or(vec![evaluated, Expression::of_constant(TypeId::BOOLEAN, 1, line)])
+}
