@@ -1,5 +1,6 @@
 //! Constants, types, variables and procedures, and their export.
 
+use super::imports::pointee_name;
 use super::operand::Operand;
 use super::scope::{Scope, Symbol};
 use super::{Checked, Checker, MAX_EXPORTS, MAX_SIZE, Reported};
@@ -99,7 +100,7 @@ impl<'s> Checker<'s> {
         if matches!(&declaration.ty.kind, TypeKind::Pointer(base) if matches!(base.kind, TypeKind::Record { .. }))
         {
             record = self.types.pointee(ty).unwrap_or(ty);
-            self.name_type(record, format!("{}^", ident.name));
+            self.name_type(record, pointee_name(ident.name));
         }
         let earlier_pointers = self.type_declared(ident.name, ty);
 

@@ -239,8 +239,18 @@ impl<'s> Checker<'s> {
     }
 }
 
-/// The names by which clients know the types of an interface. The record of an exported
-/// `P = POINTER TO RECORD … END` goes by `P^`, so that it keeps its identity when re-exported.
+/// The record of `P = POINTER TO RECORD … END` needs a name to keep its identity in symbol files.
+/// It gets `P_`, which no source can spell.
+pub(super) fn pointee_name(pointer: &str) -> String {
+    format!("{pointer}_")
+}
+
+/// A type's name in messages, where `P_` reads `P^`.
+pub(super) fn shown_name(name: &TypeName) -> String {
+    name.name.replace('_', "^")
+}
+
+/// The names by which clients know the types of an interface.
 fn visible_names(interface: &Interface) -> HashMap<TypeId, TypeName> {
     let types = &interface.types;
     let foreign = types.ids().filter_map(|id| Some((id, types[id].name.clone()?)));
@@ -256,7 +266,7 @@ fn visible_names(interface: &Interface) -> HashMap<TypeId, TypeName> {
         let has_descriptor =
             |&id: &TypeId| types.record(id).is_some_and(|record| record.export != 0);
         if let Some(record) = types.pointee(export.ty).filter(has_descriptor) {
-            names.entry(record).or_insert_with(|| own(format!("{}^", export.name)));
+            names.entry(record).or_insert_with(|| own(pointee_name(&export.name)));
         }
     }
     names

@@ -1,5 +1,6 @@
 //! Pieces of error messages: quoted source, names of types, and guesses at misspelt names.
 
+use super::imports::shown_name;
 use super::{Checked, Checker};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Span;
@@ -31,8 +32,8 @@ impl Checker<'_> {
     fn describe_levels(&self, ty: TypeId, levels: u32) -> String {
         let inner = |ty| self.describe_levels(ty, levels - 1);
         match (&self.types[ty].name, &self.types[ty].form) {
-            (Some(name), _) if name.module == self.module.interface.name => name.name.clone(),
-            (Some(name), _) => format!("{}.{}", name.module, name.name),
+            (Some(name), _) if name.module == self.module.interface.name => shown_name(name),
+            (Some(name), _) => format!("{}.{}", name.module, shown_name(name)),
             (_, Form::Basic) => Types::basic_name(ty).unwrap_or_default().to_owned(),
             _ if levels == 0 => "…".to_owned(),
             (_, Form::Array { element, length: None }) => format!("ARRAY OF {}", inner(*element)),
