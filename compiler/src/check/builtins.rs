@@ -225,8 +225,7 @@ impl<'s> Checker<'s> {
                     checker.types.pointee(ty).is_some()
                 })?;
                 let record = self.types.pointee(place.ty).expect("a pointer");
-                self.require_descriptor(record, x.span)?;
-                StatementKind::New(place, record)
+                StatementKind::New(place, self.allocated_type(record, x.span)?)
             }
             Proper::Assert => StatementKind::Assert(self.value_for(TypeId::BOOLEAN, x)?),
             Proper::Pack => StatementKind::Pack(self.real_target(x)?, self.integer(y)?),
@@ -391,7 +390,7 @@ impl<'s> Checker<'s> {
         if self.types[ty].size > self.types[from].size {
             return self.error(
                 name.span,
-                format!("{} is larger than {}", self.describe(ty), self.describe(from)),
+                format!("{} has more bytes than {}", self.describe(ty), self.describe(from)),
             );
         }
         if matches!(operand, Operand::Variable(_)) || self.types.is_structured(ty) {

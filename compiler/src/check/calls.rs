@@ -141,8 +141,14 @@ impl<'s> Checker<'s> {
         }
         let actual = self.type_of(&operand, span)?;
         let variable = match operand {
-            _ if parameter.is_var => self.require_writable(operand, span)?,
+            Operand::Variable(_) if parameter.is_var => self.require_writable(operand, span)?,
             Operand::Variable(variable) => variable,
+            _ if parameter.is_var => {
+                return self.error(
+                    span,
+                    format!("a VAR parameter needs a variable, not {}", self.quote(span)),
+                );
+            }
             _ => return self.mismatch(span, formal, actual),
         };
         match self.types.open_dimensions(formal) {

@@ -84,7 +84,7 @@ impl<'s> Checker<'s> {
             Some((_, Some(length))) if bytes.len() > length as usize => self.error_with_help(
                 span,
                 format!(
-                    "this string needs {} characters, but the array holds {length}",
+                    "this string is too long: it needs {} characters, but the array holds {length}",
                     bytes.len()
                 ),
                 "the closing 0X counts too",

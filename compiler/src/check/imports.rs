@@ -186,7 +186,12 @@ impl<'s> Checker<'s> {
                 let new =
                     self.types.add(interface.types[id].form.clone(), interface.types[id].size);
                 named.extend(name.clone().map(|name| ((name.module, name.name), new)));
-                self.types[new].name = name;
+                match name {
+                    Some(name) if is_hidden(interface, id, &name) => {
+                        self.hidden_names.insert(new, name);
+                    }
+                    name => self.types[new].name = name,
+                }
                 new
             });
         }
@@ -250,6 +255,12 @@ pub(super) fn shown_name(name: &TypeName) -> String {
     name.name.replace('_', "^")
 }
 
+/// Whether a type of the interface is a record of its own module that has no export number.
+fn is_hidden(interface: &Interface, id: TypeId, name: &TypeName) -> bool {
+    name.module == interface.name
+        && interface.types.record(id).is_some_and(|record| record.export == 0)
+}
+
 /// The names by which clients know the types of an interface.
 fn visible_names(interface: &Interface) -> HashMap<TypeId, TypeName> {
     let types = &interface.types;
@@ -263,9 +274,7 @@ fn visible_names(interface: &Interface) -> HashMap<TypeId, TypeName> {
         names.entry(export.ty).or_insert_with(|| own(export.name.clone()));
     }
     for export in exported() {
-        let has_descriptor =
-            |&id: &TypeId| types.record(id).is_some_and(|record| record.export != 0);
-        if let Some(record) = types.pointee(export.ty).filter(has_descriptor) {
+        if let Some(record) = types.pointee(export.ty) {
             names.entry(record).or_insert_with(|| own(pointee_name(&export.name)));
         }
     }

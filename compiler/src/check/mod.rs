@@ -23,7 +23,7 @@ mod type_tests;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Source, Span, ast};
 use crate::typed::{self, Root};
-use crate::types::{Interface, TypeId, Types};
+use crate::types::{Interface, TypeId, TypeName, Types};
 use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -89,6 +89,12 @@ struct Checker<'s> {
     imported: Vec<imports::ImportedModule>,
     /// The unknown names that have had their error, each with the module or type it was sought in.
     missing: HashSet<(String, &'s str)>,
+
+    /// Imported records that are hidden behind a pointer. Symbol files leave them unnamed, until an
+    /// extension needs them to keep their identity.
+    hidden_names: HashMap<TypeId, TypeName>,
+    /// This module's stand-ins for hidden records that it allocates.
+    stand_ins: HashMap<TypeId, TypeId>,
 
     definitions: type_definitions::Definitions<'s>,
     /// For each record type, where each of its own fields is in the list.

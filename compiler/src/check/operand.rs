@@ -2,7 +2,6 @@
 
 use super::builtins::Builtin;
 use super::{Checked, Checker};
-use crate::diagnostic::Diagnostic;
 use crate::syntax::Span;
 use crate::typed::{Expression, ExpressionKind, Place, ProcedureRef, Root, Tag};
 use crate::types::TypeId;
@@ -115,24 +114,22 @@ impl Checker<'_> {
     /// A variable that is about to be changed.
     pub(super) fn require_writable(&mut self, operand: Operand, span: Span) -> Checked<Variable> {
         let variable = self.require_variable(operand, span)?;
-        let (label, help) = match variable.read_only {
+        let (reason, help) = match variable.read_only {
             None => {
                 self.note_write(&variable.place);
                 return Ok(variable);
             }
-            Some(ReadOnly::Imported) => (
-                "belongs to another module",
-                "only the module that declares a variable can change it",
-            ),
+            Some(ReadOnly::Imported) => {
+                ("it is imported", "only the module that declares a variable can change it")
+            }
             Some(ReadOnly::ValueParameter) => (
-                "an array or record passed by value",
+                "its parameter is an array or record passed by value",
                 "declare the parameter with VAR, or copy it to a local variable",
             ),
             Some(ReadOnly::LoopVariable) => {
-                ("controls a FOR loop", "use a WHILE loop to step or stop at will")
+                ("it controls a FOR loop", "use a WHILE loop to step or stop at will")
             }
         };
-        let error = Diagnostic::error(span, format!("{} is read-only", self.quote(span)));
-        self.report(error.with_label(label).with_help(help))
+        self.error_with_help(span, format!("{} is read-only: {reason}", self.quote(span)), help)
     }
 }

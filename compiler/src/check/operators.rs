@@ -166,6 +166,7 @@ impl<'s> Checker<'s> {
             (Operator::Slash, TypeId::INTEGER, TypeId::INTEGER) => {
                 Some("divide integers with `DIV`")
             }
+            (Operator::In, ..) => Some("write an integer on the left and a SET on the right"),
             (Operator::Div, TypeId::REAL, TypeId::REAL) => Some("divide REAL numbers with `/`"),
             (Operator::And | Operator::Or, ..) => {
                 Some("`&` and `OR` bind tighter than comparisons: write `(a < b) & (c < d)`")

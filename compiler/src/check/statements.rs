@@ -88,7 +88,11 @@ impl<'s> Checker<'s> {
                 match room.zip(length) {
                     Some((room, length)) if length > room => self.error(
                         span,
-                        format!("an array of {length} elements does not fit into one of {room}"),
+                        format!(
+                            "{} does not fit into {}",
+                            self.describe(found),
+                            self.describe(to.ty)
+                        ),
                     ),
                     _ => Ok(StatementKind::CopyArray(to, from.place)),
                 }
@@ -167,7 +171,7 @@ impl<'s> Checker<'s> {
         if is_integer(place.ty) {
             Ok(place)
         } else {
-            self.expected(ident.span, "an integer variable", place.ty)
+            self.expected(ident.span, "an INTEGER variable", place.ty)
         }
     }
 
@@ -182,7 +186,7 @@ impl<'s> Checker<'s> {
             return self.type_case(subject, operand, arms);
         }
         if ty != TypeId::INTEGER && ty != TypeId::CHAR {
-            return self.expected(subject.span, "an integer, character, pointer or record", ty);
+            return self.expected(subject.span, "an INTEGER, CHAR, pointer or record", ty);
         }
         let value = self.load(operand, subject.span)?;
         let mut taken = Labels::new();

@@ -3,7 +3,7 @@
 //! A type gets its number before its parts are read, since they may mention it. Until it is
 //! complete it can be pointed to and passed, but not contained.
 
-use super::scope::{Symbol, declared_twice};
+use super::scope::declared_twice;
 use super::{Checked, Checker, MAX_SIZE, MAX_TYPE_DEPTH, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Span;
@@ -27,6 +27,9 @@ pub(super) struct Definitions<'s> {
     forward: Option<HashMap<&'s str, Vec<(TypeId, QualIdent<'s>)>>>,
     /// The pointer types of this TYPE section that have a name.
     named_pointers: HashSet<TypeId>,
+    /// Pointers that were extended before their record was known. The error waits for the end of
+    /// the section, since the true mistake may be a misspelt record.
+    extended_early: Vec<(TypeId, Span)>,
 }
 
 impl<'s> Checker<'s> {
@@ -64,6 +67,13 @@ impl<'s> Checker<'s> {
         {
             let record = self.resolve_type(&base);
             self.point_to(pointer, record, base.span());
+        }
+        for (pointer, span) in std::mem::take(&mut self.definitions.extended_early) {
+            if !self.definitions.broken.contains(&pointer) {
+                let message =
+                    format!("the record that {} points to is not declared yet", self.quote(span));
+                self.diagnostics.push(Diagnostic::error(span, message));
+            }
         }
     }
 
@@ -139,7 +149,7 @@ impl<'s> Checker<'s> {
     ) -> Checked<()> {
         let count = self.integer_constant(length).and_then(|count| {
             u32::try_from(count).or_else(|_| {
-                self.error(length.span, format!("an array cannot have {count} elements"))
+                self.error(length.span, format!("the length of an array cannot be {count}"))
             })
         });
         let (element, count) = (self.complete_type(element)?, count?);
@@ -161,7 +171,10 @@ impl<'s> Checker<'s> {
         span: Span,
     ) -> Checked<()> {
         if size > MAX_SIZE.into() {
-            return self.error(span, format!("this type takes more than {} MiB", MAX_SIZE >> 20));
+            return self.error(
+                span,
+                format!("this type is too large: the limit is {} MiB", MAX_SIZE >> 20),
+            );
         }
         if depth_of_parts == MAX_TYPE_DEPTH {
             return self.error(
@@ -229,10 +242,8 @@ impl<'s> Checker<'s> {
         let (named, span) = (self.resolve_type(name)?, name.span());
         let base = self.types.pointee(named).unwrap_or(named);
         if base == TypeId::INVALID && !self.definitions.broken.contains(&named) {
-            return self.error(
-                span,
-                format!("the record that {} points to is not declared yet", self.quote(span)),
-            );
+            self.definitions.extended_early.push((named, span));
+            return Err(Reported);
         }
         self.sound(named)?;
         if self.types.record(base).is_none() {
@@ -240,27 +251,23 @@ impl<'s> Checker<'s> {
         }
         self.require_complete(base, span)?;
         // A descriptor lists every ancestor but the root.
-        let is_listed = |&ty: &TypeId| {
-            ty == base || self.types.record(ty).is_some_and(|record| record.level > 0)
-        };
         let hidden =
-            self.types.lineage(base).filter(is_listed).find(|&ty| !self.has_descriptor(ty));
-        self.require_descriptor(hidden.unwrap_or(base), span)?;
+            self.types.lineage(base).find(|&ty| !self.has_descriptor(ty) && !self.is_root(ty));
+        if let Some(hidden) = hidden {
+            self.require_descriptor(hidden, span)?;
+        }
+        if let Some(name) = self.hidden_names.remove(&base) {
+            self.types[base].name = Some(name);
+        }
         Ok(base)
     }
 
     fn define_pointer(&mut self, pointer: TypeId, base: &ast::Type<'s>) {
         if let TypeKind::Named(name @ QualIdent { module: None, name: ident }) = &base.kind
-            && !self.scope().contains_key(ident.name)
+            && self.find(ident.name).is_none()
             && let Some(forward) = &mut self.definitions.forward
         {
             forward.entry(ident.name).or_default().push((pointer, *name));
-            // An outer record of that name serves until this section declares its own.
-            if let Some((Symbol::Type(outer), _)) = self.find(ident.name)
-                && self.types.record(outer).is_some()
-            {
-                self.types[pointer].form = Form::Pointer(outer);
-            }
             return;
         }
         let record = self.any_type(base);

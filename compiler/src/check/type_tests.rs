@@ -5,7 +5,7 @@ use super::{Checked, Checker, check_all};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, CaseArm};
 use crate::typed::{Branch, Expression, ExpressionKind, Line, Relation, StatementKind, Step, Tag};
-use crate::types::{Form, TypeId, WORD};
+use crate::types::{Form, Record, TypeId};
 
 /// A type that a pointer or record is tested for.
 #[derive(Clone, Copy)]
@@ -23,6 +23,26 @@ impl<'s> Checker<'s> {
         self.types.record(ty).is_some_and(|record| record.import == 0 || record.export != 0)
     }
 
+    pub(super) fn is_root(&self, ty: TypeId) -> bool {
+        self.types.record(ty).is_some_and(|record| record.base.is_none())
+    }
+
+    /// The record type whose descriptor NEW puts on a record of type `ty`. No test ever looks for
+    /// the descriptor of a root type, so a copy serves for one that another module hides.
+    pub(super) fn allocated_type(&mut self, ty: TypeId, span: Span) -> Checked<TypeId> {
+        if self.has_descriptor(ty) || !self.is_root(ty) {
+            return self.require_descriptor(ty, span).map(|()| ty);
+        }
+        Ok(*self.stand_ins.entry(ty).or_insert_with(|| {
+            let fields = self.types.record(ty).expect("a root type is a record").fields.clone();
+            let copy = self
+                .types
+                .add(Form::Record(Record { fields, ..Record::default() }), self.types[ty].size);
+            self.module.records.push(copy);
+            copy
+        }))
+    }
+
     pub(super) fn require_descriptor(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         match self.types.record(ty) {
             Some(record) if !self.has_descriptor(ty) => {
@@ -30,7 +50,7 @@ impl<'s> Checker<'s> {
                 self.error_with_help(
                     span,
                     format!("{} depends on a record type that `{module}` does not export", self.quote(span)),
-                    "only its own module can allocate, extend or test a hidden record type; give it an export mark",
+                    "only its own module can allocate, extend or test a hidden extension; give it an export mark",
                 )
             }
             _ => Ok(()),
@@ -65,7 +85,16 @@ impl<'s> Checker<'s> {
     fn target(&mut self, subject: TypeId, named: TypeId, span: Span) -> Checked<Target> {
         let pointee = self.types.pointee(subject);
         let declared = pointee.unwrap_or(subject);
-        let record = pointee.and(self.types.pointee(self.sound(named)?)).unwrap_or(named);
+        let named_pointee = self.types.pointee(self.sound(named)?);
+        let record = named_pointee.unwrap_or(named);
+        if pointee.is_some() != named_pointee.is_some() && self.extends(record, declared) {
+            let kind = if pointee.is_some() {
+                "a pointer type, to test a pointer"
+            } else {
+                "a record type, to test a record"
+            };
+            return self.expected(span, kind, named);
+        }
         if !self.extends(record, declared) {
             return self.error(
                 span,
@@ -80,10 +109,7 @@ impl<'s> Checker<'s> {
         if !is_certain {
             self.require_descriptor(record, span)?;
         }
-        let needs_pointer = pointee.is_some() && record == named;
-        let narrowed =
-            if needs_pointer { self.types.add(Form::Pointer(record), WORD) } else { named };
-        Ok(Target { record, narrowed, is_certain })
+        Ok(Target { record, narrowed: named, is_certain })
     }
 
     /// An expression that must be the name of a type.

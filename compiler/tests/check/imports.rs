@@ -1,0 +1,51 @@
+//! Rules between modules.
+
+use super::{accept, expect_one};
+use risc5_compiler::typed::StatementKind;
+
+const BASE: &str = "MODULE A; TYPE
+    Open* = POINTER TO RECORD secret: INTEGER END;
+    Root* = POINTER TO RootDesc; RootDesc = RECORD n: INTEGER; next: Root END;
+    Leaf* = POINTER TO LeafDesc; LeafDesc = RECORD (RootDesc) END;
+    END A.";
+
+const MIDDLE: &str = "MODULE B; IMPORT A; TYPE
+    Open* = POINTER TO RECORD (A.Open) END; Root* = POINTER TO RECORD (A.Root) END;
+    END B.";
+
+#[test]
+fn an_unnamed_record_is_one_type_by_every_route() {
+    let module = accept(&[
+        BASE,
+        MIDDLE,
+        "MODULE C; IMPORT B, A; VAR a: A.Open; b: B.Open; c: A.Root; d: B.Root; BEGIN a := b; c := d END C.",
+    ]);
+    assert_eq!(module.imports.iter().map(|import| &import.name).collect::<Vec<_>>(), ["B", "A"]);
+}
+
+#[test]
+fn a_hidden_root_is_allocated_with_a_descriptor_of_our_own() {
+    let module = accept(&[BASE, "MODULE C; IMPORT A; VAR p: A.Root; BEGIN NEW(p); NEW(p) END C."]);
+    let StatementKind::New(_, record) = module.body[1].kind else { panic!("{:?}", module.body) };
+    assert_eq!(module.records, [record]);
+    let mut pointers = Vec::new();
+    module.interface.types.pointer_offsets(record, 0, &mut pointers);
+    assert_eq!((module.interface.types[record].size, pointers), (8, vec![4]));
+}
+
+#[test]
+fn what_a_module_hides_is_named_in_the_error() {
+    for (inside, words) in [
+        ("VAR p: A.Leaf; BEGIN NEW(p)", "`A` does not export"),
+        ("TYPE T = RECORD (A.Leaf) END;", "`A` does not export"),
+        ("VAR p: A.Open; BEGIN p.secret := 1", "`secret*`"),
+        ("VAR r: A.RootDesc;", "`RootDesc*`"),
+    ] {
+        expect_one(&[BASE, &format!("MODULE C; IMPORT A; {inside} END C.")], words);
+    }
+}
+
+#[test]
+fn a_symbol_file_made_with_another_version_is_stale() {
+    expect_one(&[BASE, MIDDLE, "MODULE A; END A.", "MODULE C; IMPORT B; END C."], "`B` is stale");
+}
