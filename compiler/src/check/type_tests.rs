@@ -5,7 +5,7 @@ use super::{Checked, Checker, check_all};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, CaseArm};
 use crate::typed::{Branch, Expression, ExpressionKind, Line, Relation, StatementKind, Step, Tag};
-use crate::types::{Form, Record, TypeId};
+use crate::types::{Form, Record, TypeId, WORD};
 
 /// A type that a pointer or record is tested for.
 #[derive(Clone, Copy)]
@@ -85,16 +85,7 @@ impl<'s> Checker<'s> {
     fn target(&mut self, subject: TypeId, named: TypeId, span: Span) -> Checked<Target> {
         let pointee = self.types.pointee(subject);
         let declared = pointee.unwrap_or(subject);
-        let named_pointee = self.types.pointee(self.sound(named)?);
-        let record = named_pointee.unwrap_or(named);
-        if pointee.is_some() != named_pointee.is_some() && self.extends(record, declared) {
-            let kind = if pointee.is_some() {
-                "a pointer type, to test a pointer"
-            } else {
-                "a record type, to test a record"
-            };
-            return self.expected(span, kind, named);
-        }
+        let record = pointee.and(self.types.pointee(self.sound(named)?)).unwrap_or(named);
         if !self.extends(record, declared) {
             return self.error(
                 span,
@@ -109,7 +100,11 @@ impl<'s> Checker<'s> {
         if !is_certain {
             self.require_descriptor(record, span)?;
         }
-        Ok(Target { record, narrowed: named, is_certain })
+        // As in the report's examples, a pointer may be tested for a record type.
+        let needs_pointer = pointee.is_some() && record == named;
+        let narrowed =
+            if needs_pointer { self.types.add(Form::Pointer(record), WORD) } else { named };
+        Ok(Target { record, narrowed, is_certain })
     }
 
     /// An expression that must be the name of a type.

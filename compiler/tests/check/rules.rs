@@ -118,3 +118,11 @@ fn reading_a_control_variable_after_its_loop_is_a_warning() {
         accept(&[&body(&statements)]);
     }
 }
+
+#[test]
+fn a_pointer_can_be_tested_for_a_record_type() {
+    accept(&[&module(
+        "TYPE R = RECORD END; S = RECORD (R) n: INTEGER END; VAR p: POINTER TO R;
+         BEGIN IF p IS S THEN p(S).n := 1 END",
+    )]);
+}
