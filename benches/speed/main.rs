@@ -1,6 +1,7 @@
 //! The speed of the product beside its peers. `docs/performance.md` explains the figures.
 
 mod engines;
+mod seed;
 mod table;
 
 use std::time::Duration;
@@ -15,5 +16,6 @@ fn main() {
         .configure_from_args();
     let mut table = table::Table::new(criterion);
     engines::measure(&mut table);
+    seed::measure(&mut table);
     table.print();
 }

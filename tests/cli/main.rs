@@ -2,6 +2,7 @@
 
 mod bare;
 mod batch;
+mod compile;
 mod disk;
 mod disk_guest;
 mod rebuild;

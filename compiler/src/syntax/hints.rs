@@ -88,7 +88,7 @@ pub(super) fn explain(text: &[u8], token: Token, flaw: Flaw) -> Diagnostic {
         ),
         Flaw::BadNumber => (
             format!("malformed number {quoted}"),
-            "numbers look like `255`, `0FFH` and `2.5E3`, a character like `0AX`",
+            "numbers look like `255`, `0FFH` (with capital digits) and `2.5E3`, characters like `0AX`",
         ),
         Flaw::LargeInteger => (
             format!("the number {quoted} is too large"),

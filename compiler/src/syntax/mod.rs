@@ -11,7 +11,8 @@
 //! ```
 
 pub mod ast;
-mod dump;
+mod dump_tokens;
+mod dump_tree;
 mod hints;
 mod keyword_case;
 mod lexer;
@@ -21,7 +22,8 @@ mod source;
 mod span;
 mod token;
 
-pub use dump::{dump_tokens, dump_tree};
+pub use dump_tokens::dump_tokens;
+pub use dump_tree::dump_tree;
 pub use source::{MAX_SOURCE_BYTES, Source, SourceError};
 pub use span::Span;
 

@@ -54,6 +54,8 @@ impl<'s> Parser<'s, '_> {
         let what = "a declaration, `BEGIN` or `END`";
         if self.at(Kind::Import) {
             self.expected_with(what, "a module has one import list, right behind its heading");
+        } else if self.at(Kind::Semicolon) {
+            self.expected_with(what, "remove this `;`");
         } else if self.at_statement_without_begin() {
             self.expected_with(what, "statements stand behind `BEGIN`");
         } else {
@@ -149,7 +151,8 @@ impl<'s> Parser<'s, '_> {
             let span = self.token.span.to(closing.span);
             let help = "make the receiver the first parameter; \
                         for dynamic binding, keep the procedure in a field of the record";
-            let error = Diagnostic::error(span, "Oberon-07 has no type-bound procedures");
+            let error =
+                Diagnostic::error(span, "type-bound procedures are Oberon-2, not Oberon-07");
             self.report(error.with_help(help));
             while self.token.span.start < name.span.start {
                 self.advance();

@@ -157,10 +157,18 @@ impl Parser<'_, '_> {
                 parser.at(Kind::Semicolon) || parser.at_section() || parser.at_scope_end()
             });
         }
-        if self.eat(Kind::Semicolon) {
+        self.eat_separator();
+        outcome.ok()
+    }
+
+    /// Passes a `;`. It ends the silence after an error, unless the line seems to go on with the
+    /// same statement or declaration.
+    pub(super) fn eat_separator(&mut self) -> bool {
+        let found = self.eat(Kind::Semicolon);
+        if found && (self.token.span.line > self.previous.span.line || self.at_statement()) {
             self.reports.end_item();
         }
-        outcome.ok()
+        found
     }
 
     /// Whether a part of a module or a procedure begins here.

@@ -15,9 +15,7 @@ impl<'s> Parser<'s, '_> {
             parser.at_end_of_statements() || is_procedure_body && parser.at(Kind::Return)
         };
         loop {
-            while self.eat(Kind::Semicolon) {
-                self.reports.end_item();
-            }
+            while self.eat_separator() {}
             if ends_here(self) {
                 return statements;
             }

@@ -1,8 +1,7 @@
-//! The stages of the front end as text.
+//! The tokens of a source as text.
 
 use std::fmt::Write;
 
-use super::ast::Module;
 use super::lexer::Lexer;
 use super::token::Kind;
 use super::{Source, parse};
@@ -31,9 +30,4 @@ pub fn dump_tokens(source: &Source) -> String {
         }
     }
     dump
-}
-
-/// A syntax tree, a part on each line.
-pub fn dump_tree(module: &Module) -> String {
-    format!("{module:#?}\n")
 }

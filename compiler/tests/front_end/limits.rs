@@ -1,0 +1,96 @@
+//! Deep and long programs, through the whole compiler on the stack of a test thread.
+
+use risc5_compiler::diagnostic::MAX_DIAGNOSTICS;
+use risc5_compiler::syntax::{MAX_NESTING, MAX_SOURCE_BYTES, Source, SourceError};
+
+use crate::{build_alone, source};
+
+fn messages(declarations: &str, body: &str) -> Vec<String> {
+    let unit = build_alone(source(format!(
+        "MODULE M;
+           TYPE P = POINTER TO R; R = RECORD next: P END;
+           VAR i: INTEGER; b: BOOLEAN; p: P; a: ARRAY 2 OF INTEGER; {declarations}
+           PROCEDURE F(n: INTEGER): INTEGER; RETURN n END F;
+         BEGIN {body} END M."
+    )));
+    assert_eq!(unit.output.is_some(), unit.diagnostics.is_empty());
+    unit.diagnostics.into_iter().map(|diagnostic| diagnostic.message).collect()
+}
+
+/// Each way to nest: what stands in front, what opens, the core, and what closes.
+const IN_DECLARATIONS: [[&str; 4]; 5] = [
+    ["v: ", "ARRAY 1 OF ", "CHAR;", ""],
+    ["v: ARRAY ", "1, ", "1 OF CHAR;", ""],
+    ["v: ", "RECORD f: ", "CHAR;", " END;"],
+    ["v: ", "PROCEDURE (f: ", "CHAR", ")"],
+    ["", "PROCEDURE Q; ", "", "END Q;"],
+];
+const IN_BODIES: [[&str; 4]; 10] = [
+    ["i := ", "(", "i", ")"],
+    ["i := ", "-i * (i + i * ", "i", ")"],
+    ["i := ", "i + i * F(", "i", ")"],
+    ["i := ", "a[", "i", "]"],
+    ["b := ", "~", "b", ""],
+    ["b := ", "b = b OR b & (", "b", ")"],
+    ["", "IF b THEN ", "", "END "],
+    ["", "REPEAT ", "", "UNTIL b "],
+    ["", "WHILE b DO ", "", "END "],
+    ["", "CASE i OF 0: ", "", "END "],
+];
+
+fn nests(depth: usize) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+    let text = move |[front, open, core, close]: [&str; 4]| {
+        let text = [front, &open.repeat(depth), core, &close.repeat(depth)].concat();
+        format!("{};", text.trim_end_matches(';'))
+    };
+    let declarations = IN_DECLARATIONS.into_iter().map(move |it| (it[1], messages(&text(it), "")));
+    declarations.chain(IN_BODIES.into_iter().map(move |it| (it[1], messages("", &text(it)))))
+}
+
+#[test]
+fn nesting_up_to_the_limit_compiles() {
+    for (nest, messages) in nests(MAX_NESTING - 2) {
+        assert_eq!(messages, [""; 0], "{nest}");
+    }
+}
+
+#[test]
+fn deeper_nesting_is_one_error() {
+    for (nest, messages) in nests(MAX_NESTING + 1).chain(nests(20_000)) {
+        assert_eq!(messages, ["the nesting is deeper than the limit of 200 levels"], "{nest}");
+    }
+}
+
+#[test]
+fn long_chains_do_not_count_as_nesting() {
+    for [front, link, back] in [
+        ["i := i", " + i", ""],
+        ["i := 1", " * 1", ""],
+        ["b := b", " & b", ""],
+        ["IF b", " OR b", " THEN END"],
+        ["p := p", ".next", ""],
+        ["p := p", "(P)", ""],
+        ["IF b THEN", " ELSIF b THEN", " END"],
+        ["WHILE b DO", " ELSIF b DO", " END"],
+        ["b := i IN {0", ", i", "}"],
+    ] {
+        assert_eq!(messages("", &[front, &link.repeat(20_000), back].concat()), [""; 0], "{link}");
+    }
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short() {
+    for mistake in ["i = 1;\n", "i := b;\n"] {
+        let messages = messages("", &mistake.repeat(5000));
+        assert_eq!(messages.len(), MAX_DIAGNOSTICS + 1);
+        assert!(messages[MAX_DIAGNOSTICS].starts_with("only the first 100 messages"));
+    }
+}
+
+#[test]
+fn a_huge_or_binary_file_is_no_source() {
+    let name = || "M.Mod".to_owned();
+    let huge = vec![b' '; MAX_SOURCE_BYTES + 1];
+    assert_eq!(Source::new(name(), huge), Err(SourceError::TooLarge(name())));
+    assert_eq!(Source::new(name(), b"M\0O\0D\0"), Err(SourceError::NotText(name())));
+}

@@ -1,0 +1,139 @@
+//! `risc5 compile` and `risc5 check`.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const LIBRARY: &str = "MODULE Lib; CONST n* = 1; END Lib.";
+const CLIENT: &str = "MODULE Main; IMPORT Lib; VAR x: INTEGER;\nBEGIN x := Lib.n END Main.";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// The names and contents of the files in a folder.
+    fn files(&self, folder: &str) -> (Vec<String>, Vec<Vec<u8>>) {
+        let entries = fs::read_dir(self.0.path().join(folder)).unwrap().map(Result::unwrap);
+        let mut files: Vec<_> = entries
+            .map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap()))
+            .collect();
+        files.sort();
+        files.into_iter().unzip()
+    }
+
+    /// Checks the exit status, and gives standard output and standard error.
+    #[track_caller]
+    fn risc5(&self, arguments: &str, status: i32) -> [String; 2] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
+        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
+        let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{}", texts[1]);
+        texts
+    }
+}
+
+#[test]
+fn imports_are_found_among_the_files_beside_them_and_in_folders() {
+    for (library, arguments) in [
+        ("lib/Other.txt", " lib/Other.txt src/../src/Main.Mod"),
+        ("src/Lib.Mod", ""),
+        ("src/Lib.mod", ""),
+        ("lib/Lib.obn", " -I src -I lib"),
+    ] {
+        let folder = Folder::with(&[("src/Main.Mod", CLIENT), (library, LIBRARY)]);
+        let [summary, _] = folder.risc5(&format!("compile -o a/b src/Main.Mod{arguments}"), 0);
+        assert!(summary.starts_with("Lib: ") && summary.contains("\nMain: "), "{summary}");
+        assert_eq!(folder.files("a/b").0, ["Lib.rsc", "Lib.smb", "Main.rsc", "Main.smb"]);
+    }
+}
+
+#[test]
+fn a_symbol_file_serves_until_its_source_changes() {
+    let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
+    folder.risc5("compile Lib.Mod", 0);
+    assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Main: "));
+    let source = File::options().write(true).open(folder.0.path().join("Lib.Mod")).unwrap();
+    source.set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
+    assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Lib: "));
+}
+
+#[test]
+fn an_image_gives_the_remaining_imports() {
+    let text = "MODULE Main; IMPORT Texts; VAR w: Texts.Writer; BEGIN Texts.WriteLn(w) END Main.";
+    let folder =
+        Folder::with(&[("Main.Mod", text), ("Other.Mod", &CLIENT.replace("Main", "Other"))]);
+    fs::copy(test_support::wheel(), folder.0.path().join("stock.dsk")).unwrap();
+    folder.risc5("check Main.Mod --against stock.dsk", 0);
+    let [_, errors] = folder.risc5("check Other.Mod --against stock.dsk", 1);
+    assert!(errors.contains("nor Lib.smb on stock.dsk"), "{errors}");
+}
+
+#[test]
+fn a_failed_compilation_and_a_check_write_nothing() {
+    let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
+    folder.risc5("compile Main.Mod Lib.Mod", 0);
+    folder.write("Lib.Mod", &LIBRARY.replace('1', "2"));
+    folder.write("Main.Mod", &CLIENT.replace(":=", "="));
+    let before = folder.files(".");
+    let [summary, errors] = folder.risc5("compile Main.Mod Lib.Mod", 1);
+    assert!(summary.is_empty() && errors.contains("--> Main.Mod:2:9"), "{errors}");
+    assert_eq!(folder.risc5("check Lib.Mod", 0), ["", ""]);
+    assert_eq!(folder.files("."), before);
+}
+
+#[test]
+fn json_lists_modules_and_errors() {
+    let folder = Folder::with(&[("Main.Mod", &CLIENT.replace(":=", "=")), ("Lib.Mod", LIBRARY)]);
+    let report: Value =
+        serde_json::from_str(&folder.risc5("compile Main.Mod --json", 1)[0]).unwrap();
+    assert_eq!((&report["ok"], &report["modules"][0]["name"]), (&json!(false), &json!("Lib")));
+    let expected = json!([{
+        "file": "Main.Mod", "line": 2, "column": 9,
+        "message": "expected `:=`, found `=`", "help": "`:=` assigns, and `=` compares",
+    }]);
+    assert_eq!(report["errors"], expected);
+}
+
+#[test]
+fn unusable_input_is_status_2_with_its_cause() {
+    let folder = Folder::with(&[("Lib.Mod", LIBRARY), ("Lib.bin", "L\0\0"), ("o/Lib.smb/x", "")]);
+    for (arguments, cause) in [
+        ("None.Mod", "cannot read None.Mod"),
+        ("Lib.bin", "Lib.bin is no source text"),
+        ("Lib.Mod -I none", "cannot search none"),
+        ("Lib.Mod --against none.dsk", "none.dsk"),
+        ("Lib.Mod -o Lib.bin", "cannot make the folder Lib.bin"),
+        ("Lib.Mod -o o", "it is a folder"),
+    ] {
+        let [_, errors] = folder.risc5(&format!("compile {arguments}"), 2);
+        assert!(errors.contains(cause), "{errors}");
+    }
+    assert!(!folder.0.path().join("o/Lib.rsc").exists());
+}
+
+#[test]
+fn dumps_show_tokens_and_tree() {
+    let folder = Folder::with(&[("Lib.Mod", &format!("{} more", LIBRARY.replace('1', "\n10H")))]);
+    let [tokens, _] = folder.risc5("compile Lib.Mod --dump tokens", 0);
+    assert!(
+        tokens.contains("\n    2 integer    10H = 16\n") && tokens.ends_with(".\n"),
+        "{tokens}"
+    );
+    let [tree, _] = folder.risc5("check Lib.Mod --dump tree", 0);
+    assert_eq!(tree, "module Lib\n  constant n*\n    integer 16\n");
+    assert_eq!(folder.files(".").0, ["Lib.Mod"]);
+}
