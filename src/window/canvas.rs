@@ -1,4 +1,4 @@
-//! The window's pixels: the guest's screen at the largest whole zoom that fits, in the middle.
+//! The window's pixels: the guest's screen at the largest zoom that fits, in the middle.
 
 use font8x8::legacy::BASIC_LEGACY;
 use risc5_emulator::Screen;
@@ -8,11 +8,21 @@ const WHITE: u32 = 0xFF_FFFF;
 /// A line of a notice has each row of the font twice.
 const LINE_HEIGHT: usize = 16;
 
+/// The zooms that a picture may have.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    /// Whole ones, at which all pixels have the same size.
+    Whole,
+    /// Any. Each pixel of the window shows the one of the screen that its top left corner lies in.
+    Any,
+}
+
 /// A window's worth of pixels, and the frame that they show.
 pub struct Canvas {
     screen: Screen,
     size: (usize, usize),
-    zoom: usize,
+    /// The size of the zoomed screen.
+    picture: (usize, usize),
     /// The window's pixel that shows the top left of the screen.
     origin: (usize, usize),
     pixels: Vec<u32>,
@@ -20,14 +30,17 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// A black canvas. One that is smaller than the screen shows its top left part.
-    pub fn new(screen: Screen, size: (usize, usize)) -> Canvas {
-        let (width, height) = (screen.width as usize, screen.height as usize);
-        let zoom = (size.0 / width).min(size.1 / height).max(1);
-        let origin =
-            (size.0.saturating_sub(zoom * width) / 2, size.1.saturating_sub(zoom * height) / 2);
+    /// A black canvas. One that is smaller than the picture shows its top left part.
+    pub fn new(screen: Screen, size: (usize, usize), fit: Fit) -> Canvas {
+        let room =
+            (size.0 as f64 / f64::from(screen.width)).min(size.1 as f64 / f64::from(screen.height));
+        let picture = match fit {
+            Fit::Whole => zoomed(screen, room.floor().max(1.0)),
+            Fit::Any => zoomed(screen, room),
+        };
+        let origin = (size.0.saturating_sub(picture.0) / 2, size.1.saturating_sub(picture.1) / 2);
         let (pixels, shown) = (vec![BLACK; size.0 * size.1], vec![0; screen.bytes() as usize]);
-        Canvas { screen, size, zoom, origin, pixels, shown }
+        Canvas { screen, size, picture, origin, pixels, shown }
     }
 
     /// Width and height.
@@ -42,10 +55,14 @@ impl Canvas {
 
     /// The pixel of the screen that is nearest to one of the window.
     pub fn locate(&self, x: i32, y: i32) -> (u32, u32) {
-        let along = |place: i32, origin: usize, length: u32| {
-            ((place - origin as i32) / self.zoom as i32).clamp(0, length as i32 - 1) as u32
+        let along = |place: i32, origin: usize, zoomed: usize, length: u32| {
+            let inside = (place.max(0) as usize).saturating_sub(origin);
+            ((inside * length as usize / zoomed) as u32).min(length - 1)
         };
-        (along(x, self.origin.0, self.screen.width), along(y, self.origin.1, self.screen.height))
+        (
+            along(x, self.origin.0, self.picture.0, self.screen.width),
+            along(y, self.origin.1, self.picture.1, self.screen.height),
+        )
     }
 
     /// Shows a frame buffer with `notice` over its top left, and tells whether any pixel changed.
@@ -62,20 +79,30 @@ impl Canvas {
         if frame == self.shown {
             return false;
         }
-        let (row_bytes, width) = (self.screen.width as usize / 8, self.size.0);
-        let rows = frame.rchunks(row_bytes).zip(self.shown.rchunks(row_bytes));
-        let bands = self.pixels[self.origin.1 * width..].chunks_mut(self.zoom * width);
-        for ((row, _), band) in rows.zip(bands).filter(|((row, shown), _)| row != shown) {
-            let (first, copies) = band.split_at_mut(width);
-            let dots = first[self.origin.0..].chunks_mut(self.zoom).take(8 * row_bytes);
-            for (x, dot) in dots.enumerate() {
-                dot.fill(if row[x / 8] >> (x % 8) & 1 == 1 { WHITE } else { BLACK });
+        let (width, height) = (self.screen.width as usize, self.screen.height as usize);
+        let columns = Vec::from_iter((0..self.picture.0).map(|x| x * width / self.picture.0));
+        let rows = frame.rchunks(width / 8).zip(self.shown.rchunks(width / 8));
+        let line_start = |row: usize| {
+            let line = self.origin.1 + (row * self.picture.1).div_ceil(height);
+            line.min(self.size.1) * self.size.0
+        };
+        for (y, (row, _)) in rows.enumerate().filter(|(_, (row, shown))| row != shown) {
+            let mut band = self.pixels[line_start(y)..line_start(y + 1)].chunks_mut(self.size.0);
+            let Some(first) = band.next() else { continue };
+            for (pixel, x) in first[self.origin.0..].iter_mut().zip(&columns) {
+                *pixel = if row[x / 8] >> (x % 8) & 1 == 1 { WHITE } else { BLACK };
             }
-            copies.chunks_mut(width).for_each(|copy| copy.copy_from_slice(first));
+            band.for_each(|copy| copy.copy_from_slice(first));
         }
         self.shown.copy_from_slice(frame);
         true
     }
+}
+
+/// The width and height of `screen` at a zoom.
+pub fn zoomed(screen: Screen, zoom: f64) -> (usize, usize) {
+    let side = |length: u32| ((f64::from(length) * zoom).round() as usize).max(1);
+    (side(screen.width), side(screen.height))
 }
 
 /// Writes black on white, with a margin of one character, and breaks lines that are too long.

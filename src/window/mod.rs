@@ -14,7 +14,7 @@ use anyhow::{Context, ensure};
 use minifb::{InputCallback, Key, Scale, ScaleMode, WindowOptions};
 use risc5_emulator::Screen;
 
-use canvas::Canvas;
+use canvas::{Canvas, Fit, zoomed};
 pub use clipboard::DesktopClipboard;
 pub use controls::{Action, HELP};
 use controls::{Controls, HostEvent};
@@ -30,17 +30,23 @@ const MAX_SIDE: usize = 16_384;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Window options")]
 pub struct Appearance {
-    /// Window pixels to a side of the machine's pixel [default: the most that fit]
-    #[arg(long, value_name = "N", value_parser = whole_zoom)]
-    zoom: Option<u8>,
-    /// Fill the desktop, at the largest whole zoom that fits
+    /// Window pixels to a side of the machine's pixel, as 2 or 1.5 [default: the most that fit]
+    #[arg(long, value_name = "N", value_parser = parse_zoom)]
+    zoom: Option<f64>,
+    /// Fill the desktop, at the largest zoom that fits: a whole one, unless --zoom is not
     #[arg(long)]
     fullscreen: bool,
 }
 
-fn whole_zoom(text: &str) -> Result<u8, &'static str> {
-    let zoom = text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|&zoom| zoom > 0);
-    zoom.ok_or("expected a whole number from 1 on, which keeps the pixels sharp")
+impl Appearance {
+    fn fit(&self) -> Fit {
+        if self.zoom.is_some_and(|zoom| zoom.fract() != 0.0) { Fit::Any } else { Fit::Whole }
+    }
+}
+
+fn parse_zoom(text: &str) -> Result<f64, &'static str> {
+    let zoom = text.parse().ok().filter(|&zoom| zoom > 0.0);
+    zoom.ok_or("expected a number above 0, such as 2 or 1.5")
 }
 
 /// The window, with the state of keyboard and mouse.
@@ -75,16 +81,17 @@ impl Window {
     /// Opens a window for a machine with this screen.
     pub fn open(title: &str, screen: Screen, appearance: Appearance) -> anyhow::Result<Window> {
         let picture = (screen.width as usize, screen.height as usize);
+        let wanted = zoomed(screen, appearance.zoom.unwrap_or(1.0));
         ensure!(
-            picture.0.max(picture.1) * usize::from(appearance.zoom.unwrap_or(1)) <= MAX_SIDE,
+            wanted.0.max(wanted.1) <= MAX_SIDE,
             "the zoom is too large: a side of the window has at most {MAX_SIDE} pixels"
         );
         let mut desktop = Desktop::connect()
             .context("there is no display for a window; `risc5 batch` runs without one")?;
-        let zoom = appearance.zoom.map_or_else(|| desktop.fitting_zoom(picture), usize::from);
+        let zoom = appearance.zoom.unwrap_or_else(|| desktop.fitting_zoom(picture) as f64);
         let ((width, height), scale) = match appearance.fullscreen {
             true => desktop.full_screen(picture),
-            false => ((zoom * picture.0, zoom * picture.1), Scale::X1),
+            false => (zoomed(screen, zoom), Scale::X1),
         };
         let options = WindowOptions {
             borderless: appearance.fullscreen,
@@ -101,7 +108,7 @@ impl Window {
         native.set_target_fps(0);
         native.update();
 
-        let canvas = Canvas::new(screen, native.get_size());
+        let canvas = Canvas::new(screen, native.get_size(), appearance.fit());
         let mut controls = Controls::default();
         let pointer = desktop.attach(&native, appearance.fullscreen)?;
         controls.handle(pointer, |x, y| canvas.locate(x, y));
@@ -145,7 +152,7 @@ impl Window {
         }
         let resized = (width, height) != self.canvas.size();
         if resized {
-            self.canvas = Canvas::new(self.screen, (width, height));
+            self.canvas = Canvas::new(self.screen, (width, height), self.appearance.fit());
         }
         if self.canvas.draw(frame, notice) | self.desktop.take_exposure() | resized {
             self.native.update_with_buffer(self.canvas.pixels(), width, height)?;

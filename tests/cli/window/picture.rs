@@ -9,18 +9,22 @@ use x11rb::protocol::xproto::ConnectionExt;
 use super::{Bench, Desktop, eventually, refusal, system_image};
 
 /// The screen of `image` with the mouse at (100, 50), zoomed, in the middle of a black desktop.
-fn expected(image: Image, layout: Layout, zoom: usize, desktop: (usize, usize)) -> Vec<u32> {
+fn expected(image: Image, layout: Layout, zoom: f64, desktop: (usize, usize)) -> Vec<u32> {
     let setup = Setup { config: Config { layout, video: true }, ..Setup::new(fastest_engine) };
     let mut session = Session::boot(image, &setup).unwrap();
     session.send(Event::Move { x: 100, y: 50 });
     session.settle().unwrap();
     let (width, height) = (layout.screen().width as usize, layout.screen().height as usize);
-    let (left, top) = ((desktop.0 - zoom * width) / 2, (desktop.1 - zoom * height) / 2);
+    let (across, down) = ((zoom * width as f64) as usize, (zoom * height as f64) as usize);
+    let (left, top) = ((desktop.0 - across) / 2, (desktop.1 - down) / 2);
     let mut pixels = vec![0; desktop.0 * desktop.1];
     let frame = session.computer().frame_buffer();
-    for bit in (0..width * height).filter(|bit| frame[bit / 8] >> (bit % 8) & 1 == 1) {
-        let (x, y) = (left + bit % width * zoom, top + (height - 1 - bit / width) * zoom);
-        (y..y + zoom).for_each(|row| pixels[row * desktop.0 + x..][..zoom].fill(0xFF_FFFF));
+    let unzoomed = |place: usize| (place as f64 / zoom) as usize;
+    for (x, y) in (0..down).flat_map(|y| (0..across).map(move |x| (x, y))) {
+        let bit = (height - 1 - unzoomed(y)) * width + unzoomed(x);
+        if frame[bit / 8] >> (bit % 8) & 1 == 1 {
+            pixels[(top + y) * desktop.0 + left + x] = 0xFF_FFFF;
+        }
     }
     pixels
 }
@@ -34,7 +38,18 @@ fn a_zoomed_picture_is_sharp_and_the_pointer_is_in_its_place() {
     let bench = Bench::on(Desktop::new(3072, 2304), &system_image());
     let _run = bench.start("--zoom 3");
     bench.desktop.act("mousemove 302 150");
-    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 3, (3072, 2304)));
+    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 3.0, (3072, 2304)));
+}
+
+#[test]
+fn a_fractional_zoom_enlarges_or_shrinks_the_picture_and_the_pointer_follows() {
+    for (zoom, width, height) in [(1.5, 1536, 1152), (0.5, 512, 384)] {
+        let bench = Bench::on(Desktop::new(width, height), &system_image());
+        let _run = bench.start(&format!("--zoom {zoom}"));
+        bench.desktop.act(&format!("mousemove {} {}", 100.0 * zoom, 50.0 * zoom));
+        let desktop = (width as usize, height as usize);
+        await_picture(&bench, &expected(system_image(), Layout::STANDARD, zoom, desktop));
+    }
 }
 
 #[test]
@@ -42,16 +57,16 @@ fn the_full_screen_has_the_largest_whole_zoom_and_f11_leaves_it() {
     let bench = Bench::on(Desktop::new(2200, 1600), &system_image());
     let _run = bench.start("--fullscreen");
     bench.desktop.act("mousemove 276 132");
-    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 2, (2200, 1600)));
+    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 2.0, (2200, 1600)));
     bench.desktop.act("key F11 mousemove 688 466");
-    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 1, (2200, 1600)));
+    await_picture(&bench, &expected(system_image(), Layout::STANDARD, 1.0, (2200, 1600)));
 }
 
 #[test]
 fn the_picture_comes_back_after_the_help_after_exposure_and_ignores_the_wheel() {
     let bench = Bench::new(&system_image());
     let _run = bench.start("");
-    let picture = expected(system_image(), Layout::STANDARD, 1, (1024, 768));
+    let picture = expected(system_image(), Layout::STANDARD, 1.0, (1024, 768));
     let desktop = &bench.desktop;
     desktop.act("mousemove 100 50");
     await_picture(&bench, &picture);
@@ -72,7 +87,7 @@ fn the_image_of_2020_uses_more_memory_and_a_larger_screen() {
     let _run = bench.start("--mem 8 --size 1366x900");
     bench.desktop.act("mousemove 100 50");
     let layout = Layout::extended(8, 1344, 900).unwrap();
-    await_picture(&bench, &expected(image, layout, 1, (1344, 900)));
+    await_picture(&bench, &expected(image, layout, 1.0, (1344, 900)));
 }
 
 #[test]
@@ -95,8 +110,9 @@ fn without_a_display_the_message_points_to_batch() {
 fn impossible_windows_are_refused_and_the_help_lists_the_keys() {
     let bench = Bench::new(&system_image());
     for (option, cause) in [
-        ("--zoom 1.5", "whole number"),
-        ("--zoom 0", "whole number"),
+        ("--zoom NaN", "above 0"),
+        ("--zoom 0", "above 0"),
+        ("--zoom inf", "too large"),
         ("--zoom 99", "too large"),
         ("--size 800", "1280x800"),
         ("--size 9000x600", "4096"),
