@@ -75,7 +75,7 @@ impl HostFile {
         let path = folder.join(&self.name);
         let write = || {
             let mut copy = temporary_beside(&path)?;
-            copy.write_all(&self.contents)?;
+            copy.as_file_mut().write_all(&self.contents)?;
             copy.persist(&path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(DiskError::host("write", &path))

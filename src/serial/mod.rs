@@ -23,6 +23,11 @@ pub struct SerialOptions {
 }
 
 impl SerialOptions {
+    /// The files that the options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.serial_in.iter().chain(&self.serial_out)
+    }
+
     /// Opens what the options name. No file of `spared`, such as the image, is ever written.
     pub fn connect(&self, spared: &[&Path]) -> anyhow::Result<Box<dyn FarEnd>> {
         Ok(match (self.serial_in.as_deref(), self.serial_out.as_deref()) {

@@ -243,3 +243,18 @@ fn a_put_that_is_killed_leaves_all_of_its_files_or_none() {
         assert!(both == both[..1].repeat(1_000_000));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn get_without_room_keeps_the_host_file_and_names_no_other() {
+    let folder = Folder::new();
+    folder.write("Two.bin", b"older");
+    let script = r#"trap "" XFSZ; ulimit -f 0; exec "$0" disk get a.dsk Two.bin"#;
+    let mut limited = Command::new("sh");
+    limited.args(["-c", script, env!("CARGO_BIN_EXE_risc5")]).current_dir(&folder.0);
+    let output = limited.output().unwrap();
+    let reason = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(reason.contains("Two.bin") && !reason.contains(".risc5-"), "{reason}");
+    assert_eq!(folder.read("Two.bin"), b"older");
+}

@@ -70,9 +70,6 @@ impl Args {
         let system_up = self
             .try_boot(image, &setup)
             .with_context(|| format!("cannot run {}", self.image_name()))?;
-        if let Some(path) = &self.record {
-            output::check_destination(path, self.image.as_slice())?;
-        }
 
         let title = format!("{} - risc5 (F1: keys)", self.image_name());
         let window = Window::open(&title, setup.config.layout.screen(), self.appearance.clone())?;
@@ -82,6 +79,9 @@ impl Args {
         let spared = Vec::from_iter(self.image.iter().chain(&self.record).map(PathBuf::as_path));
         let mut sitting = Sitting::new(console, window, disk, self.serial.connect(&spared)?);
         if let Some((path, system_up)) = self.record.as_ref().zip(system_up) {
+            // Only now does the serial line's output exist, so that it can be recognized.
+            let taken = Vec::from_iter(self.image.iter().chain(self.serial.files()));
+            output::check_destination(path, &taken)?;
             sitting.record(begin_script(path, setup.config)?, system_up);
         }
         sitting.run(self.machine.stated_limit().unwrap_or(u64::MAX))

@@ -116,3 +116,14 @@ fn a_recording_that_would_do_harm_or_be_useless_is_refused() {
         assert!(reason.contains(cause), "{reason}");
     }
 }
+
+#[test]
+fn a_recording_never_takes_the_place_of_a_file_of_the_serial_line() {
+    let bench = Bench::new(&system_image());
+    fs::write(bench.path("input"), "precious").unwrap();
+    for options in ["--serial-in input --record ./input", "--serial-out new --record ./new"] {
+        let reason = refusal(&mut bench.risc5(&format!("run a.dsk --max-cycles 1 {options}")));
+        assert!(reason.contains("choose another name"), "{reason}");
+    }
+    assert_eq!(fs::read(bench.path("input")).unwrap(), b"precious");
+}
