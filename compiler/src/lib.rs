@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod check;
+pub mod codegen;
 pub mod diagnostic;
 pub mod link;
 pub mod object;

@@ -1,0 +1,152 @@
+//! Type descriptors. A descriptor's address is that of its word 0.
+//!
+//! | Word | Content |
+//! |---|---|
+//! | −(L − 2) | the ancestor of level L ≥ 4, the type itself included |
+//! | −1 | the type's level, if that is 4 or more |
+//! | 0 | the size of a heap block |
+//! | 1 to 3 | the ancestors of these levels, or −1 |
+//! | 4 on | the offsets of the pointers, then −1 |
+//!
+//! The loader fills in the ancestors where the type chain can name them. The module's body starts by
+//! storing the others.
+
+use std::collections::HashMap;
+
+use super::assemble::MAX_LINK_DISTANCE;
+use super::{LimitError, within_address_space};
+use crate::typed::{Entry, Module};
+use crate::types::{Record, TypeId, Types, WORD};
+
+/// The deepest level that has its slot behind word 0.
+pub const SHALLOW_LEVELS: u32 = 3;
+/// Where a deeper type has its level.
+pub const LEVEL_OFFSET: i32 = -(WORD as i32);
+/// A link of the type chain has 12 bits for the offset of one of the module's own descriptors.
+const LINK_REACH: u32 = 1 << 12;
+/// The descriptor's address and the mark, in front of a record in the heap.
+pub const BLOCK_HEADER: u32 = 8;
+const NONE: u32 = u32::MAX;
+
+/// Where a descriptor has its ancestor of `level`, in bytes from its address.
+pub fn ancestor_offset(level: u32) -> i32 {
+    WORD as i32 * if level <= SHALLOW_LEVELS { level as i32 } else { 2 - level as i32 }
+}
+
+/// An ancestor slot that the body has to fill.
+#[derive(Clone, Copy)]
+pub struct LateSlot {
+    /// Its offset in the data.
+    pub offset: u32,
+    /// The level of the ancestor.
+    pub level: u32,
+    /// The ancestor or, if its module hides it, an extension whose descriptor has it.
+    pub source: TypeId,
+}
+
+#[derive(Default)]
+pub struct Descriptors {
+    pub words: Vec<u32>,
+    /// The data offset for each of the module's record types.
+    pub offsets: HashMap<TypeId, u32>,
+    /// The head of the type chain.
+    pub last_link: u32,
+    pub late_slots: Vec<LateSlot>,
+}
+
+impl Descriptors {
+    /// Builds the descriptors of a module, for the data offset `start`.
+    pub fn build(module: &Module, start: u32) -> Result<Descriptors, LimitError> {
+        let mut order = module.records.clone();
+        order.sort_by_cached_key(|&id| !module.entries.contains(&Entry::Descriptor(id)));
+
+        let mut descriptors = Descriptors::default();
+        for &id in &order {
+            descriptors.add(&module.interface.types, id, start)?;
+        }
+        for &id in &order {
+            descriptors.fill_ancestors(module, id, start)?;
+        }
+        Ok(descriptors)
+    }
+
+    pub fn bytes(&self) -> u32 {
+        self.words.len() as u32 * WORD
+    }
+
+    fn add(&mut self, types: &Types, id: TypeId, start: u32) -> Result<(), LimitError> {
+        let level = record(types, id).level;
+        if level > SHALLOW_LEVELS {
+            self.words.extend((SHALLOW_LEVELS..level).map(|_| NONE).chain([level]));
+        }
+        self.offsets.insert(id, start + self.bytes());
+        let size = within_address_space(types[id].size.into())?;
+        self.words.extend([block_size(size), NONE, NONE, NONE]);
+        types.pointer_offsets(id, 0, &mut self.words);
+        self.words.push(NONE);
+        within_address_space(u64::from(start + self.bytes())).map(drop)
+    }
+
+    fn fill_ancestors(
+        &mut self,
+        module: &Module,
+        id: TypeId,
+        start: u32,
+    ) -> Result<(), LimitError> {
+        let types = &module.interface.types;
+        let mut slots = Vec::new();
+        let mut exported = None;
+        for ancestor in types.lineage(id) {
+            let &Record { level: level @ 1.., import, export, .. } = record(types, ancestor) else {
+                break;
+            };
+            if import != 0 && export != 0 {
+                exported = Some(ancestor);
+            }
+            let hidden = || LimitError::HiddenAncestor { record: describe(types, id) };
+            let source = if import == 0 { ancestor } else { exported.ok_or_else(hidden)? };
+            let offset = self.offsets[&id].wrapping_add_signed(ancestor_offset(level));
+            slots.push(LateSlot { offset, level, source });
+        }
+
+        slots.sort_by_key(|slot| slot.offset);
+        for slot in slots {
+            let index = (slot.offset - start) / WORD;
+            if module.is_bare {
+                self.words[index as usize] = self.offsets.get(&slot.source).map_or(NONE, |&it| it);
+            } else if let Some(link) = self.link(types, slot, index) {
+                self.words[index as usize] = link;
+                self.last_link = index;
+            } else {
+                self.late_slots.push(slot);
+            }
+        }
+        Ok(())
+    }
+
+    /// The link of the type chain for a slot in the word `index`, if the format has one.
+    fn link(&self, types: &Types, slot: LateSlot, index: u32) -> Option<u32> {
+        let &Record { level, import, export, .. } = record(types, slot.source);
+        let target = if import == 0 { self.offsets[&slot.source] } else { export };
+        let distance = index - self.last_link;
+        (level == slot.level && target < LINK_REACH && (1..=MAX_LINK_DISTANCE).contains(&distance))
+            .then_some(import << 24 | target << 12 | distance)
+    }
+}
+
+/// The size class of the heap block for a record of `size` bytes.
+fn block_size(size: u32) -> u32 {
+    match size + BLOCK_HEADER {
+        small @ ..=128 => small.next_power_of_two().max(32),
+        large => large.next_multiple_of(256),
+    }
+}
+
+pub fn record(types: &Types, id: TypeId) -> &Record {
+    types.record(id).expect("only record types have descriptors")
+}
+
+/// A record type as a message calls it.
+pub fn describe(types: &Types, id: TypeId) -> String {
+    types[id].name.as_ref().map_or("an unnamed record type".into(), |it| format!("`{}`", it.name))
+}
