@@ -6,7 +6,7 @@ use super::graph::{Graph, Job, State};
 use super::{Output, Unit};
 use crate::diagnostic::{Diagnostic, MAX_DIAGNOSTICS};
 use crate::syntax::{self, Source, ast};
-use crate::{check, symbols};
+use crate::{check, codegen, symbols};
 
 /// Compiles a source whose imports are settled, and settles it in turn.
 pub(super) fn compile(Job { source, rival }: Job, graph: &mut Graph) -> Unit {
@@ -64,7 +64,7 @@ fn stages(
         State::Ready(Arc::new(interface.ok()?))
     };
 
-    let object = generate(&module).map_err(refuse).ok()?;
+    let object = codegen::generate(&module).map_err(|error| refuse(error.to_string())).ok()?;
     Some((Output { object, symbols: (!module.is_bare).then_some(file.bytes) }, state))
 }
 
@@ -78,9 +78,4 @@ fn abridged(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     diagnostics
-}
-
-/// The place of the back end.
-fn generate(_module: &crate::typed::Module) -> Result<crate::object::ObjectFile, String> {
-    Err("there is no back end yet".to_owned())
 }

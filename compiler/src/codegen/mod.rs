@@ -26,7 +26,7 @@ mod procedure;
 mod statement;
 
 use crate::object::{ChainHeads, Command, Import, Key, LOADABLE_VERSION, ObjectFile};
-use crate::typed::{Entry, Line, Module};
+use crate::typed::{Entry, Module};
 use crate::types::{Signature, WORD};
 use assemble::{Assembly, assemble};
 use code::Routine;
@@ -43,7 +43,7 @@ pub enum LimitError {
     #[error("the module takes more than the 16 MiB that the machine can address")]
     ModuleTooLarge,
     #[error("the variables of `{name}` take more than the 16 MiB that the machine can address")]
-    FrameTooLarge { name: String, line: Line },
+    FrameTooLarge { name: String },
     #[error(
         "the exported {what} lies beyond the first 64 KiB of the module's data, \
          where clients cannot reach it"
