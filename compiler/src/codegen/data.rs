@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::descriptors::{Descriptors, describe};
+use super::descriptors::Descriptors;
 use super::{LimitError, within_address_space};
 use crate::typed::{Entry, Module};
 use crate::types::WORD;
@@ -53,7 +53,8 @@ impl Data {
                     format!("variable `{}`", module.globals[index].name)
                 }
                 Entry::Descriptor(record) if self.descriptors.offsets[&record] >= CLIENT_REACH => {
-                    format!("descriptor of {}", describe(&module.interface.types, record))
+                    let name = module.interface.types[record].name.as_ref();
+                    format!("record type `{}`", name.map_or("", |it| &it.name))
                 }
                 _ => continue,
             };

@@ -38,10 +38,7 @@ pub fn ancestor_offset(level: u32) -> i32 {
 pub struct LateSlot {
     /// Its offset in the data.
     pub offset: u32,
-    /// The level of the ancestor.
-    pub level: u32,
-    /// The ancestor or, if its module hides it, an extension whose descriptor has it.
-    pub source: TypeId,
+    pub ancestor: TypeId,
 }
 
 #[derive(Default)]
@@ -65,7 +62,7 @@ impl Descriptors {
             descriptors.add(&module.interface.types, id, start)?;
         }
         for &id in &order {
-            descriptors.fill_ancestors(module, id, start)?;
+            descriptors.fill_ancestors(module, id, start);
         }
         Ok(descriptors)
     }
@@ -87,49 +84,34 @@ impl Descriptors {
         within_address_space(u64::from(start + self.bytes())).map(drop)
     }
 
-    fn fill_ancestors(
-        &mut self,
-        module: &Module,
-        id: TypeId,
-        start: u32,
-    ) -> Result<(), LimitError> {
+    fn fill_ancestors(&mut self, module: &Module, id: TypeId, start: u32) {
         let types = &module.interface.types;
-        let mut slots = Vec::new();
-        let mut exported = None;
-        for ancestor in types.lineage(id) {
-            let &Record { level: level @ 1.., import, export, .. } = record(types, ancestor) else {
-                break;
-            };
-            if import != 0 && export != 0 {
-                exported = Some(ancestor);
-            }
-            let hidden = || LimitError::HiddenAncestor { record: describe(types, id) };
-            let source = if import == 0 { ancestor } else { exported.ok_or_else(hidden)? };
+        let slot = |ancestor| {
+            let level = record(types, ancestor).level;
             let offset = self.offsets[&id].wrapping_add_signed(ancestor_offset(level));
-            slots.push(LateSlot { offset, level, source });
-        }
-
+            (level > 0).then_some(LateSlot { offset, ancestor })
+        };
+        let mut slots: Vec<_> = types.lineage(id).filter_map(slot).collect();
         slots.sort_by_key(|slot| slot.offset);
         for slot in slots {
             let index = (slot.offset - start) / WORD;
-            if module.is_bare {
-                self.words[index as usize] = self.offsets.get(&slot.source).map_or(NONE, |&it| it);
-            } else if let Some(link) = self.link(types, slot, index) {
+            if let Some(&address) = self.offsets.get(&slot.ancestor).filter(|_| module.is_bare) {
+                self.words[index as usize] = address;
+            } else if let Some(link) = self.link(types, slot.ancestor, index) {
                 self.words[index as usize] = link;
                 self.last_link = index;
             } else {
                 self.late_slots.push(slot);
             }
         }
-        Ok(())
     }
 
-    /// The link of the type chain for a slot in the word `index`, if the format has one.
-    fn link(&self, types: &Types, slot: LateSlot, index: u32) -> Option<u32> {
-        let &Record { level, import, export, .. } = record(types, slot.source);
-        let target = if import == 0 { self.offsets[&slot.source] } else { export };
+    /// The link of the type chain that names `ancestor` in the word `index`, if the format has one.
+    fn link(&self, types: &Types, ancestor: TypeId, index: u32) -> Option<u32> {
+        let &Record { import, export, .. } = record(types, ancestor);
+        let target = if import == 0 { self.offsets[&ancestor] } else { export };
         let distance = index - self.last_link;
-        (level == slot.level && target < LINK_REACH && (1..=MAX_LINK_DISTANCE).contains(&distance))
+        (target < LINK_REACH && (1..=MAX_LINK_DISTANCE).contains(&distance))
             .then_some(import << 24 | target << 12 | distance)
     }
 }
@@ -144,9 +126,4 @@ fn block_size(size: u32) -> u32 {
 
 pub fn record(types: &Types, id: TypeId) -> &Record {
     types.record(id).expect("only record types have descriptors")
-}
-
-/// A record type as a message calls it.
-pub fn describe(types: &Types, id: TypeId) -> String {
-    types[id].name.as_ref().map_or("an unnamed record type".into(), |it| format!("`{}`", it.name))
 }

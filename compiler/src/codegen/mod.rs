@@ -49,8 +49,6 @@ pub enum LimitError {
          where clients cannot reach it"
     )]
     ExportOutOfReach { what: String },
-    #[error("{record} extends a record type whose descriptor its module does not export")]
-    HiddenAncestor { record: String },
 }
 
 /// Translates a module that has no errors. The object file gets the key of its interface.

@@ -14,7 +14,6 @@ use super::LimitError;
 use super::assemble::Piece;
 use super::code::{Code, Item, Operand, Register, Routine, STACK};
 use super::data::Data;
-use super::descriptors::{ancestor_offset, record};
 use super::frame::{ARGUMENT_REGISTERS, Frame, INTERRUPT_SAVES, Needs, step};
 use super::helpers::Helper;
 use super::place::Location;
@@ -215,10 +214,7 @@ impl Translator<'_, '_> {
 
     fn complete_descriptors(&mut self) {
         for slot in self.unit.data.descriptors.late_slots.clone() {
-            let ancestor = self.address_of(self.descriptor(slot.source));
-            if record(self.types, slot.source).level != slot.level {
-                self.code.load(Size::Word, ancestor, ancestor, ancestor_offset(slot.level));
-            }
+            let ancestor = self.address_of(self.descriptor(slot.ancestor));
             self.store(Size::Word, ancestor, Location::in_data(slot.offset));
             self.top = ancestor;
         }
