@@ -1,0 +1,116 @@
+//! What lies where: the source map, large modules, and the limits of the format.
+
+use risc5_compiler::object::{ObjectFile, ReturnAddress};
+
+use crate::{boot, compile, install, run, try_compile, wheel};
+
+const NESTED: &str = "MODULE Nested;
+  PROCEDURE Outer(n: INTEGER);
+    VAR large: ARRAY 2000 OF INTEGER;
+    PROCEDURE Inner(n: INTEGER);
+    BEGIN
+      IF n > 0 THEN Outer(n - 1) END;
+      ASSERT(FLT(n) > 0.0)
+    END Inner;
+  BEGIN
+    Inner(n)
+  END Outer;
+  PROCEDURE Run*;
+  BEGIN
+    Outer(1)
+  END Run;
+END Nested.";
+
+#[test]
+fn the_source_map_leads_from_a_trap_through_all_callers() {
+    let mut image = wheel();
+    let map = install(&[NESTED], &mut image)[0].source_map().unwrap().unwrap();
+    let mut session = boot(image);
+    assert!(session.load_module("Nested").unwrap().ok());
+    let module = session.module("Nested").unwrap();
+
+    // Call the command directly, to stop with the stack as it is at the trap.
+    let machine = session.machine_mut();
+    let start = map.procedures.iter().find(|procedure| procedure.name == "Run").unwrap().code.start;
+    machine.cpu.jump(module.code.start + 4 * start);
+    while machine.cpu.address() != machine.cpu.registers[12] {
+        machine.step();
+    }
+
+    let [mut stack, mut address] = [14, 15].map(|register| machine.cpu.registers[register]);
+    let mut trace = Vec::new();
+    while trace.last().is_none_or(|&(name, _)| name != "Run") {
+        let index = (address - module.code.start) / 4 - 1;
+        let procedure = map.procedure_at(index).unwrap();
+        trace.push((procedure.name.as_str(), map.run_at(index).unwrap().line));
+        let ReturnAddress::Frame(offset) = procedure.return_address else { panic!("{trace:?}") };
+        address = machine.ram.word(stack + offset);
+        stack += procedure.frame_bytes;
+    }
+    assert_eq!(trace, [("Inner", 7), ("Outer", 10), ("Inner", 6), ("Outer", 10), ("Run", 14)]);
+}
+
+#[test]
+fn a_source_map_is_read_as_written_and_refused_when_cut_short() {
+    let object = compile(&[NESTED], &wheel()).remove(0).object;
+    let mut map = object.source_map().unwrap().unwrap();
+    assert_eq!(map.runs.last().unwrap().code.end as usize, object.code.len());
+    map.runs[1].call_line = Some(300);
+    let bytes = map.to_bytes();
+    let read = |bytes: &[u8]| ObjectFile { trailer: bytes.to_vec(), ..object.clone() }.source_map();
+    assert_eq!(read(&bytes), Ok(Some(map)));
+    assert_eq!(read(&[]), Ok(None));
+    assert!((1..bytes.len()).all(|length| read(&bytes[..length]).is_err()));
+}
+
+#[test]
+fn tables_and_links_survive_the_bridges_of_a_long_module() {
+    let labels: Vec<_> = (0..250).map(|label| format!("{label}: INC(sum, {label})")).collect();
+    let case = format!("CASE n OF {} END; n := (n + 77) MOD 250;\n", labels.join(" | "));
+    let expected: u32 = (0..16).map(|round| round * 77 % 250).sum();
+    let source = format!(
+        "MODULE Long; IMPORT Oberon; VAR total: INTEGER;
+         PROCEDURE Run*; VAR n, sum: INTEGER;
+         BEGIN total := Oberon.Time(); n := 0; sum := 0; {}
+           total := sum + 0 * Oberon.Time(); ASSERT(total = {expected})
+         END Run; END Long.",
+        case.repeat(16)
+    );
+    let mut image = wheel();
+    assert!(install(&[source], &mut image)[0].code.len() > 4 * 4096);
+    run(&mut boot(image), "Long.Run");
+}
+
+#[test]
+fn the_body_fills_in_ancestors_that_the_type_chain_cannot_reach() {
+    let library = "MODULE Library;
+        TYPE A* = RECORD END; B* = RECORD (A) END; C* = RECORD (B) END; D* = RECORD (C) END;
+        END Library.";
+    let client = "MODULE Client; IMPORT Library;
+        TYPE
+          First = RECORD (Library.D) END;
+          Wide = RECORD pointers: ARRAY 5000 OF POINTER TO Wide END;
+          Far = RECORD (First) END;
+        VAR first: First; far: Far;
+        PROCEDURE Count(VAR a: Library.A): INTEGER;
+          RETURN ORD(a IS Library.B) + ORD(a IS First) + ORD(a IS Far)
+        END Count;
+        PROCEDURE Run*; BEGIN ASSERT(Count(first) = 2); ASSERT(Count(far) = 3) END Run;
+        END Client.";
+    let mut image = wheel();
+    install(&[library, client], &mut image);
+    run(&mut boot(image), "Client.Run");
+}
+
+#[test]
+fn what_the_format_cannot_hold_is_named() {
+    for (declarations, expected) in [
+        ("VAR a*, b*: ARRAY 65536 OF CHAR;", "exported variable `b` lies beyond the first 64 KiB"),
+        ("VAR a, b: ARRAY 9000000 OF CHAR;", "16 MiB"),
+        ("PROCEDURE P; VAR a, b: ARRAY 9000000 OF CHAR; END P;", "16 MiB"),
+    ] {
+        let built = try_compile(&[format!("MODULE M; {declarations} END M.")], &wheel());
+        let messages: Vec<_> = built.units[0].diagnostics.iter().map(|it| &it.message).collect();
+        assert!(matches!(messages[..], [message] if message.contains(expected)), "{messages:?}");
+    }
+}
