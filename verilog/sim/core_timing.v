@@ -1,14 +1,14 @@
 // A core with a register on every port, so that place-and-route reports the core's own clock rate.
+// Only two pins lead outside; more would pull the logic apart towards the edges of the chip.
 `default_nettype none
 module core_timing (
-  input  wire        clk_i,
-  input  wire [66:0] inputs_i,
-  output reg  [58:0] outputs_o
+  input wire clk_i,
+  input wire bit_i
 );
   reg  [66:0] inputs_q;
   wire [58:0] outputs;
 
-  // The peer has no such output, so it is left out of the comparison.
+  // The peer has no ends_o, so it is left out of the comparison.
   /* verilator lint_off PINCONNECTEMPTY */
   risc5_core core (
     .clk_i, .rst_i(inputs_q[66]), .irq_i(inputs_q[65]), .stall_i(inputs_q[64]),
@@ -18,5 +18,10 @@ module core_timing (
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  always @(posedge clk_i) {inputs_q, outputs_o} <= {inputs_i, outputs};
+  // Nothing reads it: it is there to end the paths.
+  /* verilator lint_off UNUSEDSIGNAL */
+  (* keep *) reg [58:0] outputs_q;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  always @(posedge clk_i) {inputs_q, outputs_q} <= {inputs_q[65:0], bit_i, outputs};
 endmodule

@@ -70,9 +70,9 @@ module engine_bench (
     state.h = machine.core.h_q;
     state.pc = 32'(machine.core.pc_q);
     state.instruction = machine.core.instruction_q;
-    state.flags = 32'(machine.core.flags_q);
+    state.flags = 32'(machine.core.flags);
     state.saved_pc = 32'(machine.core.saved_pc_q);
-    state.saved_flags = 8'(machine.core.saved_flags_q);
+    state.saved_flags = 8'(machine.core.saved_flags);
     state.enabled = 8'(machine.core.enabled_q);
     state.in_handler = 8'(machine.core.in_handler_q);
     state.pending = 8'(machine.core.pending_q);
@@ -88,7 +88,11 @@ module engine_bench (
       machine.core.h_q <= state.h;
       machine.core.pc_q <= state.pc[21:0];
       machine.core.instruction_q <= state.instruction;
-      machine.core.flags_q <= state.flags[3:0];
+      {machine.core.is_long_q, machine.core.c_index_q} <= machine.core.predecoded(state.instruction);
+      machine.core.negative_q <= state.flags[3];
+      machine.core.tested_q <= 32'(!state.flags[2]);
+      machine.core.carries_q <= state.flags[1:0];
+      machine.core.entered_q <= 1'b0;
       machine.core.saved_pc_q <= state.saved_pc[21:0];
       machine.core.saved_flags_q <= state.saved_flags[3:0];
       machine.core.enabled_q <= state.enabled[0];

@@ -1,4 +1,4 @@
-// Counts the steps of the instructions that take many cycles.
+// Counts the steps of the long instructions.
 //
 //   Instruction   Steps   Period
 //   MUL, DIV      34      64
@@ -14,36 +14,44 @@ module risc5_sequencer (
   input  wire       clk_i,
   input  wire       rst_i,
   input  wire       active_i,
-  input  wire [2:0] op_i,      // the low bits of the operation
+  input  wire [2:0] op_i,           // the low bits of the operation
 
-  output reg        first_o,   // step 0
-  output reg        sign_o,    // step 31, after which MUL meets its multiplier's sign bit
-  output reg        last_o     // the result is ready
+  output reg        first_o,        // step 0, and all the time between two turns
+  output reg        second_o,
+  output wire       closes_next_o,
+  output reg        closing_o,      // the step before the last
+  output reg        last_o
 );
   localparam [2:0] NONE = 3'd0, FAD = 3'd4, FSB = 3'd5, FML = 3'd6, FDV = 3'd7;
 
   reg [2:0] kind_q;  // of the instruction in the cycle before
-  reg [5:0] step_q;  // valid if the kind is still the same
+  reg [5:0] step_q;
 
-  wire [2:0] kind = op_i == FSB ? FAD : op_i;
+  function [4:0] steps_before_closing(input [2:0] kind);
+    case (kind)
+      FAD:     steps_before_closing = 5'd1;
+      FML:     steps_before_closing = 5'd23;
+      FDV:     steps_before_closing = 5'd24;
+      default: steps_before_closing = 5'd31;
+    endcase
+  endfunction
 
-  always @* begin
-    {first_o, sign_o, last_o} = 3'b100;
-    if (active_i && kind == kind_q) begin
-      case (kind_q)
-        FAD:     {first_o, last_o} = {step_q[1:0] == 2'd0, step_q[1:0] == 2'd3};
-        FML:     {first_o, last_o} = {step_q[4:0] == 5'd0, step_q[4:0] == 5'd25};
-        FDV:     {first_o, last_o} = {step_q[4:0] == 5'd0, step_q[4:0] == 5'd26};
-        default: {first_o, sign_o, last_o} = {step_q == 6'd0, step_q == 6'd31, step_q == 6'd33};
-      endcase
-    end
-  end
+  assign closes_next_o = !first_o && step_q[4:0] == steps_before_closing(kind_q);
 
-  always @(posedge clk_i) begin
-    kind_q <= NONE;
+  always @(posedge clk_i) begin : count
+    reg [2:0] kind;
+    reg       starts;
+
     if (active_i && !rst_i) begin
+      kind = op_i == FSB ? FAD : op_i;
+      starts = first_o && (kind != kind_q || kind == FAD
+                           || step_q[4:0] == 5'd0 && (kind[2] || !step_q[5]));
       kind_q <= kind;
-      step_q <= kind == kind_q ? step_q + 6'd1 : 6'd1;
+      step_q <= starts ? 6'd1 : step_q + 6'd1;
+      first_o <= first_o && !starts || last_o;
+      {second_o, closing_o, last_o} <= {starts, closes_next_o, closing_o};
+    end else begin
+      {kind_q, first_o, second_o, closing_o, last_o} <= {NONE, 4'b1000};
     end
   end
 endmodule
