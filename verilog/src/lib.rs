@@ -4,6 +4,8 @@
 //! the emulator's rules instruction by instruction. With `board`, [`board::Board`] is the whole
 //! ULX3S design seen from its pins.
 
+#[cfg(feature = "board")]
+pub mod board;
 #[cfg(feature = "engine")]
 mod engine;
 #[cfg(any(feature = "engine", feature = "board"))]

@@ -2,6 +2,10 @@
 
 use std::ffi::{c_char, c_void};
 
+/// The length of a cycle at 25 MHz.
+#[cfg(any(feature = "waves", feature = "board"))]
+pub const CYCLE_NANOSECONDS: u64 = 40;
+
 /// The functions of one kind of model, in the order of the shim's table.
 #[repr(C)]
 pub struct Api {
@@ -48,6 +52,7 @@ impl Model {
     }
 
     /// Applies the inputs with a falling edge of the clock, then gives a rising one.
+    #[cfg(feature = "engine")]
     #[inline]
     pub fn cycle(&mut self, pins: u64) -> u64 {
         // SAFETY: see `instance`.

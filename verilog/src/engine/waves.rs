@@ -6,10 +6,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::model::{ENGINE_WITH_WAVES, Model};
-
-/// At 25 MHz.
-const CYCLE_NANOSECONDS: u64 = 40;
+use crate::model::{CYCLE_NANOSECONDS, ENGINE_WITH_WAVES, Model};
 
 /// A trace to be written. Cycle `n` begins in it at 40 `n` nanoseconds, with a rising clock.
 pub struct Waves {

@@ -2,3 +2,5 @@
 
 #[cfg(feature = "engine")]
 mod engine;
+#[cfg(feature = "board")]
+mod pins;
