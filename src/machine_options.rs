@@ -1,7 +1,9 @@
 //! The options of every subcommand that runs a machine.
 
-use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine};
-use risc5_harness::{EngineMaker, Setup};
+use risc5_emulator::{Config, Engine, Interpreter, Layout, Screen, fastest_engine};
+use risc5_harness::Setup;
+
+use crate::rtl::RtlOptions;
 
 /// Which machine to run, on which engine, and for how long.
 #[derive(clap::Args)]
@@ -22,6 +24,8 @@ pub struct MachineOptions {
     /// Give up with status 3 at this cycle count [default: 100 billion; none in a window]
     #[arg(long, value_name = "N")]
     max_cycles: Option<u64>,
+    #[command(flatten)]
+    rtl: RtlOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,6 +34,8 @@ enum EngineName {
     Interp,
     /// The translator, for x86-64 hosts
     Jit,
+    /// The Verilog under Verilator, in a build with the feature `rtl`
+    Rtl,
 }
 
 impl MachineOptions {
@@ -46,7 +52,7 @@ impl MachineOptions {
         Ok(Setup {
             config: Config { layout, video: !self.no_video },
             max_cycles: self.max_cycles.unwrap_or(Setup::DEFAULT_MAX_CYCLES),
-            ..Setup::new(self.engine()?)
+            ..self.engine()?
         })
     }
 
@@ -55,14 +61,24 @@ impl MachineOptions {
         self.max_cycles
     }
 
-    fn engine(&self) -> anyhow::Result<EngineMaker> {
-        Ok(match self.engine {
-            Some(EngineName::Interp) => || Box::<Interpreter>::default(),
+    /// The standard machine on the chosen engine.
+    fn engine(&self) -> anyhow::Result<Setup> {
+        let engine = match self.engine {
+            Some(EngineName::Rtl) if self.mem.is_some() => {
+                anyhow::bail!("--engine rtl cannot serve --mem: the hardware has 1 MiB and no more")
+            }
+            Some(EngineName::Rtl) if self.size.is_some() => {
+                anyhow::bail!("--engine rtl cannot serve --size: the hardware shows 1024 x 768")
+            }
+            Some(EngineName::Rtl) => return self.rtl.setup(),
+            Some(EngineName::Interp) => || -> Box<dyn Engine> { Box::<Interpreter>::default() },
             Some(EngineName::Jit) if fastest_engine().name() != "jit" => {
                 anyhow::bail!("the jit engine needs an x86-64 host that grants executable memory")
             }
             None | Some(EngineName::Jit) => fastest_engine,
-        })
+        };
+        self.rtl.refuse()?;
+        Ok(Setup::new(engine))
     }
 }
 

@@ -4,6 +4,7 @@ mod commands;
 mod machine_options;
 mod output;
 mod serial;
+mod rtl;
 mod status;
 mod window;
 

@@ -14,7 +14,8 @@ pub enum Status {
     Limit = 3,
 }
 
-const COULD_NOT_START: u8 = 2;
+/// The status of a job that could not start.
+pub const COULD_NOT_START: u8 = 2;
 
 /// Reports a job's error, if any, and gives the exit status. A closed pipe ends the job quietly.
 pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {

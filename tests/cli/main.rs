@@ -8,3 +8,4 @@ mod disk_guest;
 mod rebuild;
 #[cfg(target_os = "linux")]
 mod window;
+mod rtl;

@@ -54,9 +54,10 @@ impl Ps2Device {
     }
 
     fn plan_bit(&mut self, data: bool, samples: bool) {
-        self.plan.extend([(true, false), (false, false), (false, false), (true, samples)].map(
-            |(clock, samples)| Quarter { lines: Ps2Lines { clock, data }, samples },
-        ));
+        self.plan.extend(
+            [(true, false), (false, false), (false, false), (true, samples)]
+                .map(|(clock, samples)| Quarter { lines: Ps2Lines { clock, data }, samples }),
+        );
     }
 
     /// Sees the levels of the lines in `cycle`, and gives those that it applies itself.

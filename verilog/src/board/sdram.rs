@@ -47,8 +47,14 @@ fn require(holds: bool, rule: Violation) -> Result<(), Violation> {
 enum Bank {
     /// Not precharged since power-up.
     Unknown,
-    Open { row: usize, since: u64, may_close_from: u64 },
-    Closed { usable_from: u64 },
+    Open {
+        row: usize,
+        since: u64,
+        may_close_from: u64,
+    },
+    Closed {
+        usable_from: u64,
+    },
 }
 
 /// The chip.
@@ -142,7 +148,8 @@ impl Sdram {
                 require(is_set_up, "a row was opened before the set-up was complete")?;
                 require(is_idle(&self.banks[bank]), "a row was opened in a bank in use")?;
                 let may_close_from = now + ACTIVATE_TO_PRECHARGE;
-                self.banks[bank] = Bank::Open { row: pins.address.into(), since: now, may_close_from };
+                self.banks[bank] =
+                    Bank::Open { row: pins.address.into(), since: now, may_close_from };
             }
             READ | WRITE => self.start_burst(pins)?,
             _ => return Err("the model lacks this command"),

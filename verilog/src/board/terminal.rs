@@ -55,7 +55,8 @@ impl Terminal {
         }
 
         if self.outgoing.is_none_or(|(start, _)| half_bits_since(start) >= 20) {
-            self.outgoing = self.to_send.pop_front().map(|byte| (cycle, 0x200 | u16::from(byte) << 1));
+            self.outgoing =
+                self.to_send.pop_front().map(|byte| (cycle, 0x200 | u16::from(byte) << 1));
         }
         self.outgoing.is_none_or(|(start, bits)| bits >> (half_bits_since(start) / 2) & 1 != 0)
     }

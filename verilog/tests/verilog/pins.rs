@@ -178,6 +178,8 @@ fn memory_keeps_every_byte_through_the_cache_and_the_sdram() {
     let words = memory.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
     let sum = words.fold(0u32, |sum, word| sum.rotate_right(3).wrapping_add(word));
 
-    assert!(board.run_until(400 * MILLISECOND, |board| board.terminal.received.len() == 4).unwrap());
+    assert!(
+        board.run_until(400 * MILLISECOND, |board| board.terminal.received.len() == 4).unwrap()
+    );
     assert_eq!(board.terminal.received, sum.to_le_bytes());
 }

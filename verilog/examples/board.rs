@@ -1,0 +1,131 @@
+//! Boots an image on the simulated ULX3S and on the emulator, and compares screens and times.
+//!
+//! With a command, it also clicks on that with the PS/2 mouse, and compares the cards afterwards.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use clap::Parser;
+use risc5_disk_image::{Image, text};
+use risc5_emulator::devices::Port;
+use risc5_emulator::timing::CYCLES_PER_MILLISECOND as MILLISECOND;
+use risc5_emulator::{Computer, Config, Machine, Stop, fastest_engine};
+use risc5_harness::LiveDisk;
+use risc5_verilog::board::Board;
+
+/// A system that has not read the mouse for half a minute is given up.
+const PATIENCE: u64 = 30_000 * MILLISECOND;
+/// Three of these moves lead to the first word of a line in the tool viewer.
+const MOVE: (u8, u8) = (228, 100);
+
+/// Boots an image on the simulated ULX3S and on the emulator, and compares screens and times.
+#[derive(Parser)]
+struct Args {
+    /// The image; it is not changed
+    image: PathBuf,
+    /// A command to click on afterwards, such as "ORP.Compile ORG.Mod/s"
+    #[arg(short, long)]
+    command: Option<String>,
+}
+
+/// What a user can do with either computer.
+trait Desk {
+    /// Runs until the guest next reads the mouse, and gives the cycle count.
+    fn next_poll(&mut self) -> anyhow::Result<u64>;
+    /// Moves the mouse right and up, with or without the middle button.
+    fn use_mouse(&mut self, step: (u8, u8), middle: bool);
+    fn screen(&mut self) -> anyhow::Result<Vec<u8>>;
+
+    /// Lets time pass, and gives the longest stretch in which the guest did not read the mouse.
+    fn wait(&mut self, cycles: u64) -> anyhow::Result<u64> {
+        let start = self.next_poll()?;
+        let (mut last, mut longest) = (start, 0);
+        while last < start + cycles {
+            let now = self.next_poll()?;
+            (last, longest) = (now, longest.max(now - last));
+        }
+        Ok(longest)
+    }
+
+    /// Clicks into the tool viewer, and gives the cycles that the command there takes.
+    fn click(&mut self) -> anyhow::Result<u64> {
+        for (step, middle) in [(MOVE, false), (MOVE, false), (MOVE, false), ((0, 0), true)] {
+            self.use_mouse(step, middle);
+            self.wait(50 * MILLISECOND)?;
+        }
+        self.use_mouse((0, 0), false);
+        self.wait(50 * MILLISECOND)
+    }
+}
+
+impl Desk for Computer {
+    fn next_poll(&mut self) -> anyhow::Result<u64> {
+        let stop = self.run(self.cycles() + PATIENCE);
+        ensure!(stop == Stop::Load(Port::MOUSE), "the system hangs on the emulator");
+        Ok(self.cycles())
+    }
+
+    fn use_mouse(&mut self, (right, up): (u8, u8), middle: bool) {
+        let mouse = &mut self.devices.mouse;
+        (mouse.x, mouse.y) = (mouse.x + u32::from(right), mouse.y + u32::from(up));
+        mouse.buttons.middle = middle;
+    }
+
+    fn screen(&mut self) -> anyhow::Result<Vec<u8>> {
+        Ok(self.frame_buffer().to_vec())
+    }
+}
+
+impl Desk for Board {
+    fn next_poll(&mut self) -> anyhow::Result<u64> {
+        ensure!(self.run_until(PATIENCE, Board::polled_mouse)?, "the system hangs on the board");
+        Ok(self.cycles())
+    }
+
+    fn use_mouse(&mut self, (right, up): (u8, u8), middle: bool) {
+        self.mouse.send(&[8 | u8::from(middle) << 2, right, up]);
+    }
+
+    fn screen(&mut self) -> anyhow::Result<Vec<u8>> {
+        Ok(self.picture()?.frame_buffer)
+    }
+}
+
+fn main() -> anyhow::Result<()> {
+    let Args { image, command } = Args::parse();
+    let mut image = Image::open(&image).with_context(|| image.display().to_string())?;
+    if let Some(command) = &command {
+        let lines = format!("{command} ~\n").repeat(50);
+        image.write("System.Tool", &text::to_guest("System.Tool", lines.as_bytes()))?;
+    }
+
+    let mut machine = Machine::new(Config::default());
+    let mut board = Board::new(machine.rom());
+    let board_disk = LiveDisk::insert(&mut machine, image.clone());
+    board.slot.card = std::mem::take(&mut machine.devices.spi.card);
+    let emulator_disk = LiveDisk::insert(&mut machine, image);
+    machine.watch_loads(Port::MOUSE, true);
+    let mut emulator = Computer::new(machine, fastest_engine());
+
+    report("boot", emulator.next_poll()?, board.next_poll()?);
+    if let Some(command) = &command {
+        report(command, emulator.click()?, board.click()?);
+    }
+    emulator.wait(100 * MILLISECOND)?;
+    board.wait(100 * MILLISECOND)?;
+
+    let [expected, seen] = [emulator.screen()?, board.screen()?];
+    let [expected_crc, seen_crc] = [&expected, &seen].map(|screen| crc32fast::hash(screen));
+    println!("screen: {expected_crc:08X} on the emulator, {seen_crc:08X} at the DVI pins");
+    ensure!(seen == expected, "the screens differ");
+    let written = board_disk.take_written().len();
+    let [expected, seen] = [emulator_disk, board_disk].map(|disk| disk.image().to_bytes());
+    ensure!(seen? == expected?, "the cards differ");
+    println!("card: the same on both, with {written} sectors written");
+    Ok(())
+}
+
+fn report(job: &str, emulator: u64, board: u64) {
+    let slowdown = (board as f64 / emulator as f64 - 1.0) * 100.0;
+    println!("{job}: {emulator} cycles on the emulator, {board} on the board ({slowdown:+.2} %)");
+}
