@@ -63,16 +63,17 @@ module engine_bench (
   end
 
   always @(posedge host_clk_i) begin : side_door
-    state_t state;
+    state_t      state;
+    logic [31:0] word;
 
     state = '0;
     for (int index = 0; index < 16; index++) state.registers[index] = machine.core.registers_q[index];
-    state.h = machine.core.h_q;
+    state.h = machine.core.long_unit.h_o;
     state.pc = 32'(machine.core.pc_q);
     state.instruction = machine.core.instruction_q;
-    state.flags = 32'(machine.core.flags);
+    state.flags = 32'(machine.core.flags(machine.core.tested_q));
     state.saved_pc = 32'(machine.core.saved_pc_q);
-    state.saved_flags = 8'(machine.core.saved_flags);
+    state.saved_flags = 8'(machine.core.saved_flags(machine.core.entered_q));
     state.enabled = 8'(machine.core.enabled_q);
     state.in_handler = 8'(machine.core.in_handler_q);
     state.pending = 8'(machine.core.pending_q);
@@ -83,12 +84,14 @@ module engine_bench (
     state_o <= state;
 
     state = state_i;
+    word = state.instruction;
     if (state.request == WRITE || state.request == WRITE_AND_RESET) begin
       for (int index = 0; index < 16; index++) machine.core.registers_q[index] <= state.registers[index];
-      machine.core.h_q <= state.h;
+      machine.core.long_unit.h_o <= state.h;
       machine.core.pc_q <= state.pc[21:0];
-      machine.core.instruction_q <= state.instruction;
-      {machine.core.is_long_q, machine.core.c_index_q} <= machine.core.predecoded(state.instruction);
+      machine.core.instruction_q <= word;
+      machine.core.c_index_q <= machine.core.c_index(word[31:30], word[27:24], word[3:0]);
+      machine.core.is_long_q <= machine.core.is_long(word[31], word[19:16]);
       machine.core.negative_q <= state.flags[3];
       machine.core.tested_q <= 32'(!state.flags[2]);
       machine.core.carries_q <= state.flags[1:0];
@@ -110,6 +113,6 @@ module engine_bench (
     end
     // The emulator's reset takes no time, so it cannot go through rst_i.
     if (state.request == WRITE_AND_RESET) {machine.spi_control_q, machine.serial_fast_q} <= 5'd0;
-    if (state.request == WRITE_ROM) machine.rom[state.rom_index[8:0]] <= state.instruction;
+    if (state.request == WRITE_ROM) machine.rom[state.rom_index[8:0]] <= word;
   end
 endmodule

@@ -1,5 +1,6 @@
 //! The project's chores. `cargo xtask test` is the one command that checks everything.
 
+mod hardware;
 mod tools;
 
 use std::process::ExitCode;
@@ -14,11 +15,14 @@ use crate::tools::{CLIPPY, DESKTOP, PIP, RUSTFMT, run};
 enum Chore {
     /// Install what is missing, check the formatting, run clippy and every test
     Test,
+    #[command(flatten)]
+    Hardware(hardware::Chore),
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Test => test(),
+        Chore::Hardware(chore) => chore.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");
@@ -26,7 +30,7 @@ fn main() -> ExitCode {
 }
 
 fn test() -> anyhow::Result<()> {
-    for tool in [RUSTFMT, CLIPPY, PIP] {
+    for tool in [RUSTFMT, CLIPPY, PIP, hardware::VERILATOR] {
         tool.ensure()?;
     }
     if cfg!(target_os = "linux") {
@@ -36,5 +40,9 @@ fn test() -> anyhow::Result<()> {
 
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- --deny warnings")?;
-    run("cargo test --workspace --no-fail-fast")
+    run(
+        "cargo clippy --workspace --all-targets --features rtl,risc5-verilog/board -- --deny warnings",
+    )?;
+    run("cargo test --workspace --features rtl,risc5-verilog/board --no-fail-fast")?;
+    hardware::test()
 }

@@ -2,6 +2,7 @@
 //!
 //! A command line here is a list of words with single spaces between them; no shell reads it.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -53,13 +54,21 @@ impl Tool {
 
 /// Shows a command line and runs it in the top folder. It must succeed.
 pub fn run(line: &str) -> anyhow::Result<()> {
+    execute(&mut command(line))
+}
+
+/// The same for a command that has been given further arguments.
+pub fn execute(command: &mut Command) -> anyhow::Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
     eprintln!("$ {line}");
-    let status = command(line).status().with_context(|| format!("cannot run `{line}`"))?;
+    let status = command.status().with_context(|| format!("cannot run `{line}`"))?;
     ensure!(status.success(), "`{line}` failed ({status})");
     Ok(())
 }
 
-fn command(line: &str) -> Command {
+/// A command line, set to run in the top folder.
+pub fn command(line: &str) -> Command {
     let mut words = line.split(' ');
     let mut command = Command::new(words.next().expect("a line has a first word"));
     command.args(words).current_dir(test_support::workspace());

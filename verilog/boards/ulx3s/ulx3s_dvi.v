@@ -41,24 +41,16 @@ module ulx3s_dvi (
   end
 
   reg [1:0] running_q = 2'b00;
-  reg [4:0] phase_q;
-  reg [9:0] blue_bits_q, other_bits_q, clock_bits_q;
-  reg [7:0] pairs_q;  // a stage of its own, since the pins are far apart
+  always @(posedge bit_clk_i) running_q <= {running_q[0], running_i};
 
-  always @(posedge bit_clk_i) begin
-    running_q <= {running_q[0], running_i};
-    phase_q <= running_q[1] ? {phase_q[3:0], phase_q[4]} : 5'b00001;
-    blue_bits_q <= phase_q[0] ? blue_q : blue_bits_q >> 2;
-    other_bits_q <= phase_q[0] ? others_q : other_bits_q >> 2;
-    clock_bits_q <= phase_q[0] ? CLOCK_SYMBOL : clock_bits_q >> 2;
-    pairs_q <= {clock_bits_q[1:0], {2{other_bits_q[1:0]}}, blue_bits_q[1:0]};
-  end
+  wire [39:0] symbols = {CLOCK_SYMBOL, others_q, others_q, blue_q};
 
   genvar lane;
   generate
-    for (lane = 0; lane < 4; lane = lane + 1) begin : pins
-      ODDRX1F both_edges (
-        .SCLK(bit_clk_i), .RST(1'b0), .D0(pairs_q[2*lane]), .D1(pairs_q[2*lane+1]), .Q(lanes_o[lane])
+    for (lane = 0; lane < 4; lane = lane + 1) begin : lanes
+      ulx3s_serializer serializer (
+        .clk_i(bit_clk_i), .running_i(running_q[1]), .symbol_i(symbols[10*lane+:10]),
+        .pin_o(lanes_o[lane])
       );
     end
   endgenerate

@@ -2,12 +2,12 @@
 // incrementer, and the ALU, which is idle meanwhile and is borrowed. Operands stay in the register
 // file until the last step.
 //
-//         First step              Rounds                      Closing step      Last step, in the ALU
-//   MUL   low := B                32 x add, shift right       (a round)         low
-//   DIV   low := |B|              32 x shift left, subtract   (a round)         low + correction
-//   FML   low := x                24 x add, shift right       and round to low  normalize low
-//   FDV   high := x - y (ALU)     24 x shift left, subtract   the rounding bit  low + that bit
-//   FAD   compare exponents       high := lesser >> d (ALU)   add, round to low normalize low
+//         First step            Further steps               Closing step       Last step (ALU)
+//   MUL   low := B              32 x add, shift right       (the 32nd)         low
+//   DIV   low := |B|            32 x shift left, subtract   (the 32nd)         low + correction
+//   FML   low := x              24 x add, shift right       and round to low   normalize low
+//   FDV   high := x - y (ALU)   24 x shift left, subtract   the rounding bit   low + that bit
+//   FAD   compare exponents     high := lesser >> d (ALU)   add, round to low  normalize low
 //
 // Here x and y are significands, with the leading one at bit 23. risc5_float_control deals with
 // signs and exponents.
@@ -24,21 +24,22 @@ module risc5_long_unit (
   input  wire [31:0] n_i,
   input  wire        carry_i,
 
-  // What the ALU is to do. Unless active_i, these repeat the inputs above.
+  // What the ALU is to do. Unless active_i, that is what the inputs above say.
   output reg         alu_active_o,
   output reg  [3:0]  alu_op_o,
   output reg  [31:0] alu_b_o,
   output reg  [31:0] alu_n_o,
-  output wire [4:0]  alu_count_o,
+  output reg  [4:0]  alu_count_o,
   output reg         alu_carry_o,
-  input  wire [31:0] alu_result_i,
-  input  wire [31:0] alu_spill_i,
+  input  wire [31:0] alu_rotated_i,
+  input  wire [31:0] alu_kept_i,
+  input  wire [31:0] alu_rest_i,
 
   output wire        swap_o,   // b_i and c_i are to change places at the end of this cycle
   output wire        last_o,   // the ALU has the result
   output reg         packs_o,  // head_o replaces bits 31..23 of it
   output wire [8:0]  head_o,
-  output reg  [31:0] h_o       // valid in the last step of MUL and DIV
+  output reg  [31:0] h_o       // the register H, written at the end of the last step
 );
   localparam [3:0] ASR = 4'd2, ROR = 4'd3, ADD = 4'd8, SUB = 4'd9;
 
@@ -47,121 +48,142 @@ module risc5_long_unit (
   wire multiplies = op_i[1:0] == 2'b10;
   wire divides = op_i[1:0] == 2'b11;
 
+  reg [31:0] high_q;
+  reg [31:0] low_q;
+  reg [31:0] operand_q;   // to be added to high_q
+  reg [1:0]  carries_q;   // likewise: bit 1 if sticky_q, else bit 0
+  reg [1:0]  watches_q;   // rounding depends on the sum's sign, or on whether it is 2 or more
+  reg        doubles_q;   // high_q is shifted left before that
+  reg        negated_q;   // DIV works on -B; FAD has negated its sum
+  reg        round_q;     // FDV's next bit
+  reg        sticky_q;    // FAD has shifted out a one beyond its guard bit
+  reg [1:0]  guards_q;    // the guard bit of its sum, chosen like carries_q
+  reg [5:0]  rotation_q;  // to the right, which normalizes low_q and is added to the exponent
+  reg        carried_q;   // one more is added, since rounding has moved the highest one
+
+  initial h_o = 32'd0;
+
   wire first, second, closes_next, closing;
   risc5_sequencer sequencer (
     .clk_i, .rst_i, .active_i, .op_i(op_i[2:0]),
     .first_o(first), .second_o(second), .closes_next_o(closes_next), .closing_o(closing), .last_o
   );
 
-  reg [31:0] high_q;
-  reg [31:0] low_q;
-  reg [31:0] operand_q;   // to be added to high_q
-  reg        carry_q;     // likewise
-  reg        doubles_q;   // high_q is shifted left before that
-  reg        negated_q;   // DIV works on -B
-  reg        round_q;     // FDV rounds up
-  reg        guard_q;     // the bit below FAD's high_q
-  reg        sticky_q;    // whether any further bit is set
-
-  wire [1:0] b_top, n_top;
-  wire       lesser_negative, greater_negative, passes_x, is_zero, overflows;
+  wire [1:0] b_top, c_top;
+  wire       lesser_negative, greater_negative, passes_x, no_fraction, overflows;
   wire [4:0] distance;
-
-  reg [31:0] partial;
-  reg [32:0] sum;
-  reg [31:0] flipped;
-  reg        increment;
-  reg [31:0] adjusted;
-  always @* begin : add
-    reg carry, guard, negate;
-
-    {partial, sum, flipped, adjusted, h_o, carry, guard, negate, increment} = {165{1'bx}};
-    if (active_i) begin
-      // FAD adds magnitudes, so its sum has the wrong sign if the greater term is negative. A
-      // negative lesser term is rounded down, which makes its magnitude larger.
-      carry = lesser_negative ? sticky_q == greater_negative : greater_negative;
-      guard = guard_q != carry;
-      carry = adds ? guard_q && carry : carry_q;
-
-      partial = doubles_q ? {high_q[30:0], low_q[31] && !is_float} : high_q;
-      sum = {high_q[31], partial} + {operand_q[31], operand_q} + {32'd0, carry};
-
-      if (first) {negate, increment} = {2{divides && !u_i && b_i[31]}};
-      else if (!adds) {negate, increment} = {1'b0, sum[24] || low_q[31]};
-      else if (v_i) {negate, increment} = {greater_negative, greater_negative && !guard};
-      else {negate, increment} = {sum[26], sum[26] || guard};
-      flipped = (first ? b_i : sum[31:0]) ^ {32{negate}};
-      adjusted = flipped + {31'd0, increment};
-
-      // For a negative B the rest is n - high_q, unless that is n.
-      h_o = negated_q && high_q != 32'd0 ? ~sum[31:0] : high_q;
-    end
-  end
-
   risc5_float_control float_control (
     .clk_i, .rst_i, .active_i, .op_i(op_i[2:0]), .from_integer_i(u_i), .to_integer_i(v_i),
-    .first_i(first), .second_i(second), .closing_i(closing), .last_i(last_o),
-    .b_i, .c_i, .sum_sign_i(sum[26]), .sum_grown_i(sum[24]), .below_one_i(high_q[31]),
-    .unrounded_i(flipped[24:0]), .rounds_up_i(increment), .magnitude_i(low_q[24:0]),
-    .swap_o, .b_top_o(b_top), .n_top_o(n_top),
+    .first_i(first), .second_i(second), .last_i(last_o), .b_i, .c_i,
+    .swap_o, .b_top_o(b_top), .c_top_o(c_top), .distance_o(distance),
     .lesser_negative_o(lesser_negative), .greater_negative_o(greater_negative),
-    .distance_o(distance), .passes_x_o(passes_x), .is_zero_o(is_zero), .overflows_o(overflows),
-    .head_o
+    .magnitude_i(low_q[24:0]), .negated_i(negated_q), .rotation_i(rotation_q), .carried_i(carried_q),
+    .passes_x_o(passes_x), .no_fraction_o(no_fraction), .overflows_o(overflows), .head_o
   );
 
-  // The second operand, with a significand in place of a floating-point number.
-  wire [31:0] operand = is_float ? {{8{n_top[1]}}, n_top[0], c_i[22:0]} : n_i;
+  function [31:0] significand(input [1:0] top, input [22:0] fraction);
+    significand = {{8{top[1]}}, top[0], fraction};
+  endfunction
 
-  assign alu_count_o = second || last_o ? distance : n_i[4:0];
+  // How far to rotate right to bring the highest one to bit 23; -24 if there is none.
+  function [5:0] normalizing_rotation(input [24:0] bits);
+    if (bits[24:23] != 2'd0) normalizing_rotation = {5'd0, bits[24]};
+    else if (bits[22:15] != 8'd0) normalizing_rotation = {3'b111, highest(bits[22:16])};
+    else if (bits[14:7] != 8'd0) normalizing_rotation = {3'b110, highest(bits[14:8])};
+    else normalizing_rotation = {3'b101, highest(bits[6:0])};
+  endfunction
+
+  function [2:0] highest(input [7:1] bits);
+    highest = bits[7] ? 3'd7 : bits[6] ? 3'd6 : bits[5] ? 3'd5 : bits[4] ? 3'd4
+            : bits[3] ? 3'd3 : bits[2] ? 3'd2 : {2'd0, bits[1]};
+  endfunction
 
   always @* begin
-    {alu_active_o, alu_op_o, alu_b_o, alu_n_o, alu_carry_o} = {1'b1, op_i, b_i, n_i, carry_i};
+    alu_active_o = 1'b1;
+    alu_op_o = op_i;
+    alu_b_o = b_i;
+    alu_n_o = n_i;
+    alu_count_o = n_i[4:0];
+    alu_carry_o = carry_i;
     packs_o = 1'b0;
-    if (last_o && !passes_x) alu_b_o = low_q;
-    if (active_i) begin
+    if (last_o) begin
+      packs_o = is_float && !(adds && (v_i || passes_x));
+      alu_active_o = !(packs_o && no_fraction);
+      alu_op_o = packs_o && !divides ? ROR : ADD;
+      if (!passes_x) alu_b_o = low_q;
+      alu_n_o = 32'd0;
+      alu_count_o = rotation_q[4:0];
+      alu_carry_o = is_float ? round_q && !overflows : negated_q && high_q == 32'd0;
+    end else if (active_i) begin
+      alu_op_o = adds ? ASR : SUB;
+      alu_b_o = significand(b_top, b_i[22:0]);
+      if (is_float) alu_n_o = significand(c_top, c_i[22:0]);
+      alu_count_o = distance;
       alu_carry_o = 1'b0;
-      if (!last_o) begin
-        alu_op_o = adds ? ASR : SUB;
-        alu_b_o[31:23] = {{8{b_top[1]}}, b_top[0]};
-        alu_n_o = operand;
-      end else begin
-        packs_o = is_float && !(adds && (v_i || passes_x));
-        alu_active_o = !(packs_o && is_zero);
-        alu_op_o = packs_o && !divides ? ROR : ADD;
-        alu_n_o = 32'd0;
-        alu_carry_o = is_float ? round_q : negated_q && high_q == 32'd0;
-      end
     end
   end
 
-  always @(posedge clk_i) if (active_i) begin : round
-    reg subtracts, counts, differ;
+  always @(posedge clk_i) if (active_i) begin : step
+    reg [1:0]  ones;
+    reg        guard, negate, increment, subtracts, counts, inverts, loads;
+    reg [31:0] partial, flipped, high;
+    reg [32:0] sum;
 
-    // The last bit of a signed multiplier weighs negative, and that of a significand is implied.
-    // The first round of FDV makes up for a subtraction that went too far.
+    partial = doubles_q ? {high_q[30:0], low_q[31] && !is_float} : high_q;
+    sum = {high_q[31], partial} + {operand_q[31], operand_q} + {32'd0, carries_q[sticky_q]};
+
+    // Its operand for the next step. The last bit of a signed multiplier weighs negative, and that of
+    // a significand is implied. FDV's second step makes up for a subtraction that went too far.
     subtracts = divides ? !(is_float && first) : !is_float && closes_next && !u_i;
     counts = !multiplies || (first ? b_i[0] : low_q[1] || is_float && closes_next);
-    operand_q <= counts ? operand ^ {32{subtracts}} : 32'd0;
-    carry_q <= counts && subtracts && !closing;
+    operand_q <= counts ? alu_n_o ^ {32{subtracts}} : 32'd0;
+    carries_q <= {2{counts && subtracts && !closing}};
+    watches_q <= {closes_next && adds && !v_i, closes_next && multiplies};
     doubles_q <= divides && !closing;
-    if (first) negated_q <= divides && !is_float && !u_i && b_i[31];
-    round_q <= divides && !sum[31] && !overflows;
+    round_q <= divides && !sum[31];
 
-    differ = adds && lesser_negative != greater_negative;
-    guard_q <= alu_spill_i[31] != differ;
-    sticky_q <= alu_spill_i[30:0] != 31'd0;
-
+    // The upper half. FDV's second step has nothing to do if its first found a one.
+    inverts = adds && lesser_negative != greater_negative;
+    loads = first || adds;
+    if (loads) high = alu_rest_i ^ {32{inverts}};
+    else if (multiplies) high = sum[32:1];
+    else high = sum[31] ? partial : sum[31:0];
     if (first && !(is_float && divides)) high_q <= 32'd0;
-    else if (!(is_float && divides && second && !high_q[31])) begin
-      if (first || adds) high_q <= alu_result_i ^ {32{differ}};
-      else if (multiplies) high_q <= sum[32:1];
-      else high_q <= sum[31] ? partial : sum[31:0];
+    else if (!(is_float && divides && second && !high_q[31])) high_q <= high ^ alu_rotated_i & alu_kept_i;
+
+    // FAD adds or subtracts magnitudes, so its sum has the wrong sign if the greater term is negative.
+    // A negative lesser term is rounded down: one is added below its guard bit if it is sticky.
+    if (adds) begin
+      guard = (alu_rotated_i[31] && !alu_kept_i[31]) != inverts;
+      ones = lesser_negative ? {greater_negative, !greater_negative} : {2{greater_negative}};
+      guards_q <= ones ^ {2{guard}};
+      carries_q <= ones & {2{guard}};
+      sticky_q <= (alu_rotated_i[30:0] & ~alu_kept_i[30:0]) != 31'd0;
     end
 
-    if (!(is_float && divides && closing)) begin
-      if (first || is_float && closing) low_q <= adjusted;
-      else if (multiplies) low_q <= {sum[0], low_q[31:1]};
-      else low_q <= {low_q[30:0], sum[31] == negated_q};
+    // The lower half, with the incrementer. The sum comes late, so it meets only the last gates.
+    if (first || is_float && closing) begin
+      if (first) {negate, increment} = {2{divides && !is_float && !u_i && b_i[31]}};
+      else if (!adds) {negate, increment} = {1'b0, low_q[31]};
+      else if (v_i) {negate, increment} = {greater_negative, greater_negative && !guards_q[sticky_q]};
+      else {negate, increment} = {1'b0, guards_q[sticky_q]};
+      negate = negate || watches_q[1] && sum[26];
+      increment = increment || watches_q[1] && sum[26] || watches_q[0] && sum[24];
+      flipped = (first ? b_i : sum[31:0]) ^ {32{negate}};
+      if (first || !divides) low_q <= flipped + {31'd0, increment};
+      negated_q <= negate;
+
+      // Rounding moves the highest one only if all bits below it are ones. That leaves a fraction
+      // of zeros however it is rotated, so the rotation need not wait for the incrementer.
+      carried_q <= adds && increment && (flipped[24:1] & ~flipped[23:0]) == 24'd0;
+      if (adds) rotation_q <= normalizing_rotation(flipped[24:0]);
+      else if (multiplies) rotation_q <= {5'd0, sum[24]};
+    end else begin
+      low_q <= multiplies ? {sum[0], low_q[31:1]} : {low_q[30:0], sum[31] == negated_q};
+      if (second) rotation_q <= high_q[31] ? -6'd2 : -6'd1;
     end
+
+    // For a negative B the rest is n - high_q, unless that is n.
+    if (last_o && !is_float) h_o <= negated_q && high_q != 32'd0 ? ~sum[31:0] : high_q;
   end
 endmodule

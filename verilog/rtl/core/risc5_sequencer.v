@@ -16,42 +16,40 @@ module risc5_sequencer (
   input  wire       active_i,
   input  wire [2:0] op_i,           // the low bits of the operation
 
-  output reg        first_o,        // step 0, and all the time between two turns
-  output reg        second_o,
+  output wire       first_o,        // step 0, and all the time between two turns
+  output wire       second_o,
   output wire       closes_next_o,
-  output reg        closing_o,      // the step before the last
-  output reg        last_o
+  output wire       closing_o,      // the step before the last
+  output wire       last_o
 );
   localparam [2:0] NONE = 3'd0, FAD = 3'd4, FSB = 3'd5, FML = 3'd6, FDV = 3'd7;
 
   reg [2:0] kind_q;  // of the instruction in the cycle before
   reg [5:0] step_q;
+  reg [4:0] phases_q;
 
-  function [4:0] steps_before_closing(input [2:0] kind);
-    case (kind)
-      FAD:     steps_before_closing = 5'd1;
-      FML:     steps_before_closing = 5'd23;
-      FDV:     steps_before_closing = 5'd24;
-      default: steps_before_closing = 5'd31;
-    endcase
-  endfunction
-
-  assign closes_next_o = !first_o && step_q[4:0] == steps_before_closing(kind_q);
+  assign {last_o, closing_o, closes_next_o, second_o, first_o} = phases_q;
 
   always @(posedge clk_i) begin : count
     reg [2:0] kind;
-    reg       starts;
+    reg       starts, nears_end;
 
     if (active_i && !rst_i) begin
       kind = op_i == FSB ? FAD : op_i;
       starts = first_o && (kind != kind_q || kind == FAD
                            || step_q[4:0] == 5'd0 && (kind[2] || !step_q[5]));
+      case (kind)
+        FAD:     nears_end = starts;
+        FML:     nears_end = !first_o && step_q[4:0] == 5'd22;
+        FDV:     nears_end = !first_o && step_q[4:0] == 5'd23;
+        default: nears_end = !first_o && step_q[4:0] == 5'd30;
+      endcase
       kind_q <= kind;
       step_q <= starts ? 6'd1 : step_q + 6'd1;
-      first_o <= first_o && !starts || last_o;
-      {second_o, closing_o, last_o} <= {starts, closes_next_o, closing_o};
+      phases_q <= {closing_o, closes_next_o, nears_end, starts, first_o && !starts || last_o};
     end else begin
-      {kind_q, first_o, second_o, closing_o, last_o} <= {NONE, 4'b1000};
+      kind_q <= NONE;
+      phases_q <= 5'b00001;
     end
   end
 endmodule
