@@ -1,7 +1,7 @@
 // The operations that take one cycle: MOV, shifts, logic, ADD and SUB. Purely combinational.
 //
-// The result is the OR of rotated_o & kept_o and rest_o. The rotation is ready last, so users join
-// it to everything else in their last gate.
+// A bit of the result is that of rotated_o where kept_o is set, and else fill_o OR that of rest_o.
+// The rotation is ready last, so users join it to everything else in their last gate.
 `default_nettype none
 module risc5_alu (
   input  wire        active_i,   // without it the result is zero
@@ -13,10 +13,11 @@ module risc5_alu (
 
   output reg  [31:0] rotated_o,
   output reg  [31:0] kept_o,
+  output reg         fill_o,
   output reg  [31:0] rest_o,
   output reg  [1:0]  carries_o   // C and V of ADD and SUB
 );
-  localparam [1:0] MOV = 2'd0, ROR = 2'd3, IOR = 2'd2, XOR = 2'd3;  // the low bits
+  localparam [1:0] MOV = 2'd0, ASR = 2'd2, ROR = 2'd3, IOR = 2'd2, XOR = 2'd3;  // the low bits
   localparam [3:0] ANN = 4'd5, SUB = 4'd9;
 
   function [31:0] rotated_right(input [31:0] value, input [4:0] count);
@@ -37,11 +38,10 @@ module risc5_alu (
 
   always @* begin : compute
     reg [31:0] n;
-    reg [4:0]  count;
     reg        carry;
 
-    {kept_o, rest_o} = 64'd0;
-    {rotated_o, carries_o, n, count, carry} = {72{1'bx}};
+    {kept_o, fill_o, rest_o} = 65'd0;
+    {rotated_o, carries_o, n, carry} = {67{1'bx}};
     if (active_i) begin
       n = op_i == SUB || op_i == ANN ? ~n_i : n_i;
       if (op_i[3]) begin
@@ -54,12 +54,11 @@ module risc5_alu (
         rest_o = n;
       end else begin
         // Each shift is a rotation, of which LSL and ASR replace some bits.
-        count = op_i[1] ? count_i : negated(count_i);
-        rotated_o = rotated_right(b_i, count);
-        kept_o = 32'hFFFF_FFFF >> count;
-        if (op_i[1:0] == ROR || count_i == 5'd0) kept_o = 32'hFFFF_FFFF;
-        else if (!op_i[1]) kept_o = ~kept_o;
-        if (op_i[1] && b_i[31]) rest_o = ~kept_o;
+        rotated_o = rotated_right(b_i, op_i[1] ? count_i : negated(count_i));
+        if (op_i[1:0] == ROR) kept_o = 32'hFFFF_FFFF;
+        else if (op_i[1]) kept_o = 32'hFFFF_FFFF >> count_i;
+        else kept_o = 32'hFFFF_FFFF << count_i;
+        fill_o = op_i[1:0] == ASR && b_i[31];
       end
     end
   end

@@ -91,9 +91,9 @@ module risc5_core (
   wire [31:0] n = immediate ? {{16{v}}, instruction_q[15:0]} : c;
 
   // A long instruction borrows the ALU, so all operands pass through the long unit on their way.
-  wire        alu_active, alu_carry, swaps, last_step, packs;
+  wire        alu_active, alu_carry, alu_fill, swaps, last_step, packs;
   wire [3:0]  alu_op;
-  wire [4:0]  alu_count;
+  wire [4:0]  long_count;
   wire [31:0] alu_b, alu_n, alu_rotated, alu_kept, alu_rest, h;
   wire [1:0]  alu_carries;
   wire [8:0]  float_head;
@@ -102,15 +102,17 @@ module risc5_core (
     .clk_i, .rst_i, .active_i(is_long_q), .op_i(op), .u_i(u), .v_i(v),
     .b_i(b), .c_i(c), .n_i(n), .carry_i(u && carries_q[1]),
     .alu_active_o(alu_active), .alu_op_o(alu_op), .alu_b_o(alu_b), .alu_n_o(alu_n),
-    .alu_count_o(alu_count), .alu_carry_o(alu_carry),
-    .alu_rotated_i(alu_rotated), .alu_kept_i(alu_kept), .alu_rest_i(alu_rest),
+    .alu_carry_o(alu_carry), .count_o(long_count),
+    .alu_rotated_i(alu_rotated), .alu_kept_i(alu_kept), .alu_fill_i(alu_fill), .alu_rest_i(alu_rest),
     .swap_o(swaps), .last_o(last_step), .packs_o(packs), .head_o(float_head), .h_o(h)
   );
 
   risc5_alu alu (
     .active_i(is_compute && !is_special_move && alu_active), .op_i(alu_op),
-    .b_i(alu_b), .n_i(alu_n), .count_i(alu_count), .carry_i(alu_carry),
-    .rotated_o(alu_rotated), .kept_o(alu_kept), .rest_o(alu_rest), .carries_o(alu_carries)
+    .b_i(alu_b), .n_i(alu_n), .carry_i(alu_carry),
+    .count_i(immediate || is_long_q ? (is_long_q ? long_count : instruction_q[4:0]) : c[4:0]),
+    .rotated_o(alu_rotated), .kept_o(alu_kept), .fill_o(alu_fill), .rest_o(alu_rest),
+    .carries_o(alu_carries)
   );
 
   // The next instruction, and the bus.
@@ -137,7 +139,7 @@ module risc5_core (
         default: taken = 1'b1;
       endcase
       taken = taken != a[3];
-      if (taken) successor_pc = u ? following_pc + instruction_q[21:0] : c[23:2];
+      if (taken) successor_pc = u ? pc_q + instruction_q[21:0] + 22'd1 : c[23:2];
       if (resumes) successor_pc = saved_pc_q;
     end
     pc_d = rst_i ? RESET_PC : interrupts ? INTERRUPT_PC : successor_pc;
@@ -182,7 +184,7 @@ module risc5_core (
       end
       if (is_branch) rest = rest | {8'd0, following_pc, 2'b00};
       if (is_memory) rest = rest | (v ? {24'd0, data_i[8*lane+:8]} : data_i);
-      result = alu_rotated & kept | rest;
+      result = alu_rotated & kept | ({32{alu_fill}} | rest) & ~kept;
 
       registers_q[is_branch ? LINK : a] <= result;
       negative_q <= result[31];

@@ -46,6 +46,10 @@ module risc5_float_control (
 
   reg [8:0] combined;    // the sum of the exponents plus one for FML, else their difference
 
+  function [7:0] x_exponent(input [7:0] field);
+    x_exponent = adds && from_integer_i ? INTEGER_EXPONENT : field;
+  endfunction
+
   always @* begin : exponents
     reg [8:0] exponent;
     reg       is_zero, sign;
@@ -53,8 +57,7 @@ module risc5_float_control (
     {combined, exponent, is_zero, sign, no_fraction_o, overflows_o, head_o} = {31{1'bx}};
     swap_o = 1'b0;
     if (active_i && op_i[2]) begin
-      combined = {1'b0, adds && from_integer_i ? INTEGER_EXPONENT : b_i[30:23]}
-               + ({1'b0, c_i[30:23]} ^ {9{adds || divides}}) + 9'd1;
+      combined = {1'b0, x_exponent(b_i[30:23])} + ({1'b0, c_i[30:23]} ^ {9{adds || divides}}) + 9'd1;
       swap_o = adds && (first_i ? !combined[8] : second_i && swapped_q);
 
       // FAD gives zero for any exponent out of range. For the others, 384 and more are negative.
@@ -91,7 +94,7 @@ module risc5_float_control (
       {lesser_negative_o, b_top_o} <= swap_o ? y_term : x_term;
       {greater_negative_o, c_top_o} <= swap_o ? x_term : y_term;
 
-      apart = swap_o ? combined[7:0] : -combined[7:0];
+      apart = swap_o ? combined[7:0] : c_i[30:23] - x_exponent(b_i[30:23]);
       distance_o <= apart[7:5] != 3'd0 ? 5'd31 : apart[4:0];
       swapped_q <= swap_o;
       vanishes_q <= x_is_null && (from_integer_i || y_is_null);

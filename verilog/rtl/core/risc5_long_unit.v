@@ -29,12 +29,13 @@ module risc5_long_unit (
   output reg  [3:0]  alu_op_o,
   output reg  [31:0] alu_b_o,
   output reg  [31:0] alu_n_o,
-  output reg  [4:0]  alu_count_o,
   output reg         alu_carry_o,
   input  wire [31:0] alu_rotated_i,
   input  wire [31:0] alu_kept_i,
+  input  wire        alu_fill_i,
   input  wire [31:0] alu_rest_i,
 
+  output wire [4:0]  count_o,  // what the ALU is to shift by, if active_i
   output wire        swap_o,   // b_i and c_i are to change places at the end of this cycle
   output wire        last_o,   // the ALU has the result
   output reg         packs_o,  // head_o replaces bits 31..23 of it
@@ -55,7 +56,7 @@ module risc5_long_unit (
   reg [1:0]  watches_q;   // rounding depends on the sum's sign, or on whether it is 2 or more
   reg        doubles_q;   // high_q is shifted left before that
   reg        negated_q;   // DIV works on -B; FAD has negated its sum
-  reg        round_q;     // FDV's next bit
+  reg        round_q;     // one is added to the quotient
   reg        sticky_q;    // FAD has shifted out a one beyond its guard bit
   reg [1:0]  guards_q;    // the guard bit of its sum, chosen like carries_q
   reg [5:0]  rotation_q;  // to the right, which normalizes low_q and is added to the exponent
@@ -85,6 +86,11 @@ module risc5_long_unit (
     significand = {{8{top[1]}}, top[0], fraction};
   endfunction
 
+  function [23:0] mirrored(input [23:0] bits);
+    integer index;
+    for (index = 0; index < 24; index = index + 1) mirrored[index] = bits[23-index];
+  endfunction
+
   // How far to rotate right to bring the highest one to bit 23; -24 if there is none.
   function [5:0] normalizing_rotation(input [24:0] bits);
     if (bits[24:23] != 2'd0) normalizing_rotation = {5'd0, bits[24]};
@@ -98,12 +104,13 @@ module risc5_long_unit (
             : bits[3] ? 3'd3 : bits[2] ? 3'd2 : {2'd0, bits[1]};
   endfunction
 
+  assign count_o = last_o ? rotation_q[4:0] : distance;
+
   always @* begin
     alu_active_o = 1'b1;
     alu_op_o = op_i;
     alu_b_o = b_i;
     alu_n_o = n_i;
-    alu_count_o = n_i[4:0];
     alu_carry_o = carry_i;
     packs_o = 1'b0;
     if (last_o) begin
@@ -112,13 +119,11 @@ module risc5_long_unit (
       alu_op_o = packs_o && !divides ? ROR : ADD;
       if (!passes_x) alu_b_o = low_q;
       alu_n_o = 32'd0;
-      alu_count_o = rotation_q[4:0];
-      alu_carry_o = is_float ? round_q && !overflows : negated_q && high_q == 32'd0;
+      alu_carry_o = round_q;
     end else if (active_i) begin
       alu_op_o = adds ? ASR : SUB;
       alu_b_o = significand(b_top, b_i[22:0]);
       if (is_float) alu_n_o = significand(c_top, c_i[22:0]);
-      alu_count_o = distance;
       alu_carry_o = 1'b0;
     end
   end
@@ -126,7 +131,7 @@ module risc5_long_unit (
   always @(posedge clk_i) if (active_i) begin : step
     reg [1:0]  ones;
     reg        guard, negate, increment, subtracts, counts, inverts, loads;
-    reg [31:0] partial, flipped, high;
+    reg [31:0] partial, rest, shifted, flipped, high;
     reg [32:0] sum;
 
     partial = doubles_q ? {high_q[30:0], low_q[31] && !is_float} : high_q;
@@ -140,25 +145,27 @@ module risc5_long_unit (
     carries_q <= {2{counts && subtracts && !closing}};
     watches_q <= {closes_next && adds && !v_i, closes_next && multiplies};
     doubles_q <= divides && !closing;
-    round_q <= divides && !sum[31];
 
     // The upper half. FDV's second step has nothing to do if its first found a one.
     inverts = adds && lesser_negative != greater_negative;
     loads = first || adds;
+    rest = sum[31] ? partial : sum[31:0];
+    shifted = alu_rotated_i & alu_kept_i | {32{alu_fill_i}} & ~alu_kept_i;
     if (loads) high = alu_rest_i ^ {32{inverts}};
     else if (multiplies) high = sum[32:1];
-    else high = sum[31] ? partial : sum[31:0];
+    else high = rest;
     if (first && !(is_float && divides)) high_q <= 32'd0;
-    else if (!(is_float && divides && second && !high_q[31])) high_q <= high ^ alu_rotated_i & alu_kept_i;
+    else if (!(is_float && divides && second && !high_q[31])) high_q <= high ^ shifted;
+    round_q <= divides && (is_float ? !sum[31] && !overflows : negated_q && rest == 32'd0);
 
     // FAD adds or subtracts magnitudes, so its sum has the wrong sign if the greater term is negative.
     // A negative lesser term is rounded down: one is added below its guard bit if it is sticky.
-    if (adds) begin
+    if (adds && second) begin
       guard = (alu_rotated_i[31] && !alu_kept_i[31]) != inverts;
       ones = lesser_negative ? {greater_negative, !greater_negative} : {2{greater_negative}};
       guards_q <= ones ^ {2{guard}};
       carries_q <= ones & {2{guard}};
-      sticky_q <= (alu_rotated_i[30:0] & ~alu_kept_i[30:0]) != 31'd0;
+      sticky_q <= (alu_b_o[23:0] & ~mirrored(alu_kept_i[30:7])) != 24'd0;
     end
 
     // The lower half, with the incrementer. The sum comes late, so it meets only the last gates.
@@ -184,6 +191,6 @@ module risc5_long_unit (
     end
 
     // For a negative B the rest is n - high_q, unless that is n.
-    if (last_o && !is_float) h_o <= negated_q && high_q != 32'd0 ? ~sum[31:0] : high_q;
+    if (last_o && !is_float) h_o <= negated_q && !round_q ? ~sum[31:0] : high_q;
   end
 endmodule
