@@ -71,7 +71,10 @@ impl Model {
         // Warnings are the business of `cargo xtask lint`, and differ between versions.
         command.args(["-Wno-fatal", "--timescale", "1ns/1ns", "--prefix", &format!("V{name}")]);
         command.args(FOLDERS.iter().flat_map(|folder| ["-y", folder]));
-        command.args(waves.then_some("--trace")).arg(Path::new("sim").join(bench));
+        command
+            .args(waves.then_some("--trace"))
+            .arg("sim/waivers.vlt")
+            .arg(Path::new("sim").join(bench));
         verilator(&mut command)?;
 
         let mut code = format!("#define MODEL V{name}\n#define API risc5_{name}_model\n");
@@ -100,6 +103,10 @@ fn compile(name: &str, code: &str, includes: &[&Path], level: u32) -> anyhow::Re
     fs::write(&source, code)?;
     let mut build = cc::Build::new();
     build.cpp(true).std("c++17").opt_level(level).debug(false).warnings(false);
+    // Packing the stores of unrelated signals into vectors only delays the loads that follow.
+    build.flag("-fno-tree-vectorize");
+    // This lets the shim inline a whole cycle.
+    build.flag("-fvisibility=hidden");
     build.cpp_link_stdlib(None).includes(includes).file(source).try_compile(&library)?;
     Ok(fs::write(compiled, code)?)
 }

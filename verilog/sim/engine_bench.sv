@@ -83,36 +83,37 @@ module engine_bench (
     state.gpio_direction = machine.gpio_direction_q;
     state_o <= state;
 
+    // Blocking writes spare Verilator a copy of each of these registers in every cycle.
     state = state_i;
     word = state.instruction;
     if (state.request == WRITE || state.request == WRITE_AND_RESET) begin
-      for (int index = 0; index < 16; index++) machine.core.registers_q[index] <= state.registers[index];
-      machine.core.long_unit.h_o <= state.h;
-      machine.core.pc_q <= state.pc[21:0];
-      machine.core.instruction_q <= word;
-      machine.core.c_index_q <= machine.core.c_index(word[31:30], word[27:24], word[3:0]);
-      machine.core.is_long_q <= machine.core.is_long(word[31], word[19:16]);
-      machine.core.negative_q <= state.flags[3];
-      machine.core.tested_q <= 32'(!state.flags[2]);
-      machine.core.carries_q <= state.flags[1:0];
-      machine.core.entered_q <= 1'b0;
-      machine.core.saved_pc_q <= state.saved_pc[21:0];
-      machine.core.saved_flags_q <= state.saved_flags[3:0];
-      machine.core.enabled_q <= state.enabled[0];
-      machine.core.in_handler_q <= state.in_handler[0];
-      machine.core.pending_q <= state.pending[0];
-      pending_millisecond_q <= state.pending_millisecond;
-      power_on_q <= state.power_on[0];
-      video_q <= state.video[0];
-      machine.leds_q <= state.leds;
-      machine.gpio_q <= state.gpio_outputs;
-      machine.gpio_direction_q <= state.gpio_direction;
-      gpio_q <= state.gpio_inputs;
-      switches_q <= state.switches;
-      buttons_q <= state.buttons[3:0];
+      for (int index = 0; index < 16; index++) machine.core.registers_q[index] = state.registers[index];
+      machine.core.long_unit.h_o = state.h;
+      machine.core.pc_q = state.pc[21:0];
+      machine.core.instruction_q = word;
+      machine.core.c_index_q = machine.core.c_index(word[31:30], word[27:24], word[3:0]);
+      machine.core.is_long_q = machine.core.is_long(word[31], word[19:16]);
+      machine.core.negative_q = state.flags[3];
+      machine.core.tested_q = 32'(!state.flags[2]);
+      machine.core.carries_q = state.flags[1:0];
+      machine.core.entered_q = 1'b0;
+      machine.core.saved_pc_q = state.saved_pc[21:0];
+      machine.core.saved_flags_q = state.saved_flags[3:0];
+      machine.core.enabled_q = state.enabled[0];
+      machine.core.in_handler_q = state.in_handler[0];
+      machine.core.pending_q = state.pending[0];
+      pending_millisecond_q = state.pending_millisecond;
+      power_on_q = state.power_on[0];
+      video_q = state.video[0];
+      machine.leds_q = state.leds;
+      machine.gpio_q = state.gpio_outputs;
+      machine.gpio_direction_q = state.gpio_direction;
+      gpio_q = state.gpio_inputs;
+      switches_q = state.switches;
+      buttons_q = state.buttons[3:0];
     end
     // The emulator's reset takes no time, so it cannot go through rst_i.
-    if (state.request == WRITE_AND_RESET) {machine.spi_control_q, machine.serial_fast_q} <= 5'd0;
-    if (state.request == WRITE_ROM) machine.rom[state.rom_index[8:0]] <= word;
+    if (state.request == WRITE_AND_RESET) {machine.spi_control_q, machine.serial_fast_q} = 5'd0;
+    if (state.request == WRITE_ROM) machine.rom[state.rom_index[8:0]] = word;
   end
 endmodule

@@ -41,7 +41,7 @@ uint64_t settle(Instance* self, bool clock, uint64_t pins) {
     return self->model.pins_o;
 }
 
-uint64_t cycle(Instance* self, uint64_t pins) {
+[[gnu::flatten]] uint64_t cycle(Instance* self, uint64_t pins) {
     settle(self, false, pins);
     return settle(self, true, pins);
 }

@@ -158,12 +158,16 @@ module risc5_core (
   assign store_data_o = v ? {4{c[7:0]}} : c;
   assign ends_o = !stall_i && !accesses && (!is_long_q || last_step);
 
+  // Each bus input is read in one place. Verilator then works it out only when it is needed.
   always @(posedge clk_i) begin : fetch
+    reg [31:0] word;
+
     if (rst_i || ends_o) begin
+      word = code_i;
       pc_q <= pc_d;
-      instruction_q <= code_i;
-      c_index_q <= c_index(code_i[31:30], code_i[27:24], code_i[3:0]);
-      is_long_q <= is_long(code_i[31], code_i[19:16]);
+      instruction_q <= word;
+      c_index_q <= c_index(word[31:30], word[27:24], word[3:0]);
+      is_long_q <= is_long(word[31], word[19:16]);
     end else if (swaps) begin
       {instruction_q[23:20], c_index_q} <= {c_index_q, instruction_q[23:20]};
     end
@@ -171,11 +175,20 @@ module risc5_core (
   end
 
   // A load writes in its first free cycle, and all others as they end.
-  always @(posedge clk_i) if (!rst_i && !stall_i) begin : write_back
-    reg [31:0] rest, kept, result;
-    reg [3:0]  restored;
+  always @(posedge clk_i) begin : write_back
+    reg [31:0] word, rest, kept, result;
+    reg [3:0]  saved;
+    reg        is_free, writes;
 
-    if (is_compute ? ends_o : load_o || taken && v) begin
+    is_free = !rst_i && !stall_i;
+    writes = is_free && (is_compute ? ends_o : load_o || taken && v);
+    saved = 4'bxxxx;
+    if (entered_q || resumes) begin
+      saved = saved_flags(entered_q);
+      saved_flags_q <= saved;
+    end
+
+    if (writes) begin
       rest = alu_rest;
       kept = alu_kept;
       if (packs) {rest[31:23], kept[31:23]} = {float_head, 9'd0};
@@ -183,7 +196,10 @@ module risc5_core (
         rest = rest | (immediate ? {instruction_q[15:0], 16'd0} : v ? {flags(tested_q), VERSION} : h);
       end
       if (is_branch) rest = rest | {8'd0, following_pc, 2'b00};
-      if (is_memory) rest = rest | (v ? {24'd0, data_i[8*lane+:8]} : data_i);
+      if (is_memory) begin
+        word = data_i;
+        rest = rest | (v ? {24'd0, word[8*lane+:8]} : word);
+      end
       result = alu_rotated & kept | ({32{alu_fill}} | rest) & ~kept;
 
       registers_q[is_branch ? LINK : a] <= result;
@@ -191,16 +207,14 @@ module risc5_core (
       tested_q <= result;
       if (is_compute && op[3:1] == 3'b100) carries_q <= alu_carries;
     end
-    if (resumes) begin
-      restored = saved_flags(entered_q);
-      {negative_q, tested_q, carries_q} <= {restored[3], 31'd0, !restored[2], restored[1:0]};
+    if (is_free && resumes) begin
+      {negative_q, tested_q, carries_q} <= {saved[3], 31'd0, !saved[2], saved[1:0]};
     end
   end
 
   always @(posedge clk_i) begin : interrupt
     irq_q <= irq_i;
     if (irq_i && !irq_q) pending_q <= 1'b1;
-    if (entered_q) saved_flags_q <= flags(tested_q);
     entered_q <= 1'b0;
     if (rst_i) begin
       {enabled_q, pending_q, in_handler_q} <= 3'b000;

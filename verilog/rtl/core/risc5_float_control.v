@@ -7,7 +7,7 @@ module risc5_float_control (
   input  wire        clk_i,
   input  wire        rst_i,
   input  wire        active_i,
-  input  wire [2:0]  op_i,
+  input  wire [1:0]  op_i,
   input  wire        from_integer_i,      // FAD's x is an integer
   input  wire        to_integer_i,        // FAD's result is an integer
   input  wire        first_i,
@@ -36,8 +36,8 @@ module risc5_float_control (
   localparam [7:0] INTEGER_EXPONENT = 8'd150;  // at which the lowest bit of a fraction counts 1
   localparam [1:0] LEADING_ONE = 2'b01;
 
-  wire adds = op_i[2:1] == 2'b10;
-  wire divides = op_i[1:0] == 2'b11;
+  wire adds = !op_i[1];
+  wire divides = op_i == 2'b11;
 
   reg [8:0] exponent_q;
   reg       swapped_q;
@@ -56,7 +56,7 @@ module risc5_float_control (
 
     {combined, exponent, is_zero, sign, no_fraction_o, overflows_o, head_o} = {31{1'bx}};
     swap_o = 1'b0;
-    if (active_i && op_i[2]) begin
+    if (active_i) begin
       combined = {1'b0, x_exponent(b_i[30:23])} + ({1'b0, c_i[30:23]} ^ {9{adds || divides}}) + 9'd1;
       swap_o = adds && (first_i ? !combined[8] : second_i && swapped_q);
 
@@ -78,11 +78,13 @@ module risc5_float_control (
 
     if (rst_i || last_i) begin
       {b_top_o, c_top_o, passes_x_o} <= {LEADING_ONE, LEADING_ONE, 1'b0};
-    end else if (active_i && !adds) begin
+    end else if (!active_i) begin
+      // Nothing changes.
+    end else if (!adds) begin
       exponent_q <= combined + (divides ? 9'd128 : -9'd128);
       vanishes_q <= b_i[30:23] == 8'd0 || !divides && c_i[30:23] == 8'd0;
       infinite_q <= divides && c_i[30:23] == 8'd0;
-    end else if (active_i && first_i) begin
+    end else if (first_i) begin
       // An integer is in two's complement already, and a negative zero counts as one too. A null x
       // adds nothing, so that y comes through.
       x_is_null = b_i[30:0] == 31'd0;

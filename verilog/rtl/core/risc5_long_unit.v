@@ -74,8 +74,8 @@ module risc5_long_unit (
   wire       lesser_negative, greater_negative, passes_x, no_fraction, overflows;
   wire [4:0] distance;
   risc5_float_control float_control (
-    .clk_i, .rst_i, .active_i, .op_i(op_i[2:0]), .from_integer_i(u_i), .to_integer_i(v_i),
-    .first_i(first), .second_i(second), .last_i(last_o), .b_i, .c_i,
+    .clk_i, .rst_i, .active_i(active_i && is_float), .op_i(op_i[1:0]),
+    .from_integer_i(u_i), .to_integer_i(v_i), .first_i(first), .second_i(second), .last_i(last_o), .b_i, .c_i,
     .swap_o, .b_top_o(b_top), .c_top_o(c_top), .distance_o(distance),
     .lesser_negative_o(lesser_negative), .greater_negative_o(greater_negative),
     .magnitude_i(low_q[24:0]), .negated_i(negated_q), .rotation_i(rotation_q), .carried_i(carried_q),
@@ -121,6 +121,7 @@ module risc5_long_unit (
       alu_n_o = 32'd0;
       alu_carry_o = round_q;
     end else if (active_i) begin
+      alu_active_o = is_float;
       alu_op_o = adds ? ASR : SUB;
       alu_b_o = significand(b_top, b_i[22:0]);
       if (is_float) alu_n_o = significand(c_top, c_i[22:0]);
@@ -128,57 +129,45 @@ module risc5_long_unit (
     end
   end
 
+  // All reads come before the writes, which spares Verilator a copy of each register in every cycle.
   always @(posedge clk_i) if (active_i) begin : step
-    reg [1:0]  ones;
-    reg        guard, negate, increment, subtracts, counts, inverts, loads;
-    reg [31:0] partial, rest, shifted, flipped, high;
     reg [32:0] sum;
+    reg [31:0] partial, rest, high, flipped, low;
+    reg [1:0]  ones;
+    reg        inverts, holds, negate, increment, rounds_up, subtracts, counts, guard;
 
     partial = doubles_q ? {high_q[30:0], low_q[31] && !is_float} : high_q;
     sum = {high_q[31], partial} + {operand_q[31], operand_q} + {32'd0, carries_q[sticky_q]};
+    rest = sum[31] ? partial : sum[31:0];
+    rounds_up = divides && (is_float ? !sum[31] && !overflows : negated_q && rest == 32'd0);
 
-    // Its operand for the next step. The last bit of a signed multiplier weighs negative, and that of
-    // a significand is implied. FDV's second step makes up for a subtraction that went too far.
+    // For a negative B the remainder is n - high_q, unless that is n.
+    if (last_o && !is_float) h_o <= negated_q && !round_q ? ~sum[31:0] : high_q;
+
+    // The upper half. FAD adds or subtracts magnitudes, so its sum has the wrong sign if the greater
+    // term is negative. FDV's second step has nothing to do if its first found a one.
+    inverts = adds && lesser_negative != greater_negative;
+    holds = is_float && divides && second && !high_q[31];
+    if (first || adds) high = alu_rest_i ^ {32{inverts}};
+    else high = multiplies ? sum[32:1] : rest;
+    high = high ^ (alu_rotated_i & alu_kept_i | {32{alu_fill_i}} & ~alu_kept_i);
+
+    // The next operand. The last bit of a signed multiplier weighs negative, and that of a
+    // significand is implied. FDV's second step makes up for a subtraction that went too far.
     subtracts = divides ? !(is_float && first) : !is_float && closes_next && !u_i;
     counts = !multiplies || (first ? b_i[0] : low_q[1] || is_float && closes_next);
-    operand_q <= counts ? alu_n_o ^ {32{subtracts}} : 32'd0;
-    carries_q <= {2{counts && subtracts && !closing}};
-    watches_q <= {closes_next && adds && !v_i, closes_next && multiplies};
-    doubles_q <= divides && !closing;
-
-    // The upper half. FDV's second step has nothing to do if its first found a one.
-    inverts = adds && lesser_negative != greater_negative;
-    loads = first || adds;
-    rest = sum[31] ? partial : sum[31:0];
-    shifted = alu_rotated_i & alu_kept_i | {32{alu_fill_i}} & ~alu_kept_i;
-    if (loads) high = alu_rest_i ^ {32{inverts}};
-    else if (multiplies) high = sum[32:1];
-    else high = rest;
-    if (first && !(is_float && divides)) high_q <= 32'd0;
-    else if (!(is_float && divides && second && !high_q[31])) high_q <= high ^ shifted;
-    round_q <= divides && (is_float ? !sum[31] && !overflows : negated_q && rest == 32'd0);
-
-    // FAD adds or subtracts magnitudes, so its sum has the wrong sign if the greater term is negative.
-    // A negative lesser term is rounded down: one is added below its guard bit if it is sticky.
-    if (adds && second) begin
-      guard = (alu_rotated_i[31] && !alu_kept_i[31]) != inverts;
-      ones = lesser_negative ? {greater_negative, !greater_negative} : {2{greater_negative}};
-      guards_q <= ones ^ {2{guard}};
-      carries_q <= ones & {2{guard}};
-      sticky_q <= (alu_b_o[23:0] & ~mirrored(alu_kept_i[30:7])) != 24'd0;
-    end
 
     // The lower half, with the incrementer. The sum comes late, so it meets only the last gates.
     if (first || is_float && closing) begin
+      guard = guards_q[sticky_q];
       if (first) {negate, increment} = {2{divides && !is_float && !u_i && b_i[31]}};
       else if (!adds) {negate, increment} = {1'b0, low_q[31]};
-      else if (v_i) {negate, increment} = {greater_negative, greater_negative && !guards_q[sticky_q]};
-      else {negate, increment} = {1'b0, guards_q[sticky_q]};
+      else if (v_i) {negate, increment} = {greater_negative, greater_negative && !guard};
+      else {negate, increment} = {1'b0, guard};
       negate = negate || watches_q[1] && sum[26];
       increment = increment || watches_q[1] && sum[26] || watches_q[0] && sum[24];
       flipped = (first ? b_i : sum[31:0]) ^ {32{negate}};
-      if (first || !divides) low_q <= flipped + {31'd0, increment};
-      negated_q <= negate;
+      low = flipped + {31'd0, increment};
 
       // Rounding moves the highest one only if all bits below it are ones. That leaves a fraction
       // of zeros however it is rotated, so the rotation need not wait for the incrementer.
@@ -186,11 +175,28 @@ module risc5_long_unit (
       if (adds) rotation_q <= normalizing_rotation(flipped[24:0]);
       else if (multiplies) rotation_q <= {5'd0, sum[24]};
     end else begin
-      low_q <= multiplies ? {sum[0], low_q[31:1]} : {low_q[30:0], sum[31] == negated_q};
+      negate = negated_q;
+      low = multiplies ? {sum[0], low_q[31:1]} : {low_q[30:0], sum[31] == negated_q};
       if (second) rotation_q <= high_q[31] ? -6'd2 : -6'd1;
     end
 
-    // For a negative B the rest is n - high_q, unless that is n.
-    if (last_o && !is_float) h_o <= negated_q && !round_q ? ~sum[31:0] : high_q;
+    if (first && !(is_float && divides)) high_q <= 32'd0;
+    else if (!holds) high_q <= high;
+    if (!(is_float && divides && closing)) low_q <= low;
+    operand_q <= counts ? alu_n_o ^ {32{subtracts}} : 32'd0;
+    carries_q <= {2{counts && subtracts && !closing}};
+    watches_q <= {closes_next && adds && !v_i, closes_next && multiplies};
+    doubles_q <= divides && !closing;
+    negated_q <= negate;
+    round_q <= rounds_up;
+
+    // A negative lesser term is rounded down: if it is sticky, its magnitude gains one guard bit.
+    if (adds && second) begin
+      guard = (alu_rotated_i[31] && !alu_kept_i[31]) != inverts;
+      ones = lesser_negative ? {greater_negative, !greater_negative} : {2{greater_negative}};
+      guards_q <= ones ^ {2{guard}};
+      carries_q <= ones & {2{guard}};
+      sticky_q <= (alu_b_o[23:0] & ~mirrored(alu_kept_i[30:7])) != 24'd0;
+    end
   end
 endmodule

@@ -25,7 +25,7 @@ module risc5_sequencer (
   localparam [2:0] NONE = 3'd0, FAD = 3'd4, FSB = 3'd5, FML = 3'd6, FDV = 3'd7;
 
   reg [2:0] kind_q;  // of the instruction in the cycle before
-  reg [5:0] step_q;
+  reg [4:0] step_q;  // the 34 steps of MUL and DIV run past 0, which so comes next after 64
   reg [4:0] phases_q;
 
   assign {last_o, closing_o, closes_next_o, second_o, first_o} = phases_q;
@@ -36,16 +36,15 @@ module risc5_sequencer (
 
     if (active_i && !rst_i) begin
       kind = op_i == FSB ? FAD : op_i;
-      starts = first_o && (kind != kind_q || kind == FAD
-                           || step_q[4:0] == 5'd0 && (kind[2] || !step_q[5]));
+      starts = first_o && (kind != kind_q || kind == FAD || step_q == 5'd0);
       case (kind)
         FAD:     nears_end = starts;
-        FML:     nears_end = !first_o && step_q[4:0] == 5'd22;
-        FDV:     nears_end = !first_o && step_q[4:0] == 5'd23;
-        default: nears_end = !first_o && step_q[4:0] == 5'd30;
+        FML:     nears_end = !first_o && step_q == 5'd22;
+        FDV:     nears_end = !first_o && step_q == 5'd23;
+        default: nears_end = !first_o && step_q == 5'd30;
       endcase
       kind_q <= kind;
-      step_q <= starts ? 6'd1 : step_q + 6'd1;
+      step_q <= starts ? 5'd1 : step_q + 5'd1;
       phases_q <= {closing_o, closes_next_o, nears_end, starts, first_o && !starts || last_o};
     end else begin
       kind_q <= NONE;

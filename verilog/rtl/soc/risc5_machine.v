@@ -66,14 +66,17 @@ module risc5_machine #(
   wire        store;
   wire        is_byte;
   wire [31:0] store_data;
-  reg  [31:0] load_data;
+  wire        is_port = &address[23:6];
+  reg         is_own_port;
+  reg  [31:0] own_data;
   wire        tick;
   wire        stall = video_fetch_o || ram_wait_i;
 
   risc5_core core (
     .clk_i, .rst_i, .irq_i(tick), .stall_i(stall),
     .address_o(address), .load_o(load), .store_o(store), .byte_o(is_byte),
-    .store_data_o(store_data), .data_i(load_data),
+    .store_data_o(store_data),
+    .data_i(is_own_port ? own_data : is_port ? port_data_i : ram_data_i),
     .code_i(&address[23:14] ? rom[address[10:2]] : ram_data_i),
     .ends_o
   );
@@ -89,7 +92,6 @@ module risc5_machine #(
   assign ram_lanes_o = store && !video_fetch_o ? lanes : 4'b0000;
   assign ram_data_o = is_byte ? store_data & 32'hFF << 8 * address[1:0] : store_data;
 
-  wire is_port = &address[23:6];
   wire port_store = is_port && store && !stall;
   assign port_load_o = is_port && load && !stall;
   assign port_o = address[5:2];
@@ -118,18 +120,18 @@ module risc5_machine #(
   );
 
   always @* begin
-    load_data = ram_data_i;
+    {is_own_port, own_data} = {is_port, 32'bx};
     if (is_port) begin
       case (port_o)
-        TIMER:          load_data = milliseconds;
-        LEDS:           load_data = {20'd0, buttons_i, switches_i};
-        SERIAL_DATA:    load_data = {24'd0, received_byte};
-        SERIAL_STATUS:  load_data = {30'd0, transmitter_idle, received};
-        SPI_DATA:       load_data = spi_control_q[2] ? spi_word : {24'd0, spi_word[7:0]};
-        SPI_STATUS:     load_data = {31'd0, spi_idle};
-        GPIO_DATA:      load_data = {24'd0, gpio_q & gpio_direction_q | gpio_i & ~gpio_direction_q};
-        GPIO_DIRECTION: load_data = {24'd0, gpio_direction_q};
-        default:        load_data = port_data_i;
+        TIMER:          own_data = milliseconds;
+        LEDS:           own_data = {20'd0, buttons_i, switches_i};
+        SERIAL_DATA:    own_data = {24'd0, received_byte};
+        SERIAL_STATUS:  own_data = {30'd0, transmitter_idle, received};
+        SPI_DATA:       own_data = spi_control_q[2] ? spi_word : {24'd0, spi_word[7:0]};
+        SPI_STATUS:     own_data = {31'd0, spi_idle};
+        GPIO_DATA:      own_data = {24'd0, gpio_q & gpio_direction_q | gpio_i & ~gpio_direction_q};
+        GPIO_DIRECTION: own_data = {24'd0, gpio_direction_q};
+        default:        is_own_port = 1'b0;
       endcase
     end
   end

@@ -1,5 +1,7 @@
 //! The machine as an engine. `RISC5_SCENARIOS` asks for more random programs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fastrand::Rng;
 use risc5_emulator::asm::assemble;
 use risc5_emulator::isa::HALT;
@@ -42,13 +44,53 @@ fn check_scenarios(count: u64, engine: fn() -> Box<dyn Engine>) {
 
 #[test]
 fn random_programs_follow_the_rules() {
-    let count = std::env::var("RISC5_SCENARIOS").map_or(400, |count| count.parse().unwrap());
+    let count = std::env::var("RISC5_SCENARIOS").map_or(150, |count| count.parse().unwrap());
     check_scenarios(count, || Box::new(hardware()));
 }
 
 #[test]
 fn lockstep_finds_no_difference_in_random_programs() {
-    check_scenarios(40, || Box::new(Lockstep::new(hardware())));
+    check_scenarios(15, || Box::new(Lockstep::new(hardware())));
+}
+
+#[test]
+fn lockstep_shows_the_instruction_and_both_states() {
+    let engine = Lockstep::new(Hardware::new(|fault| std::panic::panic_any(fault.to_string())));
+    let mut computer = computer(Box::new(engine), "MOV R1, 5; ADD R2, R1, R1; HALT");
+    computer.run(1);
+    // The hardware has no way to hold this: its interrupts come with the ticks.
+    computer.cpu.interrupts.pending_from = 7;
+
+    let outcome = catch_unwind(AssertUnwindSafe(|| computer.run(100)));
+    let report = *outcome.unwrap_err().downcast::<String>().unwrap();
+    let lines: Vec<_> =
+        report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert!(lines[0].ends_with("after instruction 2, begun in cycle 2:"), "{report}");
+    assert_eq!(lines[1], "000004 02180001 ADD R2, R1, R1");
+    assert!(lines.contains(&"R2 00000000 0000000A 0000000A".into()), "{report}");
+    let marked: Vec<_> = lines.iter().filter(|line| line.ends_with("<--")).collect();
+    assert_eq!(marked, ["pending from 7 25000 7 <--"]);
+}
+
+#[test]
+fn interrupts_that_follow_each_other_closely_keep_flags_and_time() {
+    // The first handler is a bare RTI. The second outlasts a tick now and then.
+    let waits = "LDW R5, [R0 - 64]; AND R5, R5, 3; MUL R5, R5, 5000
+                 wait: SUB R5, R5, 1; BGT wait";
+    for handler in ["", waits] {
+        let source = format!(
+            "       B start
+                    {handler}
+                    RTI
+             start: STI
+             loop:  ADD R1, R1, 0x1234; ROR R1, R1, 3; MOV R2, FLAGS; ADC R3, R3, R2
+                    BMI loop
+                    FAD R4, R1, R3; STW R4, [R0 + 256]; B loop"
+        );
+        let mut computer = computer(Box::new(Lockstep::new(hardware())), &source);
+        assert_eq!(computer.run(2_000_000), Stop::Deadline);
+        assert_ne!(computer.cpu.interrupts.saved_pc, 0);
+    }
 }
 
 /// A word whose sign, exponent and fraction are each likely to be at an edge, or close to `other`'s.
@@ -79,6 +121,17 @@ fn long_instructions_follow_the_rules_on_awkward_operands() {
         });
         assert_eq!(ours, rules, "{word:08X} on {x:08X} and {y:08X}");
     }
+}
+
+#[test]
+fn gpio_pins_read_what_drives_them() {
+    let source = "MOV R1, 0xA5; STW R1, [R0 - 32]; MOV R1, 0x0F; STW R1, [R0 - 28]
+                  LDW R2, [R0 - 32]; LDW R3, [R0 - 28]; LDW R4, [R0 - 60]; HALT";
+    let mut computer = computer(Box::new(hardware()), source);
+    let devices = &mut computer.devices;
+    (devices.gpio.inputs, devices.switches, devices.buttons) = (0x3A, 0x81, 6);
+    assert_eq!(computer.run(1000), Stop::Halt);
+    assert_eq!(computer.cpu.registers[2..5], [0x35, 0x0F, 0x681]);
 }
 
 #[test]

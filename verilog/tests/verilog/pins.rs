@@ -153,6 +153,23 @@ fn the_rom_boots_from_the_serial_line_and_reset_starts_again_without_loss() {
 }
 
 #[test]
+fn reset_keeps_the_registers_and_lets_no_store_through() {
+    // The first word is the one that waits while reset is held.
+    let mut board = board_running(
+        "      STW R1, [R0 - 60]; ADD R1, R1, 1
+         stay: B stay",
+    );
+    for start in 0..3 {
+        board.buttons = 0;
+        board.run(33 * MILLISECOND).unwrap();
+        assert_eq!(board.leds(), start);
+        board.buttons = 8;
+        board.run(33 * MILLISECOND).unwrap();
+        assert_eq!(board.leds(), 0);
+    }
+}
+
+#[test]
 fn memory_keeps_every_byte_through_the_cache_and_the_sdram() {
     // Fills all of it, adds to bytes all over it, and reports a checksum. MUL makes stalls costly.
     let mut board = board_running(

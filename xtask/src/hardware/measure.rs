@@ -123,7 +123,7 @@ fn build_simulation(folder: &str) -> anyhow::Result<()> {
 
     let mut verilator = command(&format!(
         "verilator --cc --exe --build -O3 --x-assign fast --x-initial fast --timescale 1ns/1ns \
-         -Wno-fatal -Wno-lint -MAKEFLAGS --silent -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3 \
+         -Wno-fatal -Wno-lint -MAKEFLAGS --silent -CFLAGS -fno-tree-vectorize -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3 \
          --Mdir {folder}/model --top-module core_speed {} verilog/sim/core_speed.v",
         sources(folder)?
     ));
