@@ -3,8 +3,8 @@
 mod commands;
 mod machine_options;
 mod output;
-mod serial;
 mod rtl;
+mod serial;
 mod status;
 mod window;
 

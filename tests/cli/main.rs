@@ -6,6 +6,6 @@ mod compile;
 mod disk;
 mod disk_guest;
 mod rebuild;
+mod rtl;
 #[cfg(target_os = "linux")]
 mod window;
-mod rtl;

@@ -1,5 +1,6 @@
 // The machine as the `rtl` engine sees it: its pins packed into two words, and a side door to the
-// state that a host may read and change between instructions. src/engine/wiring.rs is the other side.
+// state that a host may read and change between instructions. src/engine/wiring.rs is the other
+// side.
 //
 // An edge of host_clk_i takes no time in the machine. It does what state_i.request asks, and copies
 // what the machine can change, as it was before, to state_o.
@@ -67,7 +68,7 @@ module engine_bench (
     logic [31:0] word;
 
     state = '0;
-    for (int index = 0; index < 16; index++) state.registers[index] = machine.core.registers_q[index];
+    for (int r = 0; r < 16; r++) state.registers[r] = machine.core.registers_q[r];
     state.h = machine.core.long_unit.h_o;
     state.pc = 32'(machine.core.pc_q);
     state.instruction = machine.core.instruction_q;
@@ -87,7 +88,7 @@ module engine_bench (
     state = state_i;
     word = state.instruction;
     if (state.request == WRITE || state.request == WRITE_AND_RESET) begin
-      for (int index = 0; index < 16; index++) machine.core.registers_q[index] = state.registers[index];
+      for (int r = 0; r < 16; r++) machine.core.registers_q[r] = state.registers[r];
       machine.core.long_unit.h_o = state.h;
       machine.core.pc_q = state.pc[21:0];
       machine.core.instruction_q = word;

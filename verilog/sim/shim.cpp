@@ -1,7 +1,8 @@
 // Hands a model to Rust as a table of functions; src/model.rs is the other side.
 //
-// The build puts this behind the code that Verilator made. It defines MODEL, the class, and API, the
-// name of the table. With SIDE_DOOR the model has a port to its state, and with VM_TRACE it has waves.
+// The build puts this behind the code that Verilator made. It defines MODEL, the class, and API,
+// the name of the table. With SIDE_DOOR the model has a port to its state, and with VM_TRACE it has
+// waves.
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
-// Block RAM that seems to answer within the cycle: it reads at the falling edge of the clock, so the
-// address must be ready in the first half. It writes at the rising edge, and starts as zeros.
+// Block RAM that seems to answer within the cycle: it reads at the falling edge of the clock, so
+// the address must be ready in the first half. It writes at the rising edge, and starts as zeros.
 `default_nettype none
 module ulx3s_block_ram #(
   parameter ADDRESS_BITS = 14,

@@ -1,7 +1,8 @@
 // Sends a black and white picture as DVI: three TMDS lanes and their clock.
 //
 // bit_clk_i is locked to pixel_clk_i at five times its rate, in any phase, and each of its edges
-// sends a bit. A symbol is taken over in the middle of its pixel, counted from the rise of running_i.
+// sends a bit. A symbol is taken over in the middle of its pixel, counted from the rise of
+// running_i.
 `default_nettype none
 module ulx3s_dvi (
   input  wire       pixel_clk_i,

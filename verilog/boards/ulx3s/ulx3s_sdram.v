@@ -1,7 +1,8 @@
 // Moves lines of 16 bytes to and from the first MiB of a 16-bit SDRAM, and keeps it refreshed.
 //
-// The chip runs at 25 MHz on the inverse of clk_i, so it sees each command in the middle of a cycle.
-// A transfer opens a row, bursts 8 halves with CAS latency 2, and lets the row close by itself:
+// The chip runs at 25 MHz on the inverse of clk_i, so it sees each command in the middle of a
+// cycle. A transfer opens a row, bursts 8 halves with CAS latency 2, and lets the row close by
+// itself:
 //
 //   Step 0        the request is accepted
 //   Steps 1, 2    ACTIVATE, then READ or WRITE, are on the pins

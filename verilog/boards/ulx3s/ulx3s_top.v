@@ -64,7 +64,8 @@ module ulx3s_top #(
     .visible_o(visible), .white_o(white), .hsync_n_o(hsync_n), .vsync_o(vsync),
     .spi_clock_o(card_clock_o), .spi_data_o(card_data_o), .spi_data_i(card_data_i),
     .spi_select_o(spi_select), .radio_enable_o(radio_enable), .serial_i, .serial_o,
-    .keyboard_clock_i, .keyboard_data_i, .mouse_clock_i(mouse_clock_io), .mouse_data_i(mouse_data_io),
+    .keyboard_clock_i, .keyboard_data_i,
+    .mouse_clock_i(mouse_clock_io), .mouse_data_i(mouse_data_io),
     .mouse_clock_low_o(mouse_clock_low), .mouse_data_low_o(mouse_data_low),
     .switches_i({switches_i[3], 4'd0, switches_i[2:0]}), .buttons_i({!reset_n_i, buttons_i}),
     .leds_o, .gpio_i(gpio_io), .gpio_o(gpio), .gpio_drive_o(gpio_drive)

@@ -103,7 +103,8 @@ module risc5_core (
     .b_i(b), .c_i(c), .n_i(n), .carry_i(u && carries_q[1]),
     .alu_active_o(alu_active), .alu_op_o(alu_op), .alu_b_o(alu_b), .alu_n_o(alu_n),
     .alu_carry_o(alu_carry), .count_o(long_count),
-    .alu_rotated_i(alu_rotated), .alu_kept_i(alu_kept), .alu_fill_i(alu_fill), .alu_rest_i(alu_rest),
+    .alu_rotated_i(alu_rotated), .alu_kept_i(alu_kept),
+    .alu_fill_i(alu_fill), .alu_rest_i(alu_rest),
     .swap_o(swaps), .last_o(last_step), .packs_o(packs), .head_o(float_head), .h_o(h)
   );
 
@@ -193,7 +194,8 @@ module risc5_core (
       kept = alu_kept;
       if (packs) {rest[31:23], kept[31:23]} = {float_head, 9'd0};
       if (is_special_move) begin
-        rest = rest | (immediate ? {instruction_q[15:0], 16'd0} : v ? {flags(tested_q), VERSION} : h);
+        word = v ? {flags(tested_q), VERSION} : h;
+        rest = rest | (immediate ? {instruction_q[15:0], 16'd0} : word);
       end
       if (is_branch) rest = rest | {8'd0, following_pc, 2'b00};
       if (is_memory) begin

@@ -57,7 +57,8 @@ module risc5_float_control (
     {combined, exponent, is_zero, sign, no_fraction_o, overflows_o, head_o} = {31{1'bx}};
     swap_o = 1'b0;
     if (active_i) begin
-      combined = {1'b0, x_exponent(b_i[30:23])} + ({1'b0, c_i[30:23]} ^ {9{adds || divides}}) + 9'd1;
+      combined = {1'b0, x_exponent(b_i[30:23])}
+               + ({1'b0, c_i[30:23]} ^ {9{adds || divides}}) + 9'd1;
       swap_o = adds && (first_i ? !combined[8] : second_i && swapped_q);
 
       // FAD gives zero for any exponent out of range. For the others, 384 and more are negative.
@@ -78,20 +79,19 @@ module risc5_float_control (
 
     if (rst_i || last_i) begin
       {b_top_o, c_top_o, passes_x_o} <= {LEADING_ONE, LEADING_ONE, 1'b0};
-    end else if (!active_i) begin
-      // Nothing changes.
-    end else if (!adds) begin
+    end else if (active_i && !adds) begin
       exponent_q <= combined + (divides ? 9'd128 : -9'd128);
       vanishes_q <= b_i[30:23] == 8'd0 || !divides && c_i[30:23] == 8'd0;
       infinite_q <= divides && c_i[30:23] == 8'd0;
-    end else if (first_i) begin
+    end else if (active_i && first_i) begin
       // An integer is in two's complement already, and a negative zero counts as one too. A null x
       // adds nothing, so that y comes through.
       x_is_null = b_i[30:0] == 31'd0;
       y_is_null = c_i[30:0] == 31'd0;
       y_sign = c_i[31] != op_i[0];
       y_is_signed = from_integer_i || to_integer_i && c_i[22:0] == 23'd0;
-      x_term = from_integer_i ? {1'b0, b_i[31], b_i[23]} : {b_i[31], 1'b0, to_integer_i || !x_is_null};
+      x_term = from_integer_i ? {1'b0, b_i[31], b_i[23]}
+                              : {b_i[31], 1'b0, to_integer_i || !x_is_null};
       y_term = {y_sign && !y_is_signed, y_sign && y_is_signed, !from_integer_i && !to_integer_i};
       {lesser_negative_o, b_top_o} <= swap_o ? y_term : x_term;
       {greater_negative_o, c_top_o} <= swap_o ? x_term : y_term;
@@ -102,7 +102,7 @@ module risc5_float_control (
       vanishes_q <= x_is_null && (from_integer_i || y_is_null);
       infinite_q <= 1'b0;
       passes_x_o <= y_is_null && !x_is_null && !to_integer_i;
-    end else if (second_i) begin
+    end else if (active_i && second_i) begin
       exponent_q <= {1'b0, swapped_q && from_integer_i ? INTEGER_EXPONENT : c_i[30:23]};
     end
   end

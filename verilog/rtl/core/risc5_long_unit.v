@@ -75,10 +75,12 @@ module risc5_long_unit (
   wire [4:0] distance;
   risc5_float_control float_control (
     .clk_i, .rst_i, .active_i(active_i && is_float), .op_i(op_i[1:0]),
-    .from_integer_i(u_i), .to_integer_i(v_i), .first_i(first), .second_i(second), .last_i(last_o), .b_i, .c_i,
+    .from_integer_i(u_i), .to_integer_i(v_i),
+    .first_i(first), .second_i(second), .last_i(last_o), .b_i, .c_i,
     .swap_o, .b_top_o(b_top), .c_top_o(c_top), .distance_o(distance),
     .lesser_negative_o(lesser_negative), .greater_negative_o(greater_negative),
-    .magnitude_i(low_q[24:0]), .negated_i(negated_q), .rotation_i(rotation_q), .carried_i(carried_q),
+    .magnitude_i(low_q[24:0]), .negated_i(negated_q),
+    .rotation_i(rotation_q), .carried_i(carried_q),
     .passes_x_o(passes_x), .no_fraction_o(no_fraction), .overflows_o(overflows), .head_o
   );
 
@@ -129,7 +131,8 @@ module risc5_long_unit (
     end
   end
 
-  // All reads come before the writes, which spares Verilator a copy of each register in every cycle.
+  // All reads come before the writes, which spares Verilator a copy of each register in every
+  // cycle.
   always @(posedge clk_i) if (active_i) begin : step
     reg [32:0] sum;
     reg [31:0] partial, rest, high, flipped, low;
@@ -144,8 +147,8 @@ module risc5_long_unit (
     // For a negative B the remainder is n - high_q, unless that is n.
     if (last_o && !is_float) h_o <= negated_q && !round_q ? ~sum[31:0] : high_q;
 
-    // The upper half. FAD adds or subtracts magnitudes, so its sum has the wrong sign if the greater
-    // term is negative. FDV's second step has nothing to do if its first found a one.
+    // The upper half. FAD adds or subtracts magnitudes, so its sum has the wrong sign if the
+    // greater term is negative. FDV's second step has nothing to do if its first found a one.
     inverts = adds && lesser_negative != greater_negative;
     holds = is_float && divides && second && !high_q[31];
     if (first || adds) high = alu_rest_i ^ {32{inverts}};

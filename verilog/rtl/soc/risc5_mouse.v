@@ -1,7 +1,8 @@
 // A PS/2 mouse: tells it to report, and sums up its packets of three bytes.
 //
 // The command is repeated every 84 ms until the mouse acknowledges it. A packet that stays
-// unfinished for as long starts this again: that is how the greeting of a newly plugged mouse looks.
+// unfinished for as long starts this again: that is how the greeting of a newly plugged mouse
+// looks.
 `default_nettype none
 module risc5_mouse (
   input  wire       clk_i,

@@ -2,7 +2,8 @@
 //
 // A bit takes 1303 cycles (19200 baud) or 218 (115200), and a frame keeps the speed that it began
 // with. The start bit goes out in the cycle after send_i; another send_i before idle_o garbles the
-// frame. received_o rises nine bits and two cycles after the start of a frame, and take_i clears it.
+// frame. received_o rises nine bits and two cycles after the start of a frame, and take_i clears
+// it.
 `default_nettype none
 module risc5_serial (
   input  wire       clk_i,

@@ -1,8 +1,9 @@
 // Turns the words that risc5_video_scan fetches into 1024 x 768 pixels with their sync pulses.
 //
 // pixel_clk_i must be locked to clk_i at three times its rate, in any phase. A line has 1344 pixels
-// and a frame 802 lines. The beam starts with the first frame after reset and then runs freely, half
-// a word behind the fetches, so each word is taken over in the middle of the time that it is held.
+// and a frame 802 lines. The beam starts with the first frame after reset and then runs freely,
+// half a word behind the fetches, so each word is taken over in the middle of the time that it is
+// held.
 `default_nettype none
 module risc5_video_out (
   input  wire        clk_i,

@@ -1,8 +1,8 @@
 // Decides when video reads the frame buffer, and where.
 //
 // A frame has 802 lines of 448 cycles and starts in the first cycle after reset. Each of the first
-// 768 lines reads 32 words, in cycles 0, 11, 22, 32, 43, 54 ... 331. The top row comes first, and it
-// lies last in memory.
+// 768 lines reads 32 words, in cycles 0, 11, 22, 32, 43, 54 ... 331. The top row comes first, and
+// it lies last in memory.
 `default_nettype none
 module risc5_video_scan (
   input  wire        clk_i,
