@@ -48,34 +48,36 @@ mod with_the_feature {
     use super::*;
 
     /// Checks that a job reports the same on the Verilog as on the default engine.
-    fn check_same(job: &str, rtl_options: &str) {
+    fn check_same(job: &str, rtl_options: &str, status: i32) {
         let [ours, usual] = [&format!("--engine rtl {rtl_options}"), ""].map(|options| {
-            let (folder, output, _) = risc5(format!("{job} --json {options}").trim_end(), 0);
+            let (folder, output, _) = risc5(format!("{job} --json {options}").trim_end(), status);
             let mut report: Value = serde_json::from_str(&output).unwrap();
             assert!(report["cycles"].as_u64().unwrap() > 0);
             for name in ["engine", "host_seconds", "skipped_instructions"] {
                 report.as_object_mut().unwrap().remove(name);
             }
-            (report, fs::read(folder.path().join("saved")).unwrap())
+            (report, fs::read(folder.path().join("saved")).ok())
         });
         assert_eq!(ours.0, usual.0);
+        assert_eq!(ours.1.is_some(), job.contains("saved"));
         assert!(ours.1 == usual.1, "the saved files differ");
     }
 
     #[test]
     fn a_bare_program_ends_in_the_same_state() {
-        check_same("bare a.s --dump saved", "");
-        check_same("bare a.s --dump saved --no-video", "--lockstep --waves a.vcd");
+        check_same("bare a.s --dump saved", "", 0);
+        check_same("bare a.s --dump saved --no-video", "--lockstep --waves a.vcd", 0);
     }
 
     #[test]
     fn a_system_boots_and_runs_a_command_in_lockstep() {
-        check_same("batch wheel.dsk -c System.Watch --screenshot saved", "--lockstep");
+        check_same("batch wheel.dsk -c System.Watch --screenshot saved", "--lockstep", 0);
     }
 
+    /// That image's compiler has no fixed point, so the report lists four generations of files.
     #[test]
     fn the_rebuild_gives_the_same_files_and_counts() {
-        check_same("rebuild wheel.dsk --save saved", "");
+        check_same("rebuild wheel.dsk", "", 1);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! A 256 Mbit SDRAM with 16 data lines, which objects to anything that its data sheet forbids.
 //!
-//! Boards come with chips of several makers, so each limit is the stricter of Micron's
-//! MT48LC16M16A2 and Winbond's W9825G6KH in their slowest grade, -75. The model knows what a simple
-//! controller needs: whole bursts of 8 in order, with CAS latency 2 or 3.
+//! Boards come with chips of several makers, such as the MT48LC16M16A2 and the IS42S16160G. The
+//! limits are those of the slowest grade of this kind, -75, or a little stricter. The model knows
+//! what a simple controller needs: whole bursts of 8 in order, with CAS latency 2 or 3.
 
 use std::collections::VecDeque;
 

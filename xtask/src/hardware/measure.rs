@@ -23,6 +23,9 @@ pub struct Args {
     /// A folder of .v files with another module risc5_core, to measure in the same way
     #[arg(long, value_name = "DIR")]
     beside: Option<PathBuf>,
+    /// Also time the whole system, with `risc5 rebuild --engine rtl` on this image
+    #[arg(long, value_name = "IMAGE")]
+    rebuild: Option<PathBuf>,
     /// How many placements to take the median clock rate of
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     seeds: u32,
@@ -57,6 +60,7 @@ impl Args {
         for (folder, speed) in folders.iter().zip(simulation_speeds(&folders)?) {
             columns.push([&self.synthesize(folder)?[..], &[speed]].concat());
         }
+        let system = self.rebuild.as_deref().map(system_speed).transpose()?;
         for (row, (name, target)) in ROWS.iter().enumerate() {
             print!("{name:22}");
             columns.iter().for_each(|column| print!("{:9.1}", column[row]));
@@ -65,6 +69,13 @@ impl Args {
                     println!("{:7.2} x  {target}", ours[row] / other[row])
                 }
                 _ => println!(),
+            }
+        }
+        if let Some(speed) = system {
+            print!("{:22}{speed:9.1}", "whole system");
+            match columns.get(1).and_then(|other| other.last()) {
+                Some(core) => println!("{:16.2} x  at least 1, of the other core", speed / core),
+                None => println!(),
             }
         }
         Ok(())
@@ -144,4 +155,18 @@ fn simulation_speeds(folders: &[&str]) -> anyhow::Result<Vec<f64>> {
         speeds[index] = f64::max(speeds[index], f64::from(CYCLES) / seconds.parse::<f64>()? / 1e6);
     }
     Ok(speeds)
+}
+
+/// Millions of cycles a second on the wall clock, at the best of three rebuilds.
+fn system_speed(image: &Path) -> anyhow::Result<f64> {
+    run("cargo build --release --features rtl")?;
+    (0..3).try_fold(0.0, |best: f64, _| {
+        let mut risc5 = command("target/release/risc5 rebuild --engine rtl --json");
+        let output = risc5.arg(std::path::absolute(image)?).output()?;
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout)
+            .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
+        let figures = report["cycles"].as_f64().zip(report["host_seconds"].as_f64());
+        let (cycles, seconds) = figures.context("the report lacks its counts")?;
+        Ok(best.max(cycles / seconds / 1e6))
+    })
 }
