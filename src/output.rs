@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::ensure;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
@@ -19,6 +20,12 @@ pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
 /// Writes a line to standard error. If that fails there is nowhere to say so.
 pub fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A line on a terminal that says what a job is doing, and goes away with it.
+pub fn progress_line() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
+    ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// Whether anybody has read what was `printed`, for a job whose status or files still matter if not.

@@ -37,6 +37,7 @@ const BRANCH: u32 = 0xE700_0000;
 
 const NAME_BYTES: u32 = MAX_NAME_LENGTH as u32 + 1;
 const DESCRIPTOR_BYTES: u32 = 80;
+const KEY_OFFSET: u32 = 36;
 const CLIENT_COUNT_OFFSET: u32 = 48;
 /// The loader leaves this much room behind a module, less what aligns the next one.
 const SLACK_BYTES: u32 = 256;
@@ -86,11 +87,23 @@ pub struct BootArea {
 
 /// The name of the module whose body an existing boot area starts, if it can be told.
 pub fn top_module(boot_area: &[u8]) -> Option<&str> {
-    let address = boot_area.get(TOP_MODULE_ADDRESS as usize..)?.first_chunk()?;
-    let field =
-        boot_area.get(u32::from_le_bytes(*address) as usize..)?.get(..NAME_BYTES as usize)?;
-    let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;
-    (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(name)
+    linked_modules(boot_area).next().map(|(name, _)| name)
+}
+
+/// The names and keys of the modules in an existing boot area, from the top one down, as far as
+/// they can be told.
+pub fn linked_modules(boot_area: &[u8]) -> impl Iterator<Item = (&str, Key)> {
+    let word =
+        |address: u32| Some(u32::from_le_bytes(*boot_area.get(address as usize..)?.first_chunk()?));
+    let module = move |descriptor: u32| {
+        let field = boot_area.get(descriptor as usize..)?.get(..NAME_BYTES as usize)?;
+        let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_name.then_some((name, Key(word(descriptor + KEY_OFFSET)?)))
+    };
+    let next = move |descriptor: &u32| word(descriptor.checked_add(NAME_BYTES)?);
+    let descriptors = std::iter::successors(word(TOP_MODULE_ADDRESS), next).take(MAX_MODULES);
+    descriptors.take_while(|&descriptor| descriptor != 0).map_while(module)
 }
 
 /// Links `top` and all that it imports. `read` gives the bytes of a file such as `Kernel.rsc`.

@@ -3,6 +3,7 @@
 pub mod clipboard;
 mod disk;
 pub mod input;
+pub mod inspect;
 pub mod live;
 mod modules;
 pub mod rebuild;
@@ -12,6 +13,7 @@ pub mod serial;
 mod session;
 mod setup;
 mod trap;
+pub mod verify;
 
 pub use disk::LiveDisk;
 pub use modules::{LoadedModule, Location};

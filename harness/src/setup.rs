@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use risc5_emulator::{Config, Counts, Engine};
 
+use crate::SessionError;
+
 /// Makes a new engine. A job that boots several machines needs one for each.
 pub type EngineMaker = fn() -> Box<dyn Engine>;
 
@@ -31,6 +33,21 @@ impl Setup {
             engine: Rc::new(engine),
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
+        }
+    }
+
+    /// For a further machine of a job that has already done the work `spent`.
+    pub(crate) fn after(&self, spent: Counts) -> Setup {
+        Setup { max_cycles: self.max_cycles.saturating_sub(spent.cycles), ..self.clone() }
+    }
+
+    /// An error of such a machine, naming the limit of the whole job.
+    pub(crate) fn restate_limit(&self, error: SessionError) -> SessionError {
+        match error {
+            SessionError::Limit { location, .. } => {
+                SessionError::Limit { max_cycles: self.max_cycles, location }
+            }
+            other => other,
         }
     }
 }

@@ -21,6 +21,28 @@ pub(crate) fn instruction(number: u32) -> u32 {
     FORM | number << 4
 }
 
+/// The number of a trap instruction, if `word` is one.
+pub(crate) fn number(word: u32) -> Option<u32> {
+    (word & FORM_MASK == FORM).then_some(word >> 4 & MAX_NUMBER)
+}
+
+/// What a trap's number stands for.
+pub(crate) fn cause(number: u32) -> &'static str {
+    match number {
+        0 => "NEW",
+        1 => "index out of range",
+        2 => "type guard failed",
+        3 => "array or string too long to copy",
+        4 => "NIL dereference",
+        5 => "call of a NIL procedure",
+        6 => "divisor not positive",
+        7 => "assertion failed",
+        8 => "stack overflow",
+        9 => "no CASE label matches",
+        _ => "unknown cause",
+    }
+}
+
 /// A run-time check that failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trap {
@@ -41,8 +63,7 @@ impl Trap {
     pub(crate) fn just_taken(machine: &Machine) -> Option<Trap> {
         let address = machine.cpu.registers[LINK].wrapping_sub(4);
         let word = machine.ram.word(address);
-        let number = word >> 4 & MAX_NUMBER;
-        (word & FORM_MASK == FORM && number != 0).then(|| Trap {
+        number(word).filter(|&number| number != 0).map(|number| Trap {
             number,
             module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
             position: word >> 8 & 0xFFFF,
@@ -53,18 +74,7 @@ impl Trap {
 
     /// What the number stands for.
     pub fn cause(&self) -> &'static str {
-        match self.number {
-            1 => "index out of range",
-            2 => "type guard failed",
-            3 => "array or string too long to copy",
-            4 => "NIL dereference",
-            5 => "call of a NIL procedure",
-            6 => "divisor not positive",
-            7 => "assertion failed",
-            8 => "stack overflow",
-            9 => "no CASE label matches",
-            _ => "unknown cause",
-        }
+        cause(self.number)
     }
 }
 

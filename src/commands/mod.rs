@@ -5,8 +5,10 @@ mod batch;
 mod check;
 mod compile;
 mod disk;
+mod inspect;
 mod rebuild;
 mod run;
+mod verify;
 
 use crate::status::Status;
 
@@ -23,6 +25,10 @@ pub enum Command {
     Compile(compile::Args),
     /// Report the errors of Oberon sources
     Check(check::Args),
+    /// Check that the binaries on an image come from its sources, by diverse double-compiling
+    Verify(verify::Args),
+    /// Show an object file disassembled, or a symbol file as a definition
+    Inspect(inspect::Args),
     /// Make, read, change, check and compare disk images
     Disk(disk::Args),
     /// Run an assembly source or a flat memory image, with no ROM and no system
@@ -38,6 +44,8 @@ impl Command {
             Command::Rebuild(args) => args.run(),
             Command::Compile(args) => args.run(),
             Command::Check(args) => args.run(),
+            Command::Verify(args) => args.run(),
+            Command::Inspect(args) => args.run(),
             Command::Disk(args) => args.run(),
             Command::Bare(args) => args.run(),
         }

@@ -283,19 +283,11 @@ impl<'a> Reader<'a> {
         self.accept("a name", Self::byte, |byte| (byte == END && length > 0).then_some(name))
     }
 
-    /// Signed LEB128.
     fn number(&mut self) -> Result<i32, ReadError> {
-        let offset = self.offset;
-        let mut value = 0_i64;
-        for shift in (0..i32::BITS).step_by(7) {
-            let byte = self.byte()?;
-            value |= i64::from(byte & 0x7F) << shift;
-            if byte & 0x80 == 0 {
-                let sign = i64::from(byte & 0x40) << (shift + 1);
-                return Ok((value - sign) as i32);
-            }
-        }
-        Err(ReadError::Unexpected { expected: "a number of 32 bits", offset })
+        let (offset, mut rest) = (self.offset, &self.bytes[self.offset..]);
+        let number = leb128::read::signed(&mut rest).ok().and_then(|n| i32::try_from(n).ok());
+        self.offset = self.bytes.len() - rest.len();
+        number.ok_or(ReadError::Unexpected { expected: "a number of 32 bits", offset })
     }
 
     fn word(&mut self) -> Result<u32, ReadError> {

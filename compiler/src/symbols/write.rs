@@ -266,11 +266,6 @@ impl Writer<'_> {
     }
 }
 
-/// Signed LEB128.
-fn push_number(bytes: &mut Vec<u8>, mut value: i32) {
-    while !(-0x40..0x40).contains(&value) {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8 & 0x7F);
+fn push_number(bytes: &mut Vec<u8>, value: i32) {
+    leb128::write::signed(bytes, value.into()).expect("a vector takes any number of bytes");
 }

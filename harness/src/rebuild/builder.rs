@@ -1,6 +1,7 @@
 //! A running system that compiles, unloads, and tells what it wrote.
 
 use risc5_compiler::object::ObjectFile;
+use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image, text};
 
 use super::Compiler;
@@ -29,7 +30,7 @@ impl CompileFailure {
 }
 
 /// What came of a command to compile.
-pub(super) enum Compiled {
+pub(crate) enum Compiled {
     /// The guest wrote every sector of the object file while the command ran.
     Written,
     /// The compiler reported no error, but the object file is missing or older than the command.
@@ -37,7 +38,7 @@ pub(super) enum Compiled {
     Failed(CompileFailure),
 }
 
-pub(super) struct Builder {
+pub(crate) struct Builder {
     pub session: Session,
     pub compiler: Compiler,
 }
@@ -83,7 +84,7 @@ impl Builder {
     ) -> Result<(), DiskError> {
         let built = self.session.image();
         for module in modules {
-            for file in [ObjectFile::file_name(module), format!("{module}.smb")] {
+            for file in [ObjectFile::file_name(module), symbols::file_name(module)] {
                 let Some(contents) = read_if_present(&built, &file)? else { continue };
                 if read_if_present(target, &file)?.as_ref() != Some(&contents) {
                     target.write(&file, &contents)?;
@@ -101,6 +102,6 @@ fn first_error_line(log: &str, source: &[u8]) -> Option<usize> {
     Some(1 + source.iter().take(position).filter(|&&character| character == b'\r').count())
 }
 
-pub(super) fn read_if_present(image: &Image, name: &str) -> Result<Option<Vec<u8>>, DiskError> {
+pub(crate) fn read_if_present(image: &Image, name: &str) -> Result<Option<Vec<u8>>, DiskError> {
     image.find(name)?.map(|file| image.contents(&file)).transpose()
 }

@@ -1,9 +1,9 @@
 //! The first place where two generations differ, with what both hold around it.
 
-use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, Reference, WORD_BYTES};
-use risc5_emulator::asm::disassemble;
+use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, WORD_BYTES};
 
 use super::Generation;
+use crate::inspect::meaning;
 
 /// How many words are shown on each side of the first that differs.
 const CONTEXT_WORDS: usize = 4;
@@ -61,22 +61,11 @@ impl Divergence {
     }
 }
 
-/// A word of code. The link of a fixup chain is no instruction yet, so it shows what it refers to.
 fn instruction(object: &ObjectFile, fixups: &[Fixup], index: usize) -> Option<String> {
     let word = *object.code.get(index)?;
-    let mut references = fixups.iter().filter(|fixup| fixup.index == index);
-    let link = references.find_map(|fixup| match fixup.reference {
-        Reference::Call(export) => {
-            Some(format!("(call {} #{})", object.imports[export.import].name, export.number))
-        }
-        Reference::Data(export) | Reference::Procedure(export) => {
-            Some(format!("(base of {})", object.imports[export.import].name))
-        }
-        Reference::OwnData => Some(format!("(base of {})", object.name)),
-        Reference::OwnType(_) | Reference::Type(_) => None,
-    });
-    let meaning = link.unwrap_or_else(|| disassemble(word, (index * WORD) as u32));
-    Some(format!("{word:08X}  {meaning}"))
+    // The chain of types comes last, so a link in the code is found before one in the descriptors.
+    let link = fixups.iter().find(|fixup| fixup.index == index).map(|fixup| fixup.reference);
+    Some(format!("{word:08X}  {}", meaning(object, index, link, &[])))
 }
 
 /// Bytes in hexadecimal, and as characters where they can be printed.

@@ -50,7 +50,7 @@ fn evidence(evidence: &Evidence) -> Value {
     })
 }
 
-fn divergence(Divergence { module, position, rows }: Divergence) -> Value {
+pub(crate) fn divergence(Divergence { module, position, rows }: Divergence) -> Value {
     let rows = rows
         .iter()
         .map(|row| json!({ "offset": row.offset, "earlier": row.earlier, "later": row.later }));

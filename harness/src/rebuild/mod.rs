@@ -15,17 +15,17 @@
 //! | `system` | Every other module, the boot area, and the boot of the result |
 //! | `report`, `divergence`, `json` | What came of it |
 
-mod builder;
+pub(crate) mod builder;
 mod compiler;
 mod divergence;
 mod evidence;
 mod experiment;
 mod generation;
-mod json;
+pub(crate) mod json;
 mod probe;
 mod report;
 mod sabotage;
-mod sources;
+pub(crate) mod sources;
 mod system;
 
 use std::fmt;

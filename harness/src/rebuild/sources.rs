@@ -12,12 +12,12 @@ const SUFFIX: &str = ".Mod";
 /// The compiler itself provides this module.
 const PSEUDO_MODULE: &str = "SYSTEM";
 
-pub(super) fn source_name(module: &str) -> String {
+pub(crate) fn source_name(module: &str) -> String {
     format!("{module}{SUFFIX}")
 }
 
 /// The imports of every module `M` whose file `M.Mod` begins, comments aside, with `MODULE M`.
-pub(super) struct Sources(BTreeMap<String, Vec<String>>);
+pub(crate) struct Sources(BTreeMap<String, Vec<String>>);
 
 impl Sources {
     /// Finds the sources, and turns CR LF in them into CR. A compiler would count both characters
@@ -39,6 +39,11 @@ impl Sources {
 
     pub fn contains(&self, module: &str) -> bool {
         self.0.contains_key(module)
+    }
+
+    /// What the source of `module` imports, if there is one.
+    pub fn imports(&self, module: &str) -> Option<&[String]> {
+        self.0.get(module).map(Vec::as_slice)
     }
 
     /// `top` and what it imports outside `resident`, in an order in which they can be compiled.

@@ -8,7 +8,7 @@ use super::builder::{Compiled, read_if_present};
 use super::experiment::Experiment;
 use super::report::Stop;
 use super::{Check, CompileFailure, Module, Progress, Verdict, evidence};
-use crate::{Session, SessionError, Setup};
+use crate::{Session, SessionError};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.
 #[derive(Debug, Default)]
@@ -134,19 +134,11 @@ impl Experiment<'_> {
     /// Boots `result` on a second machine, within the cycles that the first has left over.
     fn boot_result(&mut self, result: &Image) -> Result<u32, SessionError> {
         (self.progress)(Progress::BootResult);
-        let max_cycles = self.setup.max_cycles;
-        let left = max_cycles.saturating_sub(self.builder.session.counts().cycles);
-        let setup = Setup { max_cycles: left, ..self.setup.clone() };
+        let setup = self.setup.after(self.builder.session.counts());
         let mut session = Session::power_up(result.clone(), &setup);
         let booted = session.finish_boot();
         self.report.counts += session.counts();
-        match booted {
-            Ok(()) => Ok(session.screen_crc32()),
-            Err(SessionError::Limit { location, .. }) => {
-                Err(SessionError::Limit { max_cycles, location })
-            }
-            Err(error) => Err(error),
-        }
+        booted.map(|()| session.screen_crc32()).map_err(|error| self.setup.restate_limit(error))
     }
 }
 

@@ -1,9 +1,10 @@
-//! The jobs that write an image: `new`, `put`, `rm`, `mv` and `recover`.
+//! The jobs that write an image: `new`, `put`, `rm`, `mv`, `link` and `recover`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
+use risc5_compiler::link;
 use risc5_disk_image::{DiskError, HostFile, Image, Kind};
 
 use super::{ConversionOption, report_damage};
@@ -110,6 +111,33 @@ impl Mv {
             }
             image.rename(&self.old, &self.new)
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Link {
+    /// The image to change
+    image: PathBuf,
+    /// The module whose body starts the system [default: that of the present boot area, or Modules]
+    #[arg(long, value_name = "MODULE")]
+    top: Option<String>,
+}
+
+impl Link {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let mut refusal = Ok(());
+        let status = update(&self.image, |image| {
+            // A boot area that is missing or damaged is just what this job replaces.
+            let old = image.boot_area().unwrap_or_default();
+            let top = self.top.as_deref().or(link::top_module(&old));
+            match link::link(top.unwrap_or(link::DEFAULT_TOP_MODULE), |file| image.read(file)) {
+                Ok(area) => image.write_boot_area(&area.bytes)?,
+                Err(error) => refusal = Err(error),
+            }
+            Ok(())
+        })?;
+        refusal.with_context(|| format!("cannot link {}", self.image.display()))?;
+        Ok(status)
     }
 }
 

@@ -33,6 +33,8 @@ enum Job {
     Rm(change::Rm),
     /// Rename a file
     Mv(change::Mv),
+    /// Write the boot area from the image's object files
+    Link(change::Link),
     /// Look for damage
     Check(look::Check),
     /// Finish a write that a kill has cut off, so that other emulators can use the image
@@ -52,6 +54,7 @@ impl Args {
             Job::Put(job) => job.run(),
             Job::Rm(job) => job.run(),
             Job::Mv(job) => job.run(),
+            Job::Link(job) => job.run(),
             Job::Check(job) => job.run(),
             Job::Recover(job) => job.run(),
             Job::Diff(job) => job.run(),

@@ -1,13 +1,12 @@
 //! `risc5 rebuild`: the fixed-point experiment.
 
-mod text;
+pub(super) mod text;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use risc5_disk_image::Image;
 use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
 
@@ -82,9 +81,7 @@ impl Args {
     fn experiment(&self, image: &Image) -> anyhow::Result<Report> {
         let setup = self.machine.setup()?;
         let options = Options { whole_system: self.all, sabotage: self.sabotage };
-        let line = ProgressBar::new_spinner()
-            .with_style(ProgressStyle::with_template("{spinner} {wide_msg}")?)
-            .with_finish(ProgressFinish::AndClear);
+        let line = output::progress_line();
         rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
             .with_context(|| format!("cannot rebuild {}", self.image.display()))
     }

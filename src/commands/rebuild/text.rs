@@ -5,6 +5,7 @@ use std::time::Duration;
 use console::style;
 use indicatif::HumanCount;
 use risc5_compiler::object::{Part, WORD_BYTES};
+use risc5_emulator::Counts;
 use risc5_harness::rebuild::{
     BootAreaChange, Check, CompileFailure, Divergence, Evidence, Halt, Report, Sabotage,
     SystemReport, Verdict,
@@ -12,7 +13,7 @@ use risc5_harness::rebuild::{
 
 use crate::output::hex;
 
-type Lines = Vec<String>;
+pub type Lines = Vec<String>;
 
 const NAMES_PER_LINE: usize = 6;
 /// The first errors of a module are the telling ones.
@@ -29,13 +30,18 @@ pub fn render(report: &Report, sabotage: Option<Sabotage>, elapsed: Duration) ->
         report.system.as_ref().map(system).unwrap_or_default(),
         conclusion(report, elapsed),
     ];
+    join(&sections)
+}
+
+/// The sections that have any lines, with an empty line between them.
+pub fn join(sections: &[Lines]) -> String {
     let lines = sections.iter().filter(|section| !section.is_empty()).map(|section| {
         section.iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>()
     });
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn heading(text: impl std::fmt::Display) -> String {
+pub fn heading(text: impl std::fmt::Display) -> String {
     style(text).bold().to_string()
 }
 
@@ -111,11 +117,18 @@ fn evidence(report: &Report) -> Lines {
     lines
 }
 
-fn divergence(report: &Report, Divergence { module, position, rows }: &Divergence) -> Lines {
+fn divergence(report: &Report, found: &Divergence) -> Lines {
     let last = report.generations.len() - 1;
+    side_by_side(found, [last - 1, last].map(|number| format!("generation {number}")))
+}
+
+/// Two forms of a module around their first difference, under a title each.
+pub fn side_by_side(
+    Divergence { module, position, rows }: &Divergence,
+    titles: [String; 2],
+) -> Lines {
     let (unit, size) =
         if position.part == Part::Code { ("word", WORD_BYTES as usize) } else { ("byte", 1) };
-    let titles = [last - 1, last].map(|number| format!("generation {number}"));
     let width = rows.iter().map(|row| row.earlier.len()).fold(titles[0].len(), usize::max);
     let place = format!("{unit} {} of its {}", position.offset / size, position.part);
 
@@ -145,10 +158,7 @@ fn system(system: &SystemReport) -> Lines {
         ("failed", &failed),
     ];
     for (label, modules) in lists {
-        let mut label = format!("{} {label}", modules.len());
-        for names in modules.chunks(NAMES_PER_LINE) {
-            lines.push(format!("  {:14} {}", std::mem::take(&mut label), names.join(" ")));
-        }
+        lines.extend(name_list(label, modules));
     }
     for failure in &system.failed {
         lines.push(format!("    {failure}"));
@@ -179,6 +189,13 @@ fn system(system: &SystemReport) -> Lines {
     lines
 }
 
+/// How many modules there are of a kind, and their names in rows.
+pub fn name_list(label: &str, modules: &[String]) -> Lines {
+    let mut label = format!("{} {label}", modules.len());
+    let row = |names: &[String]| format!("  {:14} {}", std::mem::take(&mut label), names.join(" "));
+    modules.chunks(NAMES_PER_LINE).map(row).collect()
+}
+
 fn log(failure: &CompileFailure) -> impl Iterator<Item = String> {
     let lines = failure.log.lines().map(str::trim).filter(|line| !line.is_empty());
     let omitted = lines.clone().count().saturating_sub(MAX_LOG_LINES);
@@ -196,13 +213,18 @@ fn conclusion(report: &Report, elapsed: Duration) -> Lines {
     if let Some(Halt::Compile { cause, .. }) = &report.halt {
         lines.extend(log(cause));
     }
-    lines.push(format!(
-        "  {} instructions and {} cycles, in {:.3} s on this host.",
-        HumanCount(report.counts.instructions),
-        HumanCount(report.counts.cycles),
-        elapsed.as_secs_f64(),
-    ));
+    lines.push(cost(report.counts, elapsed));
     lines
+}
+
+/// The last line of a report.
+pub fn cost(counts: Counts, elapsed: Duration) -> String {
+    format!(
+        "  {} instructions and {} cycles, in {:.3} s on this host.",
+        HumanCount(counts.instructions),
+        HumanCount(counts.cycles),
+        elapsed.as_secs_f64(),
+    )
 }
 
 fn reasons(report: &Report) -> Lines {

@@ -1,4 +1,4 @@
-//! `risc5 rebuild`, mostly on the wheel's image and on changed copies of it.
+//! `risc5 rebuild` and `risc5 verify`, mostly on the wheel's image and on changed copies of it.
 
 mod compiler;
 mod input;
@@ -42,18 +42,23 @@ impl Outcome {
 
 /// Runs the command on `bytes` as `in.dsk`, and checks the status and that the file is untouched.
 #[track_caller]
-fn rebuild_file(bytes: &[u8], options: &str, status: i32) -> Outcome {
+fn run_on_file(job: &str, bytes: &[u8], options: &str, status: i32) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("in.dsk");
     fs::write(&input, bytes).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    command.current_dir(&folder).args(["rebuild", "in.dsk"]).args(options.split_whitespace());
+    command.current_dir(&folder).args([job, "in.dsk"]).args(options.split_whitespace());
     let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert_eq!(output.status.code(), Some(status), "{stdout}{stderr}");
     assert!(fs::read(input).unwrap() == bytes, "the given image has changed");
     Outcome { folder, stdout, stderr }
+}
+
+#[track_caller]
+fn rebuild_file(bytes: &[u8], options: &str, status: i32) -> Outcome {
+    run_on_file("rebuild", bytes, options, status)
 }
 
 #[track_caller]

@@ -1,0 +1,8 @@
+//! Compiled files as people and programs read them.
+
+mod definition;
+mod listing;
+
+pub use definition::Definition;
+pub use listing::Listing;
+pub(crate) use listing::meaning;

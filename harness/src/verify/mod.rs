@@ -1,0 +1,172 @@
+//! Diverse double-compiling: do the binaries on an image come from its sources?
+//!
+//! The seed compiler builds a system from the image's sources. That *witness* has other code than
+//! the shipped system, but the same meaning, so its compiler must make exactly the shipped files.
+//! Whatever the shipped binaries do beyond their sources, they have no hand in this.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `witness` | The system that the seed builds |
+//! | `products` | What a running compiler makes of all sources |
+//! | `report` | What came of it |
+
+mod products;
+mod report;
+mod witness;
+
+use std::collections::{BTreeSet, HashSet};
+
+use risc5_compiler::link::{self, LinkError};
+use risc5_compiler::object::ObjectFile;
+use risc5_disk_image::{DiskError, Image};
+
+pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
+
+use crate::rebuild::builder::Builder;
+use crate::rebuild::sources::Sources;
+use crate::rebuild::{Compiler, RebuildError};
+use crate::{Session, SessionError, Setup};
+use products::{Binaries, Products};
+use witness::Witness;
+
+/// Why an image cannot be judged.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum VerifyError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error(transparent)]
+    Compiler(#[from] RebuildError),
+    #[error("the compiler needs {module}, and no shipped binary can stand in for it: {why}")]
+    NoStandIn { module: String, why: String },
+    #[error("the system that the seed has built cannot be linked: {0}")]
+    Link(#[from] LinkError),
+    #[error("the system that the seed has built fails: {0}")]
+    Witness(SessionError),
+}
+
+/// Judges `image`, and tells `progress` of each step.
+pub fn verify(
+    image: &Image,
+    setup: &Setup,
+    progress: &mut dyn FnMut(String),
+) -> Result<Report, VerifyError> {
+    let mut prepared = image.clone();
+    let sources = Sources::prepare(&mut prepared)?;
+    let compiler = Compiler::find(image)?;
+    // A boot area that cannot be read is one that does not match.
+    let boot_area = image.boot_area().unwrap_or_default();
+    let mut job = Job { prepared, sources, compiler, boot_area, setup, progress };
+
+    (job.progress)("Building a system with the seed".into());
+    let witness = Witness::build(&job)?;
+    let mut report = Report::default();
+    let stand_ins = witness.stand_ins.into_iter();
+    report.unverifiable.extend(stand_ins.map(|(module, why)| (module, Doubt::StandIn(why))));
+
+    let (rebuilt, ending) = job.rebuild_on(witness.image, "Rebuilding", &mut report);
+    match ending {
+        Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
+        other => other.map_err(VerifyError::Witness)?,
+    }
+    job.compare(&rebuilt, &mut report)?;
+    if report.limit.is_none() {
+        job.find_causes(&rebuilt.resident, &mut report)?;
+    }
+    Ok(report)
+}
+
+struct Job<'a> {
+    /// The given image, with CR for the line ends of its sources.
+    prepared: Image,
+    sources: Sources,
+    compiler: Compiler,
+    boot_area: Vec<u8>,
+    setup: &'a Setup,
+    progress: &'a mut dyn FnMut(String),
+}
+
+impl Job<'_> {
+    fn top_module(&self) -> &str {
+        link::top_module(&self.boot_area).unwrap_or(link::DEFAULT_TOP_MODULE)
+    }
+
+    /// Boots `image` and has it compile all sources, within the cycles that are left.
+    fn rebuild_on(
+        &mut self,
+        image: Image,
+        activity: &str,
+        report: &mut Report,
+    ) -> (Products, Result<(), SessionError>) {
+        let setup = self.setup.after(report.counts);
+        let mut builder =
+            Builder { session: Session::power_up(image, &setup), compiler: self.compiler };
+        let mut products = Products::default();
+        let ending = products.make(&mut builder, &self.sources.all(), &mut |step| {
+            (self.progress)(format!("{activity} {step}"));
+        });
+        report.counts += builder.session.counts();
+        (products, ending.map_err(|error| self.setup.restate_limit(error)))
+    }
+
+    fn compare(&self, rebuilt: &Products, report: &mut Report) -> Result<(), DiskError> {
+        let files = self.prepared.files()?;
+        let shipped: BTreeSet<&str> =
+            files.iter().filter_map(|f| Binaries::module(&f.name)).collect();
+        for module in shipped {
+            match rebuilt.get(module) {
+                _ if !self.sources.contains(module) => report.doubt(module, Doubt::NoSource),
+                Ok(built) => {
+                    report.judge(module, Binaries::read(&self.prepared, module)?.mismatch(built))
+                }
+                Err(doubt) => report.doubt(module, doubt),
+            }
+        }
+
+        let object = |file: &str| {
+            let built = Binaries::module(file).and_then(|module| rebuilt.get(module).ok());
+            built.and_then(|built| built.object.clone()).ok_or("it was not rebuilt")
+        };
+        match link::link(self.top_module(), object) {
+            Ok(area) => {
+                report.judge(BOOT_AREA, Mismatch::of(BOOT_AREA, &self.boot_area, &area.bytes))
+            }
+            Err(error) => report.doubt(BOOT_AREA, Doubt::Link(error)),
+        }
+        Ok(())
+    }
+
+    /// If the compiler is not what its source says, neither is what it has compiled. To tell those
+    /// files from the rest, the shipped compiler runs after all, when every comparison is over.
+    fn find_causes(
+        &mut self,
+        resident: &HashSet<String>,
+        report: &mut Report,
+    ) -> Result<(), DiskError> {
+        let compiler = self.sources.closure(self.compiler.module, resident).unwrap_or_default();
+        if !compiler.iter().any(|module| report.mismatched.contains_key(module)) {
+            return Ok(());
+        }
+        let (again, ending) = self.rebuild_on(self.prepared.clone(), "Seeking causes in", report);
+        // A shipped system that fails just leaves causes unknown.
+        report.limit = ending.err().filter(|error| matches!(error, SessionError::Limit { .. }));
+        for (module, mismatch) in &mut report.mismatched {
+            let Ok(built) = again.get(module) else { continue };
+            let is_reproduced = Binaries::read(&self.prepared, module)?.mismatch(built).is_none();
+            mismatch.cause = Some(if is_reproduced { Cause::Compiler } else { Cause::Own });
+        }
+
+        // Without a culprit that the shipped compiler itself disowns, the change passes itself on.
+        let parts = report.mismatched.iter_mut().filter(|(module, _)| compiler.contains(module));
+        let causes: Vec<&mut Option<Cause>> = parts.map(|(_, part)| &mut part.cause).collect();
+        if causes.iter().all(|cause| **cause == Some(Cause::Compiler)) {
+            causes.into_iter().for_each(|cause| *cause = Some(Cause::SelfReproducing));
+        }
+        Ok(())
+    }
+
+    /// The shipped object file of `module`, if there is a sound one.
+    fn shipped_object(&self, module: &str) -> Option<ObjectFile> {
+        ObjectFile::parse(&self.prepared.read(&ObjectFile::file_name(module)).ok()?).ok()
+    }
+}

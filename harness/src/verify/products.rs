@@ -1,0 +1,86 @@
+//! What a running compiler makes of all sources.
+
+use std::collections::{HashMap, HashSet};
+
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::symbols;
+use risc5_disk_image::{DiskError, Image};
+
+use super::{Doubt, Mismatch};
+use crate::SessionError;
+use crate::rebuild::Divergence;
+use crate::rebuild::builder::{Builder, Compiled, read_if_present};
+
+/// The files that a compiler writes for one module, as far as an image has them.
+pub struct Binaries {
+    module: String,
+    pub object: Option<Vec<u8>>,
+    pub symbols: Option<Vec<u8>>,
+}
+
+impl Binaries {
+    /// The module that `file` is a binary of, if it is one.
+    pub fn module(file: &str) -> Option<&str> {
+        file.strip_suffix(".rsc").or(file.strip_suffix(".smb"))
+    }
+
+    pub fn read(image: &Image, module: &str) -> Result<Binaries, DiskError> {
+        Ok(Binaries {
+            module: module.to_owned(),
+            object: read_if_present(image, &ObjectFile::file_name(module))?,
+            symbols: read_if_present(image, &symbols::file_name(module))?,
+        })
+    }
+
+    /// The first of these files that has come out otherwise in `built`.
+    pub fn mismatch(&self, built: &Binaries) -> Option<Mismatch> {
+        let differ = |file: String, shipped: &Option<Vec<u8>>, built: &Option<Vec<u8>>| {
+            Mismatch::of(&file, shipped.as_ref()?, built.as_deref().unwrap_or_default())
+        };
+        match differ(ObjectFile::file_name(&self.module), &self.object, &built.object) {
+            Some(mismatch) => Some(Mismatch { divergence: self.divergence(built), ..mismatch }),
+            None => differ(symbols::file_name(&self.module), &self.symbols, &built.symbols),
+        }
+    }
+
+    fn divergence(&self, built: &Binaries) -> Option<Divergence> {
+        let parse = |files: &Binaries| ObjectFile::parse(files.object.as_ref()?).ok();
+        Divergence::of_objects(&parse(self)?, &parse(built)?)
+    }
+}
+
+#[derive(Default)]
+pub struct Products {
+    modules: HashMap<String, Result<Binaries, Doubt>>,
+    /// The modules that the system loaded as it booted.
+    pub resident: HashSet<String>,
+}
+
+impl Products {
+    /// Boots and compiles. The first command loads the compiler, and it stays as it is in memory
+    /// while its files are replaced. What was made before an error is kept.
+    pub fn make(
+        &mut self,
+        builder: &mut Builder,
+        modules: &[String],
+        progress: &mut dyn FnMut(String),
+    ) -> Result<(), SessionError> {
+        builder.session.finish_boot()?;
+        builder.session.take_log();
+        self.resident = builder.session.modules().into_iter().map(|module| module.name).collect();
+        for (done, module) in modules.iter().enumerate() {
+            progress(format!("{module} ({} of {})", done + 1, modules.len()));
+            let product = match builder.compile(module)? {
+                Compiled::Written => Ok(Binaries::read(&builder.session.image(), module)?),
+                Compiled::NotWritten => Err(Doubt::NotWritten),
+                Compiled::Failed(failure) => Err(Doubt::Compile(failure)),
+            };
+            self.modules.insert(module.clone(), product);
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, module: &str) -> Result<&Binaries, Doubt> {
+        self.modules.get(module).ok_or(Doubt::NotReached)?.as_ref().map_err(Doubt::clone)
+    }
+}

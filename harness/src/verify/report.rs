@@ -1,0 +1,148 @@
+//! What came of the comparison, and the verdict that follows from it.
+
+use std::collections::BTreeMap;
+
+use risc5_compiler::link::LinkError;
+use risc5_emulator::Counts;
+use serde_json::{Value, json};
+
+use crate::SessionError;
+use crate::rebuild::{self, CompileFailure, Divergence};
+
+/// What the boot area is called among the modules.
+pub const BOOT_AREA: &str = "boot area";
+
+/// All that was found, by module name. A stand-in that differs is both mismatched and unverifiable.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// The modules whose shipped files are what their sources give.
+    pub verified: Vec<String>,
+    /// Those with a shipped file that is not.
+    pub mismatched: BTreeMap<String, Mismatch>,
+    /// Those for which it cannot be told.
+    pub unverifiable: BTreeMap<String, Doubt>,
+    /// Where the guest was, if it ran out of cycles.
+    pub limit: Option<SessionError>,
+    /// The work of all machines.
+    pub counts: Counts,
+}
+
+/// A shipped file that differs from the rebuilt one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    /// Its name.
+    pub file: String,
+    /// The first byte that differs.
+    pub offset: usize,
+    /// For a readable object file, the shipped and the rebuilt words around the first difference.
+    pub divergence: Option<Divergence>,
+    /// Sought only if a module of the compiler is mismatched.
+    pub cause: Option<Cause>,
+}
+
+/// What the shipped compiler has to do with a mismatch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// It does not make this file from the source either.
+    Own,
+    /// It makes exactly this file from the source, so the mismatch follows from one in the compiler.
+    Compiler,
+    /// This is a part of it, and it makes all its parts again from sources that say otherwise.
+    SelfReproducing,
+}
+
+/// Why a module cannot be verified.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum Doubt {
+    #[error("it has no source")]
+    NoSource,
+    #[error("the shipped binary had to run, because {0}")]
+    StandIn(String),
+    #[error(transparent)]
+    Compile(CompileFailure),
+    #[error("the compiler did not write its object file")]
+    NotWritten,
+    #[error(transparent)]
+    Link(LinkError),
+    #[error("the run ended before it was rebuilt")]
+    NotReached,
+}
+
+impl Mismatch {
+    pub(super) fn of(file: &str, shipped: &[u8], built: &[u8]) -> Option<Mismatch> {
+        let offset = shipped.iter().zip(built).take_while(|(a, b)| a == b).count();
+        (shipped != built).then(|| Mismatch {
+            file: file.into(),
+            offset,
+            divergence: None,
+            cause: None,
+        })
+    }
+}
+
+impl Cause {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Cause::Own => "own",
+            Cause::Compiler => "compiler",
+            Cause::SelfReproducing => "self-reproducing",
+        }
+    }
+}
+
+impl Report {
+    /// Whether every binary on the image comes from its source.
+    pub fn is_verified(&self) -> bool {
+        self.mismatched.is_empty() && self.unverifiable.is_empty()
+    }
+
+    /// The verdict's name.
+    pub fn verdict(&self) -> &'static str {
+        if self.is_verified() { "verified" } else { "mismatch" }
+    }
+
+    /// The mismatched modules that the shipped compiler is to blame for.
+    pub fn follow_from_compiler(&self) -> Vec<String> {
+        let following = self.mismatched.iter().filter(|(_, m)| m.cause == Some(Cause::Compiler));
+        following.map(|(module, _)| module.clone()).collect()
+    }
+
+    /// One object with all findings. The counts are left to the caller, who knows the host's time.
+    pub fn to_json(&self) -> Value {
+        let mismatches = self.mismatched.iter().map(|(module, mismatch)| {
+            json!({
+                "module": module,
+                "file": mismatch.file,
+                "offset": mismatch.offset,
+                "cause": mismatch.cause.map(Cause::name),
+                "divergence": mismatch.divergence.clone().map(rebuild::json::divergence),
+            })
+        });
+        let doubts = self.unverifiable.iter();
+        let doubts =
+            doubts.map(|(module, doubt)| json!({ "module": module, "message": doubt.to_string() }));
+        json!({
+            "verdict": self.verdict(),
+            "mismatched": self.mismatched.keys().collect::<Vec<_>>(),
+            "unverifiable": self.unverifiable.keys().collect::<Vec<_>>(),
+            "verified": self.verified,
+            "follow_from_compiler": self.follow_from_compiler(),
+            "mismatches": mismatches.collect::<Value>(),
+            "doubts": doubts.collect::<Value>(),
+        })
+    }
+
+    pub(super) fn judge(&mut self, module: &str, mismatch: Option<Mismatch>) {
+        match mismatch {
+            Some(mismatch) => _ = self.mismatched.insert(module.to_owned(), mismatch),
+            None if self.unverifiable.contains_key(module) => {}
+            None => self.verified.push(module.to_owned()),
+        }
+    }
+
+    pub(super) fn doubt(&mut self, module: &str, doubt: Doubt) {
+        self.unverifiable.entry(module.to_owned()).or_insert(doubt);
+    }
+}

@@ -1,0 +1,76 @@
+//! `risc5 inspect`: an object file disassembled, or a symbol file as a definition.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::symbols;
+use risc5_disk_image::Image;
+use risc5_harness::inspect::{Definition, Listing};
+
+use crate::output;
+use crate::status::Status;
+
+/// The arguments of `risc5 inspect`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .rsc or .smb file; symbol files and the source beside it give names and lines
+    file: PathBuf,
+    /// Take the file, and those beside it, from this disk image
+    #[arg(long, value_name = "IMAGE")]
+    from: Option<PathBuf>,
+    /// Also take the names of imported things from the symbol files of this disk image
+    #[arg(long, value_name = "IMAGE")]
+    against: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let from = self.from.as_ref().map(Image::open).transpose()?;
+        let against = self.against.as_ref().map(Image::open).transpose()?;
+        let read = |path: &PathBuf| match &from {
+            Some(image) => Ok(image.read(&path.to_string_lossy())?),
+            None => fs::read(path).with_context(|| format!("cannot read {}", path.display())),
+        };
+        let find = |name: &str| {
+            let library = against.as_ref().filter(|_| name.ends_with(".smb"));
+            read(&self.file.with_file_name(name)).ok().or_else(|| library?.read(name).ok())
+        };
+
+        let shown = self.file.display();
+        match self.file.extension().and_then(|extension| extension.to_str()) {
+            Some("smb") => {
+                let interface = symbols::read(&read(&self.file)?);
+                let interface =
+                    interface.with_context(|| format!("{shown} is no sound symbol file"))?;
+                let definition = Definition::new(&interface);
+                self.print(&definition, || definition.to_json())?;
+                Ok(Status::Holds)
+            }
+            Some("rsc") => {
+                let object = ObjectFile::parse(&read(&self.file)?);
+                let object = object.with_context(|| format!("{shown} is no sound object file"))?;
+                let listing = Listing::new(&object, find);
+                output::was_read(self.print(&listing, || listing.to_json()))?;
+                for damage in &listing.damage {
+                    output::note(format_args!("error: {shown} is damaged: {damage}"));
+                }
+                Ok(if listing.damage.is_empty() { Status::Holds } else { Status::Fails })
+            }
+            _ => bail!("{shown} is neither an object file (.rsc) nor a symbol file (.smb)"),
+        }
+    }
+
+    fn print(
+        &self,
+        text: &impl ToString,
+        json: impl FnOnce() -> serde_json::Value,
+    ) -> std::io::Result<()> {
+        if self.json { output::print_json(&json()) } else { output::print(text.to_string()) }
+    }
+}
