@@ -20,15 +20,14 @@ impl RtlOptions {
     pub fn setup(&self) -> anyhow::Result<Setup> {
         let (lockstep, path) = (self.lockstep, self.waves.clone());
         let cycles = self.waves_cycles.clone();
-        let on_fault = if self.json.0 { report_as_json } else { report };
         let machines = Cell::new(0);
         let engine = move || -> Box<dyn Engine> {
             machines.set(machines.get() + 1);
             let hardware = match &path {
                 Some(path) => {
-                    Hardware::with_waves(create_waves(path, machines.get(), &cycles), on_fault)
+                    Hardware::with_waves(create_waves(path, machines.get(), &cycles), report)
                 }
-                None => Hardware::new(on_fault),
+                None => Hardware::new(report),
             };
             if lockstep { Box::new(Lockstep::new(hardware)) } else { Box::new(hardware) }
         };
@@ -45,13 +44,12 @@ fn create_waves(path: &Path, machine: u32, cycles: &Range<u64>) -> Waves {
     })
 }
 
+/// Ends the program. A fault can strike deep within any subcommand, whose options are out of reach.
 fn report(fault: &Fault) -> ! {
+    if std::env::args_os().any(|argument| argument == "--json") {
+        // The status stands even if nobody reads the output.
+        _ = output::print_json(&json!({ "engine": "rtl", "fault": fault.to_string() }));
+    }
     eprintln!("error: {fault}");
     process::exit(Status::Fails as i32)
-}
-
-fn report_as_json(fault: &Fault) -> ! {
-    // The status stands even if nobody reads the output.
-    _ = output::print_json(&json!({ "engine": "rtl", "fault": fault.to_string() }));
-    report(fault)
 }

@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use clap::{ArgMatches, Command};
 
 /// How to watch the Verilog at work.
 #[derive(clap::Args)]
@@ -23,31 +22,6 @@ pub struct RtlOptions {
     #[arg(long, value_name = "FROM..TO", value_parser = cycle_range)]
     #[arg(default_value = "0..10000", requires = "waves")]
     waves_cycles: Range<u64>,
-    #[command(flatten)]
-    json: WantsJson,
-}
-
-/// Whether the subcommand has an option `--json` of its own, and it was given.
-struct WantsJson(#[cfg_attr(not(feature = "rtl"), expect(dead_code))] bool);
-
-impl clap::FromArgMatches for WantsJson {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<WantsJson, clap::Error> {
-        Ok(WantsJson(matches!(matches.try_get_one("json"), Ok(Some(true)))))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        WantsJson::from_arg_matches(matches).map(|wants| *self = wants)
-    }
-}
-
-impl clap::Args for WantsJson {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
 }
 
 /// The ending keeps a slip of the hand from writing over an image or a source.

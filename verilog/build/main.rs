@@ -67,7 +67,9 @@ impl Model {
         }
         let mut command = Command::new("verilator");
         command.current_dir(sources).arg("--Mdir").arg(folder);
-        command.args(["--cc", "-O3", "--x-assign", "fast", "--x-initial", "fast"]);
+        // One build takes each x for a one, to show that no result relies on its being zero.
+        let unknown = if has_feature("mutants") { "1" } else { "fast" };
+        command.args(["--cc", "-O3", "--x-assign", unknown, "--x-initial", "fast"]);
         // Warnings are the business of `cargo xtask lint`, and differ between versions.
         command.args(["-Wno-fatal", "--timescale", "1ns/1ns", "--prefix", &format!("V{name}")]);
         command.args(FOLDERS.iter().flat_map(|folder| ["-y", folder]));

@@ -8,8 +8,10 @@ module core_speed (
   reg [31:0] memory[0:16383];
   initial $readmemh("program.hex", memory);
 
-  reg [3:0] cycle_q = 4'd0;
-  reg       rst_q = 1'b1;
+  reg [3:0] cycle_q;
+  reg       rst_q;
+  initial cycle_q = 4'd0;
+  initial rst_q = 1'b1;
   initial digest_o = 32'd0;
 
   // The memory is mirrored, and the program stores whole words.

@@ -22,8 +22,10 @@ module ulx3s_clocks (
     .CLKOP(bit_clk_o), .CLKOS(pixel_clk_o), .CLKOS2(clk_o), .LOCK(locked)
   );
 
-  reg [1:0] locked_q = 2'b00;
-  reg [4:0] steady_q = 5'd0;  // cycles since then
+  reg [1:0] locked_q;
+  reg [4:0] steady_q;  // cycles since then
+  initial locked_q = 2'b00;
+  initial steady_q = 5'd0;
 
   assign power_on_o = !steady_q[4];
 

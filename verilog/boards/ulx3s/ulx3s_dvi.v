@@ -41,7 +41,8 @@ module ulx3s_dvi (
     end
   end
 
-  reg [1:0] running_q = 2'b00;
+  reg [1:0] running_q;
+  initial running_q = 2'b00;
   always @(posedge bit_clk_i) running_q <= {running_q[0], running_i};
 
   wire [39:0] symbols = {CLOCK_SYMBOL, others_q, others_q, blue_q};

@@ -58,8 +58,9 @@ module risc5_machine #(
   reg [7:0] leds_q;
   reg       serial_fast_q;
   reg [3:0] spi_control_q;
-  reg [7:0] gpio_q = 8'd0;
+  reg [7:0] gpio_q;
   reg [7:0] gpio_direction_q;
+  initial gpio_q = 8'd0;
 
   wire [23:0] address;
   wire        load;

@@ -13,12 +13,14 @@ module risc5_ps2_receiver (
   output reg        valid_o,
   output wire [7:0] byte_o
 );
-  reg [7:0]  clock_q = 8'hFF;  // the last levels, of which the newest two are still settling
+  reg [7:0]  clock_q;  // the last levels, of which the newest two are still settling
   reg [1:0]  data_q;
-  reg        level_q = 1'b1;   // of the clock, without glitches
+  reg        level_q;  // of the clock, without glitches
   reg [9:0]  bits_q;
   reg [3:0]  count_q;
   reg [13:0] pause_q;
+  initial clock_q = 8'hFF;
+  initial level_q = 1'b1;
 
   assign falls_o = level_q && clock_q[7:2] == 6'd0;
   assign byte_o = bits_q[7:0];

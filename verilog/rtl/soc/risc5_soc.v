@@ -54,8 +54,10 @@ module risc5_soc #(
   reg [3:0]  buttons_q;
   reg [19:0] button_timer_q;
   reg        pressed_q;
-  reg        power_on_q = 1'b1;
-  reg        rst_q = 1'b1;
+  reg        power_on_q;
+  reg        rst_q;
+  initial power_on_q = 1'b1;
+  initial rst_q = 1'b1;
 
   always @(posedge clk_i) begin
     {switches_q, gpio_q, buttons_q, settling_q} <= {settling_q, switches_i, gpio_i, buttons_i};

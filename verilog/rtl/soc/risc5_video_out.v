@@ -25,18 +25,21 @@ module risc5_video_out (
   localparam [9:0] LAST_LINE = 10'd801;
 
   reg [31:0] word_q;
-  reg        begun_q = 1'b0;  // high in each frame's second cycle
-  reg        rst_q = 1'b1;
+  reg        begun_q;  // high in each frame's second cycle
+  reg        rst_q;
+  initial begun_q = 1'b0;
+  initial rst_q = 1'b1;
 
   always @(posedge clk_i) begin
     if (fetch_i) word_q <= word_i ^ {32{inverse_i}};
     {rst_q, begun_q} <= {rst_i, frame_start_i && !rst_i};
   end
 
-  reg [3:0]  crossing_q = 4'd0;  // rst_q and begun_q, each through two registers
+  reg [3:0]  crossing_q;  // rst_q and begun_q, each through two registers
   reg [10:0] pixel_q;
   reg [9:0]  line_q;
   reg [31:0] pixels_q;
+  initial crossing_q = 4'd0;
   initial running_o = 1'b0;
 
   always @(posedge pixel_clk_i) begin

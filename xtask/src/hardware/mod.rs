@@ -6,7 +6,7 @@ mod mutants;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use risc5_emulator::{Layout, rom};
 use test_support::workspace;
 
@@ -87,7 +87,11 @@ fn lint() -> anyhow::Result<()> {
             "verilator --lint-only -Wall {LIBRARIES} verilog/sim/waivers.vlt verilog/sim/{bench}"
         ))?;
     }
-    run(&format!("iverilog -g2012 -Wall -t null {LIBRARIES} verilog/sim/board_bench.sv"))?;
+    // Icarus has no option that makes its warnings count.
+    let line = format!("iverilog -g2012 -Wall -t null {LIBRARIES} verilog/sim/board_bench.sv");
+    let output = command(&line).output()?;
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success() && complaints.is_empty(), "`{line}` says:\n{complaints}");
     yosys(&format!(
         "{}; read_verilog -lib +/ecp5/cells_bb.v; hierarchy -check -top ulx3s_top; proc; check -assert",
         read_board()?
