@@ -1,0 +1,6 @@
+(* Only arrays are indexed. *)
+MODULE IndexOfScalar;
+  VAR i: INTEGER;
+BEGIN
+  i[0] := 0  (* error array *)
+END IndexOfScalar.

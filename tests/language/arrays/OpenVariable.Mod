@@ -1,0 +1,4 @@
+(* Only parameters are open arrays. *)
+MODULE OpenVariable;
+  VAR values: ARRAY OF INTEGER;  (* error length *)
+END OpenVariable.

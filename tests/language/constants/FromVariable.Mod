@@ -1,0 +1,8 @@
+(* A constant cannot depend on a variable. *)
+MODULE FromVariable;
+  VAR i: INTEGER;
+
+  PROCEDURE Run;
+    CONST Next = i + 1;  (* error constant *)
+  END Run;
+END FromVariable.

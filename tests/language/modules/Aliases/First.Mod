@@ -1,0 +1,3 @@
+MODULE First;
+  CONST Number* = 1;
+END First.

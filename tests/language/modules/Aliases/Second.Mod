@@ -1,0 +1,3 @@
+MODULE Second;
+  CONST Number* = 2;
+END Second.

@@ -1,0 +1,6 @@
+MODULE Origin;
+  IMPORT Points;
+  VAR point*: Points.Point;
+BEGIN
+  point.x := 4
+END Origin.

@@ -1,0 +1,3 @@
+MODULE Points;
+  TYPE Point* = RECORD x*: INTEGER END;
+END Points.

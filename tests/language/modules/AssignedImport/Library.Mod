@@ -1,0 +1,3 @@
+MODULE Library;
+  VAR count*: INTEGER;
+END Library.

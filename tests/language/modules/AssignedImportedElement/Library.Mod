@@ -1,0 +1,3 @@
+MODULE Library;
+  VAR counts*: ARRAY 2 OF INTEGER;
+END Library.

@@ -1,0 +1,5 @@
+MODULE Left;
+  IMPORT Bottom;
+BEGIN
+  Bottom.Note(2)
+END Left.

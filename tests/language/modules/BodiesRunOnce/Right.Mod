@@ -1,0 +1,5 @@
+MODULE Right;
+  IMPORT Bottom, Left;
+BEGIN
+  Bottom.Note(3)
+END Right.

@@ -1,0 +1,3 @@
+MODULE Library;
+  TYPE Box* = RECORD secret: INTEGER END;
+END Library.

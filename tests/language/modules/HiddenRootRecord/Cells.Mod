@@ -1,0 +1,5 @@
+MODULE Cells;
+  TYPE
+    Cell* = POINTER TO CellDesc;
+    CellDesc = RECORD value*: INTEGER END;
+END Cells.

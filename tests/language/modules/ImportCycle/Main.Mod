@@ -1,0 +1,4 @@
+(* Modules cannot import each other. *)
+MODULE Main;
+  IMPORT Other;
+END Main.

@@ -1,0 +1,3 @@
+MODULE Other;
+  IMPORT Main;  (* error cycle *)
+END Other.

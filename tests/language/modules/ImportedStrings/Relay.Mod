@@ -1,0 +1,4 @@
+MODULE Relay;
+  IMPORT Words;
+  CONST Again* = Words.World;
+END Relay.

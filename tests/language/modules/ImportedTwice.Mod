@@ -1,0 +1,4 @@
+(* An import declares a name. *)
+MODULE ImportedTwice;
+  IMPORT Show, Show;  (* error Show *)
+END ImportedTwice.

@@ -1,0 +1,4 @@
+(* A module cannot import itself. *)
+MODULE ImportsItself;
+  IMPORT ImportsItself;  (* error itself *)
+END ImportsItself.

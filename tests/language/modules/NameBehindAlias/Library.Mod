@@ -1,0 +1,3 @@
+MODULE Library;
+  CONST Limit* = 1;
+END Library.

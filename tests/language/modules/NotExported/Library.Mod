@@ -1,0 +1,3 @@
+MODULE Library;
+  VAR hidden: INTEGER;
+END Library.

@@ -1,0 +1,4 @@
+MODULE Library;
+  TYPE Box* = RECORD END;
+  VAR box*: Box;
+END Library.

@@ -1,0 +1,7 @@
+(* An imported name needs its module. *)
+MODULE Main;
+  IMPORT Library;
+  VAR i: INTEGER;
+BEGIN
+  i := Limit  (* error Limit *)
+END Main.

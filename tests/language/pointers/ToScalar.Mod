@@ -1,0 +1,4 @@
+(* A pointer points to a record. *)
+MODULE ToScalar;
+  TYPE Reference = POINTER TO INTEGER;  (* error record *)
+END ToScalar.

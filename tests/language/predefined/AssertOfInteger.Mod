@@ -1,0 +1,5 @@
+(* ASSERT takes a BOOLEAN. *)
+MODULE AssertOfInteger;
+BEGIN
+  ASSERT(1)  (* error BOOLEAN *)
+END AssertOfInteger.

@@ -1,0 +1,6 @@
+(* PACK takes a REAL. *)
+MODULE PackOfInteger;
+  VAR i: INTEGER;
+BEGIN
+  PACK(i, 1)  (* error REAL *)
+END PackOfInteger.

@@ -1,0 +1,9 @@
+(* A declared procedure is no variable. *)
+MODULE AssignedProcedure;
+
+  PROCEDURE Run;
+  END Run;
+
+BEGIN
+  Run := NIL  (* error procedure *)
+END AssignedProcedure.

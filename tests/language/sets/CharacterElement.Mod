@@ -1,0 +1,8 @@
+(* Elements are integers. *)
+MODULE CharacterElement;
+  VAR
+    ch: CHAR;
+    s: SET;
+BEGIN
+  s := {ch}  (* error INTEGER *)
+END CharacterElement.

@@ -1,0 +1,6 @@
+(* Characters are not numbers. *)
+MODULE CharacterArithmetic;
+  VAR ch: CHAR;
+BEGIN
+  ch := ch + 1  (* error CHAR *)
+END CharacterArithmetic.

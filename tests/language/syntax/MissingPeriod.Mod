@@ -1,0 +1,3 @@
+(* A module ends with a period. *)
+MODULE MissingPeriod;
+END MissingPeriod  (* error . *)

@@ -1,0 +1,3 @@
+(* The name after END repeats that of the module. *)
+MODULE WrongModuleName;
+END Another.  (* error WrongModuleName *)

@@ -1,0 +1,9 @@
+(* An interrupt procedure cannot be called. *)
+MODULE InterruptCalled;
+
+  PROCEDURE* Tick;
+  END Tick;
+
+BEGIN
+  Tick  (* error interrupt *)
+END InterruptCalled.

@@ -1,0 +1,6 @@
+(* An interrupt procedure has no parameters. *)
+MODULE InterruptWithParameter;
+
+  PROCEDURE* Tick(n: INTEGER);  (* error interrupt *)
+  END Tick;
+END InterruptWithParameter.

@@ -1,0 +1,111 @@
+//! Which compilers the suite tries, and on which systems. Nothing else in the suite knows.
+
+use std::sync::LazyLock;
+
+use anyhow::bail;
+use risc5_compiler::build::{Found, build};
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::syntax::Source;
+use risc5_disk_image::Image;
+use risc5_emulator::fastest_engine;
+use risc5_harness::{Failure, Session, Setup};
+
+use crate::case::Module;
+use crate::expectation::{Behaviour, Place};
+
+/// Every test runs on each of these.
+pub const TARGETS: &[Target] =
+    &[Target { name: "seed", compile: compile_with_seed, run: run_on_wheel }];
+
+/// A compiler and a system that loads its output.
+pub struct Target {
+    /// The first part of the tests' names.
+    pub name: &'static str,
+    /// Compiles a test's modules and the support modules that they import.
+    pub compile: fn(&[Module]) -> anyhow::Result<Compiled>,
+    /// Loads the named module into a fresh system.
+    pub run: fn(&[ObjectFile], &str) -> anyhow::Result<Behaviour>,
+}
+
+/// A compiler's answer.
+pub enum Compiled {
+    Objects(Vec<ObjectFile>),
+    /// `report` is what a user would see.
+    Errors {
+        errors: Vec<Error>,
+        report: String,
+    },
+}
+
+/// A compile error.
+pub struct Error {
+    pub place: Place,
+    /// The message with its hints, but without the quoted source.
+    pub text: String,
+}
+
+const SUPPORT: [(&str, &str); 2] =
+    [("Show", include_str!("support/Show.Mod")), ("Out", include_str!("support/Out.Mod"))];
+
+/// Enough for the boot and any test, so that an endless loop fails soon.
+const MAX_CYCLES: u64 = 500_000_000;
+/// The word that the stack check compares with. A stock system leaves it at 0.
+const STACK_LIMIT_ADDRESS: u32 = 28;
+/// The stack of 32 KiB, less a margin of 8 KiB for frames that are not checked.
+const CHECKED_STACK_BYTES: u32 = 24 * 1024;
+
+static WHEEL: LazyLock<Image> = LazyLock::new(|| Image::open(test_support::wheel()).unwrap());
+
+fn compile_with_seed(modules: &[Module]) -> anyhow::Result<Compiled> {
+    let source = |name: &str, text: &str| Source::new(format!("{name}.Mod"), text);
+    let library = |module: &str| {
+        if let Some((_, text)) = SUPPORT.iter().find(|(name, _)| *name == module) {
+            return Ok(Some(Found::Source(source(module, text).unwrap())));
+        }
+        let name = format!("{module}.smb");
+        Ok(WHEEL.read(&name).ok().map(|bytes| Found::Symbols { name, bytes }))
+    };
+    let sources = modules.iter().map(|module| source(&module.name, &module.text));
+    let built = build(sources.collect::<Result<_, _>>()?, library);
+    if built.succeeded() {
+        let outputs = built.units.into_iter().filter_map(|unit| unit.output);
+        return Ok(Compiled::Objects(outputs.map(|output| output.object).collect()));
+    }
+    let (mut errors, mut report) = (Vec::new(), String::new());
+    for unit in built.units {
+        for error in unit.diagnostics.into_iter().filter(|it| it.is_error()) {
+            report += &error.render(&unit.source, false);
+            let module = unit.source.name().trim_end_matches(".Mod").to_owned();
+            let place = Place { module, line: error.span.line as usize };
+            let words = [Some(error.message), error.label, error.help].into_iter().flatten();
+            errors.push(Error { place, text: words.collect::<Vec<_>>().join("\n") });
+        }
+    }
+    Ok(Compiled::Errors { errors, report })
+}
+
+fn run_on_wheel(objects: &[ObjectFile], main: &str) -> anyhow::Result<Behaviour> {
+    let mut image = WHEEL.clone();
+    for object in objects {
+        image.write(&ObjectFile::file_name(&object.name), &object.to_bytes())?;
+    }
+    let setup = Setup { max_cycles: MAX_CYCLES, ..Setup::new(fastest_engine) };
+    let mut session = Session::boot(image, &setup)?;
+    let limit = setup.config.layout.stack_top() - CHECKED_STACK_BYTES;
+    session.machine_mut().ram.set_word(STACK_LIMIT_ADDRESS, limit);
+    session.take_log();
+
+    let outcome = session.load_module(main)?;
+    let mut output: Vec<String> = outcome.log.lines().map(str::to_owned).collect();
+    let trap = match outcome.failure {
+        None => None,
+        Some(Failure::Trap(trap)) => {
+            // The system's own report: a line break, then a line of text.
+            output.truncate(output.len().saturating_sub(2));
+            let module = trap.module.unwrap_or_default();
+            Some((trap.number, Place { module, line: trap.position as usize }))
+        }
+        Some(failure) => bail!("{main} did not run: {failure}"),
+    };
+    Ok(Behaviour { output, trap })
+}

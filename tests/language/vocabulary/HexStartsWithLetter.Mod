@@ -1,0 +1,6 @@
+(* A number starts with a digit, so this is a name. *)
+MODULE HexStartsWithLetter;
+  VAR i: INTEGER;
+BEGIN
+  i := FFH  (* error FFH *)
+END HexStartsWithLetter.
