@@ -53,12 +53,12 @@ module risc5_long_unit (
   reg [31:0] low_q;
   reg [31:0] operand_q;   // to be added to high_q
   reg [1:0]  carries_q;   // likewise: bit 1 if sticky_q, else bit 0
-  reg [1:0]  watches_q;   // rounding depends on the sum's sign, or on whether it is 2 or more
   reg        doubles_q;   // high_q is shifted left before that
   reg        negated_q;   // DIV works on -B; FAD has negated its sum
   reg        round_q;     // one is added to the quotient
   reg        sticky_q;    // FAD has shifted out a one beyond its guard bit
   reg [1:0]  guards_q;    // the guard bit of its sum, chosen like carries_q
+  reg [1:0]  watches_q;   // rounding depends on the sum's sign, or on whether it is 2 or more
   reg [5:0]  rotation_q;  // to the right, which normalizes low_q and is added to the exponent
   reg        carried_q;   // one more is added, since rounding has moved the highest one
 
@@ -88,6 +88,7 @@ module risc5_long_unit (
     significand = {{8{top[1]}}, top[0], fraction};
   endfunction
 
+  // The ALU's mask says where kept bits go. Its mirror image says where they come from.
   function [23:0] mirrored(input [23:0] bits);
     integer index;
     for (index = 0; index < 24; index = index + 1) mirrored[index] = bits[23-index];
@@ -131,8 +132,7 @@ module risc5_long_unit (
     end
   end
 
-  // All reads come before the writes, which spares Verilator a copy of each register in every
-  // cycle.
+  // All reads come before the writes, which spares Verilator a copy of each register.
   always @(posedge clk_i) if (active_i) begin : step
     reg [32:0] sum;
     reg [31:0] partial, rest, high, flipped, low;
