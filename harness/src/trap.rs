@@ -13,6 +13,8 @@ pub(crate) const TRAP_VECTOR: u32 = 0x20;
 /// The bits that make a word a call through R12, whatever its condition.
 const FORM_MASK: u32 = 0xF000_000F;
 const FORM: u32 = 0xD000_000C;
+const POSITION_SHIFT: u32 = 8;
+const MAX_POSITION: u32 = 0xFFFF;
 /// A trap instruction has four bits for its number.
 pub(crate) const MAX_NUMBER: u32 = 15;
 
@@ -24,6 +26,11 @@ pub(crate) fn instruction(number: u32) -> u32 {
 /// The number of a trap instruction, if `word` is one.
 pub(crate) fn number(word: u32) -> Option<u32> {
     (word & FORM_MASK == FORM).then_some(word >> 4 & MAX_NUMBER)
+}
+
+/// Any instruction as it is, but a trap with 0 for its place in the source.
+pub(crate) fn without_position(word: u32) -> u32 {
+    if number(word).is_some() { word & !(MAX_POSITION << POSITION_SHIFT) } else { word }
 }
 
 /// What a trap's number stands for.
@@ -66,7 +73,7 @@ impl Trap {
         number(word).filter(|&number| number != 0).map(|number| Trap {
             number,
             module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
-            position: word >> 8 & 0xFFFF,
+            position: word >> POSITION_SHIFT & MAX_POSITION,
             address,
             heap_full: false,
         })

@@ -76,13 +76,16 @@ fn titled(title: &str, mut lines: Lines) -> Lines {
     lines
 }
 
-fn mismatch(Mismatch { file, offset, cause, .. }: &Mismatch) -> String {
+fn mismatch(Mismatch { file, offset, cause, divergence }: &Mismatch) -> String {
     let cause = match cause {
         Some(Cause::Own) => "; the shipped compiler does not make it either",
         Some(Cause::SelfReproducing) => "; the shipped compiler passes this change on to itself",
         Some(Cause::Compiler) | None => "",
     };
-    format!("  {file} differs from byte {offset} on{cause}")
+    match divergence {
+        Some(found) => format!("  {file} differs in its {}{cause}", found.position.part),
+        None => format!("  {file} differs at byte {offset}{cause}"),
+    }
 }
 
 fn conclusion(report: &Report, elapsed: Duration) -> Lines {

@@ -5,6 +5,7 @@ mod batch;
 mod compile;
 mod disk;
 mod disk_guest;
+mod inspect;
 mod rebuild;
 mod rtl;
 #[cfg(target_os = "linux")]

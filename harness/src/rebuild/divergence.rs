@@ -4,6 +4,7 @@ use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, WORD_BYTES};
 
 use super::Generation;
 use crate::inspect::meaning;
+use crate::trap;
 
 /// How many words are shown on each side of the first that differs.
 const CONTEXT_WORDS: usize = 4;
@@ -41,9 +42,25 @@ impl Divergence {
 
     /// The first difference between two forms of a module.
     pub fn of_objects(earlier: &ObjectFile, later: &ObjectFile) -> Option<Divergence> {
-        let objects = [earlier, later];
+        let position = earlier.layout().first_difference(&later.layout())?;
+        Some(Divergence::at([earlier, later], position))
+    }
+
+    /// The same, but the source positions in traps count only if nothing else differs. Any edit of
+    /// a comment moves them, so they would hide the difference that matters.
+    pub fn beyond_positions(earlier: &ObjectFile, later: &ObjectFile) -> Option<Divergence> {
+        let [first, second] = [earlier, later].map(|object| {
+            let code = object.code.iter().copied().map(trap::without_position).collect();
+            ObjectFile { code, ..object.clone() }.layout()
+        });
+        match first.first_difference(&second) {
+            Some(position) => Some(Divergence::at([earlier, later], position)),
+            None => Divergence::of_objects(earlier, later),
+        }
+    }
+
+    fn at(objects: [&ObjectFile; 2], position: Position) -> Divergence {
         let layouts = objects.map(ObjectFile::layout);
-        let position = layouts[0].first_difference(&layouts[1])?;
         let fixups = objects.map(|object| object.fixups().unwrap_or_default());
         let show = |side: usize, index: usize| match position.part {
             Part::Code => instruction(objects[side], &fixups[side], index),
@@ -57,7 +74,7 @@ impl Divergence {
                 Row { offset: index * WORD, earlier, later }
             })
             .filter(|row| !(row.earlier.is_empty() && row.later.is_empty()));
-        Some(Divergence { module: later.name.clone(), position, rows: rows.collect() })
+        Divergence { module: objects[1].name.clone(), position, rows: rows.collect() }
     }
 }
 

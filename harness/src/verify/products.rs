@@ -45,7 +45,7 @@ impl Binaries {
 
     fn divergence(&self, built: &Binaries) -> Option<Divergence> {
         let parse = |files: &Binaries| ObjectFile::parse(files.object.as_ref()?).ok();
-        Divergence::of_objects(&parse(self)?, &parse(built)?)
+        Divergence::beyond_positions(&parse(self)?, &parse(built)?)
     }
 }
 

@@ -3,6 +3,7 @@
 mod compiler;
 mod input;
 mod system;
+mod verify;
 
 use std::fs;
 use std::process::Command;

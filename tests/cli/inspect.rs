@@ -1,0 +1,142 @@
+//! `risc5 inspect`.
+
+use std::fs;
+use std::process::Command;
+
+use risc5_compiler::object::ObjectFile;
+use risc5_harness::inspect::Listing;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const SHAPES: &str = "MODULE Shapes;
+  CONST Title* = \"two words\"; Tiny* = 1.0E-7; Odd* = {1, 3}; Tab* = 9X;
+  TYPE Shape* = POINTER TO Desc; Desc = RECORD next*: Shape; secret: INTEGER END;
+    Point* = RECORD x*, y*: INTEGER END; Place* = Point;
+  VAR count*: INTEGER;
+  PROCEDURE Move*(VAR point: Point; by: ARRAY OF INTEGER): BOOLEAN;
+    RETURN by[0] > point.x
+  END Move;
+  PROCEDURE Reset*; BEGIN count := 0 END Reset;
+END Shapes.";
+
+const CLIENT: &str = "MODULE Client;
+  IMPORT Shapes;
+  PROCEDURE Inner;
+  BEGIN
+    Shapes.Reset;
+    ASSERT(Shapes.count = 0)
+  END Inner;
+BEGIN Inner
+END Client.";
+
+/// Checks the exit status, and gives standard output followed by standard error.
+#[track_caller]
+fn run(folder: &TempDir, arguments: &str, status: i32) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{arguments}: {text}");
+    text
+}
+
+fn compiled() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Shapes.Mod"), SHAPES).unwrap();
+    fs::write(folder.path().join("Client.Mod"), CLIENT).unwrap();
+    run(&folder, "compile Shapes.Mod Client.Mod", 0);
+    folder
+}
+
+#[track_caller]
+fn assert_shows(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
+}
+
+#[test]
+fn a_symbol_file_is_shown_as_a_definition() {
+    let text = run(&compiled(), "inspect Shapes.smb", 0);
+    let (heading, rest) = text.split_once('\n').unwrap();
+    assert!(heading.starts_with("DEFINITION Shapes;"));
+    let expected = "  CONST
+    Title = \"two words\";
+    Tiny = 1.0E-7;
+    Odd = {1, 3};
+    Tab = 09X;
+  TYPE
+    Shape = POINTER TO Hidden1;
+    Point = RECORD  (* 8 bytes *)
+      x: INTEGER;  (* at 0 *)
+      y: INTEGER;  (* at 4 *)
+    END;  (* #1 *)
+    Place = Point;  (* #1 *)
+    Hidden1 = RECORD  (* 8 bytes *)
+      next: Shape;  (* at 0 *)
+    END;  (* not exported *)
+  VAR
+    count: INTEGER;  (* #2 *)
+  PROCEDURE Move(VAR Point; ARRAY OF INTEGER): BOOLEAN;  (* #3 *)
+  PROCEDURE Reset;  (* #4 *)
+END Shapes.
+";
+    assert_eq!(rest, expected);
+}
+
+#[test]
+fn code_has_names_and_lines_as_far_as_the_files_beside_it_give_them() {
+    let folder = compiled();
+    let names =
+        ["(call Shapes.Reset)", "; Shapes.count", "Inner:", "; Inner", "; assertion failed"];
+    let text = run(&folder, "inspect Client.rsc", 0);
+    assert_shows(&text, &names);
+    assert_shows(&text, &["; line 5: Shapes.Reset;\n"]);
+
+    let json: Value = serde_json::from_str(&run(&folder, "inspect Client.rsc --json", 0)).unwrap();
+    let call = json["code"].as_array().unwrap().iter().find(|row| row["text"] == names[0]);
+    assert_eq!(
+        (&json["imports"][0]["name"], &call.unwrap()["line"]),
+        (&json!("Shapes"), &json!(5))
+    );
+
+    // With another key, the same number may be another procedure.
+    fs::write(folder.path().join("Shapes.Mod"), SHAPES.replace("Reset", "Clear")).unwrap();
+    run(&folder, "compile Shapes.Mod", 0);
+    fs::remove_file(folder.path().join("Client.Mod")).unwrap();
+    assert_shows(&run(&folder, "inspect Client.rsc", 0), &["(call Shapes #4)", "; line 5\n"]);
+}
+
+#[test]
+fn files_are_taken_from_an_image_and_bad_ones_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(test_support::wheel(), folder.path().join("a.dsk")).unwrap();
+    assert_shows(
+        &run(&folder, "inspect Blink.rsc --from a.dsk", 0),
+        &["(call Oberon.Install)", "Run:"],
+    );
+    run(&folder, "disk get a.dsk Blink.rsc", 0);
+    assert_shows(&run(&folder, "inspect Blink.rsc --against a.dsk", 0), &["(call Oberon.Install)"]);
+
+    for (file, words) in
+        [("a.smb", "no sound symbol file"), ("a.rsc", "ends within"), ("a.Mod", "neither")]
+    {
+        fs::write(folder.path().join(file), "MODULE a;").unwrap();
+        assert_shows(&run(&folder, &format!("inspect {file}"), 2), &[words]);
+    }
+}
+
+#[test]
+fn whatever_parses_as_an_object_file_can_be_shown() {
+    let folder = compiled();
+    let find = |name: &str| fs::read(folder.path().join(name)).ok();
+    let sound = find("Client.rsc").unwrap();
+    let mut damaged = 0;
+    for (offset, change) in (0..sound.len()).flat_map(|at| [(at, 0x01), (at, 0x1B), (at, 0xF0)]) {
+        let mut bytes = sound.clone();
+        bytes[offset] ^= change;
+        let Ok(object) = ObjectFile::parse(&bytes) else { continue };
+        let listing = Listing::new(&object, find);
+        assert!(!listing.to_string().contains(|c: char| c.is_control() && c != '\n'));
+        assert_eq!(listing.to_json()["code"].as_array().unwrap().len(), object.code.len());
+        damaged += listing.damage.len();
+    }
+    assert!(damaged > 0);
+}
