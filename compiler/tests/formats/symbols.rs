@@ -1,7 +1,9 @@
 //! Symbol files.
 
 use proptest::prelude::*;
+use risc5_compiler::build::build;
 use risc5_compiler::symbols::{self, MAX_DEPTH, MAX_NAMED_TYPES, ReadError, WriteError};
+use risc5_compiler::syntax::Source;
 use risc5_compiler::types::{
     Export, ExportKind, Field, Form, Interface, Record, TypeId, TypeName, Value,
 };
@@ -48,9 +50,15 @@ fn the_dialects_of_the_dated_images_are_read() {
 
 #[test_support::test_needing(RISC5_STOCK_IMAGES)]
 fn all_symbol_files_of_2020_are_written_byte_for_byte() {
-    let files = symbol_files(&Image::open(test_support::dated_image("2020-08-18")).unwrap());
+    let image = Image::open(test_support::dated_image("2020-08-18")).unwrap();
+    let files = symbol_files(&image);
     assert_eq!(files.len(), 38);
-    for (name, bytes) in files {
+    let sources = files.iter().map(|(name, _)| name.replace(".smb", ".Mod"));
+    let sources = sources.map(|name| Source::new(&name, image.read(&name).unwrap()).unwrap());
+    for unit in build(sources.collect(), |_: &str| Ok(None)).units {
+        let name = symbols::file_name(&unit.module.unwrap());
+        let bytes = image.read(&name).unwrap();
+        assert_eq!(unit.output.unwrap().symbols.unwrap(), bytes, "{name} from its source");
         assert_eq!(symbols::write(&symbols::read(&bytes).unwrap()).unwrap().bytes, bytes, "{name}");
     }
 }
