@@ -137,6 +137,11 @@ impl<'s> Checker<'s> {
             }
             SelectorKind::Index(index) => {
                 let Some((element, length)) = self.types.array(ty) else {
+                    if matches!(variable.place.path.last(), Some(Step::Index { .. })) {
+                        let message =
+                            format!("one index too many: {} is not an array", self.describe(ty));
+                        return self.error(index.span, message);
+                    }
                     return self.wrong_selector(span, ty, "an array");
                 };
                 (Step::Index { array: ty, index: self.index(index, length)? }, element)

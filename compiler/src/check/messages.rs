@@ -97,6 +97,9 @@ impl Checker<'_> {
             (TypeId::CHAR, TypeId::STRING) => "only a string of exactly one character is a CHAR",
             (TypeId::BOOLEAN, TypeId::INTEGER | TypeId::BYTE) => "compare it, as in `x # 0`",
             (TypeId::BOOLEAN, _) if types.pointee(found).is_some() => "compare it, as in `p # NIL`",
+            (_, TypeId::INTEGER) if types.pointee(expected).is_some() => {
+                "a pointer to nothing is `NIL`"
+            }
             _ if types.signature(expected).is_some() && types.signature(found).is_some() => {
                 return Some(format!(
                     "the parameters and result must match {}",

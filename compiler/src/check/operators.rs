@@ -175,6 +175,15 @@ impl<'s> Checker<'s> {
                 Some("test for a subset with `a - b = {}`")
             }
             (Operator::Plus, ..) if is_text(x) || is_text(y) => Some("no operator joins strings"),
+            (Operator::Plus | Operator::Minus, TypeId::CHAR, TypeId::INTEGER) => {
+                Some("compute with the code of a character, as in `CHR(ORD(ch) + 1)`")
+            }
+            (Operator::Plus | Operator::Minus, TypeId::SET, TypeId::INTEGER) => {
+                Some("a set of one element is written `{x}`")
+            }
+            (Operator::Equal | Operator::Unequal, TypeId::BOOLEAN, TypeId::INTEGER) => {
+                Some("a BOOLEAN is TRUE or FALSE, and no number")
+            }
             (Operator::Equal | Operator::Unequal, ..) if x == y => {
                 Some("arrays and records are compared part by part")
             }

@@ -138,6 +138,12 @@ impl<'s> Checker<'s> {
             .or_else(|| builtins::replacement(name))
             .or_else(|| self.did_you_mean(name, visible))
             .or_else(|| {
+                let digits = name.strip_suffix(['H', 'X']).filter(|digits| digits.len() > 1)?;
+                let is_number =
+                    digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'));
+                is_number.then(|| format!("a number starts with a digit: `0{name}`"))
+            })
+            .or_else(|| {
                 is_qualifier.then(|| format!("if it is a module, add `{name}` to the IMPORT list"))
             });
         let error = Diagnostic::error(ident.span, format!("`{name}` is not declared"));

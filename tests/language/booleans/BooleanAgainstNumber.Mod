@@ -2,5 +2,5 @@
 MODULE BooleanAgainstNumber;
   VAR ok, yes: BOOLEAN;
 BEGIN
-  ok := yes = 1  (* error BOOLEAN *)
+  ok := yes = 1  (* error TRUE *)
 END BooleanAgainstNumber.

@@ -5,5 +5,5 @@ MODULE ZeroForNil;
     ShapeDesc = RECORD id: INTEGER END;
   VAR shape: Shape;
 BEGIN
-  shape := 0  (* error Shape *)
+  shape := 0  (* error NIL *)
 END ZeroForNil.

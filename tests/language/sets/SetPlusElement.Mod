@@ -2,5 +2,5 @@
 MODULE SetPlusElement;
   VAR s: SET;
 BEGIN
-  s := s + 1  (* error SET *)
+  s := s + 1  (* error {x} *)
 END SetPlusElement.

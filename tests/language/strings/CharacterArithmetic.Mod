@@ -2,5 +2,5 @@
 MODULE CharacterArithmetic;
   VAR ch: CHAR;
 BEGIN
-  ch := ch + 1  (* error CHAR *)
+  ch := ch + 1  (* error ORD *)
 END CharacterArithmetic.

@@ -2,5 +2,5 @@
 MODULE HexStartsWithLetter;
   VAR i: INTEGER;
 BEGIN
-  i := FFH  (* error FFH *)
+  i := FFH  (* error 0FFH *)
 END HexStartsWithLetter.
