@@ -1,0 +1,358 @@
+(** Screen fonts, and drawing runs of characters with them.
+
+    Opening a font reads only its measures. The glyphs are read when one is first needed. A font
+    whose glyphs turn out to be damaged shows those of the default font. *)
+MODULE Fonts;
+  IMPORT SYSTEM, Files, Display;
+
+  CONST
+    DefaultName = "Oberon10.Scn.Fnt";
+    Codes = 128;  (* a character's glyph is that of its code modulo this *)
+
+    (* A file has a header, the runs of codes that it covers, a box for each code, and the rasters. *)
+    FileTag = 0DBH;
+    HeaderSize = 16; RunSize = 4; BoxSize = 10;
+    MaxMeasure = 255;
+    MaxRaster = 960;  (* bytes of one glyph *)
+
+    GlyphHeaderSize = 20;
+    ChunkSize = 1000;
+
+  TYPE
+    (* A view of some bytes of a chunk. Only as much of the raster exists as the glyph needs. *)
+    Glyph = POINTER TO RECORD
+      advance, left, bottom: INTEGER;
+      rowOffset: INTEGER;  (* bottom, as a distance in the frame buffer *)
+      spare0, spare1: BYTE;
+      width, height: BYTE;  (* from here on it is a pattern *)
+      raster: ARRAY MaxRaster OF BYTE
+    END;
+
+    Chunk = POINTER TO RECORD
+      bytes: ARRAY ChunkSize OF BYTE;
+      older: Chunk
+    END;
+
+    GlyphTable = POINTER TO RECORD
+      glyph: ARRAY Codes OF INTEGER;  (* addresses of Glyphs *)
+      lowest, highest: INTEGER;  (* all pixels lie in the rows lowest .. highest - 1 *)
+      chunk: Chunk;
+      used: INTEGER  (* bytes of chunk *)
+    END;
+
+    Font* = POINTER TO FontDesc;
+    (** The height of a line, and the box around all glyphs, from the pen on the base line. *)
+    FontDesc* = RECORD
+      name*: ARRAY 32 OF CHAR;
+      height*, minX*, maxX*, minY*, maxY*: INTEGER;
+      next*: Font;
+      file: Files.File;  (* until the glyphs are read *)
+      table: GlyphTable  (* from then on *)
+    END;
+
+  VAR
+    Default*: Font;
+    root*: Font;  (** The open fonts, linked by next. *)
+
+  (* The signed 16-bit number at an offset. *)
+  PROCEDURE Number(bytes: ARRAY OF BYTE; offset: INTEGER): INTEGER;
+    RETURN ASR(LSL(bytes[offset + 1], 24), 16) + bytes[offset]
+  END Number;
+
+  PROCEDURE NewGlyph(table: GlyphTable; rasterSize: INTEGER): Glyph;
+    VAR chunk: Chunk; size, address: INTEGER;
+  BEGIN
+    size := (GlyphHeaderSize + rasterSize + 3) DIV 4 * 4;
+    IF (table.chunk = NIL) OR (table.used + size > ChunkSize) THEN
+      NEW(chunk);
+      chunk.older := table.chunk;
+      table.chunk := chunk;
+      table.used := 0
+    END;
+    address := SYSTEM.ADR(table.chunk.bytes[table.used]);
+    INC(table.used, size)
+    RETURN SYSTEM.VAL(Glyph, address)
+  END NewGlyph;
+
+  (* A table in which every code has the same empty glyph. *)
+  PROCEDURE NewTable(advance: INTEGER): GlyphTable;
+    VAR table: GlyphTable; empty: Glyph;
+  BEGIN
+    NEW(table);
+    empty := NewGlyph(table, 0);
+    empty.advance := advance;
+    table.glyph[0] := ORD(empty);
+    SYSTEM.COPY(SYSTEM.ADR(table.glyph[0]), SYSTEM.ADR(table.glyph[1]), Codes - 1)
+    RETURN table
+  END NewTable;
+
+  (* Reads the next box and the next raster as the glyph of code, and tells whether they are sound. *)
+  PROCEDURE ReadGlyph(table: GlyphTable; code: INTEGER; VAR boxes, rasters: Files.Rider): BOOLEAN;
+    VAR box: ARRAY BoxSize OF BYTE; glyph: Glyph; width, height, size: INTEGER; sound: BOOLEAN;
+  BEGIN
+    Files.ReadBytes(boxes, box, BoxSize);
+    width := Number(box, 6);
+    height := Number(box, 8);
+    IF width = 0 THEN height := 0 END;
+    IF width <= 8 THEN size := height ELSE size := (width + 7) DIV 8 * height END;
+    sound := (box[1] = 0) & (box[7] = 0) & (box[9] = 0) & (size <= MaxRaster);
+    IF sound THEN
+      glyph := NewGlyph(table, size);
+      glyph.advance := box[0];
+      glyph.left := Number(box, 2);
+      glyph.bottom := Number(box, 4);
+      glyph.rowOffset := Display.RowBytes(glyph.bottom);
+      glyph.width := width;
+      glyph.height := height;
+      Files.ReadBytes(rasters, glyph.raster, size);
+      IF glyph.bottom < table.lowest THEN table.lowest := glyph.bottom END;
+      IF glyph.bottom + height > table.highest THEN table.highest := glyph.bottom + height END;
+      table.glyph[code] := ORD(glyph)
+    END
+    RETURN sound & ~rasters.eof
+  END ReadGlyph;
+
+  (* Reads a run of codes, which must not start below end, and tells whether it is sound. *)
+  PROCEDURE ReadRun(VAR runs: Files.Rider; VAR first, end: INTEGER): BOOLEAN;
+    VAR run: ARRAY RunSize OF BYTE; least: INTEGER;
+  BEGIN
+    least := end;
+    Files.ReadBytes(runs, run, RunSize);
+    first := Number(run, 0);
+    end := Number(run, 2)
+    RETURN ~runs.eof & (first >= least) & (end >= first)
+  END ReadRun;
+
+  (* The glyphs of a file, or NIL if it is damaged. *)
+  PROCEDURE ReadTable(file: Files.File): GlyphTable;
+    VAR
+      header: ARRAY HeaderSize OF BYTE;
+      runs, boxes, rasters: Files.Rider;
+      table: GlyphTable;
+      runCount, run, code, end, rastersStart: INTEGER;
+      sound: BOOLEAN;
+  BEGIN
+    Files.Set(runs, file, 0);
+    Files.ReadBytes(runs, header, HeaderSize);
+    runCount := Number(header, 14);
+    rastersStart := HeaderSize + runCount * RunSize;
+    Files.Set(boxes, file, rastersStart);
+    sound := runCount > 0;
+    end := 0;
+    FOR run := 1 TO runCount DO
+      sound := sound & ReadRun(runs, code, end);
+      IF sound THEN INC(rastersStart, (end - code) * BoxSize) END
+    END;
+    sound := sound & (rastersStart <= Files.Length(file));
+
+    table := NewTable(0);
+    Files.Set(runs, file, HeaderSize);
+    Files.Set(rasters, file, rastersStart);
+    end := 0;
+    FOR run := 1 TO runCount DO
+      sound := sound & ReadRun(runs, code, end);
+      WHILE sound & (code < end) & (code < Codes) DO
+        sound := ReadGlyph(table, code, boxes, rasters);
+        INC(code)
+      END
+    END;
+    IF ~sound THEN table := NIL END
+    RETURN table
+  END ReadTable;
+
+  PROCEDURE LoadGlyphs(font: Font);
+  BEGIN
+    IF font.file # NIL THEN font.table := ReadTable(font.file) END;
+    font.file := NIL;
+    IF (font.table = NIL) & (font = Default) THEN
+      font.table := NewTable(font.maxX)
+    ELSIF font.table = NIL THEN
+      IF Default.table = NIL THEN LoadGlyphs(Default) END;
+      font.table := Default.table
+    END
+  END LoadGlyphs;
+
+  (* The font in a file, or NIL if there is none. *)
+  PROCEDURE Open(name: ARRAY OF CHAR): Font;
+    VAR font: Font; file: Files.File; rider: Files.Rider; header: ARRAY HeaderSize OF BYTE; i: INTEGER;
+  BEGIN
+    font := NIL;
+    file := Files.Old(name);
+    IF (file # NIL) & (Files.Length(file) >= HeaderSize) THEN
+      Files.Set(rider, file, 0);
+      Files.ReadBytes(rider, header, HeaderSize);
+      i := 4;
+      WHILE (i < 14) & (ABS(Number(header, i)) <= MaxMeasure) DO INC(i, 2) END;
+      IF (header[0] = FileTag) & (i = 14) & (Number(header, 4) > 0) THEN
+        NEW(font);
+        font.height := Number(header, 4);
+        font.minX := Number(header, 6);
+        font.maxX := Number(header, 8);
+        font.minY := Number(header, 10);
+        font.maxY := Number(header, 12);
+        font.file := file;
+        i := 0;
+        WHILE (i < LEN(name)) & (i < LEN(font.name) - 1) & (name[i] # 0X) DO
+          font.name[i] := name[i];
+          INC(i)
+        END
+      END
+    END
+    RETURN font
+  END Open;
+
+  (** The glyph of ch: the pen's advance dx, and a pattern of w by h pixels that belongs at (x, y)
+      from the pen. A missing glyph is empty and has no advance. *)
+  PROCEDURE GetPat*(fnt: Font; ch: CHAR; VAR dx, x, y, w, h, patadr: INTEGER);
+    VAR glyph: Glyph;
+  BEGIN
+    IF fnt.table = NIL THEN LoadGlyphs(fnt) END;
+    glyph := SYSTEM.VAL(Glyph, fnt.table.glyph[ORD(ch) MOD Codes]);
+    dx := glyph.advance;
+    x := glyph.left;
+    y := glyph.bottom;
+    w := glyph.width;
+    h := glyph.height;
+    patadr := SYSTEM.ADR(glyph.width)
+  END GetPat;
+
+  (** The font in the file of that name. It is Default if the file is missing or is no font. *)
+  PROCEDURE This*(name: ARRAY OF CHAR): Font;
+    VAR font: Font;
+  BEGIN
+    font := root;
+    WHILE (font # NIL) & (font.name # name) DO font := font.next END;
+    IF font = NIL THEN
+      font := Open(name);
+      IF font = NIL THEN
+        font := Default
+      ELSE
+        font.next := root;
+        root := font
+      END
+    END
+    RETURN font
+  END This;
+
+  (** Forgets all fonts but Default. Those that texts still use stay valid. *)
+  PROCEDURE Free*;
+    VAR font: Font;
+  BEGIN
+    WHILE root # Default DO
+      font := root;
+      root := font.next;
+      font.next := NIL
+    END
+  END Free;
+
+  (** How far ch moves the pen. *)
+  PROCEDURE Advance*(font: Font; ch: CHAR): INTEGER;
+    VAR glyph: Glyph;
+  BEGIN
+    IF font.table = NIL THEN LoadGlyphs(font) END;
+    glyph := SYSTEM.VAL(Glyph, font.table.glyph[ORD(ch) MOD Codes])
+    RETURN glyph.advance
+  END Advance;
+
+  (** Draws chars[index .. end - 1] by inverting, with the pen at x on the base line y. It stops
+      before a character below the blank, and before one that would move the pen beyond right.
+      Index and x are left at the first character that was not drawn. *)
+  PROCEDURE DrawRun*(font: Font; chars: ARRAY OF CHAR; VAR index: INTEGER; end: INTEGER;
+                     VAR x: INTEGER; y, right: INTEGER);
+    VAR
+      table: GlyphTable; glyph: Glyph;
+      i, pen, left, lastLeft, baseLine, step, shift, source, sourceEnd, target: INTEGER;
+      row: BYTE; pixels: SET;
+  BEGIN
+    IF font.table = NIL THEN LoadGlyphs(font) END;
+    table := font.table;
+    step := Display.RowBytes(1);
+    baseLine := Display.Base + Display.RowBytes(y);
+    (* Glyphs of a byte's width that start in 0 .. lastLeft need no clipping. *)
+    lastLeft := Display.Width - 8;
+    IF (y < -table.lowest) OR (y > Display.Height - table.highest) THEN lastLeft := -1 END;
+    i := index;
+    pen := x;
+    WHILE i < end DO
+      glyph := SYSTEM.VAL(Glyph, table.glyph[ORD(chars[i]) MOD Codes]);
+      IF (chars[i] < " ") OR (pen + glyph.advance > right) THEN
+        end := i
+      ELSE
+        IF glyph.height > 0 THEN
+          left := pen + glyph.left;
+          IF (glyph.width > 8) OR (left < 0) OR (left > lastLeft) THEN
+            Display.CopyPattern(Display.white, SYSTEM.ADR(glyph.width), left, y + glyph.bottom, Display.invert)
+          ELSE
+            source := SYSTEM.ADR(glyph.raster);
+            sourceEnd := source + glyph.height;
+            target := baseLine + glyph.rowOffset + left DIV 32 * 4;
+            shift := left MOD 32;
+            IF shift + glyph.width <= 32 THEN
+              REPEAT
+                SYSTEM.GET(source, row);
+                SYSTEM.GET(target, pixels);
+                SYSTEM.PUT(target, pixels / SYSTEM.VAL(SET, LSL(row, shift)));
+                INC(target, step);
+                INC(source)
+              UNTIL source = sourceEnd
+            ELSE
+              REPEAT
+                SYSTEM.GET(source, row);
+                SYSTEM.GET(target, pixels);
+                SYSTEM.PUT(target, pixels / SYSTEM.VAL(SET, LSL(row, shift)));
+                SYSTEM.GET(target + 4, pixels);
+                SYSTEM.PUT(target + 4, pixels / SYSTEM.VAL(SET, ASR(row, 32 - shift)));
+                INC(target, step);
+                INC(source)
+              UNTIL source = sourceEnd
+            END
+          END
+        END;
+        INC(pen, glyph.advance);
+        INC(i)
+      END
+    END;
+    index := i;
+    x := pen
+  END DrawRun;
+
+  (** Moves index and x as DrawRun would, and draws nothing. *)
+  PROCEDURE MeasureRun*(font: Font; chars: ARRAY OF CHAR; VAR index: INTEGER; end: INTEGER;
+                        VAR x: INTEGER; right: INTEGER);
+    VAR table: GlyphTable; glyph: Glyph; i, pen: INTEGER;
+  BEGIN
+    IF font.table = NIL THEN LoadGlyphs(font) END;
+    table := font.table;
+    i := index;
+    pen := x;
+    WHILE i < end DO
+      glyph := SYSTEM.VAL(Glyph, table.glyph[ORD(chars[i]) MOD Codes]);
+      IF (chars[i] < " ") OR (pen + glyph.advance > right) THEN
+        end := i
+      ELSE
+        INC(pen, glyph.advance);
+        INC(i)
+      END
+    END;
+    index := i;
+    x := pen
+  END MeasureRun;
+
+  (* Without its default font the system still runs commands, with blanks for all characters. *)
+  PROCEDURE OpenDefault;
+  BEGIN
+    Default := Open(DefaultName);
+    IF Default = NIL THEN
+      NEW(Default);
+      Default.name := DefaultName;
+      Default.height := 12;
+      Default.maxX := 6;
+      Default.minY := -3;
+      Default.maxY := 9
+    END;
+    root := Default
+  END OpenDefault;
+
+BEGIN
+  OpenDefault
+END Fonts.
