@@ -1,0 +1,1 @@
+["core", "display", "text", "ui", "tools", "library", "compiler", "demos"]
