@@ -1,0 +1,148 @@
+(** The bridge to the computer that runs the emulator: one shared folder, and standard input
+    and output. A request is a record whose address is stored to a port that the board leaves
+    unused. The host has answered by the next instruction. On a real board nothing answers:
+    there is no folder then, and no console.
+
+    A handle stands for a string of bytes that the host keeps: the contents of a file as they
+    were when it was opened, or a new file. Only Publish, Delete and Rename change the folder.
+    The module needs no initialization, so it can be part of the boot area. *)
+MODULE Host;
+  IMPORT SYSTEM;
+
+  CONST
+    (** Results. Handles and counts are never negative. *)
+    Done* = 0;
+    Absent* = -1;  (** There is no folder, or no such file in it. *)
+    Failed* = -2;  (** The host could not do it, and has told its user why. *)
+
+    Port = -16;
+    BufferSize = 1024;
+
+    (* Operations *)
+    AskShared = 1; OpenFile = 2; CreateFile = 3; ReadBytes = 4; WriteBytes = 5; PublishFile = 6;
+    ReleaseFile = 7; DeleteFile = 8; RenameFile = 9; ListFile = 10;
+    AttachOutput = 11; DrainOutput = 12; FillInput = 13;
+
+  TYPE
+    Request = RECORD
+      operation, result: INTEGER;
+      first, second, third, fourth: INTEGER
+    END;
+
+  VAR
+    console*: BOOLEAN;  (** Whether Put and Get work, as they do under "risc5 exec". *)
+
+    (* The host empties this whenever it has the chance, so output needs no flushing. *)
+    output: RECORD
+      count: INTEGER;
+      bytes: ARRAY BufferSize OF CHAR
+    END;
+    input: ARRAY BufferSize OF CHAR;
+    inputCount, inputTaken: INTEGER;
+
+  PROCEDURE Ask(operation, first, second, third, fourth: INTEGER): INTEGER;
+    VAR request: Request; result: INTEGER;
+  BEGIN
+    request.operation := operation;
+    request.result := Absent;
+    request.first := first;
+    request.second := second;
+    request.third := third;
+    request.fourth := fourth;
+    SYSTEM.PUT(Port, SYSTEM.ADR(request));
+    SYSTEM.GET(SYSTEM.ADR(request.result), result)
+    RETURN result
+  END Ask;
+
+  (** Whether there is a shared folder. The answer can change, so do not keep it. *)
+  PROCEDURE Shared*(): BOOLEAN;
+    RETURN Ask(AskShared, 0, 0, 0, 0) = Done
+  END Shared;
+
+  (** A new handle for the contents of a file of the folder, or Absent, or Failed. *)
+  PROCEDURE Open*(name: ARRAY OF CHAR; VAR length: INTEGER): INTEGER;
+    RETURN Ask(OpenFile, SYSTEM.ADR(name), LEN(name), SYSTEM.ADR(length), 0)
+  END Open;
+
+  (** A new handle without any bytes, or Absent, or Failed. *)
+  PROCEDURE Create*(): INTEGER;
+    RETURN Ask(CreateFile, 0, 0, 0, 0)
+  END Create;
+
+  (** Copies count bytes from position to the memory at address. Those past the end are 0. *)
+  PROCEDURE Read*(handle, position, address, count: INTEGER): INTEGER;
+    RETURN Ask(ReadBytes, handle, position, address, count)
+  END Read;
+
+  (** Copies count bytes from the memory at address to position. A gap is filled with 0. *)
+  PROCEDURE Write*(handle, position, address, count: INTEGER): INTEGER;
+    RETURN Ask(WriteBytes, handle, position, address, count)
+  END Write;
+
+  (** Makes the first length bytes of a handle the file of this name, whole or not at all.
+      The handle stays valid and can be published again. *)
+  PROCEDURE Publish*(handle: INTEGER; name: ARRAY OF CHAR; length: INTEGER): INTEGER;
+    RETURN Ask(PublishFile, handle, SYSTEM.ADR(name), LEN(name), length)
+  END Publish;
+
+  (** Gives up a handle. *)
+  PROCEDURE Release*(handle: INTEGER);
+  BEGIN
+    handle := Ask(ReleaseFile, handle, 0, 0, 0)
+  END Release;
+
+  (** Removes a file from the folder. *)
+  PROCEDURE Delete*(name: ARRAY OF CHAR): INTEGER;
+    RETURN Ask(DeleteFile, SYSTEM.ADR(name), LEN(name), 0, 0)
+  END Delete;
+
+  (** Renames a file of the folder, and so replaces any that has the new name. *)
+  PROCEDURE Rename*(old, new: ARRAY OF CHAR): INTEGER;
+    RETURN Ask(RenameFile, SYSTEM.ADR(old), LEN(old), SYSTEM.ADR(new), LEN(new))
+  END Rename;
+
+  (** The length and name of a file, counted by name from 0, or Absent behind the last one.
+      Number 0 reads the folder anew. *)
+  PROCEDURE Entry*(number: INTEGER; VAR name: ARRAY OF CHAR): INTEGER;
+    RETURN Ask(ListFile, number, SYSTEM.ADR(name), LEN(name), 0)
+  END Entry;
+
+  (** Sets console, if the host offers its standard input and output. *)
+  PROCEDURE OpenConsole*;
+  BEGIN
+    console := Ask(AttachOutput, SYSTEM.ADR(output), BufferSize, 0, 0) = Done
+  END OpenConsole;
+
+  (** Writes a byte to standard output, as it is: a line ends with 0AX. *)
+  PROCEDURE Put*(ch: CHAR);
+    VAR count: INTEGER;
+  BEGIN
+    (* The host may take the bytes between any two instructions, but only this empties the buffer. *)
+    count := output.count;
+    IF count = BufferSize THEN
+      count := Ask(DrainOutput, 0, 0, 0, 0);
+      count := 0
+    END;
+    output.bytes[count] := ch;
+    output.count := count + 1
+  END Put;
+
+  (** Waits for a byte of standard input. At its end the result is FALSE, and ch is 0X. *)
+  PROCEDURE Get*(VAR ch: CHAR): BOOLEAN;
+    VAR found: BOOLEAN;
+  BEGIN
+    IF inputTaken >= inputCount THEN
+      inputCount := Ask(FillInput, SYSTEM.ADR(input), BufferSize, 0, 0);
+      inputTaken := 0
+    END;
+    found := inputTaken < inputCount;
+    IF found THEN
+      ch := input[inputTaken];
+      INC(inputTaken)
+    ELSE
+      ch := 0X
+    END
+    RETURN found
+  END Get;
+
+END Host.
