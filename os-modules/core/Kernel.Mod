@@ -1,0 +1,318 @@
+(** The heap with its collector, the disk as numbered sectors with a map of those in use, and the time.
+    The collector runs inside NEW whenever space is short. Sectors are named by 29 times their number. *)
+MODULE Kernel;
+  IMPORT SYSTEM, Traps, RawMemory, KernelHeap, SDCard;
+
+  CONST
+    SectorLength* = 1024;
+
+    SectorFactor = 29;
+    SectorCount = 10000H;
+    FirstFreeSector = 64;  (* behind the directory's root and the boot area *)
+    FirstBlock = 80000H;  (* of the card, for sector 0 *)
+
+    MemoryLimitAddress = 12;
+    CoreEndAddress = 16;
+    StackTopAddress = 24;
+    TimerPort = -64;
+
+    PieceBytes = 1024;  (* small blocks are cut from pieces of at most this size *)
+    LargestSmallBlock = 128;
+    MaxWatchers = 8;
+
+  TYPE
+    Sector* = ARRAY SectorLength OF BYTE;
+    Action* = PROCEDURE;
+
+    (** Marks what the modules keep alive, given that the stack in use starts at this address. *)
+    RootMarker* = PROCEDURE (stack: INTEGER);
+
+  VAR
+    allocated*: INTEGER;  (** Heap bytes in use. Between collections it rises in steps of up to 1 KiB. *)
+    NofSectors*: INTEGER;  (** Sectors in use, once the map is built: see NeedSecMap. *)
+    heapOrg*, heapLim*: INTEGER;
+    stackOrg*, stackSize*: INTEGER;  (** The stack grows down from stackOrg. *)
+    MemLim*: INTEGER;
+
+    next, pieceEnd: INTEGER;  (* the unfilled rest of the current piece *)
+    markRoots: RootMarker;
+    watchers: ARRAY MaxWatchers OF Action;
+    watcherCount: INTEGER;
+
+    sectorMap: INTEGER;  (* the address of a bit for each sector *)
+    mapIsBuilt: BOOLEAN;
+    markSectors: Action;
+    clock: INTEGER;
+
+  (* The heap *)
+
+  PROCEDURE CollectFrom(stack: INTEGER);
+    VAR i: INTEGER;
+  BEGIN
+    next := 0;
+    pieceEnd := 0;
+    KernelHeap.Begin(stack, stackOrg);
+    markRoots(stack);
+    FOR i := 0 TO watcherCount - 1 DO
+      watchers[i]
+    END;
+    KernelHeap.Finish;
+    allocated := KernelHeap.usedBytes
+  END CollectFrom;
+
+  PROCEDURE Collect;
+    VAR stack: INTEGER;
+  BEGIN
+    stack := SYSTEM.REG(Traps.StackPointer);
+    IF (stack < stackOrg - stackSize) OR (stack > stackOrg) THEN  (* a coroutine's own stack *)
+      stack := stackOrg - stackSize
+    END;
+    CollectFrom(stack)
+  END Collect;
+
+  (* The address of a zeroed block that does not fit into the current piece. *)
+  PROCEDURE FreshBlock(size: INTEGER): INTEGER;
+    VAR most, start, end: INTEGER;
+  BEGIN
+    IF size <= LargestSmallBlock THEN
+      most := PieceBytes
+    ELSE
+      most := size
+    END;
+    KernelHeap.Take(size, most, start, end);
+    IF start = 0 THEN
+      Collect;
+      KernelHeap.Take(size, most, start, end);
+      IF start = 0 THEN
+        Traps.Raise(Traps.HeapExhausted)
+      END
+    END;
+    allocated := KernelHeap.usedBytes;
+    IF start + size < end THEN
+      next := start + size;
+      pieceEnd := end
+    END
+    RETURN start
+  END FreshBlock;
+
+  (** NEW: points ptr at a zeroed record with the type descriptor `tag`. Traps if no collection makes room. *)
+  PROCEDURE New*(VAR ptr: INTEGER; tag: INTEGER);
+    VAR block, size: INTEGER;
+  BEGIN
+    SYSTEM.GET(tag, size);
+    block := next;
+    IF block + size <= pieceEnd THEN
+      next := block + size
+    ELSE
+      block := FreshBlock(size)
+    END;
+    SYSTEM.PUT(block, tag);
+    ptr := block + KernelHeap.HeaderBytes
+  END New;
+
+  (** The first step of a collection in the stock interface. Here Scan finds every root itself. *)
+  PROCEDURE Mark*(pref: INTEGER);
+  END Mark;
+
+  (** Collects garbage. It may be called at any time. *)
+  PROCEDURE Scan*;
+  BEGIN
+    Collect;
+    KernelHeap.CloseReserve
+  END Scan;
+
+  (* The disk *)
+
+  PROCEDURE SectorNumber(sec: INTEGER): INTEGER;
+  BEGIN
+    IF (sec < 0) OR (sec >= SectorCount * SectorFactor) OR (sec MOD SectorFactor # 0) THEN
+      Traps.Raise(Traps.DiskError)
+    END
+    RETURN sec DIV SectorFactor
+  END SectorNumber;
+
+  (** Makes every sector free but the first 64. The map counts as built once the sector marker has run. *)
+  PROCEDURE InitSecMap*;
+  BEGIN
+    mapIsBuilt := FALSE;
+    RawMemory.Clear(sectorMap, sectorMap + SectorCount DIV 8);
+    RawMemory.SetBits(sectorMap, 0, FirstFreeSector);
+    NofSectors := FirstFreeSector
+  END InitSecMap;
+
+  (** Notes that a sector is in use. It may be so already. *)
+  PROCEDURE MarkSector*(sec: INTEGER);
+  BEGIN
+    sec := SectorNumber(sec);
+    IF ~RawMemory.Bit(sectorMap, sec) THEN
+      RawMemory.SetBits(sectorMap, sec, sec + 1);
+      INC(NofSectors)
+    END
+  END MarkSector;
+
+  (** Notes that a sector is free. Before the map is built there is nothing to note. *)
+  PROCEDURE FreeSector*(sec: INTEGER);
+  BEGIN
+    sec := SectorNumber(sec);
+    IF mapIsBuilt & (sec >= FirstFreeSector) & RawMemory.Bit(sectorMap, sec) THEN
+      RawMemory.ClearBit(sectorMap, sec);
+      DEC(NofSectors)
+    END
+  END FreeSector;
+
+  PROCEDURE BuildMap;
+  BEGIN
+    InitSecMap;
+    markSectors;
+    mapIsBuilt := TRUE
+  END BuildMap;
+
+  (** Takes the first free sector behind `hint`, or else the first of all. The map is built at the
+      first call, and anew when it shows no free sector. If it still shows none, that is the trap DiskFull. *)
+  PROCEDURE AllocSector*(hint: INTEGER; VAR sec: INTEGER);
+    VAR free: INTEGER;
+  BEGIN
+    IF ~mapIsBuilt THEN
+      BuildMap
+    END;
+    IF NofSectors = SectorCount THEN
+      Collect;  (* files that nothing refers to give up their sectors *)
+      BuildMap;
+      IF NofSectors = SectorCount THEN
+        Traps.Raise(Traps.DiskFull)
+      END
+    END;
+    free := RawMemory.NextBit(sectorMap, hint DIV SectorFactor MOD SectorCount, SectorCount, FALSE);
+    IF free = SectorCount THEN
+      free := RawMemory.NextBit(sectorMap, 0, SectorCount, FALSE)
+    END;
+    RawMemory.SetBits(sectorMap, free, free + 1);
+    INC(NofSectors);
+    sec := free * SectorFactor
+  END AllocSector;
+
+  PROCEDURE BlockOf(sec: INTEGER): INTEGER;
+    RETURN FirstBlock + 2 * SectorNumber(sec)
+  END BlockOf;
+
+  PROCEDURE GetSector*(src: INTEGER; VAR dst: Sector);
+  BEGIN
+    src := BlockOf(src);
+    SDCard.Read(src, SYSTEM.ADR(dst));
+    SDCard.Read(src + 1, SYSTEM.ADR(dst) + SDCard.BlockBytes)
+  END GetSector;
+
+  PROCEDURE PutSector*(dst: INTEGER; VAR src: Sector);
+  BEGIN
+    dst := BlockOf(dst);
+    SDCard.Write(dst, SYSTEM.ADR(src));
+    SDCard.Write(dst + 1, SYSTEM.ADR(src) + SDCard.BlockBytes)
+  END PutSector;
+
+  (* Time and start *)
+
+  (** Milliseconds since power-up. *)
+  PROCEDURE Time*(): INTEGER;
+    RETURN RawMemory.Word(TimerPort)
+  END Time;
+
+  (** What SetClock was last given: the machine has no calendar. *)
+  PROCEDURE Clock*(): INTEGER;
+    RETURN clock
+  END Clock;
+
+  PROCEDURE SetClock*(dt: INTEGER);
+  BEGIN
+    clock := dt
+  END SetClock;
+
+  (** Writes a jump to Padr at the address `at`. *)
+  PROCEDURE Install*(Padr, at: INTEGER);
+  BEGIN
+    Traps.SetVector(at, Padr)
+  END Install;
+
+  PROCEDURE TakeMemory(bytes: INTEGER): INTEGER;
+    VAR address: INTEGER;
+  BEGIN
+    SYSTEM.GET(CoreEndAddress, address);
+    SYSTEM.PUT(CoreEndAddress, address + (bytes + 31) DIV 32 * 32)
+    RETURN address
+  END TakeMemory;
+
+  (** Divides the memory that the boot ROM has found. Only the first call has an effect. *)
+  PROCEDURE Init*;
+  BEGIN
+    IF MemLim = 0 THEN
+      SYSTEM.GET(MemoryLimitAddress, MemLim);
+      SYSTEM.GET(StackTopAddress, stackOrg);
+      stackSize := stackOrg DIV 16;
+      heapOrg := stackOrg;
+      heapLim := MemLim;
+      Traps.Init(SYSTEM.ADR(New), stackOrg - stackSize, stackOrg);
+      KernelHeap.Init(heapOrg, heapLim);
+      sectorMap := TakeMemory(SectorCount DIV 8);
+      SDCard.Init
+    END
+  END Init;
+
+  (* Beyond the stock interface *)
+
+  (** Has `watcher` called in every collection, when all live blocks are marked. It must not use NEW.
+      A list that is linked by INTEGERs keeps nothing alive, and a watcher drops its dead members.
+      For modules that are never freed. *)
+  PROCEDURE OnCollect*(watcher: Action);
+  BEGIN
+    watchers[watcherCount] := watcher;
+    INC(watcherCount)
+  END OnCollect;
+
+  (** For a watcher: whether the record that this pointer value points at survives. *)
+  PROCEDURE IsLive*(pointer: INTEGER): BOOLEAN;
+    RETURN KernelHeap.IsMarked(pointer)
+  END IsLive;
+
+  (** Names the procedure that builds the sector map, by calling MarkSector for each sector in use:
+      those of the directory, of its files, and of open files. It runs inside AllocSector. *)
+  PROCEDURE SetSectorMarker*(marker: Action);
+  BEGIN
+    markSectors := marker
+  END SetSectorMarker;
+
+  (** Builds the sector map unless that is done, so that NofSectors is right. *)
+  PROCEDURE NeedSecMap*;
+  BEGIN
+    IF ~mapIsBuilt THEN
+      BuildMap
+    END
+  END NeedSecMap;
+
+  (** Collects garbage and builds the sector map anew, which frees the sectors of replaced files. *)
+  PROCEDURE ReclaimSectors*;
+  BEGIN
+    Collect;
+    BuildMap
+  END ReclaimSectors;
+
+  (** The address of so many bytes, not zeroed, behind the boot area. For the Init procedures of the
+      core: its variables are read from the disk at every start, and this memory is not. *)
+  PROCEDURE Reserve*(bytes: INTEGER): INTEGER;
+    RETURN TakeMemory(bytes)
+  END Reserve;
+
+  (** For Modules, which knows the global pointers. *)
+  PROCEDURE SetRootMarker*(marker: RootMarker);
+  BEGIN
+    markRoots := marker
+  END SetRootMarker;
+
+  (** For Modules, after the trap `number`: makes the heap fit for reporting it. *)
+  PROCEDURE Recover*(number: INTEGER);
+  BEGIN
+    IF KernelHeap.collecting THEN  (* it was cut short, and the maps are half built *)
+      CollectFrom(stackOrg)
+    END;
+    KernelHeap.OpenReserve(number = Traps.HeapExhausted)
+  END Recover;
+
+END Kernel.

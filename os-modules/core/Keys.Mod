@@ -1,0 +1,110 @@
+(** The keyboard's raw bytes (PS/2 set 2) in a queue, and the break key.
+    The millisecond interrupt fills the queue, so break is seen while a command runs.
+    On a machine without interrupts the queue is filled when it is asked for bytes.
+    The bytes of the break key, E0 7E E0 F0 7E, stay in the queue like any others. *)
+MODULE Keys;
+  IMPORT SYSTEM, Traps;
+
+  CONST
+    StatusPort = -40;
+    DataPort = -36;
+    KeyWaiting = 28;  (* a bit of the status *)
+    InterruptVector = 4;
+    ExtendedPrefix = 0E0H;
+    BreakCode = 7EH;
+    Capacity = 512;  (* a power of two; further bytes wait in the device *)
+
+  TYPE
+    (** Makes running programs trap soon, or takes that back. *)
+    Stopper* = PROCEDURE (stop: BOOLEAN);
+
+  VAR
+    stopping*: BOOLEAN;  (** Break was pressed, and the main loop has not had its turn since. *)
+    listening: BOOLEAN;  (* interrupts are on *)
+    stopper: Stopper;
+    newest: BYTE;
+    added, taken: INTEGER;  (* counts of bytes, which may wrap *)
+    queue: ARRAY Capacity OF BYTE;
+
+  (* Runs with interrupts held off. *)
+  PROCEDURE Fill;
+    VAR byte: BYTE;
+  BEGIN
+    WHILE SYSTEM.BIT(StatusPort, KeyWaiting) & (added - taken < Capacity) DO
+      SYSTEM.GET(DataPort, byte);
+      queue[added MOD Capacity] := byte;
+      INC(added);
+      IF (byte = BreakCode) & (newest = ExtendedPrefix) & listening THEN
+        (* The stopper outlasts a tick, and Wirth's processor mishandles a return into a pending one. *)
+        SYSTEM.LDPSR(0);
+        listening := FALSE;
+        stopping := TRUE;
+        stopper(TRUE)
+      END;
+      newest := byte
+    END
+  END Fill;
+
+  PROCEDURE* Tick;
+  BEGIN
+    IF SYSTEM.BIT(StatusPort, KeyWaiting) THEN
+      Fill
+    END
+  END Tick;
+
+  (** The number of bytes that Read can give without waiting. *)
+  PROCEDURE Available*(): INTEGER;
+  BEGIN
+    IF SYSTEM.BIT(StatusPort, KeyWaiting) THEN
+      SYSTEM.LDPSR(0);
+      Fill;
+      IF listening THEN
+        SYSTEM.LDPSR(1)
+      END
+    END
+    RETURN added - taken
+  END Available;
+
+  (** Takes the oldest byte. If there is none it waits, and break ends the wait with a trap. *)
+  PROCEDURE Read*(VAR byte: BYTE);
+  BEGIN
+    WHILE Available() = 0 DO
+      IF stopping THEN
+        Traps.Raise(Traps.Break)
+      END
+    END;
+    byte := queue[taken MOD Capacity];
+    INC(taken)
+  END Read;
+
+  (** Forgets a break and stops listening for one, until the next call of Idle. *)
+  PROCEDURE Suspend*;
+  BEGIN
+    SYSTEM.LDPSR(0);
+    listening := FALSE;
+    IF stopping THEN
+      stopper(FALSE);
+      stopping := FALSE
+    END
+  END Suspend;
+
+  (** The main loop calls this in each round: no command is running, so there is nothing to stop.
+      The modules that are loaded at the first call are the system, which break never interrupts. *)
+  PROCEDURE Idle*;
+  BEGIN
+    IF ~listening THEN
+      stopper(FALSE);
+      stopping := FALSE;
+      listening := TRUE;
+      SYSTEM.LDPSR(1)
+    END
+  END Idle;
+
+  (** For Modules, which knows where programs lie. *)
+  PROCEDURE Init*(programStopper: Stopper);
+  BEGIN
+    stopper := programStopper;
+    Traps.SetVector(InterruptVector, SYSTEM.ADR(Tick))
+  END Init;
+
+END Keys.
