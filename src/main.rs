@@ -6,6 +6,7 @@ mod output;
 mod rtl;
 mod serial;
 mod status;
+mod system;
 mod window;
 
 use std::process::ExitCode;

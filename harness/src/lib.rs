@@ -1,5 +1,6 @@
 //! Drives a running Oberon system and judges its rebuilds.
 
+pub mod bundled;
 pub mod clipboard;
 mod disk;
 pub mod input;

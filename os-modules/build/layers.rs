@@ -1,1 +1,29 @@
-["core", "display", "text", "ui", "tools", "library", "compiler", "demos"]
+//! Finding the system's files in a source tree. The build script and the library share this.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The folders that hold the system, from the bottom up.
+const LAYERS: [&str; 8] =
+    ["core", "display", "text", "ui", "tools", "library", "compiler", "demos"];
+
+/// The names and paths of the files in the layers below `top`. A file whose name is none for the
+/// guest, like an editor's backup, is left out.
+pub fn files(top: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+    let mut files = Vec::new();
+    for layer in LAYERS.iter().map(|layer| top.join(layer)).filter(|layer| layer.is_dir()) {
+        for entry in fs::read_dir(layer)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
+            if is_plain && !name.starts_with('.') {
+                files.push((name, entry.path()));
+            }
+        }
+    }
+    files.sort();
+    if let Some([(name, _), _]) = files.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(io::Error::other(format!("{name} is in two layers")));
+    }
+    Ok(files)
+}

@@ -1,38 +1,25 @@
-//! Converts the fonts, and lists them with the files of each layer for the library to embed.
+//! Converts the fonts, and lists them and the files of each layer for the library to embed.
 
 mod fonts;
+mod layers;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let top = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut list = String::new();
-    for layer in include!("layers.rs") {
-        let mut paths: Vec<_> = fs::read_dir(top.join(layer))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
-        paths.sort();
-        list.extend(paths.iter().filter_map(|path| entry(layer, path)));
-    }
+    let mut fonts = Vec::new();
     for (name, bytes) in fonts::all() {
         fs::write(out.join(name), bytes)?;
-        list.extend(entry("fonts", &out.join(name)));
+        fonts.push((name.to_owned(), out.join(name)));
     }
-    Ok(fs::write(out.join("files.rs"), format!("&[{list}]"))?)
+    write_list(&out.join("fonts.rs"), &fonts)?;
+    Ok(write_list(&out.join("layers.rs"), &layers::files(&top)?)?)
 }
 
-/// The list's entry for a file, unless its name is none for the guest, like an editor's backup.
-fn entry(layer: &str, path: &Path) -> Option<String> {
-    let name = path.file_name()?.to_str()?;
-    let fits = !name.starts_with('.')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
-    fits.then(|| {
-        format!("File {{ layer: {layer:?}, name: {name:?}, bytes: include_bytes!({path:?}) }},\n")
-    })
+fn write_list(list: &Path, files: &[(String, PathBuf)]) -> io::Result<()> {
+    let entries = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),"));
+    fs::write(list, format!("&[{}]", entries.collect::<String>()))
 }

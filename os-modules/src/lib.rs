@@ -1,18 +1,35 @@
-//! The sources, texts and fonts of the Oberon system, as they go onto its disk.
+//! The sources, texts and fonts of the Oberon system.
 
-/// A file of the system. Texts have the host's line ends.
-#[derive(Clone, Copy, Debug)]
-pub struct File {
-    /// The folder that it comes from, such as `core`.
-    pub layer: &'static str,
-    /// Its name on the disk.
-    pub name: &'static str,
-    /// Its contents.
-    pub bytes: &'static [u8],
+#[path = "../build/layers.rs"]
+mod layers;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+/// Files by their names on the guest's disk. Texts have the host's line ends.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+type List = &'static [(&'static str, &'static [u8])];
+
+const FONTS: List = include!(concat!(env!("OUT_DIR"), "/fonts.rs"));
+const LAYERS: List = include!(concat!(env!("OUT_DIR"), "/layers.rs"));
+
+/// The files that this crate was built with.
+pub fn embedded() -> Files {
+    copies(FONTS).chain(copies(LAYERS)).collect()
 }
 
-/// Every file, by layer and name.
-pub const FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+/// The files of a folder that is laid out like this crate's, with the embedded fonts.
+pub fn from_folder(top: &Path) -> io::Result<Files> {
+    let found = layers::files(top)?;
+    if found.is_empty() {
+        return Err(io::Error::other("it has no files in folders such as `core` and `text`"));
+    }
+    let read = found.into_iter().map(|(name, path)| Ok((name, fs::read(path)?)));
+    copies(FONTS).map(Ok).chain(read).collect()
+}
 
-/// The folders that hold the system, from the bottom up.
-pub const LAYERS: &[&str] = &include!("../build/layers.rs");
+fn copies(list: List) -> impl Iterator<Item = (String, Vec<u8>)> {
+    list.iter().map(|&(name, bytes)| (name.to_owned(), bytes.to_vec()))
+}

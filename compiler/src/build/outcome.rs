@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::object::ObjectFile;
+use crate::symbols;
 use crate::syntax::Source;
 
 /// The result of [`build`](super::build).
@@ -37,5 +38,14 @@ impl Build {
     /// Whether every module has its output.
     pub fn succeeded(&self) -> bool {
         self.units.iter().all(|unit| unit.output.is_some())
+    }
+
+    /// The names and contents of the object and symbol files.
+    pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let outputs = self.units.iter().filter_map(|unit| unit.output.as_ref());
+        outputs.flat_map(|Output { object, symbols }| {
+            let symbols = symbols.clone().map(|bytes| (symbols::file_name(&object.name), bytes));
+            std::iter::once((ObjectFile::file_name(&object.name), object.to_bytes())).chain(symbols)
+        })
     }
 }

@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use risc5_compiler::build::{Build, Output};
 use risc5_compiler::object::ObjectFile;
-use risc5_compiler::symbols;
 use risc5_disk_image::{HostFile, validate_name};
 
 use super::check;
@@ -64,13 +63,7 @@ fn outputs(build: &Build) -> impl Iterator<Item = &Output> {
 
 /// Writes each file whole, once nothing foreseeable stands in the way of any.
 fn write(build: &Build, folder: &Path) -> anyhow::Result<()> {
-    let mut files = Vec::new();
-    for Output { object, symbols } in outputs(build) {
-        let name = ObjectFile::file_name(&object.name);
-        files.push(HostFile { name, contents: object.to_bytes() });
-        let name = symbols::file_name(&object.name);
-        files.extend(symbols.clone().map(|contents| HostFile { name, contents }));
-    }
+    let files: Vec<_> = build.files().map(|(name, contents)| HostFile { name, contents }).collect();
     for HostFile { name, .. } in &files {
         validate_name(name)?;
         let path = folder.join(name);

@@ -9,6 +9,7 @@ use risc5_disk_image::{DiskError, HostFile, Image, Kind};
 
 use super::{ConversionOption, report_damage};
 use crate::status::Status;
+use crate::system;
 
 #[derive(clap::Args)]
 pub struct New {
@@ -17,6 +18,12 @@ pub struct New {
     /// Take the boot area and every readable file from this image
     #[arg(long, value_name = "OTHER")]
     from: Option<PathBuf>,
+    /// Fill it with the bundled system
+    #[arg(long, conflicts_with = "from")]
+    system: bool,
+    /// Build that system from this folder, laid out like the project's `os-modules`
+    #[arg(long, value_name = "DIR", requires = "system")]
+    sources: Option<PathBuf>,
     /// Lay it out as a whole SD card
     #[arg(long)]
     card: bool,
@@ -37,6 +44,13 @@ impl New {
             Some(other) => {
                 let (copy, damage) = Image::open(other)?.copy_as(kind)?;
                 (copy, report_damage(other, &damage))
+            }
+            None if self.system => {
+                let system = match &self.sources {
+                    Some(folder) => system::from_sources(folder)?,
+                    None => system::pristine()?,
+                };
+                (if self.card { system.copy_as(kind)?.0 } else { system }, Status::Holds)
             }
             None => (Image::new(kind), Status::Holds),
         };

@@ -1,0 +1,47 @@
+//! The bundled system, tested from inside by guest modules and from outside through a session.
+
+mod bundling;
+
+use std::sync::LazyLock;
+
+use risc5_disk_image::Image;
+use risc5_emulator::fastest_engine;
+use risc5_harness::{Outcome, Session, Setup, bundled};
+
+/// The sources are read at run time, so a test binary stays good when they are edited.
+fn sources() -> bundled::Files {
+    risc5_os_modules::from_folder(&test_support::workspace().join("os-modules")).unwrap()
+}
+
+/// The system with some more modules, each named by its path below this folder.
+fn system_with(modules: &[&str]) -> Image {
+    static SYSTEM: LazyLock<Image> =
+        LazyLock::new(|| bundled::build(&sources()).unwrap_or_else(|error| panic!("{error}")));
+    let files = modules.iter().map(|module| {
+        let path = test_support::workspace().join("tests/system").join(module);
+        (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read(path).unwrap())
+    });
+    let mut image = SYSTEM.clone();
+    bundled::install(&mut image, &files.collect()).unwrap_or_else(|error| panic!("{error}"));
+    image
+}
+
+fn setup() -> Setup {
+    Setup { max_cycles: 5_000_000_000, ..Setup::new(fastest_engine) }
+}
+
+fn boot(image: Image) -> Session {
+    Session::boot(image, &setup()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Boots [`system_with`].
+fn boot_with(modules: &[&str]) -> Session {
+    boot(system_with(modules))
+}
+
+/// Runs a command that must succeed.
+fn run(session: &mut Session, command: &str) -> Outcome {
+    let outcome = session.run_command(command).unwrap_or_else(|error| panic!("{command}: {error}"));
+    assert_eq!(outcome.failure, None, "{command}: {}", outcome.log);
+    outcome
+}
