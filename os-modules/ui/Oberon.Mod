@@ -1,0 +1,577 @@
+(** The main loop, and what commands share: their arguments, the log, the focus, the cursors, the
+    layout of the screen, and background tasks.
+
+    The loop turns keys and the mouse into messages to viewers, and runs the tasks in between. *)
+MODULE Oberon;
+  IMPORT SYSTEM, Kernel, Files, Modules, Input, Display, Viewers, Fonts, Texts;
+
+  CONST
+    consume* = 0; track* = 1;  (** The ids of an InputMsg: a key, and the mouse. *)
+    (** The ids of a ControlMsg: give up the caret; remove all marks; set the star at X, Y. *)
+    defocus* = 0; neutralize* = 1; mark* = 2;
+
+    CursorSize = 15;  (* no marker reaches farther from its point *)
+    StarRadius = 7;
+    StackPointer = 14;
+    BadName = 1; NoSuchCommand = 5;  (* results, as in Modules *)
+    NoCollection = -1;
+
+  TYPE
+    Painter* = PROCEDURE (x, y: INTEGER);
+    (** The look of a cursor. Fade must undo Draw. *)
+    Marker* = RECORD
+      Fade*, Draw*: Painter
+    END;
+    Cursor* = RECORD
+      marker*: Marker;
+      on*: BOOLEAN;
+      X*, Y*: INTEGER
+    END;
+
+    (** The character ch, to be written in fnt, col and voff; or the mouse's buttons, keys. *)
+    InputMsg* = RECORD (Display.FrameMsg)
+      id*: INTEGER;
+      keys*: SET;
+      X*, Y*: INTEGER;
+      ch*: CHAR;
+      fnt*: Fonts.Font;
+      col*, voff*: INTEGER
+    END;
+    (** A frame whose selection is newer than time enters its own. *)
+    SelectionMsg* = RECORD (Display.FrameMsg)
+      time*: INTEGER;
+      text*: Texts.Text;
+      beg*, end*: INTEGER
+    END;
+    ControlMsg* = RECORD (Display.FrameMsg)
+      id*, X*, Y*: INTEGER
+    END;
+    (** Asks a frame to put a copy of itself into F. *)
+    CopyMsg* = RECORD (Display.FrameMsg)
+      F*: Display.Frame
+    END;
+
+    Task* = POINTER TO TaskDesc;
+    Handler* = PROCEDURE;
+    TaskDesc* = RECORD
+      installed: BOOLEAN;
+      due: INTEGER;
+      period*: INTEGER;  (** Milliseconds from one start to the next. *)
+      next: Task;
+      handle: Handler
+    END;
+
+  VAR
+    User*: ARRAY 8 OF CHAR;
+    Password*: INTEGER;  (** A checksum of it. *)
+    Arrow*, Star*: Marker;
+    FocusViewer*: Viewers.Viewer;  (** It gets the keys. *)
+    Log*: Texts.Text;
+    (** Where the running command was called. Its arguments start at pos. *)
+    Par*: RECORD
+      vwr*: Viewers.Viewer;
+      frame*: Display.Frame;
+      text*: Texts.Text;
+      pos*: INTEGER
+    END;
+    CurFnt*: Fonts.Font;  (** With CurCol and CurOff, the looks of typed characters. *)
+    CurCol*, CurOff*: INTEGER;
+    NofTasks*: INTEGER;
+
+    mouse, pointer: Cursor;
+    trackedX, trackedY: INTEGER;  (* where the main loop last reported the mouse *)
+    cursorExpected: BOOLEAN;  (* the viewer there would draw a faded cursor again *)
+    displayWidth, displayHeight, userWidth: INTEGER;
+    tasks: Task;  (* the one that has waited longest for its turn comes first *)
+    runningTask: Task;
+    actionsUntilCollection: INTEGER;
+
+  (* User and time *)
+
+  PROCEDURE SetUser*(VAR user, password: ARRAY OF CHAR);
+    VAR i: INTEGER;
+  BEGIN
+    i := 0;
+    WHILE (i < LEN(user)) & (i < LEN(User) - 1) & (user[i] # 0X) DO
+      User[i] := user[i];
+      INC(i)
+    END;
+    User[i] := 0X;
+    Password := 0;
+    i := 0;
+    WHILE (i < LEN(password)) & (password[i] # 0X) DO
+      Password := ROR(Password, 25) + ORD(password[i]);
+      INC(i)
+    END
+  END SetUser;
+
+  (** Date and time, packed as in a file's date. *)
+  PROCEDURE Clock*(): INTEGER;
+    RETURN Kernel.Clock()
+  END Clock;
+
+  PROCEDURE SetClock*(d: INTEGER);
+  BEGIN
+    Kernel.SetClock(d)
+  END SetClock;
+
+  (** Milliseconds since the machine was switched on. *)
+  PROCEDURE Time*(): INTEGER;
+    RETURN Kernel.Time()
+  END Time;
+
+  (* Cursors *)
+
+  PROCEDURE FlipArrow(x, y: INTEGER);
+  BEGIN
+    Display.CopyPattern(Display.white, Display.arrow, x, y - (CursorSize - 1), Display.invert)
+  END FlipArrow;
+
+  PROCEDURE FlipStar(x, y: INTEGER);
+  BEGIN
+    Display.CopyPattern(Display.white, Display.star, x - StarRadius, y - StarRadius, Display.invert)
+  END FlipStar;
+
+  PROCEDURE Fade(VAR cursor: Cursor);
+  BEGIN
+    IF cursor.on THEN
+      cursor.on := FALSE;
+      cursor.marker.Fade(cursor.X, cursor.Y)
+    END
+  END Fade;
+
+  PROCEDURE Show(VAR cursor: Cursor; marker: Marker; x, y: INTEGER);
+  BEGIN
+    IF (x # cursor.X) OR (y # cursor.Y) OR (marker.Draw # cursor.marker.Draw) THEN Fade(cursor) END;
+    IF ~cursor.on THEN
+      marker.Draw(x, y);
+      cursor.marker := marker;
+      cursor.X := x;
+      cursor.Y := y;
+      cursor.on := TRUE
+    END
+  END Show;
+
+  PROCEDURE FadeIfNear(VAR cursor: Cursor; x, y, w, h: INTEGER);
+  BEGIN
+    IF (cursor.X + CursorSize >= x) & (cursor.X - CursorSize < x + w)
+        & (cursor.Y + CursorSize >= y) & (cursor.Y - CursorSize < y + h) THEN
+      Fade(cursor)
+    END
+  END FadeIfNear;
+
+  (** Moves the mouse's cursor to (x, y) and shows it as m. *)
+  PROCEDURE DrawMouse*(m: Marker; x, y: INTEGER);
+  BEGIN
+    Show(mouse, m, x, y)
+  END DrawMouse;
+
+  PROCEDURE DrawMouseArrow*(x, y: INTEGER);
+  BEGIN
+    Show(mouse, Arrow, x, y)
+  END DrawMouseArrow;
+
+  PROCEDURE FadeMouse*;
+  BEGIN
+    Fade(mouse)
+  END FadeMouse;
+
+  (** Sets the star, which marks a viewer or a place for the next one. *)
+  PROCEDURE DrawPointer*(x, y: INTEGER);
+  BEGIN
+    Show(pointer, Star, x, y)
+  END DrawPointer;
+
+  (** Takes the cursors out of a rectangle. Call it before drawing there. *)
+  PROCEDURE RemoveMarks*(X, Y, W, H: INTEGER);
+  BEGIN
+    FadeIfNear(mouse, X, Y, W, H);
+    FadeIfNear(pointer, X, Y, W, H)
+  END RemoveMarks;
+
+  (* The layout of the screen *)
+
+  PROCEDURE Clear(x, y, w, h: INTEGER);
+  BEGIN
+    RemoveMarks(x, y, w, h);
+    Display.ReplConst(Display.black, x, y, w, h, Display.replace)
+  END Clear;
+
+  PROCEDURE HandleFiller(filler: Display.Frame; VAR M: Display.FrameMsg);
+  BEGIN
+    CASE M OF
+      InputMsg:
+        IF M.id = track THEN DrawMouseArrow(M.X, M.Y) END
+    | ControlMsg:
+        IF M.id = mark THEN DrawPointer(M.X, M.Y) END
+    | Viewers.ViewerMsg:
+        IF M.id = Viewers.restore THEN Clear(filler.X, filler.Y, filler.W, filler.H)
+        ELSIF M.id = Viewers.modify THEN Clear(filler.X, M.Y, filler.W, filler.Y - M.Y)
+        END
+    END
+  END HandleFiller;
+
+  PROCEDURE NewFiller(): Viewers.Viewer;
+    VAR filler: Viewers.Viewer;
+  BEGIN
+    NEW(filler);
+    filler.handle := HandleFiller
+    RETURN filler
+  END NewFiller;
+
+  (** Adds a user track and a system track, UW and SW wide and H high. *)
+  PROCEDURE OpenDisplay*(UW, SW, H: INTEGER);
+  BEGIN
+    Clear(Viewers.curW, 0, UW + SW, H);
+    Viewers.InitTrack(UW, H, NewFiller());
+    Viewers.InitTrack(SW, H, NewFiller());
+    userWidth := UW;
+    displayWidth := UW + SW;
+    displayHeight := H;
+    Input.SetMouseLimits(Viewers.curW, H)
+  END OpenDisplay;
+
+  PROCEDURE DisplayWidth*(X: INTEGER): INTEGER;
+    RETURN displayWidth
+  END DisplayWidth;
+
+  PROCEDURE DisplayHeight*(X: INTEGER): INTEGER;
+    RETURN displayHeight
+  END DisplayHeight;
+
+  (** Lays an empty track over those in the columns X .. X + W - 1. *)
+  PROCEDURE OpenTrack*(X, W: INTEGER);
+  BEGIN
+    Viewers.OpenTrack(X, W, NewFiller())
+  END OpenTrack;
+
+  (** The left edge of the track for documents. *)
+  PROCEDURE UserTrack*(X: INTEGER): INTEGER;
+    RETURN X DIV displayWidth * displayWidth
+  END UserTrack;
+
+  (** The left edge of the track for the log and tools. *)
+  PROCEDURE SystemTrack*(X: INTEGER): INTEGER;
+    RETURN UserTrack(X) + userWidth
+  END SystemTrack;
+
+  (* A place for a new viewer: at the star, else in the track's free space, else in the middle of
+     a viewer. That is the bottom one if it is at least leastBottom high, else the tallest. *)
+  PROCEDURE Allocate(trackX, leastBottom: INTEGER; VAR x, y: INTEGER);
+    VAR filler, bottom, other, tallest: Display.Frame;
+  BEGIN
+    IF pointer.on THEN
+      x := pointer.X;
+      y := pointer.Y;
+      Fade(pointer)
+    ELSE
+      x := trackX;
+      Viewers.Locate(x, displayHeight, filler, bottom, other, tallest);
+      IF filler.H >= displayHeight DIV 8 THEN y := displayHeight
+      ELSIF bottom.H >= leastBottom THEN y := bottom.H DIV 2
+      ELSE y := tallest.Y + tallest.H DIV 2
+      END
+    END
+  END Allocate;
+
+  (** Suggests the top left corner for a new document. *)
+  PROCEDURE AllocateUserViewer*(DX: INTEGER; VAR X, Y: INTEGER);
+  BEGIN
+    Allocate(UserTrack(DX), displayHeight, X, Y)
+  END AllocateUserViewer;
+
+  (** Suggests the top left corner for a new tool or listing. *)
+  PROCEDURE AllocateSystemViewer*(DX: INTEGER; VAR X, Y: INTEGER);
+  BEGIN
+    Allocate(SystemTrack(DX), displayHeight DIV 3, X, Y)
+  END AllocateSystemViewer;
+
+  (** The viewer where the star was set last. *)
+  PROCEDURE MarkedViewer*(): Viewers.Viewer;
+    RETURN Viewers.This(pointer.X, pointer.Y)
+  END MarkedViewer;
+
+  (** Tells the viewer that has the focus to give it up, and sends further keys to V. *)
+  PROCEDURE PassFocus*(V: Viewers.Viewer);
+    VAR message: ControlMsg;
+  BEGIN
+    message.id := defocus;
+    Display.Handle(FocusViewer, message);
+    FocusViewer := V
+  END PassFocus;
+
+  (* Commands *)
+
+  PROCEDURE OpenLog*(T: Texts.Text);
+  BEGIN
+    Log := T
+  END OpenLog;
+
+  (** Sets Par for a command that is called from frame F. *)
+  PROCEDURE SetPar*(F: Display.Frame; T: Texts.Text; pos: INTEGER);
+  BEGIN
+    IF F = NIL THEN Par.vwr := NIL ELSE Par.vwr := Viewers.This(F.X, F.Y) END;
+    Par.frame := F;
+    Par.text := T;
+    Par.pos := pos
+  END SetPar;
+
+  (* Takes the characters from position up to a period or the end, and tells whether they fit. *)
+  PROCEDURE TakeName(line: ARRAY OF CHAR; VAR position: INTEGER; VAR name: Modules.ModuleName): BOOLEAN;
+    VAR length: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (position < LEN(line)) & (line[position] # 0X) & (line[position] # ".") DO
+      IF length < LEN(name) THEN name[length] := line[position] END;
+      INC(length);
+      INC(position)
+    END;
+    IF length < LEN(name) THEN name[length] := 0X END
+    RETURN length < LEN(name)
+  END TakeName;
+
+  (** Runs the command "Module.Procedure", and loads the module if need be. Res is as in Modules. *)
+  PROCEDURE Call*(name: ARRAY OF CHAR; VAR res: INTEGER);
+    VAR part: Modules.ModuleName; position: INTEGER; module: Modules.Module; command: Modules.Command;
+  BEGIN
+    position := 0;
+    IF ~TakeName(name, position, part) THEN
+      res := BadName
+    ELSIF (position = LEN(name)) OR (name[position] # ".") THEN
+      res := NoSuchCommand
+    ELSE
+      Modules.Load(part, module);
+      res := Modules.res;
+      INC(position);
+      IF res = 0 THEN
+        command := NIL;
+        IF TakeName(name, position, part) THEN command := Modules.ThisCommand(module, part) END;
+        IF command = NIL THEN res := NoSuchCommand ELSE command END
+      END
+    END
+  END Call;
+
+  (** The newest selection on the screen. Time is negative if there is none. *)
+  PROCEDURE GetSelection*(VAR text: Texts.Text; VAR beg, end, time: INTEGER);
+    VAR message: SelectionMsg;
+  BEGIN
+    message.time := -1;
+    message.text := NIL;
+    message.beg := 0;
+    message.end := 0;
+    Viewers.Broadcast(message);
+    text := message.text;
+    beg := message.beg;
+    end := message.end;
+    time := message.time
+  END GetSelection;
+
+  (* Tasks *)
+
+  (** A task that calls h every period milliseconds once it is installed. If h traps, it is removed. *)
+  PROCEDURE NewTask*(h: Handler; period: INTEGER): Task;
+    VAR task: Task;
+  BEGIN
+    NEW(task);
+    task.handle := h;
+    task.period := period
+    RETURN task
+  END NewTask;
+
+  PROCEDURE Enqueue(task: Task);
+    VAR last: Task;
+  BEGIN
+    IF tasks = NIL THEN
+      tasks := task
+    ELSE
+      last := tasks;
+      WHILE last.next # NIL DO last := last.next END;
+      last.next := task
+    END
+  END Enqueue;
+
+  PROCEDURE Dequeue(task: Task);
+    VAR before: Task;
+  BEGIN
+    IF tasks = task THEN
+      tasks := task.next
+    ELSE
+      before := tasks;
+      WHILE before.next # task DO before := before.next END;
+      before.next := task.next
+    END;
+    task.next := NIL
+  END Dequeue;
+
+  (** Starts T, unless it runs already. Its first call is due at once. *)
+  PROCEDURE Install*(T: Task);
+  BEGIN
+    IF ~T.installed THEN
+      T.installed := TRUE;
+      T.due := Kernel.Time();
+      Enqueue(T);
+      INC(NofTasks)
+    END
+  END Install;
+
+  (** Stops T, if it runs. *)
+  PROCEDURE Remove*(T: Task);
+  BEGIN
+    IF (T # NIL) & T.installed THEN
+      T.installed := FALSE;
+      Dequeue(T);
+      DEC(NofTasks)
+    END
+  END Remove;
+
+  (* Runs one task that is due. A late start does not delay the next, but no call is made up for. *)
+  PROCEDURE RunTask;
+    VAR task: Task; now: INTEGER;
+  BEGIN
+    now := Kernel.Time();
+    task := tasks;
+    WHILE (task # NIL) & (now - task.due < 0) DO task := task.next END;
+    IF task # NIL THEN
+      INC(task.due, task.period);
+      IF now - task.due >= 0 THEN task.due := now + task.period END;
+      Dequeue(task);
+      Enqueue(task);
+      runningTask := task;
+      task.handle;
+      runningTask := NIL
+    END
+  END RunTask;
+
+  (** Asks the main loop to collect garbage after count more keys or clicks. No program needs to:
+      NEW collects when the heap is full. *)
+  PROCEDURE Collect*(count: INTEGER);
+  BEGIN
+    IF count < 0 THEN actionsUntilCollection := 0 ELSE actionsUntilCollection := count END
+  END Collect;
+
+  PROCEDURE CollectNow;
+    VAR module: Modules.Module;
+  BEGIN
+    actionsUntilCollection := NoCollection;
+    module := Modules.root;
+    WHILE module # NIL DO
+      IF module.name[0] # 0X THEN Kernel.Mark(module.ptr) END;
+      module := module.next
+    END;
+    Files.RestoreList;
+    Kernel.Scan
+  END CollectNow;
+
+  (* The looks of typed characters *)
+
+  PROCEDURE SetFont*(fnt: Fonts.Font);
+  BEGIN
+    CurFnt := fnt
+  END SetFont;
+
+  PROCEDURE SetColor*(col: INTEGER);
+  BEGIN
+    CurCol := col
+  END SetColor;
+
+  PROCEDURE SetOffset*(voff: INTEGER);
+  BEGIN
+    CurOff := voff
+  END SetOffset;
+
+  (* The main loop *)
+
+  PROCEDURE SendInput(viewer: Viewers.Viewer; id: INTEGER; ch: CHAR; keys: SET; x, y: INTEGER);
+    VAR message: InputMsg;
+  BEGIN
+    IF ((id = consume) OR (keys # {})) & (actionsUntilCollection > 0) THEN
+      DEC(actionsUntilCollection)
+    END;
+    message.id := id;
+    message.keys := keys;
+    message.X := x;
+    message.Y := y;
+    message.ch := ch;
+    message.fnt := CurFnt;
+    message.col := CurCol;
+    message.voff := CurOff;
+    IF (viewer # NIL) & (viewer.state > 0) THEN Display.Handle(viewer, message) END
+  END SendInput;
+
+  PROCEDURE TakeKey(x, y: INTEGER);
+    VAR ch: CHAR; message: ControlMsg;
+  BEGIN
+    Input.Read(ch);
+    message.X := x;
+    message.Y := y;
+    IF ch = Input.Escape THEN
+      message.id := neutralize;
+      Viewers.Broadcast(message);
+      Fade(pointer)
+    ELSIF ch = Input.F1 THEN
+      message.id := mark;
+      Display.Handle(Viewers.This(x, y), message)
+    ELSIF (ch = Input.WheelUp) OR (ch = Input.WheelDown) THEN
+      SendInput(Viewers.This(x, y), consume, ch, {}, x, y)
+    ELSE
+      SendInput(FocusViewer, consume, ch, {}, x, y)
+    END
+  END TakeKey;
+
+  (* A viewer that shows no cursor, or whose handler traps, hears no more until the mouse moves. *)
+  PROCEDURE TrackMouse(keys: SET; x, y: INTEGER);
+  BEGIN
+    trackedX := x;
+    trackedY := y;
+    cursorExpected := keys # {};
+    SendInput(Viewers.This(x, y), track, 0X, keys, x, y);
+    IF mouse.on THEN cursorExpected := TRUE END
+  END TrackMouse;
+
+  (** Serves keys, mouse and tasks for ever. *)
+  PROCEDURE Loop*;
+    VAR keys: SET; x, y: INTEGER;
+  BEGIN
+    (* A round with nothing to do must leave memory as it was, so that an emulator can skip it. *)
+    REPEAT
+      Input.Mouse(keys, x, y);
+      IF Input.Available() > 0 THEN
+        TakeKey(x, y)
+      ELSIF (keys # {}) OR (x # trackedX) OR (y # trackedY) OR cursorExpected & ~mouse.on THEN
+        TrackMouse(keys, x, y)
+      END;
+      IF actionsUntilCollection = 0 THEN CollectNow END;
+      IF tasks # NIL THEN RunTask END
+    UNTIL FALSE
+  END Loop;
+
+  (** Abandons the running command or task, and enters Loop with an empty stack. *)
+  PROCEDURE Reset*;
+  BEGIN
+    Remove(runningTask);
+    runningTask := NIL;
+    SYSTEM.LDREG(StackPointer, Kernel.stackOrg);
+    Loop
+  END Reset;
+
+  PROCEDURE Start;
+    VAR system: Modules.Module; width: INTEGER;
+  BEGIN
+    Arrow.Draw := FlipArrow;
+    Arrow.Fade := FlipArrow;
+    Star.Draw := FlipStar;
+    Star.Fade := FlipStar;
+    CurFnt := Fonts.Default;
+    CurCol := Display.white;
+    cursorExpected := TRUE;
+    actionsUntilCollection := NoCollection;
+    width := Display.Width DIV 8 * 5;
+    OpenDisplay(width, Display.Width - width, Display.Height);
+    FocusViewer := Viewers.This(0, 0);
+    Modules.Load("System", system)
+  END Start;
+
+BEGIN
+  Start;
+  Reset
+END Oberon.
