@@ -1,0 +1,434 @@
+(** The elementary functions of REAL. Angles are in radians.
+
+    An argument outside a function's domain fails an assertion. A result that is too small for a
+    REAL is 0, and one that is too large is the largest REAL of its sign.
+
+    Each function brings its argument near 0, sums a power series there in fixed point, and rounds
+    only once. "Q30" means an integer that holds a number times 2^30. *)
+MODULE Math;
+  IMPORT SYSTEM, W := WideReals;
+
+  CONST
+    pi* = 3.14159265;
+    e* = 2.71828183;
+
+    OneQ30 = 40000000H;
+    Root2Q30 = 5A82799AH;
+    PiQ29 = 6487ED51H;
+    Ln2Q20 = 726817; Ln2Q31 = 58B90BFBH; Ln2Rest = 0E8E8H;  (* the 16 bits behind Ln2Q31 *)
+    HiddenBit = 800000H;  (* of a REAL *)
+
+    (* The highest powers that the series need. *)
+    ExpDegree = 8; SineDegree = 11; CosineDegree = 10; LnDegree = 11; ArcDegree = 21;
+
+  TYPE
+    Wide = W.Wide;
+
+  VAR
+    (* In Q30, by power: 1 / n! for exp, sin and cos; 1 / n for their inverses. *)
+    byFactorial, byPower: ARRAY ArcDegree + 1 OF INTEGER;
+    twoByPi: ARRAY 9 OF INTEGER;  (* the bits of 2 / pi; the point is behind word 0 *)
+    one, ln2: Wide;
+
+  (** The square root, correctly rounded. *)
+  PROCEDURE sqrt*(x: REAL): REAL;
+    VAR exponent, square, root, rest: INTEGER; guess: REAL;
+  BEGIN
+    ASSERT(x >= 0.0);
+    IF ORD(x) DIV HiddenBit MOD 100H = 0 THEN
+      x := 0.0
+    ELSE
+      UNPK(x, exponent);
+      square := LSL(ORD(x) MOD HiddenBit + HiddenBit, 23 + exponent MOD 2);
+      PACK(x, exponent MOD 2);
+      (* Newton's method comes close, from a line that fits the root between 1 and 4. *)
+      guess := 0.6864 + x / 2.914;
+      guess := (guess + x / guess) * 0.5;
+      guess := (guess + x / guess) * 0.5;
+      (* The remainder decides the last bits. It is small, so its low 32 bits are all of it. *)
+      root := ORD(guess) - ORD(1.0) + HiddenBit;
+      rest := square - root * root;
+      WHILE rest > root DO
+        DEC(rest, 2 * root + 1);
+        INC(root)
+      ELSIF rest <= -root DO
+        DEC(root);
+        INC(rest, 2 * root + 1)
+      END;
+      x := SYSTEM.VAL(REAL, root - HiddenBit + ORD(1.0));
+      PACK(x, exponent DIV 2)
+    END
+    RETURN x
+  END sqrt;
+
+  (* In Q30, the polynomial in the Q31 number t whose coefficients are, from the highest down,
+     those at degree, degree - step and so on. *)
+  PROCEDURE Polynomial(coefficients: ARRAY OF INTEGER; degree, step, t: INTEGER): INTEGER;
+    VAR sum: INTEGER;
+  BEGIN
+    sum := coefficients[degree];
+    REPEAT
+      DEC(degree, step);
+      IF t < 0 THEN sum := coefficients[degree] - W.Scaled(sum, -t)
+      ELSE sum := coefficients[degree] + W.Scaled(sum, t)
+      END
+    UNTIL degree < step
+    RETURN sum
+  END Polynomial;
+
+  (* Replaces w, which is small, by a series of its odd or of its even powers, as degree is. *)
+  PROCEDURE Series(VAR w: Wide; coefficients: ARRAY OF INTEGER; degree: INTEGER; alternating: BOOLEAN);
+    VAR square: INTEGER; sum: Wide;
+  BEGIN
+    square := ABS(W.Fixed(w, 31));
+    square := W.Scaled(square, square);
+    IF alternating THEN square := -square END;
+    W.Set(sum, Polynomial(coefficients, degree, 2, square), -30);
+    IF ODD(degree) THEN W.Multiply(w, sum, w) ELSE w := sum END
+  END Series;
+
+  (* Each of the next procedures replaces w by a function of it. *)
+
+  PROCEDURE Root(VAR w: Wide);
+    VAR scaled, guess: Wide; half: INTEGER;
+  BEGIN
+    IF w.mantissa # 0 THEN
+      half := w.exponent DIV 2;
+      W.Set(scaled, w.mantissa, w.exponent MOD 2);
+      W.Widen(sqrt(W.Rounded(scaled)), guess);
+      W.Divide(scaled, guess, w);
+      W.Add(w, guess, w);
+      INC(w.exponent, half - 1)
+    END
+  END Root;
+
+  PROCEDURE Exponential(VAR w: Wide);
+    CONST HugeExponent = -22;  (* 2^30 times this power of 2 is far beyond any REAL's logarithm *)
+    VAR twos, rest: INTEGER;
+  BEGIN
+    IF w.exponent > HugeExponent THEN w.exponent := HugeExponent END;
+    twos := (W.Fixed(w, 20) + Ln2Q20 DIV 2) DIV Ln2Q20;
+    rest := W.Fixed(w, 31) - twos * Ln2Q31 - (twos * Ln2Rest + 8000H) DIV 10000H;
+    W.Set(w, Polynomial(byFactorial, ExpDegree, 1, rest), twos - 30)
+  END Exponential;
+
+  (* The logarithm of f is 2 * arctanh((f - 1) / (f + 1)). *)
+  PROCEDURE Logarithm(VAR w: Wide);
+    VAR twos: INTEGER; other: Wide;
+  BEGIN
+    ASSERT(w.mantissa > 0);
+    twos := w.exponent + 30 + ORD(w.mantissa > Root2Q30);
+    DEC(w.exponent, twos);
+    W.Add(w, one, other);
+    W.Subtract(w, one, w);
+    W.Divide(w, other, w);
+    Series(w, byPower, LnDegree, FALSE);
+    INC(w.exponent);
+    IF twos # 0 THEN
+      W.Set(other, twos, 0);
+      W.Multiply(other, ln2, other);
+      W.Add(w, other, w)
+    END
+  END Logarithm;
+
+  PROCEDURE exp*(x: REAL): REAL;
+    VAR w: Wide;
+  BEGIN
+    W.Widen(x, w);
+    Exponential(w)
+    RETURN W.Rounded(w)
+  END exp;
+
+  (** The natural logarithm of x > 0. *)
+  PROCEDURE ln*(x: REAL): REAL;
+    VAR w: Wide;
+  BEGIN
+    W.Widen(x, w);
+    Logarithm(w)
+    RETURN W.Rounded(w)
+  END ln;
+
+  (* The 30 bits of 2 / pi from the one that is worth 2^(-place). *)
+  PROCEDURE Digit(place: INTEGER): INTEGER;
+    VAR index: INTEGER; first, second, low: SET;
+  BEGIN
+    index := (place + 31) DIV 32;
+    first := SYSTEM.VAL(SET, twoByPi[index]);
+    second := SYSTEM.VAL(SET, twoByPi[index + 1]);
+    low := {0 .. 31 - (place + 31) MOD 32}
+    RETURN ROR(ORD(first * low + (second - low)), 3 - place) MOD OneQ30
+  END Digit;
+
+  (* Adds a * b to carry, and splits the sum into 30 low bits and a new carry. *)
+  PROCEDURE MultiplyDigit(a, b: INTEGER; VAR carry: INTEGER): INTEGER;
+    VAR low, high, sum: INTEGER;
+  BEGIN
+    low := UML(a, b);
+    high := SYSTEM.H(0);
+    sum := low MOD OneQ30 + carry;
+    carry := high * 4 + ROR(low, 30) MOD 4 + sum DIV OneQ30
+    RETURN sum MOD OneQ30
+  END MultiplyDigit;
+
+  (* Splits ABS(x) into right angles and a rest of at most half a one, of either sign. Only the 90
+     bits of 2 / pi that matter for x are multiplied, so the rest is precise for any x. *)
+  PROCEDURE Reduce(x: REAL; VAR rightAngles: INTEGER; VAR rest: Wide);
+    CONST RightAngle = OneQ30 DIV 4;
+    VAR mantissa, place, carry, high, middle, low, exponent: INTEGER; halfPi: Wide;
+  BEGIN
+    W.Widen(ABS(x), rest);
+    rightAngles := 0;
+    IF ABS(x) > pi / 4.0 THEN
+      mantissa := rest.mantissa DIV 80H;
+      place := rest.exponent + 6;
+      carry := 0;
+      low := MultiplyDigit(mantissa, Digit(place + 60), carry);
+      middle := MultiplyDigit(mantissa, Digit(place + 30), carry);
+      high := MultiplyDigit(mantissa, Digit(place), carry);
+      rightAngles := (high + RightAngle DIV 2) DIV RightAngle;
+      DEC(high, rightAngles * RightAngle);
+      exponent := -28;
+      WHILE ABS(high) < OneQ30 DO
+        low := low * 2;
+        middle := middle * 2 + low DIV OneQ30;
+        high := high * 2 + middle DIV OneQ30;
+        low := low MOD OneQ30;
+        middle := middle MOD OneQ30;
+        DEC(exponent)
+      END;
+      W.Set(rest, high, exponent);
+      W.Set(halfPi, PiQ29, -30);
+      W.Multiply(rest, halfPi, rest)
+    END
+  END Reduce;
+
+  (* Replaces w by the sine of w plus some right angles. *)
+  PROCEDURE Sine(VAR w: Wide; rightAngles: INTEGER);
+  BEGIN
+    IF ODD(rightAngles) THEN Series(w, byFactorial, CosineDegree, TRUE)
+    ELSE Series(w, byFactorial, SineDegree, TRUE)
+    END;
+    IF ODD(rightAngles DIV 2) THEN W.Negate(w) END
+  END Sine;
+
+  (* Rounds the value of an odd function at ABS(x) to its value at x. *)
+  PROCEDURE Odd(VAR w: Wide; x: REAL): REAL;
+  BEGIN
+    IF ORD(x) < 0 THEN W.Negate(w) END
+    RETURN W.Rounded(w)
+  END Odd;
+
+  PROCEDURE sin*(x: REAL): REAL;
+    VAR w: Wide; rightAngles: INTEGER;
+  BEGIN
+    Reduce(x, rightAngles, w);
+    Sine(w, rightAngles)
+    RETURN Odd(w, x)
+  END sin;
+
+  PROCEDURE cos*(x: REAL): REAL;
+    VAR w: Wide; rightAngles: INTEGER;
+  BEGIN
+    Reduce(x, rightAngles, w);
+    Sine(w, rightAngles + 1)
+    RETURN W.Rounded(w)
+  END cos;
+
+  PROCEDURE tan*(x: REAL): REAL;
+    VAR w, cosine: Wide; rightAngles: INTEGER;
+  BEGIN
+    Reduce(x, rightAngles, w);
+    cosine := w;
+    Sine(w, rightAngles);
+    Sine(cosine, rightAngles + 1);
+    W.Divide(w, cosine, w)
+    RETURN Odd(w, x)
+  END tan;
+
+  (* The angle of the point (x, y), where y >= 0, from the nearest multiple of pi / 4. *)
+  PROCEDURE Angle(y, x: Wide; VAR angle: Wide);
+    CONST Steep = 2.4142135;  (* the tangent of 3 / 8 pi *)
+    VAR across, sum, base: Wide; slope: REAL; eighths: INTEGER;
+  BEGIN
+    W.Set(across, ABS(x.mantissa), x.exponent);
+    IF y.mantissa = 0 THEN angle := y
+    ELSIF x.mantissa = 0 THEN W.Set(angle, Root2Q30, 0)
+    ELSE W.Divide(y, across, angle)
+    END;
+    slope := W.Rounded(angle);
+    eighths := ORD(slope > 1.0 / Steep) + ORD(slope > Steep);
+    IF eighths = 1 THEN
+      W.Add(y, across, sum);
+      W.Subtract(y, across, angle);
+      W.Divide(angle, sum, angle)
+    ELSIF eighths = 2 THEN
+      W.Divide(across, y, angle);
+      W.Negate(angle)
+    END;
+    Series(angle, byPower, ArcDegree, TRUE);
+    IF x.mantissa < 0 THEN
+      eighths := 4 - eighths;
+      W.Negate(angle)
+    END;
+    IF eighths > 0 THEN
+      W.Set(base, W.Scaled(PiQ29, eighths * (OneQ30 DIV 4)), -28);
+      W.Add(base, angle, angle)
+    END
+  END Angle;
+
+  (** The angle of the point (x, y), from -pi to pi. That of (0, 0) is 0. *)
+  PROCEDURE arctan2*(y, x: REAL): REAL;
+    VAR up, across, angle: Wide;
+  BEGIN
+    W.Widen(ABS(y), up);
+    W.Widen(x, across);
+    Angle(up, across, angle)
+    RETURN Odd(angle, y)
+  END arctan2;
+
+  PROCEDURE arctan*(x: REAL): REAL;
+    RETURN arctan2(x, 1.0)
+  END arctan;
+
+  (* The root of the magnitude of (x + 1) * (x - 1). *)
+  PROCEDURE Leg(x: Wide; VAR leg: Wide);
+    VAR less: Wide;
+  BEGIN
+    W.Add(x, one, leg);
+    W.Subtract(x, one, less);
+    W.Multiply(leg, less, leg);
+    leg.mantissa := ABS(leg.mantissa);
+    Root(leg)
+  END Leg;
+
+  (** For x from -1 to 1. *)
+  PROCEDURE arcsin*(x: REAL): REAL;
+    VAR sine, cosine, angle: Wide;
+  BEGIN
+    ASSERT(ABS(x) <= 1.0);
+    W.Widen(ABS(x), sine);
+    Leg(sine, cosine);
+    Angle(sine, cosine, angle)
+    RETURN Odd(angle, x)
+  END arcsin;
+
+  (** For x from -1 to 1. *)
+  PROCEDURE arccos*(x: REAL): REAL;
+    VAR sine, cosine, angle: Wide;
+  BEGIN
+    ASSERT(ABS(x) <= 1.0);
+    W.Widen(x, cosine);
+    Leg(cosine, sine);
+    Angle(sine, cosine, angle)
+    RETURN W.Rounded(angle)
+  END arccos;
+
+  (** The nearest whole number. A half goes away from 0. *)
+  PROCEDURE round*(x: REAL): REAL;
+    VAR w: Wide;
+  BEGIN
+    W.Widen(ABS(x), w);
+    IF w.exponent < 0 THEN W.Set(w, W.Fixed(w, 0), 0) END
+    RETURN Odd(w, x)
+  END round;
+
+  (** X to the power of y. A negative x needs a whole y, and 0 needs a y that is not negative. *)
+  PROCEDURE power*(x, y: REAL): REAL;
+    VAR w, times: Wide;
+  BEGIN
+    W.Widen(ABS(x), w);
+    W.Widen(y, times);
+    IF times.mantissa = 0 THEN
+      w := one
+    ELSIF w.mantissa = 0 THEN
+      ASSERT(y > 0.0)
+    ELSE
+      ASSERT((x > 0.0) OR (round(y) = y));
+      Logarithm(w);
+      W.Multiply(w, times, w);
+      Exponential(w);
+      IF (x < 0.0) & ODD(W.Fixed(times, 0)) THEN W.Negate(w) END
+    END
+    RETURN W.Rounded(w)
+  END power;
+
+  (** The logarithm of x > 0 to a positive base other than 1. *)
+  PROCEDURE log*(x, base: REAL): REAL;
+    VAR w, unit: Wide;
+  BEGIN
+    ASSERT(base # 1.0);
+    W.Widen(x, w);
+    W.Widen(base, unit);
+    Logarithm(w);
+    Logarithm(unit);
+    W.Divide(w, unit, w)
+    RETURN W.Rounded(w)
+  END log;
+
+  (* The hyperbolic sine and cosine of ABS(x). *)
+  PROCEDURE Hyperbolic(x: REAL; VAR sine, cosine: Wide);
+    VAR rising, falling: Wide;
+  BEGIN
+    W.Widen(ABS(x), rising);
+    IF ABS(x) < pi / 4.0 THEN
+      sine := rising;
+      cosine := rising;
+      Series(sine, byFactorial, SineDegree, FALSE);
+      Series(cosine, byFactorial, CosineDegree, FALSE)
+    ELSE
+      Exponential(rising);
+      W.Divide(one, rising, falling);
+      W.Subtract(rising, falling, sine);
+      W.Add(rising, falling, cosine);
+      DEC(sine.exponent);
+      DEC(cosine.exponent)
+    END
+  END Hyperbolic;
+
+  PROCEDURE sinh*(x: REAL): REAL;
+    VAR sine, cosine: Wide;
+  BEGIN
+    Hyperbolic(x, sine, cosine)
+    RETURN Odd(sine, x)
+  END sinh;
+
+  PROCEDURE cosh*(x: REAL): REAL;
+    VAR sine, cosine: Wide;
+  BEGIN
+    Hyperbolic(x, sine, cosine)
+    RETURN W.Rounded(cosine)
+  END cosh;
+
+  PROCEDURE tanh*(x: REAL): REAL;
+    VAR w, cosine: Wide;
+  BEGIN
+    Hyperbolic(x, w, cosine);
+    W.Divide(w, cosine, w)
+    RETURN Odd(w, x)
+  END tanh;
+
+  PROCEDURE SetCoefficients;
+    VAR n, factorial: INTEGER;
+  BEGIN
+    byFactorial[0] := OneQ30;
+    factorial := 1;
+    FOR n := 1 TO SineDegree DO
+      factorial := factorial * n;
+      byFactorial[n] := (OneQ30 + factorial DIV 2) DIV factorial
+    END;
+    FOR n := 1 TO ArcDegree BY 2 DO byPower[n] := (OneQ30 + n DIV 2) DIV n END
+  END SetCoefficients;
+
+BEGIN
+  SetCoefficients;
+  W.Set(one, 1, 0);
+  W.Set(ln2, Ln2Q31 + 1, -31);
+  twoByPi[1] := 0A2F9836EH;
+  twoByPi[2] := 04E441529H;
+  twoByPi[3] := 0FC2757D1H;
+  twoByPi[4] := 0F534DDC0H;
+  twoByPi[5] := 0DB629599H;
+  twoByPi[6] := 03C439041H;
+  twoByPi[7] := 0FE5163ABH;
+  twoByPi[8] := 0DEBBC561H
+END Math.
