@@ -113,8 +113,11 @@ MODULE Input;
     END
   END NoteKey;
 
-  PROCEDURE Decode(code: INTEGER);
+  (* Waits for a byte of the keyboard. *)
+  PROCEDURE DecodeByte;
+    VAR code: BYTE;
   BEGIN
+    Keys.Read(code);
     IF code = ExtendedPrefix THEN extended := TRUE
     ELSIF code = ReleasePrefix THEN released := TRUE
     ELSE
@@ -122,20 +125,19 @@ MODULE Input;
       extended := FALSE;
       released := FALSE
     END
-  END Decode;
+  END DecodeByte;
 
   (** 1 if Read would not wait, else 0. *)
   PROCEDURE Available*(): INTEGER;
-    VAR code: INTEGER;
   BEGIN
-    WHILE (waiting = 0X) & Keys.Take(code) DO Decode(code) END
+    WHILE (waiting = 0X) & (Keys.Available() > 0) DO DecodeByte END
     RETURN ORD(waiting # 0X)
   END Available;
 
   (** Waits for the next character. *)
   PROCEDURE Read*(VAR ch: CHAR);
   BEGIN
-    REPEAT UNTIL Available() > 0;
+    WHILE waiting = 0X DO DecodeByte END;
     ch := waiting;
     readModifiers := waitingModifiers;
     waiting := 0X

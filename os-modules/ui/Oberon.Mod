@@ -3,7 +3,7 @@
 
     The loop turns keys and the mouse into messages to viewers, and runs the tasks in between. *)
 MODULE Oberon;
-  IMPORT SYSTEM, Kernel, Files, Modules, Input, Display, Viewers, Fonts, Texts;
+  IMPORT SYSTEM, Kernel, Keys, Files, Modules, Input, Display, Viewers, Fonts, Texts;
 
   CONST
     consume* = 0; track* = 1;  (** The ids of an InputMsg: a key, and the mouse. *)
@@ -534,6 +534,7 @@ MODULE Oberon;
   BEGIN
     (* A round with nothing to do must leave memory as it was, so that an emulator can skip it. *)
     REPEAT
+      Keys.Idle;
       Input.Mouse(keys, x, y);
       IF Input.Available() > 0 THEN
         TakeKey(x, y)
