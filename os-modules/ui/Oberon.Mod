@@ -3,7 +3,7 @@
 
     The loop turns keys and the mouse into messages to viewers, and runs the tasks in between. *)
 MODULE Oberon;
-  IMPORT SYSTEM, Kernel, Keys, Files, Modules, Input, Display, Viewers, Fonts, Texts;
+  IMPORT SYSTEM, Kernel, Keys, Modules, Input, Display, Viewers, Fonts, Texts;
 
   CONST
     consume* = 0; track* = 1;  (** The ids of an InputMsg: a key, and the mouse. *)
@@ -449,19 +449,6 @@ MODULE Oberon;
     IF count < 0 THEN actionsUntilCollection := 0 ELSE actionsUntilCollection := count END
   END Collect;
 
-  PROCEDURE CollectNow;
-    VAR module: Modules.Module;
-  BEGIN
-    actionsUntilCollection := NoCollection;
-    module := Modules.root;
-    WHILE module # NIL DO
-      IF module.name[0] # 0X THEN Kernel.Mark(module.ptr) END;
-      module := module.next
-    END;
-    Files.RestoreList;
-    Kernel.Scan
-  END CollectNow;
-
   (* The looks of typed characters *)
 
   PROCEDURE SetFont*(fnt: Fonts.Font);
@@ -541,7 +528,10 @@ MODULE Oberon;
       ELSIF (keys # {}) OR (x # trackedX) OR (y # trackedY) OR cursorExpected & ~mouse.on THEN
         TrackMouse(keys, x, y)
       END;
-      IF actionsUntilCollection = 0 THEN CollectNow END;
+      IF actionsUntilCollection = 0 THEN
+        actionsUntilCollection := NoCollection;
+        Kernel.Scan
+      END;
       IF tasks # NIL THEN RunTask END
     UNTIL FALSE
   END Loop;
