@@ -1,0 +1,95 @@
+(** Copying and pasting, through the host's clipboard where the machine has one.
+    The latest copy is also kept here: it has its fonts, and it serves on a machine without the device. *)
+MODULE Clipboard;
+  IMPORT SYSTEM, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk;
+
+  CONST
+    LengthPort = -24;  (* a load takes a snapshot of the host's text; a store announces a new one *)
+    DataPort = -20;
+    MaxLength = 1000000;  (* a third of the longest file *)
+
+  VAR
+    copied: Texts.Text;
+    writer: Texts.Writer;
+
+  PROCEDURE Copy(text: Texts.Text; beg, end: INTEGER);
+    VAR buffer: Texts.Buffer; reader: Texts.Reader; ch: CHAR; i: INTEGER;
+  BEGIN
+    buffer := TextEdits.NewBuffer();
+    Texts.Save(text, beg, end, buffer);
+    Texts.Open(copied, "");
+    Texts.Append(copied, buffer);
+    SYSTEM.PUT(LengthPort, copied.len);
+    Texts.OpenReader(reader, copied, 0);
+    FOR i := 1 TO copied.len DO
+      Texts.Read(reader, ch);
+      SYSTEM.PUT(DataPort, ORD(ch))
+    END
+  END Copy;
+
+  (** Copies the latest selection. *)
+  PROCEDURE CopySelection*;
+    VAR text: Texts.Text; beg, end, time: INTEGER;
+  BEGIN
+    Oberon.GetSelection(text, beg, end, time);
+    IF time >= 0 THEN Copy(text, beg, end) END
+  END CopySelection;
+
+  (** Copies the whole text of the viewer in whose menu it stands, or else of the marked one. *)
+  PROCEDURE CopyViewer*;
+    VAR frame: TextFrames.Frame;
+  BEGIN
+    frame := Desk.MainFrame(Desk.Subject());
+    IF frame # NIL THEN Copy(frame.text, 0, frame.text.len) END
+  END CopyViewer;
+
+  (* Reads so many characters from the host into the writer, and tells whether they are those copied here. *)
+  PROCEDURE Receive(length: INTEGER): BOOLEAN;
+    VAR reader: Texts.Reader; ch: CHAR; i, code: INTEGER; isOurs: BOOLEAN;
+  BEGIN
+    isOurs := length = copied.len;
+    Texts.OpenReader(reader, copied, 0);
+    FOR i := 1 TO length DO
+      SYSTEM.GET(DataPort, code);
+      Texts.Write(writer, CHR(code));
+      IF isOurs THEN
+        Texts.Read(reader, ch);
+        isOurs := ch = CHR(code)
+      END
+    END
+    RETURN isOurs
+  END Receive;
+
+  (** Inserts the clipboard at the caret. *)
+  PROCEDURE Paste*;
+    VAR frame: TextFrames.Frame; length: INTEGER;
+  BEGIN
+    frame := TextFrames.Focus();
+    IF frame # NIL THEN
+      SYSTEM.GET(LengthPort, length);
+      Texts.OpenWriter(writer);
+      IF length > MaxLength THEN
+        TextCalls.Say("The clipboard holds more than a million characters, too many to paste", "", "")
+      ELSIF (length <= 0) OR Receive(length) THEN
+        Texts.OpenBuf(writer.buf);
+        Texts.Save(copied, 0, copied.len, writer.buf)
+      END;
+      TextFrames.InsertAtCaret(frame, writer.buf)
+    END
+  END Paste;
+
+  (** Copies the latest selection and deletes it. *)
+  PROCEDURE Cut*;
+    VAR text: Texts.Text; beg, end, time: INTEGER;
+  BEGIN
+    Oberon.GetSelection(text, beg, end, time);
+    IF time >= 0 THEN
+      Copy(text, beg, end);
+      TextEdits.Delete(text, beg, end)
+    END
+  END Cut;
+
+BEGIN
+  NEW(copied);
+  Texts.Open(copied, "")
+END Clipboard.

@@ -1,0 +1,105 @@
+(** The text viewers on the screen: opening them, finding them, and knowing which hold unsaved work. *)
+MODULE Desk;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextFrames;
+
+  CONST
+    EditMenu* = "System.Close  System.Copy  System.Grow  Edit.Search  Edit.Store";
+    ToolMenu* = "System.Close  System.Grow  Edit.Store";
+    LogMenu* = "Edit.Locate  System.Grow  System.Clear";
+    LogName* = "System.Log";
+
+  TYPE
+    Name* = ARRAY 32 OF CHAR;
+
+  (** The frame below the menu of a viewer, if it is a text frame, or else NIL. *)
+  PROCEDURE MainFrame*(viewer: Viewers.Viewer): TextFrames.Frame;
+    VAR main: Display.Frame; frame: TextFrames.Frame;
+  BEGIN
+    frame := NIL;
+    IF (viewer # NIL) & (viewer.dsc # NIL) THEN
+      main := viewer.dsc.next;
+      IF (main # NIL) & (main IS TextFrames.Frame) THEN frame := main(TextFrames.Frame) END
+    END
+    RETURN frame
+  END MainFrame;
+
+  (** The name with which the menu of a viewer begins, or "". *)
+  PROCEDURE GetTitle*(viewer: Viewers.Viewer; VAR title: Name);
+    VAR scanner: Texts.Scanner;
+  BEGIN
+    title := "";
+    IF (viewer.dsc # NIL) & (viewer.dsc IS TextFrames.Frame) THEN
+      Texts.OpenScanner(scanner, viewer.dsc(TextFrames.Frame).text, 0);
+      Texts.Scan(scanner);
+      IF scanner.class = Texts.Name THEN title := scanner.s END
+    END
+  END GetTitle;
+
+  (** Whether the running command was clicked in a menu. *)
+  PROCEDURE CalledFromMenu*(): BOOLEAN;
+    RETURN (Oberon.Par.vwr # NIL) & (Oberon.Par.frame = Oberon.Par.vwr.dsc)
+  END CalledFromMenu;
+
+  (** The viewer that the running command is about: the one in whose menu it stands, or else the marked one. *)
+  PROCEDURE Subject*(): Viewers.Viewer;
+    VAR viewer: Viewers.Viewer;
+  BEGIN
+    IF CalledFromMenu() THEN viewer := Oberon.Par.vwr ELSE viewer := Oberon.MarkedViewer() END
+    RETURN viewer
+  END Subject;
+
+  (** Goes through the viewers on the screen: gives the first for NIL, and NIL after the last. *)
+  PROCEDURE Next*(viewer: Viewers.Viewer): Viewers.Viewer;
+  BEGIN
+    REPEAT
+      IF viewer = NIL THEN
+        viewer := Viewers.This(0, 0)
+      ELSIF viewer.state > 1 THEN
+        viewer := Viewers.Next(viewer)
+      ELSE
+        viewer := Viewers.This(viewer.X + viewer.W, 0)
+      END
+    UNTIL (viewer = NIL) OR (viewer.state > 1)
+    RETURN viewer
+  END Next;
+
+  (** A text viewer on the screen with that title, or NIL. *)
+  PROCEDURE Find*(title: ARRAY OF CHAR): Viewers.Viewer;
+    VAR viewer: Viewers.Viewer; name: Name; found: BOOLEAN;
+  BEGIN
+    viewer := NIL;
+    found := FALSE;
+    REPEAT
+      viewer := Next(viewer);
+      IF MainFrame(viewer) # NIL THEN
+        GetTitle(viewer, name);
+        found := name = title
+      END
+    UNTIL found OR (viewer = NIL)
+    RETURN viewer
+  END Find;
+
+  (** Opens a viewer on text with its top left corner at (x, y). *)
+  PROCEDURE OpenAt*(title, menu: ARRAY OF CHAR; text: Texts.Text; x, y: INTEGER): Viewers.Viewer;
+    RETURN MenuViewers.New(TextFrames.NewMenu(title, menu), TextFrames.NewText(text, 0), TextFrames.menuH, x, y)
+  END OpenAt;
+
+  (** Opens a viewer on text in the right track. *)
+  PROCEDURE OpenTool*(title, menu: ARRAY OF CHAR; text: Texts.Text);
+    VAR viewer: Viewers.Viewer; x, y: INTEGER;
+  BEGIN
+    Oberon.AllocateSystemViewer(0, x, y);
+    viewer := OpenAt(title, menu, text, x, y)
+  END OpenTool;
+
+  (** Shows what a writer has collected in a new viewer of the right track. *)
+  PROCEDURE OpenListing*(title: ARRAY OF CHAR; VAR writer: Texts.Writer);
+    VAR text: Texts.Text;
+  BEGIN
+    text := TextFrames.Text("");
+    Texts.Append(text, writer.buf);
+    text.changed := FALSE;
+    OpenTool(title, ToolMenu, text)
+  END OpenListing;
+
+END Desk.

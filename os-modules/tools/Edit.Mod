@@ -1,0 +1,263 @@
+(** The commands of the text editor. Typing and the mouse are the business of TextFrames. *)
+MODULE Edit;
+  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk, Arguments;
+
+  CONST
+    CR = 0DX;
+    MaxPattern = 128;
+    Font = 0; Colour = 1; Offset = 2;  (* the looks, as Texts.ChangeLooks numbers them *)
+
+  VAR
+    log: Texts.Writer;
+    pattern: ARRAY MaxPattern OF CHAR;  (* what was searched for last *)
+    patternLength, patternTime: INTEGER;
+
+  (* The frame with the caret. If there is none, the log says so. *)
+  PROCEDURE Focus(): TextFrames.Frame;
+    VAR frame: TextFrames.Frame;
+  BEGIN
+    frame := TextFrames.Focus();
+    IF frame = NIL THEN TextCalls.Say("There is no caret. ", "A left click in a text sets it.", "") END
+    RETURN frame
+  END Focus;
+
+  (* The position at a line and a column, both counted from 1, or the nearest there is. *)
+  PROCEDURE PositionOf(text: Texts.Text; line, column: INTEGER): INTEGER;
+    VAR reader: Texts.Reader; ch: CHAR; pos: INTEGER;
+  BEGIN
+    Texts.OpenReader(reader, text, 0);
+    Texts.Read(reader, ch);
+    pos := 0;
+    WHILE ~reader.eot & ((line > 1) OR (column > 1) & (ch # CR)) DO
+      IF line <= 1 THEN DEC(column) ELSIF ch = CR THEN DEC(line) END;
+      INC(pos);
+      Texts.Read(reader, ch)
+    END
+    RETURN pos
+  END PositionOf;
+
+  (* Reads ":number" if that follows at once, and gives the number or else 1. *)
+  PROCEDURE Coordinate(VAR arguments: Arguments.Scanner): INTEGER;
+    VAR number: INTEGER;
+  BEGIN
+    number := 1;
+    IF arguments.nextCh = ":" THEN
+      Arguments.Next(arguments);
+      Arguments.Next(arguments);
+      IF arguments.class = Texts.Int THEN number := arguments.i END
+    END
+    RETURN number
+  END Coordinate;
+
+  PROCEDURE OpenViewer(name: ARRAY OF CHAR): Viewers.Viewer;
+    VAR x, y: INTEGER;
+  BEGIN
+    Oberon.AllocateUserViewer(0, x, y)
+    RETURN Desk.OpenAt(name, Desk.EditMenu, TextFrames.Text(name), x, y)
+  END OpenViewer;
+
+  PROCEDURE IsAtPlace(VAR arguments: Arguments.Scanner): BOOLEAN;
+    RETURN (arguments.class = Texts.Name) & (TextCalls.PlaceEnd(arguments.text, arguments.start) > arguments.start)
+  END IsAtPlace;
+
+  PROCEDURE OpenPlace(VAR arguments: Arguments.Scanner);
+    VAR viewer: Viewers.Viewer; frame: TextFrames.Frame; line: INTEGER;
+  BEGIN
+    viewer := Desk.Find(arguments.s);
+    IF (viewer = NIL) & (Files.Old(arguments.s) # NIL) THEN viewer := OpenViewer(arguments.s) END;
+    IF viewer = NIL THEN
+      TextCalls.Say("There is no file ", arguments.s, "")
+    ELSE
+      frame := Desk.MainFrame(viewer);
+      line := Coordinate(arguments);
+      TextFrames.GoTo(frame, PositionOf(frame.text, line, Coordinate(arguments)))
+    END
+  END OpenPlace;
+
+  (** Edit.Open name: opens a text in the left track; it is empty if there is no such file.
+      Edit.Open name:line:column puts the caret there, in a viewer that is open already if there is one. *)
+  PROCEDURE Open*;
+    VAR arguments: Arguments.Scanner; viewer: Viewers.Viewer;
+  BEGIN
+    Arguments.Open(arguments);
+    IF IsAtPlace(arguments) THEN
+      OpenPlace(arguments)
+    ELSIF arguments.class = Texts.Name THEN
+      viewer := OpenViewer(arguments.s)
+    ELSE
+      TextCalls.Say("Edit.Open needs the name of a text", "", "")
+    END
+  END Open;
+
+  (** In a menu, stores the viewer's text under its title. Elsewhere, Edit.Store name stores the marked one. *)
+  PROCEDURE Store*;
+    VAR arguments: Arguments.Scanner; frame: TextFrames.Frame; name: Desk.Name;
+  BEGIN
+    frame := Desk.MainFrame(Desk.Subject());
+    IF frame = NIL THEN
+      TextCalls.Say("No text viewer is marked. ", "Point at one and press Shift-F1.", "")
+    ELSE
+      Desk.GetTitle(Desk.Subject(), name);
+      IF ~Desk.CalledFromMenu() THEN
+        Arguments.Open(arguments);
+        IF arguments.class = Texts.Name THEN name := arguments.s END
+      END;
+      IF name = "" THEN
+        TextCalls.Say("Edit.Store needs a name at the start of the menu", "", "")
+      ELSE
+        Texts.Close(frame.text, name);
+        TextFrames.NotifyDisplay(frame.text, TextFrames.unmark, 0, 0);
+        Texts.WriteString(log, name);
+        Texts.WriteString(log, " stored, ");
+        Texts.WriteInt(log, frame.text.len, 0);
+        Texts.WriteString(log, " characters");
+        Texts.WriteLn(log);
+        Texts.Append(Oberon.Log, log.buf)
+      END
+    END
+  END Store;
+
+  PROCEDURE ChangeLooks(which: SET; font: Fonts.Font; colour, offset: INTEGER);
+    VAR text: Texts.Text; beg, end, time: INTEGER;
+  BEGIN
+    Oberon.GetSelection(text, beg, end, time);
+    IF time >= 0 THEN
+      TextEdits.ChangeLooks(text, beg, end, which, font, colour, offset)
+    ELSE
+      TextCalls.Say("Nothing is selected. ", "Drag with the right button.", "")
+    END
+  END ChangeLooks;
+
+  (** Gives the selection the looks of the character behind the caret. *)
+  PROCEDURE CopyLooks*;
+    VAR frame: TextFrames.Frame; reader: Texts.Reader; ch: CHAR;
+  BEGIN
+    frame := Focus();
+    IF (frame # NIL) & (frame.carloc.pos < frame.text.len) THEN
+      Texts.OpenReader(reader, frame.text, frame.carloc.pos);
+      Texts.Read(reader, ch);
+      ChangeLooks({Font, Colour, Offset}, reader.fnt, reader.col, reader.voff)
+    END
+  END CopyLooks;
+
+  (** Edit.ChangeFont name: changes the font of the selection. *)
+  PROCEDURE ChangeFont*;
+    VAR font: Fonts.Font;
+  BEGIN
+    font := Arguments.Font();
+    IF font # NIL THEN ChangeLooks({Font}, font, 0, 0) END
+  END ChangeFont;
+
+  (** Edit.ChangeColor number: changes its colour, which is stored but does not show. *)
+  PROCEDURE ChangeColor*;
+    VAR colour: INTEGER;
+  BEGIN
+    IF Arguments.Number("Edit.ChangeColor", colour) THEN ChangeLooks({Colour}, NIL, colour, 0) END
+  END ChangeColor;
+
+  (** Edit.ChangeOffset number: raises it by so many pixels. *)
+  PROCEDURE ChangeOffset*;
+    VAR offset: INTEGER;
+  BEGIN
+    IF Arguments.Number("Edit.ChangeOffset", offset) THEN ChangeLooks({Offset}, NIL, 0, offset) END
+  END ChangeOffset;
+
+  (* Makes the selection the pattern if it is new. *)
+  PROCEDURE TakePattern;
+    VAR text: Texts.Text; reader: Texts.Reader; beg, end, time: INTEGER;
+  BEGIN
+    Oberon.GetSelection(text, beg, end, time);
+    IF time > patternTime THEN
+      patternTime := time;
+      patternLength := 0;
+      Texts.OpenReader(reader, text, beg);
+      WHILE (patternLength < end - beg) & (patternLength < MaxPattern) DO
+        Texts.Read(reader, pattern[patternLength]);
+        INC(patternLength)
+      END
+    END
+  END TakePattern;
+
+  (* The position behind the first match from pos on, or -1. It reads each character once (Knuth, Morris, Pratt). *)
+  PROCEDURE Find(text: Texts.Text; pos: INTEGER): INTEGER;
+    VAR
+      fallback: ARRAY MaxPattern OF INTEGER;  (* how much still matches when the character at an index does not *)
+      reader: Texts.Reader;
+      ch: CHAR;
+      i, matched: INTEGER;
+  BEGIN
+    matched := -1;
+    FOR i := 0 TO patternLength - 1 DO
+      fallback[i] := matched;
+      WHILE (matched >= 0) & (pattern[matched] # pattern[i]) DO matched := fallback[matched] END;
+      INC(matched)
+    END;
+    Texts.OpenReader(reader, text, pos);
+    matched := 0;
+    WHILE (matched < patternLength) & (pos < text.len) DO
+      Texts.Read(reader, ch);
+      INC(pos);
+      WHILE (matched >= 0) & (pattern[matched] # ch) DO matched := fallback[matched] END;
+      INC(matched)
+    END;
+    IF matched < patternLength THEN pos := -1 END
+    RETURN pos
+  END Find;
+
+  (** Finds the selected characters behind the caret, or else from the start, and selects them.
+      It looks in the viewer in whose menu it stands, or else in the one with the focus. *)
+  PROCEDURE Search*;
+    VAR frame: TextFrames.Frame; pos: INTEGER;
+  BEGIN
+    IF Desk.CalledFromMenu() THEN frame := Desk.MainFrame(Oberon.Par.vwr) ELSE frame := Focus() END;
+    TakePattern;
+    IF patternLength = 0 THEN
+      TextCalls.Say("Edit.Search looks for the selected characters, and there are none", "", "")
+    ELSIF frame # NIL THEN
+      pos := -1;
+      IF frame.hasCar THEN pos := Find(frame.text, frame.carloc.pos) END;
+      IF pos < 0 THEN pos := Find(frame.text, 0) END;
+      IF pos < 0 THEN
+        TextCalls.Say("Edit.Search finds nothing", "", "")
+      ELSE
+        TextFrames.GoTo(frame, pos);
+        TextFrames.SetSelection(frame, pos - patternLength, pos);
+        patternTime := frame.time
+      END
+    END
+  END Search;
+
+  (** Goes to the place that is selected. If a number comes first, it is a position in the text with the focus. *)
+  PROCEDURE Locate*;
+    VAR arguments: Arguments.Scanner; frame: TextFrames.Frame;
+  BEGIN
+    Arguments.Open(arguments);
+    IF arguments.class # Texts.Int THEN Arguments.OpenSelectedLine(arguments) END;
+    WHILE (arguments.class # Texts.Inval) & (arguments.class # Texts.Int) & ~IsAtPlace(arguments) DO
+      Arguments.Next(arguments)
+    END;
+    IF arguments.class = Texts.Name THEN
+      OpenPlace(arguments)
+    ELSIF arguments.class = Texts.Int THEN
+      frame := Focus();
+      IF frame # NIL THEN TextFrames.GoTo(frame, arguments.i) END
+    ELSE
+      TextCalls.Say("Edit.Locate needs a selected position, or a place like Name.Mod:12:5", "", "")
+    END
+  END Locate;
+
+  (** Inserts what was deleted last at the caret. *)
+  PROCEDURE Recall*;
+    VAR frame: TextFrames.Frame; buffer: Texts.Buffer;
+  BEGIN
+    frame := Focus();
+    IF frame # NIL THEN
+      TextFrames.Recall(buffer);
+      TextFrames.InsertAtCaret(frame, buffer)
+    END
+  END Recall;
+
+BEGIN
+  Texts.OpenWriter(log);
+  patternTime := -1
+END Edit.

@@ -1,0 +1,166 @@
+(** The commands of System that list, copy, rename and delete files. *)
+MODULE FileTool;
+  IMPORT FileDir, Files, Texts, TextCalls, Desk, Arguments;
+
+  CONST
+    TAB = 9X;
+    NoSuchFile = 2;  (* a result of Files.Delete and Files.Rename *)
+
+  TYPE
+    Pattern = ARRAY 64 OF CHAR;
+    Action = PROCEDURE (from, to: ARRAY OF CHAR);
+
+  VAR
+    pattern: Pattern;
+    withDetails: BOOLEAN;
+    matches: INTEGER;
+    listing: Texts.Writer;
+
+  (* A * in the pattern stands for any characters. *)
+  PROCEDURE Matches(name: FileDir.FileName): BOOLEAN;
+    VAR n, p, afterStar, retry: INTEGER;
+  BEGIN
+    n := 0;
+    p := 0;
+    afterStar := -1;
+    retry := 0;
+    WHILE pattern[p] = "*" DO
+      INC(p);
+      afterStar := p;
+      retry := n
+    ELSIF (name[n] # 0X) & (name[n] = pattern[p]) DO
+      INC(n);
+      INC(p)
+    ELSIF (name[n] # 0X) & (afterStar >= 0) DO
+      INC(retry);
+      n := retry;
+      p := afterStar
+    END
+    RETURN (name[n] = 0X) & (pattern[p] = 0X)
+  END Matches;
+
+  PROCEDURE List(name: FileDir.FileName; sector: INTEGER; VAR continue: BOOLEAN);
+    VAR file: Files.File;
+  BEGIN
+    IF Matches(name) THEN
+      INC(matches);
+      Texts.WriteString(listing, name);
+      IF withDetails THEN
+        file := Files.Old(name);
+        IF file # NIL THEN
+          Texts.Write(listing, TAB);
+          Texts.WriteClock(listing, Files.Date(file));
+          Texts.WriteInt(listing, Files.Length(file), 8)
+        END
+      END;
+      Texts.WriteLn(listing)
+    END
+  END List;
+
+  PROCEDURE Directory*;
+    VAR arguments: Arguments.Scanner; prefix: Pattern; i: INTEGER;
+  BEGIN
+    Arguments.Open(arguments);
+    Arguments.GetWord(arguments, pattern);
+    i := 0;
+    WHILE (pattern[i] # 0X) & (pattern[i] # "!") DO INC(i) END;
+    withDetails := pattern[i] = "!";
+    pattern[i] := 0X;
+    IF i = 0 THEN pattern := "*" END;
+    prefix := pattern;
+    i := 0;
+    WHILE (prefix[i] # 0X) & (prefix[i] # "*") DO INC(i) END;
+    prefix[i] := 0X;
+    matches := 0;
+    FileDir.Enumerate(prefix, List);
+    IF matches > 0 THEN
+      Desk.OpenListing("System.Directory", listing)
+    ELSE
+      TextCalls.Say("No file matches ", pattern, "")
+    END
+  END Directory;
+
+  PROCEDURE Copy(from, to: ARRAY OF CHAR);
+    VAR source, copy: Files.File; reader, writer: Files.Rider; block: ARRAY 1024 OF BYTE; rest, count: INTEGER;
+  BEGIN
+    source := Files.Old(from);
+    IF source = NIL THEN
+      TextCalls.Say("There is no file ", from, "")
+    ELSE
+      copy := Files.New(to);
+      Files.Set(reader, source, 0);
+      Files.Set(writer, copy, 0);
+      rest := Files.Length(source);
+      WHILE rest > 0 DO
+        IF rest < LEN(block) THEN count := rest ELSE count := LEN(block) END;
+        Files.ReadBytes(reader, block, count);
+        Files.WriteBytes(writer, block, count);
+        DEC(rest, count)
+      END;
+      Files.Register(copy);
+      TextCalls.Say(from, " copied to ", to)
+    END
+  END Copy;
+
+  PROCEDURE Report(result: INTEGER; name, done, to: ARRAY OF CHAR);
+  BEGIN
+    IF result = 0 THEN
+      TextCalls.Say(name, done, to)
+    ELSIF result = NoSuchFile THEN
+      TextCalls.Say("There is no file ", name, "")
+    ELSE
+      TextCalls.Say(name, " cannot be", done)
+    END
+  END Report;
+
+  PROCEDURE Rename(from, to: ARRAY OF CHAR);
+    VAR result: INTEGER;
+  BEGIN
+    Files.Rename(from, to, result);
+    Report(result, from, " renamed to ", to)
+  END Rename;
+
+  (* Reads "from => to" again and again. *)
+  PROCEDURE ForEachPair(command: ARRAY OF CHAR; act: Action);
+    VAR arguments: Arguments.Scanner; from: FileDir.FileName; wellFormed: BOOLEAN;
+  BEGIN
+    Arguments.Open(arguments);
+    wellFormed := arguments.class = Texts.Name;
+    WHILE wellFormed & (arguments.class = Texts.Name) DO
+      from := arguments.s;
+      Arguments.Next(arguments);
+      wellFormed := Arguments.Is(arguments, "=") & (arguments.nextCh = ">");
+      Arguments.Next(arguments);
+      Arguments.Next(arguments);
+      wellFormed := wellFormed & (arguments.class = Texts.Name);
+      IF wellFormed THEN act(from, arguments.s) END;
+      Arguments.Next(arguments)
+    END;
+    IF ~wellFormed THEN TextCalls.Say(command, " needs pairs of names: ", "Old.Mod => New.Mod ~") END
+  END ForEachPair;
+
+  PROCEDURE CopyFiles*;
+  BEGIN
+    ForEachPair("System.CopyFiles", Copy)
+  END CopyFiles;
+
+  PROCEDURE RenameFiles*;
+  BEGIN
+    ForEachPair("System.RenameFiles", Rename)
+  END RenameFiles;
+
+  PROCEDURE DeleteFiles*;
+    VAR arguments: Arguments.Scanner; result: INTEGER;
+  BEGIN
+    Arguments.Open(arguments);
+    IF arguments.class # Texts.Name THEN TextCalls.Say("System.DeleteFiles needs names, ended by ~", "", "") END;
+    WHILE arguments.class = Texts.Name DO
+      Files.Delete(arguments.s, result);
+      Report(result, arguments.s, " deleted", "");
+      Arguments.Next(arguments)
+    END
+  END DeleteFiles;
+
+BEGIN
+  Texts.OpenWriter(listing)
+END FileTool.

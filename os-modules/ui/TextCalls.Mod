@@ -1,0 +1,174 @@
+(** What a middle click on a word means: a command is called, and a text or a place in one is opened.
+    A place is written Name.Mod:LINE or Name.Mod:LINE:COLUMN. At the start of a line it stands for the whole line. *)
+MODULE TextCalls;
+  IMPORT Modules, Display, Texts, Oberon, TextLines;
+
+  CONST
+    MaxWord = 64;  (* two names, the dot and 0X *)
+    Opener = "Edit.Open";
+
+    (* Modules.res *)
+    NoFile = 1; WrongVersion = 2; KeyMismatch = 3; NoCommand = 5; NoRoom = 7;
+
+  TYPE
+    Word = ARRAY MaxWord OF CHAR;
+
+  VAR
+    log: Texts.Writer;
+
+  PROCEDURE IsDigit(ch: CHAR): BOOLEAN;
+    RETURN (ch >= "0") & (ch <= "9")
+  END IsDigit;
+
+  PROCEDURE IsInName(ch: CHAR): BOOLEAN;
+    RETURN (ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") OR IsDigit(ch) OR (ch = ".")
+  END IsInName;
+
+  PROCEDURE CharAt(text: Texts.Text; pos: INTEGER): CHAR;
+    VAR reader: Texts.Reader; ch: CHAR;
+  BEGIN
+    ch := 0X;
+    IF (pos >= 0) & (pos < text.len) THEN
+      Texts.OpenReader(reader, text, pos);
+      Texts.Read(reader, ch)
+    END
+    RETURN ch
+  END CharAt;
+
+  (* Reads letters, digits and inner dots from pos on. Gives the position behind them. *)
+  PROCEDURE ReadWord(text: Texts.Text; pos: INTEGER; VAR word: Word): INTEGER;
+    VAR reader: Texts.Reader; ch: CHAR; length: INTEGER;
+  BEGIN
+    Texts.OpenReader(reader, text, pos);
+    Texts.Read(reader, ch);
+    length := 0;
+    WHILE IsInName(ch) & (length < MaxWord - 1) DO
+      word[length] := ch;
+      INC(length);
+      Texts.Read(reader, ch)
+    END;
+    WHILE (length > 0) & (word[length - 1] = ".") DO DEC(length) END;
+    word[length] := 0X
+    RETURN pos + length
+  END ReadWord;
+
+  (* Splits word at its last dot, and tells whether it has one. *)
+  PROCEDURE Split(word: Word; VAR head, tail: Word): BOOLEAN;
+    VAR i, dot: INTEGER;
+  BEGIN
+    head := word;
+    dot := -1;
+    i := 0;
+    WHILE word[i] # 0X DO
+      IF word[i] = "." THEN dot := i ELSE tail[i - dot - 1] := word[i] END;
+      INC(i)
+    END;
+    tail[i - dot - 1] := 0X;
+    IF dot > 0 THEN head[dot] := 0X END
+    RETURN dot > 0
+  END Split;
+
+  (** The position behind the place that is written at pos, or pos if there is none. *)
+  PROCEDURE PlaceEnd*(text: Texts.Text; pos: INTEGER): INTEGER;
+    VAR word, head, tail: Word; end: INTEGER;
+  BEGIN
+    end := ReadWord(text, pos, word);
+    IF Split(word, head, tail) & ~IsDigit(word[0]) THEN
+      WHILE (CharAt(text, end) = ":") & IsDigit(CharAt(text, end + 1)) DO
+        end := ReadWord(text, end + 1, word);
+        pos := end
+      END
+    END
+    RETURN pos
+  END PlaceEnd;
+
+  (** What a click on the character at pos refers to. If that is nothing, beg = end. *)
+  PROCEDURE Target*(text: Texts.Text; pos: INTEGER; VAR beg, end: INTEGER);
+    VAR word: Word;
+  BEGIN
+    beg := TextLines.ParagraphStart(text, pos);
+    WHILE (CharAt(text, beg) = " ") OR (CharAt(text, beg) = 9X) DO INC(beg) END;
+    end := PlaceEnd(text, beg);
+    IF end = beg THEN
+      beg := pos;
+      end := pos;
+      IF IsInName(CharAt(text, pos)) THEN
+        WHILE (pos - beg < MaxWord) & IsInName(CharAt(text, beg - 1)) DO DEC(beg) END;
+        end := ReadWord(text, beg, word)
+      END
+    END
+  END Target;
+
+  (** Appends a line of three parts to the log. *)
+  PROCEDURE Say*(first, second, third: ARRAY OF CHAR);
+  BEGIN
+    Texts.WriteString(log, first);
+    Texts.WriteString(log, second);
+    Texts.WriteString(log, third);
+    Texts.WriteLn(log);
+    IF Oberon.Log # NIL THEN Texts.Append(Oberon.Log, log.buf) END
+  END Say;
+
+  (** Calls a command with the parameters that are set. If that cannot be done, the log says why. *)
+  PROCEDURE Run*(command: ARRAY OF CHAR);
+    VAR result: INTEGER;
+  BEGIN
+    Oberon.Call(command, result);
+    IF result # 0 THEN
+      Texts.WriteString(log, command);
+      Texts.WriteString(log, " cannot be called: ");
+      IF result = NoFile THEN
+        Say("there is no compiled module ", Modules.importing, "")
+      ELSIF result = WrongVersion THEN
+        Say(Modules.importing, " was compiled for another kind of system", "")
+      ELSIF result = KeyMismatch THEN
+        Texts.WriteString(log, Modules.importing);
+        Say(" was compiled with another version of ", Modules.imported, "; compile it again, or free the old one")
+      ELSIF result = NoCommand THEN
+        Say("the module has no such command", "", "")
+      ELSIF result = NoRoom THEN
+        Say("there is no room for ", Modules.importing, "; System.Free makes some")
+      ELSE
+        Say("the object file of ", Modules.importing, " is damaged")
+      END
+    END
+  END Run;
+
+  (** Whether a module of that name is loaded. *)
+  PROCEDURE IsLoaded*(name: ARRAY OF CHAR): BOOLEAN;
+    VAR module: Modules.Module;
+  BEGIN
+    module := Modules.root;
+    WHILE (module # NIL) & (module.name # name) DO module := module.next END
+    RETURN module # NIL
+  END IsLoaded;
+
+  (** Unloads a module if it is loaded. If it has to stay, the log says so and the result is FALSE. *)
+  PROCEDURE Unload*(name: ARRAY OF CHAR): BOOLEAN;
+    VAR stays: BOOLEAN;
+  BEGIN
+    IF IsLoaded(name) THEN Modules.Free(name) END;
+    stays := IsLoaded(name);
+    IF stays THEN Say(name, " stays loaded: another module, a viewer or a task still uses it", "") END
+    RETURN ~stays
+  END Unload;
+
+  (** Acts on the word that begins at pos of a frame's text. With anew, a command's module is loaded afresh. *)
+  PROCEDURE Call*(frame: Display.Frame; text: Texts.Text; pos: INTEGER; anew: BOOLEAN);
+    VAR word, head, tail: Word; end: INTEGER;
+  BEGIN
+    end := ReadWord(text, pos, word);
+    IF Split(word, head, tail) & ~IsDigit(word[0]) THEN
+      IF (tail = "Mod") OR (tail = "Text") OR (tail = "Tool") OR (PlaceEnd(text, pos) > pos) THEN
+        Oberon.SetPar(frame, text, pos);
+        Run(Opener)
+      ELSIF ~anew OR Unload(head) THEN
+        Oberon.SetPar(frame, text, end);
+        Run(word)
+      END
+    END
+  END Call;
+
+BEGIN
+  Texts.OpenWriter(log)
+END TextCalls.

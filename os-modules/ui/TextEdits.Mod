@@ -1,0 +1,223 @@
+(** Changes of texts that can be undone and redone.
+    One list holds the latest steps of all texts, so all views of a text share its history. *)
+MODULE TextEdits;
+  IMPORT Fonts, Texts, Oberon;
+
+  CONST
+    MaxSteps = 200;
+    CR = 0DX;
+
+  TYPE
+    (* The length characters at pos stand where those of other stood. Undoing and redoing both swap them. *)
+    Step = POINTER TO StepDesc;
+    StepDesc = RECORD
+      next: Step;
+      text: Texts.Text;
+      pos, length: INTEGER;
+      other: Texts.Buffer
+    END;
+
+  VAR
+    deleted*: Texts.Buffer;  (** what the latest Delete took out *)
+    changes*: INTEGER;  (** counts those of all texts but the log *)
+    done, undone: Step;  (* the latest first *)
+    typing: Step;  (* the step that further keystrokes may join *)
+    editing: Texts.Text;  (* the text that this module is changing just now *)
+    writer: Texts.Writer;
+
+  (** An empty buffer. *)
+  PROCEDURE NewBuffer*(): Texts.Buffer;
+    VAR buffer: Texts.Buffer;
+  BEGIN
+    NEW(buffer);
+    Texts.OpenBuf(buffer)
+    RETURN buffer
+  END NewBuffer;
+
+  (* Takes the latest step of text out of list. Gives NIL if there is none. *)
+  PROCEDURE Take(VAR list: Step; text: Texts.Text): Step;
+    VAR step, before: Step;
+  BEGIN
+    before := NIL;
+    step := list;
+    WHILE (step # NIL) & (step.text # text) DO
+      before := step;
+      step := step.next
+    END;
+    IF step # NIL THEN
+      IF before = NIL THEN list := step.next ELSE before.next := step.next END
+    END
+    RETURN step
+  END Take;
+
+  PROCEDURE Drop(VAR list: Step; text: Texts.Text);
+  BEGIN
+    REPEAT UNTIL Take(list, text) = NIL
+  END Drop;
+
+  PROCEDURE Push(VAR list: Step; step: Step);
+    VAR count: INTEGER;
+  BEGIN
+    step.next := list;
+    list := step;
+    count := 1;
+    WHILE (step.next # NIL) & (count < MaxSteps) DO
+      step := step.next;
+      INC(count)
+    END;
+    step.next := NIL
+  END Push;
+
+  PROCEDURE Record(text: Texts.Text; pos, length: INTEGER; other: Texts.Buffer);
+    VAR step: Step;
+  BEGIN
+    NEW(step);
+    step.text := text;
+    step.pos := pos;
+    step.length := length;
+    step.other := other;
+    Drop(undone, text);
+    Push(done, step);
+    typing := NIL
+  END Record;
+
+  PROCEDURE Put(text: Texts.Text; pos: INTEGER; buffer: Texts.Buffer);
+  BEGIN
+    editing := text;
+    IF buffer.len > 0 THEN Texts.Insert(text, pos, buffer) END;
+    editing := NIL
+  END Put;
+
+  PROCEDURE Cut(text: Texts.Text; beg, end: INTEGER): Texts.Buffer;
+    VAR buffer: Texts.Buffer;
+  BEGIN
+    buffer := NewBuffer();
+    editing := text;
+    IF beg < end THEN Texts.Delete(text, beg, end, buffer) END;
+    editing := NIL
+    RETURN buffer
+  END Cut;
+
+  (** Must hear of every change of a text. One from elsewhere that moves characters ends its history. *)
+  PROCEDURE Notice*(text: Texts.Text; op, beg, end: INTEGER);
+  BEGIN
+    IF text # Oberon.Log THEN INC(changes) END;
+    IF (text # editing) & ((op = Texts.delete) OR (op = Texts.insert) & (end < text.len)) THEN
+      Drop(done, text);
+      Drop(undone, text);
+      typing := NIL
+    END
+  END Notice;
+
+  (** Moves the characters of buffer into text. *)
+  PROCEDURE Insert*(text: Texts.Text; pos: INTEGER; buffer: Texts.Buffer);
+  BEGIN
+    IF buffer.len > 0 THEN
+      Record(text, pos, buffer.len, NewBuffer());
+      Put(text, pos, buffer)
+    END
+  END Insert;
+
+  PROCEDURE Delete*(text: Texts.Text; beg, end: INTEGER);
+  BEGIN
+    IF beg < end THEN
+      Texts.OpenBuf(deleted);
+      Texts.Save(text, beg, end, deleted);
+      Record(text, beg, 0, Cut(text, beg, end))
+    END
+  END Delete;
+
+  (** As Texts.ChangeLooks. *)
+  PROCEDURE ChangeLooks*(text: Texts.Text; beg, end: INTEGER; which: SET; font: Fonts.Font; colour, lift: INTEGER);
+    VAR before: Texts.Buffer;
+  BEGIN
+    IF beg < end THEN
+      before := NewBuffer();
+      Texts.Save(text, beg, end, before);
+      Record(text, beg, before.len, before);
+      Texts.ChangeLooks(text, beg, end, which, font, colour, lift)
+    END
+  END ChangeLooks;
+
+  (* Makes sure that typing is a step of text whose new characters end at pos. *)
+  PROCEDURE TypeAt(text: Texts.Text; pos: INTEGER);
+  BEGIN
+    IF (typing = NIL) OR (typing.text # text) OR (typing.pos + typing.length # pos) THEN
+      Record(text, pos, 0, NewBuffer());
+      typing := done
+    END
+  END TypeAt;
+
+  (** Inserts a typed character. What is typed and erased in a row, up to a line end, is one step. *)
+  PROCEDURE Type*(text: Texts.Text; pos: INTEGER; ch: CHAR; font: Fonts.Font; colour, lift: INTEGER);
+  BEGIN
+    TypeAt(text, pos);
+    Texts.SetFont(writer, font);
+    Texts.SetColor(writer, colour);
+    Texts.SetOffset(writer, lift);
+    Texts.Write(writer, ch);
+    INC(typing.length);
+    IF ch = CR THEN typing := NIL END;
+    Put(text, pos, writer.buf)
+  END Type;
+
+  (** Erases the character in front of pos, as part of typing. *)
+  PROCEDURE EraseBefore*(text: Texts.Text; pos: INTEGER);
+    VAR step: Step; erased: Texts.Buffer;
+  BEGIN
+    IF pos > 0 THEN
+      TypeAt(text, pos);
+      step := typing;
+      erased := Cut(text, pos - 1, pos);
+      IF step.length > 0 THEN
+        DEC(step.length)
+      ELSE
+        Texts.Copy(step.other, erased);
+        step.other := erased;
+        DEC(step.pos)
+      END
+    END
+  END EraseBefore;
+
+  (** Erases the character at pos, as part of typing. *)
+  PROCEDURE EraseAt*(text: Texts.Text; pos: INTEGER);
+    VAR step: Step;
+  BEGIN
+    IF pos < text.len THEN
+      TypeAt(text, pos);
+      step := typing;
+      Texts.Copy(Cut(text, pos, pos + 1), step.other)
+    END
+  END EraseAt;
+
+  PROCEDURE Swap(text: Texts.Text; VAR from, to: Step): INTEGER;
+    VAR step: Step; restored: Texts.Buffer; pos: INTEGER;
+  BEGIN
+    typing := NIL;
+    pos := -1;
+    step := Take(from, text);
+    IF (step # NIL) & (step.pos + step.length <= text.len) THEN
+      restored := step.other;
+      step.other := Cut(text, step.pos, step.pos + step.length);
+      step.length := restored.len;
+      Put(text, step.pos, restored);
+      Push(to, step);
+      pos := step.pos + step.length
+    END
+    RETURN pos
+  END Swap;
+
+  (** Takes back the latest step of text. Gives the position behind what it has restored, or -1 if there was none. *)
+  PROCEDURE Undo*(text: Texts.Text): INTEGER;
+    RETURN Swap(text, done, undone)
+  END Undo;
+
+  (** Takes back the latest Undo, and answers like it. *)
+  PROCEDURE Redo*(text: Texts.Text): INTEGER;
+    RETURN Swap(text, undone, done)
+  END Redo;
+
+BEGIN
+  deleted := NewBuffer();
+  Texts.OpenWriter(writer)
+END TextEdits.

@@ -1,0 +1,155 @@
+(** What the keys and the wheel do in a view of a text. *)
+MODULE TextKeys;
+  IMPORT Input, Fonts, Texts, TextLines, TextViews, TextEdits;
+
+  CONST
+    WheelLines = 3;
+
+  TYPE
+    View = TextViews.View;
+
+  VAR
+    (* A row of vertical moves aims at the offset where it began. It goes on while the caret is at arrival. *)
+    goal, arrival: INTEGER;
+
+  PROCEDURE IsBlank(text: Texts.Text; pos: INTEGER): BOOLEAN;
+    VAR reader: Texts.Reader; ch: CHAR;
+  BEGIN
+    Texts.OpenReader(reader, text, pos);
+    Texts.Read(reader, ch)
+    RETURN ch <= " "
+  END IsBlank;
+
+  (* The start of the next word in the direction of step, which is 1 or -1. *)
+  PROCEDURE NextWord(text: Texts.Text; pos, step: INTEGER): INTEGER;
+  BEGIN
+    REPEAT INC(pos, step) UNTIL (pos <= 0) OR (pos >= text.len) OR IsBlank(text, pos - 1) & ~IsBlank(text, pos)
+    RETURN pos
+  END NextWord;
+
+  (* The position about so many pixels below the caret, or above it if they are negative. *)
+  PROCEDURE Vertically(view: View; pixels: INTEGER): INTEGER;
+    VAR line: TextLines.Line;
+  BEGIN
+    line := TextLines.Around(view^, view.caret);
+    IF view.caret # arrival THEN goal := TextLines.Offset(view^, line, view.caret) END;
+    IF pixels < 0 THEN line := TextLines.Measure(view^, TextLines.Above(view^, line.start, -pixels)) END;
+    WHILE (pixels >= view.lineHeight) & (line.ending # TextLines.TextEnd) DO
+      DEC(pixels, line.height);
+      line := TextLines.Measure(view^, line.end)
+    END;
+    arrival := TextLines.PosAt(view^, line, goal)
+    RETURN arrival
+  END Vertically;
+
+  (* How far a page key scrolls: one line stays in sight. *)
+  PROCEDURE Page(view: View; key: CHAR): INTEGER;
+    VAR pixels: INTEGER;
+  BEGIN
+    pixels := TextViews.Room(view) - view.lineHeight;
+    IF pixels < view.lineHeight THEN pixels := view.lineHeight END;
+    IF key = Input.PageUp THEN pixels := -pixels END
+    RETURN pixels
+  END Page;
+
+  (* Where a key from Input.Up to Input.End takes the caret. *)
+  PROCEDURE Destination(view: View; key: CHAR; far: BOOLEAN): INTEGER;
+    VAR pos, step: INTEGER;
+  BEGIN
+    IF key = Input.Up THEN
+      pos := Vertically(view, -view.lineHeight)
+    ELSIF key = Input.Down THEN
+      pos := Vertically(view, view.lineHeight)
+    ELSIF (key = Input.PageUp) OR (key = Input.PageDown) THEN
+      pos := Vertically(view, Page(view, key))
+    ELSE
+      arrival := -1;
+      IF key = Input.Home THEN
+        IF far THEN pos := 0 ELSE pos := TextLines.StartOf(view^, view.caret) END
+      ELSIF key = Input.End THEN
+        IF far THEN pos := view.text.len ELSE pos := TextLines.LastPos(TextLines.Around(view^, view.caret)) END
+      ELSE
+        IF key = Input.Left THEN step := -1 ELSE step := 1 END;
+        IF far THEN pos := NextWord(view.text, view.caret, step) ELSE pos := view.caret + step END
+      END
+    END
+    RETURN TextViews.Clamp(view, pos)
+  END Destination;
+
+  (* Whether the selection begins or ends at the caret, as one does that was made with Shift. *)
+  PROCEDURE TouchesSelection(view: View): BOOLEAN;
+    RETURN (view.selectionBeg < view.selectionEnd)
+      & ((view.caret = view.selectionBeg) OR (view.caret = view.selectionEnd))
+  END TouchesSelection;
+
+  PROCEDURE Move(view: View; key: CHAR; modifiers: SET);
+    VAR pos, anchor: INTEGER;
+  BEGIN
+    pos := Destination(view, key, Input.Ctrl IN modifiers);
+    IF Input.Shift IN modifiers THEN
+      anchor := view.caret;
+      IF TouchesSelection(view) THEN anchor := view.selectionBeg + view.selectionEnd - view.caret END;
+      IF pos < anchor THEN TextViews.Select(view, pos, anchor) ELSE TextViews.Select(view, anchor, pos) END
+    ELSIF TouchesSelection(view) THEN
+      TextViews.RemoveSelection(view)
+    END;
+    IF (key = Input.PageUp) OR (key = Input.PageDown) THEN TextViews.ScrollBy(view, Page(view, key)) END;
+    TextViews.MoveCaret(view, pos)
+  END Move;
+
+  PROCEDURE Erase(view: View; key: CHAR);
+    VAR pos: INTEGER;
+  BEGIN
+    pos := view.caret;
+    IF TouchesSelection(view) THEN
+      pos := view.selectionBeg;
+      TextEdits.Delete(view.text, pos, view.selectionEnd)
+    ELSIF key = Input.Backspace THEN
+      TextEdits.EraseBefore(view.text, pos);
+      DEC(pos)
+    ELSE
+      TextEdits.EraseAt(view.text, pos)
+    END;
+    TextViews.MoveCaret(view, pos)
+  END Erase;
+
+  PROCEDURE Travel(view: View; forward: BOOLEAN);
+    VAR pos: INTEGER;
+  BEGIN
+    IF forward THEN pos := TextEdits.Redo(view.text) ELSE pos := TextEdits.Undo(view.text) END;
+    IF (pos >= 0) & view.hasCaret THEN
+      TextViews.MoveCaret(view, pos)
+    ELSIF pos >= 0 THEN
+      TextViews.Reveal(view, pos, TextViews.Room(view) DIV 2)
+    END
+  END Travel;
+
+  (** Acts on a key. Characters are typed with the given looks. A view without the caret only scrolls and undoes. *)
+  PROCEDURE Press*(view: View; key: CHAR; font: Fonts.Font; colour, lift: INTEGER);
+    VAR pos: INTEGER; modifiers: SET;
+  BEGIN
+    modifiers := Input.Modifiers();
+    IF key = Input.WheelUp THEN
+      TextViews.ScrollBy(view, -WheelLines * view.lineHeight)
+    ELSIF key = Input.WheelDown THEN
+      TextViews.ScrollBy(view, WheelLines * view.lineHeight)
+    ELSIF (key = Input.CtrlZ) OR (key = Input.CtrlY) THEN
+      Travel(view, (key = Input.CtrlY) OR (Input.Shift IN modifiers))
+    ELSIF key = Input.CtrlA THEN
+      TextViews.Select(view, 0, view.text.len)
+    ELSIF ~view.hasCaret THEN
+      IF (key = Input.PageUp) OR (key = Input.PageDown) THEN TextViews.ScrollBy(view, Page(view, key)) END
+    ELSIF (key >= Input.Up) & (key <= Input.End) THEN
+      Move(view, key, modifiers)
+    ELSIF (key = Input.Backspace) OR (key = Input.Delete) THEN
+      Erase(view, key)
+    ELSIF (key >= " ") & (key < Input.Delete) OR (key = Input.Tab) OR (key = Input.Enter) & TextViews.HasBar(view) THEN
+      pos := view.caret;
+      TextEdits.Type(view.text, pos, key, font, colour, lift);
+      TextViews.MoveCaret(view, pos + 1)
+    END
+  END Press;
+
+BEGIN
+  arrival := -1
+END TextKeys.
