@@ -2,11 +2,16 @@
     Most commands are carried out by ViewerTool, FileTool and StateTool. Those are called by name, not
     imported, so that they cost a boot nothing. *)
 MODULE System;
-  IMPORT Display, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk;
+  IMPORT Traps, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk;
 
   CONST
+    CR = 0DX;
     Guide = "Welcome.Text";
     Tool = "System.Tool";
+
+  VAR
+    log: Texts.Writer;
+    reporting: BOOLEAN;  (* a trap report is being written *)
 
   (** Reads user/password from the keyboard. *)
   PROCEDURE SetUser*;
@@ -152,6 +157,74 @@ MODULE System;
     TextCalls.Run("StateTool.ExtendDisplay")
   END ExtendDisplay;
 
+  (* With a line number it is a place, so a middle click opens the source there. *)
+  PROCEDURE WriteFrame(frame: Traps.Frame);
+  BEGIN
+    Texts.WriteString(log, "  ");
+    IF frame.module = "" THEN
+      Texts.WriteString(log, "at address");
+      Texts.WriteHex(log, frame.address)
+    ELSE
+      Texts.WriteString(log, frame.module);
+      Texts.WriteString(log, ".Mod")
+    END;
+    IF frame.line > 0 THEN
+      Texts.Write(log, ":");
+      Texts.WriteInt(log, frame.line, 0)
+    ELSIF frame.position >= 0 THEN
+      Texts.WriteString(log, " at position ");
+      Texts.WriteInt(log, frame.position, 0)
+    END;
+    IF frame.procedure # "" THEN
+      Texts.WriteString(log, " in ");
+      Texts.WriteString(log, frame.procedure)
+    END;
+    IF frame.repeats > 0 THEN
+      Texts.WriteString(log, ", and ");
+      Texts.WriteInt(log, frame.repeats, 0);
+      Texts.WriteString(log, " times more")
+    END;
+    Texts.WriteLn(log)
+  END WriteFrame;
+
+  PROCEDURE WriteReport(report: Traps.Report);
+    VAR i: INTEGER; reader: Texts.Reader; last: CHAR;
+  BEGIN
+    Texts.OpenWriter(log);
+    IF Oberon.Log.len > 0 THEN
+      Texts.OpenReader(reader, Oberon.Log, Oberon.Log.len - 1);
+      Texts.Read(reader, last);
+      IF last # CR THEN Texts.WriteLn(log) END
+    END;
+    Texts.WriteString(log, "Trap ");
+    Texts.WriteInt(log, report.number, 0);
+    Texts.WriteString(log, ": ");
+    Texts.WriteString(log, report.cause);
+    Texts.WriteLn(log);
+    (* The callers from Oberon outwards are the same for every command. *)
+    i := 0;
+    WHILE (i < report.count) & ((i = 0) OR (report.frames[i].module # "Oberon")) DO
+      WriteFrame(report.frames[i]);
+      INC(i)
+    END;
+    IF report.truncated & (i = report.count) THEN
+      Texts.WriteString(log, "  and more callers");
+      Texts.WriteLn(log)
+    END;
+    Texts.Append(Oberon.Log, log.buf)
+  END WriteReport;
+
+  (* If writing the report traps too, as with a heap that stays full, the main loop goes on without it. *)
+  PROCEDURE HandleTrap(report: Traps.Report);
+  BEGIN
+    IF ~reporting THEN
+      reporting := TRUE;
+      WriteReport(report)
+    END;
+    reporting := FALSE;
+    Oberon.Reset
+  END HandleTrap;
+
   PROCEDURE OpenFirstScreen;
     VAR viewer: Viewers.Viewer; height: INTEGER;
   BEGIN
@@ -164,5 +237,6 @@ MODULE System;
 
 BEGIN
   Oberon.OpenLog(TextFrames.Text(""));
+  Traps.Install(HandleTrap);
   OpenFirstScreen
 END System.
