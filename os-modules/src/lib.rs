@@ -2,6 +2,7 @@
 
 #[path = "../build/layers.rs"]
 mod layers;
+mod styled;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -26,10 +27,10 @@ pub fn from_folder(top: &Path) -> io::Result<Files> {
     if found.is_empty() {
         return Err(io::Error::other("it has no files in folders such as `core` and `text`"));
     }
-    let read = found.into_iter().map(|(name, path)| Ok((name, fs::read(path)?)));
+    let read = found.into_iter().map(|(name, path)| Ok((name, styled::convert(fs::read(path)?))));
     copies(FONTS).map(Ok).chain(read).collect()
 }
 
 fn copies(list: List) -> impl Iterator<Item = (String, Vec<u8>)> {
-    list.iter().map(|&(name, bytes)| (name.to_owned(), bytes.to_vec()))
+    list.iter().map(|&(name, bytes)| (name.to_owned(), styled::convert(bytes.to_vec())))
 }
