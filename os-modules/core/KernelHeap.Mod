@@ -191,7 +191,7 @@ MODULE KernelHeap;
     RETURN RawMemory.Word(pointer + (MarkOffset - HeaderBytes)) MOD Granule = epoch
   END IsMarked;
 
-  (** Whether a word of the blocks marked so far, headers included, has a value from low up to high. *)
+  (** Whether a word of the blocks marked so far, headers included, holds an address from low up to high. *)
   PROCEDURE Mentions*(low, high: INTEGER): BOOLEAN;
     VAR first, last, end: INTEGER; found: BOOLEAN;
   BEGIN

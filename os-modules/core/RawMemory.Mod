@@ -29,16 +29,16 @@ MODULE RawMemory;
     END
   END Clear;
 
-  (** Whether a word from address to end has a value from low up to high. *)
+  (** Whether a word from address to end holds an aligned address from low up to high. *)
   PROCEDURE Mentions*(address, end, low, high: INTEGER): BOOLEAN;
     VAR word: INTEGER;
   BEGIN
     word := high;
-    WHILE (address < end) & ((word < low) OR (word >= high)) DO
+    WHILE (address < end) & ((word >= high) OR (word < low) OR (word MOD 4 # 0)) DO
       SYSTEM.GET(address, word);
       INC(address, 4)
     END
-    RETURN (word >= low) & (word < high)
+    RETURN (word >= low) & (word < high) & (word MOD 4 = 0)
   END Mentions;
 
   PROCEDURE Bit*(map, n: INTEGER): BOOLEAN;

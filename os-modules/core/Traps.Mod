@@ -53,7 +53,7 @@ MODULE Traps;
       procedure*: Name;  (** Empty without a source map. A body has the name of its module. *)
       line*: INTEGER;  (** 0 if unknown. *)
       position*: INTEGER;  (** The character position in a module of the stock compiler, or -1. *)
-      address*: INTEGER;
+      address*: INTEGER;  (** Of the instruction if the module has no name, else 0. *)
       repeats*: INTEGER;  (** How many more frames of a recursion stand at this same place. *)
     END;
 
@@ -134,10 +134,21 @@ MODULE Traps;
     END
   END BeginReport;
 
+  (** Turns the stack check on. The stack pointer must be within the stack that Init was given. *)
+  PROCEDURE GuardStack*;
+  BEGIN
+    SYSTEM.PUT(StackLimitAddress, stackBottom + StackMargin)
+  END GuardStack;
+
   PROCEDURE Deliver;
+    VAR register: INTEGER;
   BEGIN
     tracing := FALSE;
-    SYSTEM.PUT(StackLimitAddress, stackBottom + StackMargin);
+    trapAddress := 0;  (* addresses that are left here would keep a freed module in memory *)
+    FOR register := FirstSaved TO Link DO
+      saved[register] := 0
+    END;
+    GuardStack;
     IF handler # NIL THEN
       handler(current)
     END;
@@ -192,7 +203,7 @@ MODULE Traps;
     tracer := new
   END SetTracer;
 
-  (** For Kernel. Sends NEW to the procedure at `allocator`, and guards the stack from bottom to top. *)
+  (** For Kernel. Sends NEW to the procedure at `allocator`, and notes where the stack lies. *)
   PROCEDURE Init*(allocator, bottom, top: INTEGER);
     VAR register: INTEGER;
   BEGIN
@@ -208,8 +219,7 @@ MODULE Traps;
     SetVector(SYSTEM.ADR(code[Link + 1]), SYSTEM.ADR(Enter));
     code[RaiseEntry] := CopyLinkToR11;
     SetVector(TrapVector, SYSTEM.ADR(code));
-    SetVector(ResetVector, SYSTEM.ADR(EnterAfterReset));
-    SYSTEM.PUT(StackLimitAddress, bottom + StackMargin)
+    SetVector(ResetVector, SYSTEM.ADR(EnterAfterReset))
   END Init;
 
 END Traps.

@@ -1,0 +1,346 @@
+(** Reads object files into blocks and links them. docs/formats.md has the layout.
+    Every count, offset and link is checked before it is used, so no file makes the loader write
+    outside the block. What the instructions themselves do is not checked. *)
+MODULE ModuleFiles;
+  IMPORT SYSTEM, RawMemory, Files, ModuleBlocks;
+
+  CONST
+    MaxImports* = 15;
+    Version* = 1;
+    MaxBytes = 1000000H;
+    EndMark = 4FH;
+    SourceMapMark = 4DH;
+    Call = 0F7000000H;
+
+  TYPE
+    Name* = ARRAY 32 OF CHAR;
+    Block = ModuleBlocks.Block;
+
+    (** An object file on its way into memory. *)
+    Object* = RECORD
+      name*: Name;
+      key*: INTEGER;
+      version*: BYTE;
+      size*: INTEGER;  (** The bytes that it needs behind its descriptor. *)
+      sound*: BOOLEAN;  (** No damage has been found so far. *)
+      body*, pointers*: INTEGER;  (** Addresses, after Load. *)
+      rider*: Files.Rider;
+      importCount: INTEGER;
+      imports: ARRAY MaxImports + 1 OF Block;  (* by import number; 0 is the module itself *)
+      next, end: INTEGER  (* the part of the block that is still empty *)
+    END;
+
+    (* Files.ReadBytes, with its open array given as address and length. *)
+    MemoryReader = PROCEDURE (VAR rider: Files.Rider; address, length, count: INTEGER);
+
+  PROCEDURE Require(VAR object: Object; condition: BOOLEAN);
+  BEGIN
+    IF ~condition OR object.rider.eof THEN
+      object.sound := FALSE
+    END
+  END Require;
+
+  PROCEDURE ReadInt(VAR object: Object): INTEGER;
+    VAR value: INTEGER;
+  BEGIN
+    Files.ReadInt(object.rider, value)
+    RETURN value
+  END ReadInt;
+
+  (** Finds the file of a module and reads up to its imports. FALSE if there is no such file. *)
+  PROCEDURE Open*(VAR object: Object; module: ARRAY OF CHAR): BOOLEAN;
+    CONST Suffix = ".rsc";
+    VAR file: Files.File; fileName: Name; suffix: ARRAY LEN(Suffix) OF CHAR; length, i: INTEGER;
+  BEGIN
+    file := NIL;
+    length := 0;
+    WHILE (length < LEN(module)) & (length < LEN(fileName)) & (module[length] # 0X) DO
+      fileName[length] := module[length];
+      INC(length)
+    END;
+    IF length + LEN(Suffix) <= LEN(fileName) THEN
+      suffix := Suffix;
+      FOR i := 0 TO LEN(Suffix) - 1 DO
+        fileName[length + i] := suffix[i]
+      END;
+      file := Files.Old(fileName)
+    END;
+    IF file # NIL THEN
+      object.sound := TRUE;
+      object.importCount := 0;
+      Files.Set(object.rider, file, 0);
+      Files.ReadString(object.rider, object.name);
+      object.key := ReadInt(object);
+      Files.ReadByte(object.rider, object.version);
+      object.size := ReadInt(object);
+      Require(object, (object.name = module) & (object.size >= 0) & (object.size <= MaxBytes))
+    END
+    RETURN file # NIL
+  END Open;
+
+  (** Reads the next import. FALSE at the end of their list, or once damage is found. *)
+  PROCEDURE NextImport*(VAR object: Object; VAR name: Name; VAR key: INTEGER): BOOLEAN;
+  BEGIN
+    Files.ReadString(object.rider, name);
+    IF name[0] # 0X THEN
+      key := ReadInt(object);
+      INC(object.importCount)
+    END;
+    Require(object, object.importCount <= MaxImports)
+    RETURN object.sound & (name[0] # 0X)
+  END NextImport;
+
+  (** Names the module that serves the import read last. *)
+  PROCEDURE Bind*(VAR object: Object; import: Block);
+  BEGIN
+    object.imports[object.importCount] := import
+  END Bind;
+
+  (* Whether the block has so many more bytes, in whole words. If so, they are taken. *)
+  PROCEDURE Take(VAR object: Object; bytes: INTEGER): BOOLEAN;
+  BEGIN
+    Require(object, (bytes >= 0) & (bytes MOD 4 = 0) & (bytes <= object.end - object.next));
+    IF object.sound THEN
+      INC(object.next, bytes)
+    END
+    RETURN object.sound
+  END Take;
+
+  PROCEDURE Append(VAR object: Object; word: INTEGER);
+  BEGIN
+    IF Take(object, 4) THEN
+      SYSTEM.PUT(object.next - 4, word)
+    END
+  END Append;
+
+  (* Copies a section that starts with its count of items of 2^shift bytes. *)
+  PROCEDURE ReadSection(VAR object: Object; shift: INTEGER);
+    VAR bytes: INTEGER; read: MemoryReader;
+  BEGIN
+    bytes := ReadInt(object);
+    Require(object, (bytes >= 0) & (bytes <= MaxBytes));
+    bytes := LSL(bytes, shift);
+    IF Take(object, bytes) THEN
+      SYSTEM.PUT(SYSTEM.ADR(read), SYSTEM.ADR(Files.ReadBytes));
+      read(object.rider, object.next - bytes, bytes, bytes)
+    END
+  END ReadSection;
+
+  (* The address at this offset from start, which must be that of a word before end. *)
+  PROCEDURE Within(VAR object: Object; start, end, offset: INTEGER): INTEGER;
+  BEGIN
+    IF (offset < 0) OR (offset >= end - start) OR (offset MOD 4 # 0) THEN
+      object.sound := FALSE
+    END
+    RETURN start + offset
+  END Within;
+
+  PROCEDURE ReadCommands(VAR object: Object; block: Block);
+    VAR name: Name; length, bytes: INTEGER;
+  BEGIN
+    REPEAT
+      RawMemory.Clear(SYSTEM.ADR(name), SYSTEM.ADR(name) + LEN(name));
+      Files.ReadString(object.rider, name);
+      length := 0;
+      WHILE name[length] # 0X DO
+        INC(length)
+      END;
+      bytes := length DIV 4 * 4 + 4;
+      IF Take(object, bytes) THEN
+        SYSTEM.COPY(SYSTEM.ADR(name), object.next - bytes, bytes DIV 4)
+      END;
+      IF length > 0 THEN
+        Append(object, Within(object, block.code, block.imports, ReadInt(object)) - block.code)
+      END
+    UNTIL (length = 0) OR ~object.sound
+  END ReadCommands;
+
+  PROCEDURE ReadSections(VAR object: Object; block: Block);
+    VAR bytes, i, offset: INTEGER;
+  BEGIN
+    ReadSection(object, 0);  (* type descriptors *)
+    bytes := ReadInt(object);
+    IF Take(object, bytes) THEN
+      RawMemory.Clear(object.next - bytes, object.next)
+    END;
+    ReadSection(object, 0);  (* strings *)
+    block.code := object.next;
+    ReadSection(object, 2);
+    block.imports := object.next;
+    FOR i := 1 TO object.importCount DO
+      Append(object, ORD(object.imports[i]))
+    END;
+    block.commands := object.next;
+    ReadCommands(object, block);
+    block.entries := object.next;
+    ReadSection(object, 2);
+    object.pointers := object.next;
+    offset := ReadInt(object);
+    WHILE (offset # -1) & object.sound DO
+      Append(object, Within(object, block.data, block.code, offset));
+      offset := ReadInt(object)
+    END;
+    Append(object, 0)
+  END ReadSections;
+
+  (* The module with an import number, or the module itself for 0. *)
+  PROCEDURE Import(VAR object: Object; number: INTEGER): Block;
+  BEGIN
+    IF number > object.importCount THEN
+      object.sound := FALSE;
+      number := 0
+    END
+    RETURN object.imports[number]
+  END Import;
+
+  (* An entry of an import. The module itself has none yet. *)
+  PROCEDURE Entry(VAR object: Object; import: Block; export: INTEGER): INTEGER;
+    VAR entry: INTEGER;
+  BEGIN
+    entry := import.entries + 4 * export;
+    IF entry >= import.pointers THEN
+      object.sound := FALSE
+    END;
+    SYSTEM.GET(entry, entry)
+    RETURN entry
+  END Entry;
+
+  (* The address of the first link of a chain in the section from start to end. *)
+  PROCEDURE Head(VAR object: Object; start, end: INTEGER): INTEGER;
+    VAR index: INTEGER;
+  BEGIN
+    index := ReadInt(object);
+    Require(object, (index = 0) OR (index > 0) & (index < (end - start) DIV 4))
+    RETURN start + 4 * index
+  END Head;
+
+  (* A link must lead backwards, but not out of its section. *)
+  PROCEDURE Previous(VAR object: Object; start, address, link: INTEGER): INTEGER;
+  BEGIN
+    DEC(address, link MOD 1000H * 4);
+    IF (link MOD 1000H = 0) OR (address < start) THEN
+      object.sound := FALSE
+    END
+    RETURN address
+  END Previous;
+
+  PROCEDURE LinkCalls(VAR object: Object; start, end: INTEGER);
+    VAR address, link, target: INTEGER; import: Block;
+  BEGIN
+    address := Head(object, start, end);
+    WHILE (address # start) & object.sound DO
+      SYSTEM.GET(address, link);
+      import := Import(object, ASR(link, 20) MOD 10H);
+      target := import.code + Entry(object, import, ASR(link, 12) MOD 100H);
+      SYSTEM.PUT(address, Call + (ASR(target - address, 2) - 1) MOD 1000000H);
+      address := Previous(object, start, address, link)
+    END
+  END LinkCalls;
+
+  (* The instruction behind the load of an import's data address names an export by its number. *)
+  PROCEDURE LinkExport(VAR object: Object; import: Block; address: INTEGER);
+    CONST IsProcedure = 100H;
+    VAR word, offset: INTEGER;
+  BEGIN
+    SYSTEM.GET(address, word);
+    offset := Entry(object, import, word MOD 100H);
+    IF ODD(word DIV IsProcedure) THEN
+      INC(offset, import.code - import.data)
+    END;
+    IF offset DIV 10000H # 0 THEN
+      object.sound := FALSE
+    END;
+    SYSTEM.PUT(address, word - word MOD 10000H + offset)
+  END LinkExport;
+
+  PROCEDURE LinkData(VAR object: Object; start, end: INTEGER);
+    CONST FromTable = 0C00000H;  (* R12 as the base of a load *)
+    VAR address, link: INTEGER; import: Block;
+  BEGIN
+    address := Head(object, start, end);
+    WHILE (address # start) & object.sound DO
+      SYSTEM.GET(address, link);
+      import := object.imports[0];
+      IF ASR(link, 20) MOD 10H # 0 THEN
+        import := Import(object, ASR(link, 20) MOD 10H);
+        Require(object, address + 4 < end);
+        LinkExport(object, import, address + 4)
+      END;
+      SYSTEM.PUT(address, link - link MOD 1000000H + FromTable + 4 * import.number);
+      address := Previous(object, start, address, link)
+    END
+  END LinkData;
+
+  PROCEDURE LinkTypes(VAR object: Object; start, end: INTEGER);
+    VAR address, link, offset: INTEGER; import: Block;
+  BEGIN
+    address := Head(object, start, end);
+    WHILE (address # start) & object.sound DO
+      SYSTEM.GET(address, link);
+      import := Import(object, ASR(link, 24) MOD 100H);
+      offset := ASR(link, 12) MOD 1000H;
+      IF import # object.imports[0] THEN
+        offset := Entry(object, import, offset)
+      END;
+      SYSTEM.PUT(address, import.data + offset);
+      address := Previous(object, start, address, link)
+    END
+  END LinkTypes;
+
+  (** Reads all that follows the imports into a free block of the object's size, and links it. *)
+  PROCEDURE Load*(VAR object: Object; block: Block);
+    VAR mark: BYTE;
+  BEGIN
+    block.key := object.key;
+    object.imports[0] := block;
+    object.next := block.data;
+    object.end := block.data + object.size;
+    ReadSections(object, block);
+    LinkCalls(object, block.code, block.imports);
+    LinkData(object, block.code, block.imports);
+    LinkTypes(object, block.data, block.code);
+    object.body := Within(object, block.code, block.imports, ReadInt(object));
+    Files.ReadByte(object.rider, mark);
+    Require(object, mark = EndMark)
+  END Load;
+
+  PROCEDURE Skip(VAR object: Object; bytes: INTEGER);
+  BEGIN
+    Require(object, (bytes >= 0) & (bytes <= MaxBytes));
+    Files.Set(object.rider, Files.Base(object.rider), Files.Pos(object.rider) + bytes)
+  END Skip;
+
+  (** Whether the file of a loaded module has a source map. If so, the rider is behind its mark, and
+      `sound` tells whether the file still has the loaded code, as far as its key, its length and the
+      instruction at `address` show. *)
+  PROCEDURE OpenSourceMap*(VAR object: Object; block: Block; address: INTEGER): BOOLEAN;
+    CONST TrapForm = 0DH;  (* the top of an instruction that holds its line *)
+    VAR name: Name; word, bytes, code: INTEGER; mark: BYTE;
+  BEGIN
+    mark := 0;
+    IF Open(object, block.name) THEN
+      REPEAT UNTIL ~NextImport(object, name, word);
+      Skip(object, ReadInt(object));  (* type descriptors *)
+      Skip(object, 4);  (* the size of the variables *)
+      Skip(object, ReadInt(object));  (* strings *)
+      bytes := 4 * ReadInt(object);
+      code := Files.Pos(object.rider);
+      Require(object, (object.key = block.key) & (bytes = block.imports - block.code));
+      Skip(object, address - block.code);
+      word := ReadInt(object);
+      Require(object, (ASR(word, 28) MOD 10H # TrapForm) OR (word = RawMemory.Word(address)));
+      Files.Set(object.rider, Files.Base(object.rider), code + bytes);
+      Files.ReadString(object.rider, name);
+      WHILE name[0] # 0X DO  (* commands *)
+        word := ReadInt(object);
+        Files.ReadString(object.rider, name)
+      END;
+      Skip(object, 4 * ReadInt(object));  (* entries *)
+      REPEAT UNTIL (ReadInt(object) = -1) OR object.rider.eof;  (* pointers *)
+      Skip(object, 4 * 4 + 1);  (* three chains, the body and the end mark *)
+      Files.ReadByte(object.rider, mark)
+    END
+    RETURN mark = SourceMapMark
+  END OpenSourceMap;
+
+END ModuleFiles.
