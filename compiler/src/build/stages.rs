@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::graph::{Graph, Job, State};
 use super::{Output, Unit};
+use crate::codegen::LimitError;
 use crate::diagnostic::{Diagnostic, MAX_DIAGNOSTICS};
-use crate::syntax::{self, Source, ast};
+use crate::syntax::{self, Source, Span, ast};
 use crate::{check, codegen, symbols};
 
 /// Compiles a source whose imports are settled, and settles it in turn.
@@ -52,20 +53,54 @@ fn stages(
         return None;
     }
 
-    let mut refuse = |reason: String| diagnostics.push(Diagnostic::error(name.span, reason));
-    let file = symbols::write(&module.interface).map_err(|error| refuse(error.to_string())).ok()?;
+    let mut refuse = |span: Option<Span>, reason: String| {
+        diagnostics.push(Diagnostic::error(span.unwrap_or(name.span), reason));
+    };
+    let file = symbols::write(&module.interface)
+        .map_err(|error| refuse(declaration(source, error.export(), None), error.to_string()))
+        .ok()?;
     module.interface.key = file.key;
     let state = if module.is_bare {
         State::Unusable(format!("`{}` is a `MODULE*`, which cannot be imported", name.name))
     } else {
         // Importers get what the file says, so that it makes no difference when they are compiled.
-        let interface = symbols::read(&file.bytes)
-            .map_err(|error| refuse(format!("no symbol file can hold this interface: {error}")));
+        let interface = symbols::read(&file.bytes).map_err(|error| {
+            refuse(None, format!("no symbol file can hold this interface: {error}"))
+        });
         State::Ready(Arc::new(interface.ok()?))
     };
 
-    let object = codegen::generate(&module).map_err(|error| refuse(error.to_string())).ok()?;
+    let object = codegen::generate(&module)
+        .map_err(|error| {
+            let span = match &error {
+                LimitError::ModuleTooLarge => None,
+                LimitError::FrameTooLarge { name, line } => declaration(source, name, Some(*line)),
+                LimitError::ExportOutOfReach { name } => declaration(source, name, None),
+            };
+            refuse(span, error.to_string());
+        })
+        .ok()?;
     Some((Output { object, symbols: (!module.is_bare).then_some(file.bytes) }, state))
+}
+
+/// Where `name` is declared: on `line`, or else at the module's level. The tree has been dropped
+/// to save memory by the time that a limit is met, so the source is parsed again.
+fn declaration(source: &Source, name: &str, line: Option<u32>) -> Option<Span> {
+    let tree = syntax::parse(source).module?;
+    let mut scopes = vec![&tree.declarations];
+    while let Some(ast::Declarations { constants, types, variables, procedures }) = scopes.pop() {
+        let found = (constants.iter().map(|it| it.name))
+            .chain(types.iter().map(|it| it.name))
+            .chain(variables.iter().flat_map(|list| list.names.iter().copied()))
+            .chain(procedures.iter().map(|it| it.name))
+            .map(|it| it.ident)
+            .find(|it| it.name == name && line.is_none_or(|line| line == it.span.line));
+        if let Some(ident) = found {
+            return Some(ident.span);
+        }
+        scopes.extend(procedures.iter().map(|it| &it.declarations));
+    }
+    None
 }
 
 /// In the order of the text. Of too many, warnings give way first.

@@ -1,15 +1,18 @@
 //! A module's data: descriptors, then variables, then strings.
 //!
+//! Clients reach only the first 64 KiB. In larger data the exported things go first, the small
+//! before the large, and exported variables move in among the descriptors if these are in their way.
+//!
 //! A `MODULE*` has no loader. Its offsets are addresses, its variables come first, and its data
 //! travel as a memory image in front of its code.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::descriptors::Descriptors;
+use super::descriptors::{Descriptors, Gap};
 use super::{LimitError, within_address_space};
 use crate::typed::{Entry, Module};
-use crate::types::WORD;
+use crate::types::{Export, ExportKind, WORD};
 
 /// The loader adds the offset of an export to an instruction field of 16 bits.
 const CLIENT_REACH: u32 = 1 << 16;
@@ -30,37 +33,76 @@ pub struct Data {
 
 impl Data {
     pub fn lay_out(module: &Module) -> Result<Data, LimitError> {
-        let (descriptors, globals, variable_bytes, strings_start);
-        if module.is_bare {
-            (globals, variable_bytes) = place_globals(module, BARE_VARIABLES)?;
-            descriptors = Descriptors::build(module, BARE_VARIABLES + variable_bytes)?;
-            strings_start = BARE_VARIABLES + variable_bytes + descriptors.bytes();
-        } else {
-            descriptors = Descriptors::build(module, 0)?;
-            (globals, variable_bytes) = place_globals(module, descriptors.bytes())?;
-            strings_start = descriptors.bytes() + variable_bytes;
+        // Only the start of an export must be in reach, so the largest has to come last. That is
+        // either a variable or a descriptor.
+        let exported =
+            module.entries.iter().filter(|it| matches!(it, Entry::Descriptor(_))).count();
+        let mut data = Data::arrange(module, None)?;
+        for position in [exported, exported.saturating_sub(1)] {
+            if data.check_reach(module).is_err() {
+                data = Data::arrange(module, Some(position))?;
+            }
         }
-        let (strings, string_offsets) = Default::default();
-        let data =
-            Data { descriptors, globals, variable_bytes, strings, strings_start, string_offsets };
         data.check_reach(module).map(|()| data)
     }
 
-    fn check_reach(&self, module: &Module) -> Result<(), LimitError> {
-        for entry in module.entries.iter().filter(|_| !module.is_bare) {
-            let what = match *entry {
-                Entry::Variable(index) if self.globals[index] >= CLIENT_REACH => {
-                    format!("variable `{}`", module.globals[index].name)
-                }
-                Entry::Descriptor(record) if self.descriptors.offsets[&record] >= CLIENT_REACH => {
-                    let name = module.interface.types[record].name.as_ref();
-                    format!("record type `{}`", name.map_or("", |it| &it.name))
-                }
-                _ => continue,
-            };
-            return Err(LimitError::ExportOutOfReach { what });
+    /// With `exports_at`, the exported variables lie behind that many descriptors.
+    fn arrange(module: &Module, exports_at: Option<usize>) -> Result<Data, LimitError> {
+        let mut globals = vec![0; module.globals.len()];
+        let mut order: Vec<usize> = (0..globals.len()).collect();
+        let (descriptors, variable_bytes, strings_start);
+        if module.is_bare {
+            variable_bytes = place(module, &order, BARE_VARIABLES, &mut globals)?;
+            descriptors = Descriptors::build(module, BARE_VARIABLES + variable_bytes, None)?;
+            strings_start = BARE_VARIABLES + variable_bytes + descriptors.bytes();
+        } else {
+            let is_hidden = |index: usize| !module.entries.contains(&Entry::Variable(index));
+            let size = |index: usize| module.interface.types[module.globals[index].ty].size;
+            let mut early = Vec::new();
+            let mut gap = None;
+            if let Some(position) = exports_at {
+                (order, early) = order.into_iter().partition(|&index| is_hidden(index));
+                early.sort_by_key(|&index| size(index));
+                gap = Some(Gap { position, bytes: place(module, &early, 0, &mut globals)? });
+            }
+            descriptors = Descriptors::build(module, 0, gap)?;
+            place(module, &early, descriptors.gap_offset, &mut globals)?;
+
+            let start = descriptors.bytes();
+            if start + place(module, &order, start, &mut globals)? >= CLIENT_REACH {
+                order.sort_by_cached_key(|&index| (is_hidden(index), size(index)));
+            }
+            variable_bytes = place(module, &order, start, &mut globals)?;
+            strings_start = start + variable_bytes;
         }
-        Ok(())
+        let (strings, string_offsets) = Default::default();
+        Ok(Data { descriptors, globals, variable_bytes, strings, strings_start, string_offsets })
+    }
+
+    fn check_reach(&self, module: &Module) -> Result<(), LimitError> {
+        let is_out_of_reach = |export: &&Export| {
+            let number = match export.kind {
+                ExportKind::Variable(number) => number,
+                ExportKind::Type { .. } => {
+                    let types = &module.interface.types;
+                    let record = types.record(types.pointee(export.ty).unwrap_or(export.ty));
+                    record.filter(|record| record.import == 0).map_or(0, |record| record.export)
+                }
+                _ => 0,
+            };
+            let offset = match number.checked_sub(1).map(|index| module.entries[index as usize]) {
+                Some(Entry::Variable(index)) => self.globals[index],
+                Some(Entry::Descriptor(record)) => self.descriptors.offsets[&record],
+                _ => 0,
+            };
+            offset >= CLIENT_REACH
+        };
+        match module.interface.exports.iter().find(is_out_of_reach) {
+            Some(Export { name, .. }) if !module.is_bare => {
+                Err(LimitError::ExportOutOfReach { name: name.clone() })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The offset of a string constant. Equal strings share their bytes.
@@ -92,27 +134,19 @@ impl Data {
     }
 }
 
-/// The offset of each global, and the bytes of all. They keep their order, unless clients could then
-/// not reach them all: in that case the exported ones come first, and small ones before large ones.
-fn place_globals(module: &Module, start: u32) -> Result<(Vec<u32>, u32), LimitError> {
+/// Gives `offsets` to the globals in `order`, from the word at `start` on. Returns their bytes.
+fn place(
+    module: &Module,
+    order: &[usize],
+    start: u32,
+    offsets: &mut [u32],
+) -> Result<u32, LimitError> {
     let types = &module.interface.types;
-    let place = |order: &[usize]| {
-        let (mut offsets, mut end) = (vec![0; order.len()], start);
-        for &index in order {
-            let ty = module.globals[index].ty;
-            offsets[index] = types.align(ty, end);
-            end = within_address_space(u64::from(offsets[index]) + u64::from(types[ty].size))?;
-        }
-        Ok((offsets, end.next_multiple_of(WORD) - start))
-    };
-
-    let mut order: Vec<usize> = (0..module.globals.len()).collect();
-    let (offsets, bytes) = place(&order)?;
-    if module.is_bare || start + bytes < CLIENT_REACH {
-        return Ok((offsets, bytes));
+    let mut end = start;
+    for &index in order {
+        let ty = module.globals[index].ty;
+        offsets[index] = types.align(ty, end);
+        end = within_address_space(u64::from(offsets[index]) + u64::from(types[ty].size))?;
     }
-    order.sort_by_cached_key(|&index| {
-        (!module.entries.contains(&Entry::Variable(index)), types[module.globals[index].ty].size)
-    });
-    place(&order)
+    Ok(end.next_multiple_of(WORD) - start)
 }

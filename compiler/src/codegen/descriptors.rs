@@ -41,6 +41,14 @@ pub struct LateSlot {
     pub ancestor: TypeId,
 }
 
+/// Zeroed room for variables among the descriptors.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    /// The number of descriptors in front of it.
+    pub position: usize,
+    pub bytes: u32,
+}
+
 #[derive(Default)]
 pub struct Descriptors {
     pub words: Vec<u32>,
@@ -49,18 +57,33 @@ pub struct Descriptors {
     /// The head of the type chain.
     pub last_link: u32,
     pub late_slots: Vec<LateSlot>,
+    /// The data offset of the [`Gap`].
+    pub gap_offset: u32,
 }
 
 impl Descriptors {
     /// Builds the descriptors of a module, for the data offset `start`.
-    pub fn build(module: &Module, start: u32) -> Result<Descriptors, LimitError> {
+    pub fn build(module: &Module, start: u32, gap: Option<Gap>) -> Result<Descriptors, LimitError> {
+        let types = &module.interface.types;
         let mut order = module.records.clone();
-        order.sort_by_cached_key(|&id| !module.entries.contains(&Entry::Descriptor(id)));
+        order.sort_by_cached_key(|&id| {
+            let is_exported = module.entries.contains(&Entry::Descriptor(id));
+            let mut pointers = Vec::new();
+            if is_exported && gap.is_some() {
+                types.pointer_offsets(id, 0, &mut pointers);
+            }
+            (!is_exported, pointers.len())
+        });
 
         let mut descriptors = Descriptors::default();
-        for &id in &order {
-            descriptors.add(&module.interface.types, id, start)?;
+        let (front, back) = order.split_at(gap.map_or(0, |gap| gap.position));
+        front.iter().try_for_each(|&id| descriptors.add(types, id, start))?;
+        if let Some(Gap { bytes, .. }) = gap {
+            descriptors.gap_offset = start + descriptors.bytes();
+            // The next descriptor takes the last word for its level.
+            descriptors.words.extend((0..bytes / WORD).map(|_| 0).chain([NONE]));
         }
+        back.iter().try_for_each(|&id| descriptors.add(types, id, start))?;
         for &id in &order {
             descriptors.fill_ancestors(module, id, start);
         }

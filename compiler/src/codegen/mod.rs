@@ -26,7 +26,7 @@ mod procedure;
 mod statement;
 
 use crate::object::{ChainHeads, Command, Import, Key, LOADABLE_VERSION, ObjectFile};
-use crate::typed::{Entry, Module};
+use crate::typed::{Entry, Line, Module};
 use crate::types::{Signature, WORD};
 use assemble::{Assembly, assemble};
 use code::Routine;
@@ -43,12 +43,12 @@ pub enum LimitError {
     #[error("the module takes more than the 16 MiB that the machine can address")]
     ModuleTooLarge,
     #[error("the variables of `{name}` take more than the 16 MiB that the machine can address")]
-    FrameTooLarge { name: String },
+    FrameTooLarge { name: String, line: Line },
     #[error(
-        "the exported {what} lies beyond the first 64 KiB of the module's data, \
-         where clients cannot reach it"
+        "`{name}` cannot be exported: clients reach only the first 64 KiB of a module's data, \
+         and other exports fill them"
     )]
-    ExportOutOfReach { what: String },
+    ExportOutOfReach { name: String },
 }
 
 /// Translates a module that has no errors. The object file gets the key of its interface.

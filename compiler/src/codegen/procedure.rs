@@ -145,7 +145,8 @@ impl<'a> Unit<'a> {
         };
         let mut needs = Needs { outgoing_words: 0, saved };
         loop {
-            let too_large = || LimitError::FrameTooLarge { name: source.name.to_owned() };
+            let too_large =
+                || LimitError::FrameTooLarge { name: source.name.to_owned(), line: source.line };
             let frame = Frame::new(types, source.parameters, source.locals, needs);
             let mut translator = Translator {
                 unit: self,

@@ -31,6 +31,14 @@ pub enum WriteError {
     TooLarge(String),
 }
 
+impl WriteError {
+    /// The name of the export that was too much.
+    pub fn export(&self) -> &str {
+        let (Self::TooManyTypes(name) | Self::TooDeep(name) | Self::TooLarge(name)) = self;
+        name
+    }
+}
+
 /// A [`WriteError`] that still lacks the name of the export.
 type Limit = fn(String) -> WriteError;
 

@@ -94,3 +94,24 @@ fn a_huge_or_binary_file_is_no_source() {
     assert_eq!(Source::new(name(), huge), Err(SourceError::TooLarge(name())));
     assert_eq!(Source::new(name(), b"M\0O\0D\0"), Err(SourceError::NotText(name())));
 }
+
+#[test]
+fn a_limit_of_the_formats_is_reported_at_the_declaration_that_meets_it() {
+    let types: String = (0..114).map(|n| format!("T{n}* = ARRAY 1 OF SET;")).collect();
+    let pointers = "TYPE P = POINTER TO RECORD END; A* = RECORD p: ARRAY 20000 OF P END;";
+    for (before, culprit, words) in [
+        ("VAR a*: ARRAY 70000 OF CHAR;".into(), "b*: ARRAY 80000 OF CHAR;", "64 KiB"),
+        (pointers.into(), "B* = POINTER TO RECORD p: ARRAY 30000 OF P END;", "64 KiB"),
+        (format!("TYPE {types}"), "U* = ARRAY 1 OF SET;", "named types"),
+        (
+            "PROCEDURE P; END P; PROCEDURE Q; PROCEDURE".into(),
+            "P; VAR a: ARRAY 1000000H OF CHAR; END P; END Q;",
+            "16 MiB",
+        ),
+    ] {
+        let text = format!("MODULE M; {before}\n{culprit}\nEND M.");
+        let diagnostics = crate::build_alone(crate::source(text)).diagnostics;
+        let [only] = &diagnostics[..] else { panic!("{culprit}: {diagnostics:?}") };
+        assert!(only.span.line == 2 && only.message.contains(words), "{culprit}: {only:?}");
+    }
+}

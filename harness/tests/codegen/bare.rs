@@ -126,3 +126,19 @@ fn a_bare_module_has_strings_type_tests_and_a_stack_of_its_choice() {
         END Whole."#;
     assert_eq!(run_bare(source, &[0; 4])[2..], [7, 6]);
 }
+
+#[test]
+fn variables_and_fields_lie_beyond_the_512_kib_that_an_offset_reaches() {
+    let source = format!(
+        "MODULE* Far; IMPORT SYSTEM;
+         TYPE Wide = RECORD block: ARRAY 600000 OF CHAR; last: INTEGER END;
+         VAR wide: Wide; far: INTEGER;
+         PROCEDURE Set(VAR it: Wide); BEGIN it.last := 7 END Set;
+         BEGIN
+           SYSTEM.LDREG(14, 0E0000H); Set(wide); far := wide.last + 1;
+           SYSTEM.COPY(8 + 600000, {TABLE}, 2);
+           REPEAT UNTIL FALSE
+         END Far."
+    );
+    assert_eq!(run_bare(&source, &[0, 0]), [7, 8]);
+}

@@ -105,7 +105,7 @@ fn the_body_fills_in_ancestors_that_the_type_chain_cannot_reach() {
 #[test]
 fn what_the_format_cannot_hold_is_named() {
     for (declarations, expected) in [
-        ("VAR a*, b*: ARRAY 65536 OF CHAR;", "exported variable `b` lies beyond the first 64 KiB"),
+        ("VAR a*, b*: ARRAY 65536 OF CHAR;", "`b` cannot be exported"),
         ("VAR a, b: ARRAY 9000000 OF CHAR;", "16 MiB"),
         ("PROCEDURE P; VAR a, b: ARRAY 9000000 OF CHAR; END P;", "16 MiB"),
     ] {
@@ -113,4 +113,34 @@ fn what_the_format_cannot_hold_is_named() {
         let messages: Vec<_> = built.units[0].diagnostics.iter().map(|it| &it.message).collect();
         assert!(matches!(messages[..], [message] if message.contains(expected)), "{messages:?}");
     }
+}
+
+#[test]
+fn the_last_export_of_the_last_import_is_linked() {
+    let variables: Vec<_> = (1..254).map(|n| format!("v{n}*")).collect();
+    let variables = variables.join(", ");
+    let library = |n: usize| {
+        let (procedure, variable) = ("PROCEDURE Add*; BEGIN INC(last) END Add;", "last*: INTEGER;");
+        // The number 255 goes to a procedure or to a variable, in turn.
+        let end = match n % 2 {
+            0 => format!("more*, {variable}"),
+            _ => format!("{variable} {procedure}"),
+        };
+        format!("MODULE L{n}; VAR {variables}: CHAR; {end} BEGIN last := {n} END L{n}.")
+    };
+    let mut image = wheel();
+    install(&(0..=15).map(library).collect::<Vec<_>>(), &mut image);
+    let first: String = (0..14).map(|n| format!("L{n}, ")).collect();
+    let clients = [
+        format!(
+            "MODULE A; IMPORT {first} L14; PROCEDURE Run*; BEGIN ASSERT(L14.last = 14) END Run; END A."
+        ),
+        format!(
+            "MODULE B; IMPORT {first} L15; PROCEDURE Run*; BEGIN L15.Add; ASSERT(L15.last = 16) END Run; END B."
+        ),
+    ];
+    install(&clients, &mut image);
+    let mut session = boot(image);
+    run(&mut session, "A.Run");
+    run(&mut session, "B.Run");
 }
