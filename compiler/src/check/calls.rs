@@ -162,6 +162,21 @@ impl<'s> Checker<'s> {
             open @ 1.. if self.array_compatible(formal, actual) => {
                 Ok(Argument::OpenArray(variable.place, open))
             }
+            0 if self.is_byte_block(formal) => {
+                let (wanted, found) = (self.describe(formal), self.describe(actual));
+                let size = match self.types.open_dimensions(actual) {
+                    0 => self.types[actual].size.to_string(),
+                    _ => "an unknown number".to_owned(),
+                };
+                self.error_with_help(
+                    span,
+                    format!("expected {wanted}, found {found}"),
+                    format!(
+                        "the parameter takes any variable of {} bytes, but this one has {size}",
+                        self.types[formal].size
+                    ),
+                )
+            }
             _ if self.assignable(formal, actual) => self.error_with_help(
                 span,
                 format!(
@@ -175,9 +190,13 @@ impl<'s> Checker<'s> {
         }
     }
 
+    fn is_byte_block(&self, ty: TypeId) -> bool {
+        matches!(self.types.array(ty), Some((TypeId::BYTE, Some(_))))
+    }
+
     /// Whether `formal` is a fixed array of bytes that is as large as `actual`.
     fn overlays(&self, formal: TypeId, actual: TypeId) -> bool {
-        matches!(self.types.array(formal), Some((TypeId::BYTE, Some(_))))
+        self.is_byte_block(formal)
             && self.types.open_dimensions(actual) == 0
             && self.types[formal].size == self.types[actual].size
     }

@@ -194,8 +194,9 @@ impl<'s> Checker<'s> {
         }
         let visible = self.types.lineage(record).filter_map(|ty| self.field_positions.get(&ty));
         let is_foreign = self.types.record(record).is_some_and(|record| record.import != 0);
-        let help = self
-            .did_you_mean(ident.name, visible.flat_map(|fields| fields.keys().map(String::as_str)))
+        let names = visible.flat_map(|fields| fields.keys().map(String::as_str));
+        let help = (self.field_of_extension(written, record, ident.name))
+            .or_else(|| self.did_you_mean(ident.name, names))
             .or_else(|| {
                 is_foreign.then(|| {
                     format!("if it is declared, it needs an export mark: `{}*`", ident.name)

@@ -124,6 +124,27 @@ impl Checker<'_> {
         Some(hint.to_owned())
     }
 
+    /// Suggests a type guard for a field that only an extension of `record` has. The variable has
+    /// the type `written`, which is that record or a pointer to it.
+    pub(super) fn field_of_extension(
+        &self,
+        written: TypeId,
+        record: TypeId,
+        field: &str,
+    ) -> Option<String> {
+        if self.diagnostics.len() >= ERRORS_WITH_GUESSES {
+            return None;
+        }
+        let has_field = |ty| self.extends(ty, record) && self.field(ty, field).is_some();
+        let named = || self.types.ids().filter(|&ty| self.types[ty].name.is_some());
+        let pointer =
+            named().find(|&ty| written != record && self.types.pointee(ty).is_some_and(has_field));
+        let extension = self.describe(pointer.or_else(|| named().find(|&ty| has_field(ty)))?);
+        Some(format!(
+            "its extension {extension} has one; reach it with a type guard: `x({extension}).{field}`"
+        ))
+    }
+
     /// Suggests the candidate that is closest to a misspelt name, if one is close.
     pub(super) fn did_you_mean<'a>(
         &self,

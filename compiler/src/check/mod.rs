@@ -89,6 +89,8 @@ struct Checker<'s> {
     imported: Vec<imports::ImportedModule>,
     /// The unknown names that have had their error, each with the module or type it was sought in.
     missing: HashSet<(String, &'s str)>,
+    /// The position among the diagnostics of the error for each undeclared name.
+    undeclared: HashMap<&'s str, usize>,
 
     /// Imported records that are hidden behind a pointer. Symbol files leave them unnamed, until an
     /// extension needs them to keep their identity.

@@ -70,10 +70,24 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn declare(&mut self, ident: Ident<'s>, symbol: Symbol) {
+        self.explain_early_use(ident);
         if let Some((_, first)) = self.scope().insert(ident.name, (symbol, ident.span)) {
             // Nobody knows which of the two the uses mean.
             self.scope().insert(ident.name, (Symbol::Invalid, first));
             self.diagnostics.push(declared_twice(ident, first));
+        }
+    }
+
+    /// Points the error for an undeclared name to its declaration, if the use was in this scope.
+    fn explain_early_use(&mut self, ident: Ident<'s>) {
+        let Some(&position) = self.undeclared.get(ident.name) else { return };
+        let first_line = self.procedure.map_or(0, |index| self.module.procedures[index].line);
+        let error = &mut self.diagnostics[position];
+        if error.span.line >= first_line {
+            *error = Diagnostic::error(error.span, format!("`{}` is not declared yet", ident.name))
+                .with_related(ident.span, "declared here")
+                .with_help("a name can be used only after its declaration; procedures that call each other need nesting or a procedure variable");
+            self.undeclared.remove(ident.name);
         }
     }
 
@@ -147,6 +161,7 @@ impl<'s> Checker<'s> {
                 is_qualifier.then(|| format!("if it is a module, add `{name}` to the IMPORT list"))
             });
         let error = Diagnostic::error(ident.span, format!("`{name}` is not declared"));
+        self.undeclared.insert(name, self.diagnostics.len());
         self.report(Diagnostic { help, ..error })
     }
 }

@@ -12,6 +12,9 @@ use crate::diagnostic::Diagnostic;
 /// How many words before an error are tried.
 const SUSPECTS: usize = 3;
 
+/// So many keywords in the wrong case are a habit, which gets one error.
+const HABIT: usize = 3;
+
 /// How many bytes may be parsed again, all trials together. The last trial may exceed it.
 const TRIAL_BYTES: usize = 16 << 20;
 
@@ -43,10 +46,17 @@ pub(super) fn reconsider<'s>(
         }
         break;
     }
+    let is_habit = respellings.len() >= HABIT;
+    if is_habit {
+        // What is left may well come from more of the same.
+        parsed.diagnostics.clear();
+        respellings.truncate(1);
+    }
     parsed.diagnostics.extend(respellings.into_iter().map(|(span, keyword)| {
         let word = String::from_utf8_lossy(&text[span.range()]);
+        let others = if is_habit { "; the same goes for others that follow" } else { "" };
         Diagnostic::error(span, format!("expected {keyword}, found `{word}`"))
-            .with_help(format!("keywords are written in capitals: {keyword}"))
+            .with_help(format!("keywords are written in capitals: {keyword}{others}"))
     }));
     parsed.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     parsed

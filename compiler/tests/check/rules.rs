@@ -126,3 +126,25 @@ fn a_pointer_can_be_tested_for_a_record_type() {
          BEGIN IF p IS S THEN p(S).n := 1 END",
     )]);
 }
+
+#[test]
+fn a_hint_names_the_declaration_that_was_meant() {
+    let shapes =
+        "TYPE R = RECORD END; S = RECORD (R) side: SET END; P = POINTER TO R; Q = POINTER TO S;";
+    let bytes = "TYPE B = ARRAY 6 OF BYTE; PROCEDURE Put(b: B); END Put;";
+    for (text, hint) in [
+        ("PROCEDURE A; BEGIN B; B END A; PROCEDURE B; END B;".into(), "only after its declaration"),
+        ("CONST A = B; B = 1;".into(), "only after its declaration"),
+        (format!("{shapes} VAR p: P; BEGIN p.side := {{}}"), "`x(Q).side`"),
+        (format!("{shapes} PROCEDURE F(VAR r: R); BEGIN r.side := {{}} END F;"), "`x(S).side`"),
+        (
+            format!("{bytes} PROCEDURE F(n: SET); BEGIN Put(n) END F;"),
+            "8 bytes, but this one has 4",
+        ),
+        (format!("{bytes} PROCEDURE F(a: ARRAY OF SET); BEGIN Put(a) END F;"), "unknown number"),
+    ] {
+        expect_one(&[&module(&text)], hint);
+    }
+    let elsewhere = module("PROCEDURE A; BEGIN n := 1 END A;\nPROCEDURE B; VAR n: SET; END B;");
+    assert_eq!(expect_one(&[&elsewhere], "not declared").related, []);
+}

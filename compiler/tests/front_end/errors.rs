@@ -111,10 +111,12 @@ fn a_keyword_in_lower_case_is_a_good_name_even_beside_an_error() {
 }
 
 #[test]
-fn a_module_all_in_lower_case_gets_an_error_for_each_keyword() {
-    let reports = reports("module m; var i: INTEGER; begin if i = 0 then i := 1 end end m.");
-    assert_eq!(reports.iter().filter(|it| it.contains("in capitals")).count(), 6);
-    assert_eq!(reports.len(), 6);
+fn a_module_all_in_lower_case_gets_one_error() {
+    for statements in [1, 500] {
+        let body = "if i = 0 then i := 1 end;".repeat(statements);
+        let reports = reports(format!("module m; var i: INTEGER; begin {body} end m."));
+        assert!(matches!(&reports[..], [only] if only.contains("for others")), "{reports:?}");
+    }
 }
 
 #[test]
