@@ -13,6 +13,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The compiler's trees are many small blocks, on which the C library's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A whole Oberon computer, built from source and able to prove it.
 #[derive(Parser)]
 #[command(name = "risc5", version)]

@@ -80,14 +80,14 @@ fn decode_utf16(bytes: &[u8]) -> Option<String> {
 /// Replaces each CR LF, CR and LF with `end`.
 pub fn with_line_ends(characters: &[u8], end: u8) -> Vec<u8> {
     let mut converted = Vec::with_capacity(characters.len());
-    let mut previous = 0;
-    for &byte in characters {
-        match byte {
-            b'\n' if previous == b'\r' => {}
-            b'\n' | b'\r' => converted.push(end),
-            _ => converted.push(byte),
+    let mut line_start = 0;
+    for at in memchr::memchr2_iter(b'\r', b'\n', characters) {
+        if !characters[..=at].ends_with(b"\r\n") {
+            converted.extend_from_slice(&characters[line_start..at]);
+            converted.push(end);
         }
-        previous = byte;
+        line_start = at + 1;
     }
+    converted.extend_from_slice(&characters[line_start..]);
     converted
 }

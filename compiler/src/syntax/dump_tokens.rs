@@ -21,7 +21,7 @@ pub fn dump_tokens(source: &Source) -> String {
             Kind::Character(code) => ("character", format!(" = {code}")),
             Kind::String | Kind::HexString => ("string", String::new()),
             Kind::Flawed(_) => ("error", String::new()),
-            _ if Kind::keyword(&text).is_some() => ("keyword", String::new()),
+            _ if Kind::keyword(text.as_bytes()).is_some() => ("keyword", String::new()),
             _ => ("sign", String::new()),
         };
         _ = writeln!(dump, "{:5} {class:10} {text}{value}", token.span.line);

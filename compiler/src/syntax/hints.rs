@@ -42,7 +42,7 @@ pub(super) fn quote(text: &[u8], token: Token) -> String {
 /// The keyword that an identifier would be in capitals.
 pub(super) fn keyword_in_other_case(text: &[u8], token: Token) -> Option<Kind> {
     let word = (token.kind == Kind::Identifier).then(|| &text[token.span.range()])?;
-    Kind::keyword(&str::from_utf8(word).ok()?.to_ascii_uppercase())
+    Kind::keyword(&word.to_ascii_uppercase())
 }
 
 /// A hint for an unexpected `token`, if it or the `previous` one shows a known habit.

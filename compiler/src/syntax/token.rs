@@ -44,9 +44,9 @@ macro_rules! kinds {
 
         impl Kind {
             /// The keyword that is spelled exactly so.
-            pub fn keyword(word: &str) -> Option<Kind> {
+            pub fn keyword(word: &[u8]) -> Option<Kind> {
                 match word {
-                    $($word => Some(Kind::$keyword),)*
+                    $(_ if word == $word.as_bytes() => Some(Kind::$keyword),)*
                     _ => None,
                 }
             }

@@ -192,7 +192,7 @@ impl Parser<'_, '_> {
         use Kind::*;
         while !self.at(EndOfText) && !is_goal(self) {
             let Token { kind, .. } = self.token;
-            let is_keyword = kind.spelling().and_then(Kind::keyword).is_some();
+            let is_keyword = kind.spelling().map(str::as_bytes).and_then(Kind::keyword).is_some();
             let is_in_expression = matches!(kind, Div | Mod | Or | In | Is | Nil | True | False);
             if is_keyword && !is_in_expression
                 || matches!(kind, Semicolon | Colon | Flawed(Flaw::OpenString | Flaw::OpenComment))
