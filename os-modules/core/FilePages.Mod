@@ -1,0 +1,630 @@
+(** The contents of open files: their sectors, the cache of pages in memory, and saving.
+
+    Nothing that the directory can reach is ever overwritten. A page of a saved file gets a fresh
+    sector when it is first written to, and Commit puts a new header in place of the old one. So after
+    a power cut a file is as its last Commit left it. A sector is taken before its page is written
+    to, so a full disk shows at the write that needs the room, and never when the cache is emptied.
+
+    A file of the host's folder has no sectors. Its pages come from a handle and go back to it. *)
+MODULE FilePages;
+  IMPORT SYSTEM, Traps, Kernel, Host, FileDir;
+
+  CONST
+    PageSize = FileDir.SectorSize;
+    HeaderSize = FileDir.HeaderSize;
+    Direct = FileDir.SecTabSize;
+    PerIndex = FileDir.IndexSize;
+    MaxPages = Direct + FileDir.ExTabSize * PerIndex;
+    MaxLength* = MaxPages * PageSize - HeaderSize;  (** The bytes of the longest file. *)
+
+    CachePages = 24;
+    (* Pages of scratch files that stay in memory and take no sector: so many in all, and on a full
+       disk so many at the start of each file, for the report of that to reach the log. *)
+    ResidentPages = 24;
+    EmergencyPages = 32;
+    (* Sectors that may wait for the collector to find their unlisted files unused. *)
+    MaxLingering = 2048;
+    HandleWeight = 32;  (* a handle of the host counts as so many *)
+
+    OnDisk* = -1;  (** In place of a handle. *)
+
+  TYPE
+    File* = POINTER TO FileDesc;
+    Buffer = POINTER TO RECORD bytes: Kernel.Sector END;
+
+    (** A sector's worth of a file in memory. A client may keep a page and an address in it for any
+        time: when the memory is taken for another page, both limits drop to 0. *)
+    Page* = POINTER TO PageDesc;
+    PageDesc* = RECORD
+      end*: INTEGER;  (** Addresses below this can be read. Whoever writes beyond it raises it. *)
+      room*: INTEGER;  (** Addresses below this can be written; 0 while the page is unchanged. *)
+      bias*: INTEGER;  (** Position in the file minus address in memory. *)
+      number: INTEGER;
+      buffer: Buffer;
+      file: File;
+      next: Page  (* of the same file *)
+    END;
+
+    Index = POINTER TO RECORD
+      sectors: FileDir.IndexSector
+    END;
+
+    (** A sector address in the tables is negated while no saved version of the file has it. *)
+    FileDesc* = RECORD
+      name*: FileDir.FileName;  (** Empty for a scratch file. *)
+      date*: INTEGER;
+      header*: INTEGER;  (** Where the directory has this file, or 0. *)
+      changed*: BOOLEAN;  (** Written to since it was opened or saved. *)
+      shared*: BOOLEAN;  (** It stands for the file of its name in the host's folder. *)
+      handle*: INTEGER;  (** Where the host keeps the contents, or OnDisk. *)
+      length: INTEGER;  (* but tail may have grown since *)
+      tail: Page;
+      pages: Page;
+      residents: INTEGER;
+      nextOpen: INTEGER;  (* a File, hidden from the collector *)
+      sectors: FileDir.SectorTable;
+      indexes: ARRAY FileDir.ExTabSize OF Index
+    END;
+
+  VAR
+    nowhere*: Page;  (** A page without room or contents, in which addresses are positions. *)
+    cache: ARRAY CachePages OF Page;
+    oldest: INTEGER;  (* in cache *)
+    firstOpen: INTEGER;  (* a File, hidden from the collector *)
+    residents: INTEGER;
+    lingering: INTEGER;
+
+  (** Copies count bytes between areas of memory that do not overlap. *)
+  PROCEDURE Move*(from, to, count: INTEGER);
+    VAR byte: BYTE; stop, skew, shift, words: INTEGER; low, high, mask: SET;
+  BEGIN
+    stop := to + count;
+    IF count >= 8 THEN
+      WHILE to MOD 4 # 0 DO
+        SYSTEM.GET(from, byte);
+        SYSTEM.PUT(to, byte);
+        INC(from);
+        INC(to)
+      END;
+      words := (stop - to) DIV 4;
+      skew := from MOD 4;
+      IF skew = 0 THEN
+        SYSTEM.COPY(from, to, words);
+        INC(from, 4 * words);
+        INC(to, 4 * words)
+      ELSE  (* each word is made of the ends of two *)
+        shift := 8 * skew;
+        mask := {0 .. 31 - shift};
+        DEC(from, skew);
+        SYSTEM.GET(from, low);
+        low := ROR(low, shift);
+        REPEAT
+          INC(from, 4);
+          SYSTEM.GET(from, high);
+          high := ROR(high, shift);
+          SYSTEM.PUT(to, low * mask + (high - mask));
+          low := high;
+          INC(to, 4)
+        UNTIL stop - to < 4;
+        INC(from, skew)
+      END
+    END;
+    WHILE to < stop DO
+      SYSTEM.GET(from, byte);
+      SYSTEM.PUT(to, byte);
+      INC(from);
+      INC(to)
+    END
+  END Move;
+
+  (** The number of bytes in file. *)
+  PROCEDURE Length*(file: File): INTEGER;
+    VAR tail: Page;
+  BEGIN
+    tail := file.tail;
+    IF tail # NIL THEN file.length := tail.end + tail.bias END
+    RETURN file.length
+  END Length;
+
+  PROCEDURE LastPage(file: File): INTEGER;
+    RETURN (Length(file) + HeaderSize - 1) DIV PageSize
+  END LastPage;
+
+  (* Sector tables *)
+
+  PROCEDURE SectorOf(file: File; n: INTEGER): INTEGER;
+    VAR address: INTEGER; index: Index;
+  BEGIN
+    IF n < Direct THEN
+      address := file.sectors[n]
+    ELSE
+      index := file.indexes[(n - Direct) DIV PerIndex];
+      address := 0;
+      IF index # NIL THEN address := index.sectors[(n - Direct) MOD PerIndex] END
+    END
+    RETURN address
+  END SectorOf;
+
+  PROCEDURE SetSector(file: File; n, address: INTEGER);
+  BEGIN
+    IF n < Direct THEN
+      file.sectors[n] := address
+    ELSE
+      file.indexes[(n - Direct) DIV PerIndex].sectors[(n - Direct) MOD PerIndex] := address
+    END
+  END SetSector;
+
+  (* Gives back what only this File has: its unsaved sectors and its share of the resident pages. *)
+  PROCEDURE GiveBack(file: File);
+    VAR n, address: INTEGER;
+  BEGIN
+    FOR n := 0 TO LastPage(file) DO
+      address := SectorOf(file, n);
+      IF address < 0 THEN Kernel.FreeSector(-address) END;
+      IF address # 0 THEN SetSector(file, n, 0) END
+    END;
+    DEC(residents, file.residents);
+    file.residents := 0
+  END GiveBack;
+
+  (* The cache *)
+
+  (** Makes a failure of the host trap 13. The host tells its user the cause. *)
+  PROCEDURE CheckHost*(result: INTEGER);
+  BEGIN
+    IF result < 0 THEN Traps.Raise(Traps.DiskError) END
+  END CheckHost;
+
+  (* Moves the bytes of page to or from the host, which keeps no header. *)
+  PROCEDURE Exchange(page: Page; transfer: PROCEDURE (handle, position, address, count: INTEGER): INTEGER);
+    VAR start: INTEGER;
+  BEGIN
+    start := SYSTEM.ADR(page.buffer.bytes);
+    IF page.number = 0 THEN INC(start, HeaderSize) END;
+    CheckHost(transfer(page.file.handle, start + page.bias, start, page.end - start))
+  END Exchange;
+
+  (* Writes page if it has changed. The next write to it has to ask for room again. *)
+  PROCEDURE Save(page: Page);
+    VAR at: INTEGER;
+  BEGIN
+    IF (page.room # 0) & (page.file.handle # OnDisk) THEN
+      page.room := 0;
+      Exchange(page, Host.Write)
+    ELSIF page.room # 0 THEN
+      FOR at := page.end TO page.end + (-page.end) MOD 4 - 1 DO SYSTEM.PUT(at, 0X) END;
+      FOR at := page.end + (-page.end) MOD 4 TO page.room - 4 BY 4 DO SYSTEM.PUT(at, 0) END;
+      Kernel.PutSector(-SectorOf(page.file, page.number), page.buffer.bytes);
+      page.room := 0
+    END
+  END Save;
+
+  (* Takes page from its file, and shuts out the clients that still hold it. *)
+  PROCEDURE Drop(page: Page);
+    VAR file: File; before: Page;
+  BEGIN
+    file := page.file;
+    IF file.tail = page THEN
+      file.length := Length(file);
+      file.tail := NIL
+    END;
+    IF file.pages = page THEN
+      file.pages := page.next
+    ELSE
+      before := file.pages;
+      WHILE before.next # page DO before := before.next END;
+      before.next := page.next
+    END;
+    page.end := 0;
+    page.room := 0;
+    page.file := NIL;
+    page.next := NIL
+  END Drop;
+
+  PROCEDURE Evict(page: Page);
+  BEGIN
+    IF (page # NIL) & (page.file # NIL) THEN
+      Save(page);
+      Drop(page)
+    END
+  END Evict;
+
+  (* Finds the files that nobody uses any more, so that their sectors come free. *)
+  PROCEDURE Reclaim;
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := 0 TO CachePages - 1 DO Evict(cache[i]) END;
+    Kernel.Scan;
+    lingering := 0
+  END Reclaim;
+
+  PROCEDURE HasRoom(): BOOLEAN;
+  BEGIN
+    IF FileDir.Room() < 1 THEN Reclaim END
+    RETURN FileDir.Room() > 0
+  END HasRoom;
+
+  (* A page with memory, which belongs to no file yet. *)
+  PROCEDURE NewPage(resident: BOOLEAN): Page;
+    VAR page, victim: Page;
+  BEGIN
+    NEW(page);
+    victim := cache[oldest];
+    IF resident OR (victim = NIL) THEN
+      NEW(page.buffer)
+    ELSE
+      Evict(victim);
+      page.buffer := victim.buffer;
+      victim.buffer := NIL
+    END;
+    IF ~resident THEN
+      cache[oldest] := page;
+      INC(oldest);
+      IF oldest = CachePages THEN oldest := 0 END
+    END
+    RETURN page
+  END NewPage;
+
+  PROCEDURE Attach(page: Page; file: File; n: INTEGER);
+    VAR start, used: INTEGER;
+  BEGIN
+    start := SYSTEM.ADR(page.buffer.bytes);
+    used := Length(file) + HeaderSize - n * PageSize;
+    IF used > PageSize THEN used := PageSize END;
+    page.end := start + used;
+    page.bias := n * PageSize - HeaderSize - start;
+    page.number := n;
+    page.file := file;
+    page.next := file.pages;
+    file.pages := page
+  END Attach;
+
+  (* Page n of file, or NIL if that is on the disk and has yet to be written. *)
+  PROCEDURE Existing(file: File; n: INTEGER): Page;
+    VAR page: Page;
+  BEGIN
+    page := file.pages;
+    WHILE (page # NIL) & (page.number # n) DO page := page.next END;
+    IF (page = NIL) & (SectorOf(file, n) # 0) THEN
+      page := NewPage(FALSE);
+      Kernel.GetSector(ABS(SectorOf(file, n)), page.buffer.bytes);
+      Attach(page, file, n)
+    ELSIF (page = NIL) & (file.handle # OnDisk) THEN
+      page := NewPage(FALSE);
+      Attach(page, file, n);
+      Exchange(page, Host.Read)
+    END
+    RETURN page
+  END Existing;
+
+  (** The page that holds the byte at position, which must lie within file. *)
+  PROCEDURE ForReading*(file: File; position: INTEGER): Page;
+    RETURN Existing(file, (position + HeaderSize) DIV PageSize)
+  END ForReading;
+
+  PROCEDURE FreshSector(file: File; n: INTEGER): INTEGER;
+    VAR near, address: INTEGER;
+  BEGIN
+    near := 0;
+    IF n > 0 THEN near := ABS(SectorOf(file, n - 1)) END;
+    IF near = 0 THEN near := FileDir.DirRootAdr END;
+    Kernel.AllocSector(near, address)
+    RETURN address
+  END FreshSector;
+
+  (* Page n, ready to be written to. If it needs a sector, the caller has made sure of one. *)
+  PROCEDURE Writable(file: File; n: INTEGER; resident: BOOLEAN): Page;
+    VAR page: Page; table: INTEGER;
+  BEGIN
+    page := Existing(file, n);
+    IF page = NIL THEN
+      table := (n - Direct) DIV PerIndex;
+      IF (n >= Direct) & (file.indexes[table] = NIL) THEN NEW(file.indexes[table]) END;
+      page := NewPage(resident);
+      Attach(page, file, n);
+      IF resident THEN
+        INC(residents);
+        INC(file.residents)
+      ELSE
+        SetSector(file, n, -FreshSector(file, n))
+      END
+    ELSIF SectorOf(file, n) > 0 THEN
+      SetSector(file, n, -FreshSector(file, n))
+    END;
+    page.room := SYSTEM.ADR(page.buffer.bytes) + PageSize;
+    IF page.end + page.bias = Length(file) THEN file.tail := page END;
+    file.changed := TRUE
+    RETURN page
+  END Writable;
+
+  (** The page for writing the byte at position, which is at most the length of file. The caller
+      writes that byte at once. A full disk, and a position of MaxLength, are trap 11. *)
+  PROCEDURE ForWriting*(file: File; position: INTEGER): Page;
+    VAR n, address: INTEGER; isNew, scratch, resident: BOOLEAN;
+  BEGIN
+    IF position >= MaxLength THEN Traps.Raise(Traps.DiskFull) END;
+    n := (position + HeaderSize) DIV PageSize;
+    address := SectorOf(file, n);
+    isNew := (address = 0) & (Existing(file, n) = NIL);
+    scratch := file.name[0] = 0X;
+    resident := isNew & scratch & (residents < ResidentPages);
+    IF (isNew & ~resident OR (address > 0)) & ~HasRoom() THEN
+      resident := isNew & scratch & (n < EmergencyPages);
+      IF ~resident THEN Traps.Raise(Traps.DiskFull) END
+    END
+    RETURN Writable(file, n, resident)
+  END ForWriting;
+
+  (** Copies count bytes, which must lie within file from position on, to memory at address. *)
+  PROCEDURE Read*(file: File; position, address, count: INTEGER);
+    VAR page: Page; at, part: INTEGER;
+  BEGIN
+    WHILE count > 0 DO
+      page := ForReading(file, position);
+      at := position - page.bias;
+      part := page.end - at;
+      IF part > count THEN part := count END;
+      Move(at, address, part);
+      INC(position, part);
+      INC(address, part);
+      DEC(count, part)
+    END
+  END Read;
+
+  (** Copies count bytes from memory at address into file. Position is at most its length. *)
+  PROCEDURE Write*(file: File; position, address, count: INTEGER);
+    VAR page: Page; at, part: INTEGER;
+  BEGIN
+    WHILE count > 0 DO
+      page := ForWriting(file, position);
+      at := position - page.bias;
+      part := page.room - at;
+      IF part > count THEN part := count END;
+      Move(address, at, part);
+      IF at + part > page.end THEN page.end := at + part END;
+      INC(position, part);
+      INC(address, part);
+      DEC(count, part)
+    END
+  END Write;
+
+  (* Opening *)
+
+  (** An empty file that the directory does not list. *)
+  PROCEDURE New*(name: FileDir.FileName): File;
+    VAR file: File;
+  BEGIN
+    NEW(file);
+    file.name := name;
+    file.date := Kernel.Clock();
+    file.handle := OnDisk;
+    file.nextOpen := firstOpen;
+    firstOpen := SYSTEM.VAL(INTEGER, file)
+    RETURN file
+  END New;
+
+  (** A file whose length bytes the host keeps under handle. The File will release that. *)
+  PROCEDURE NewOnHost*(name: FileDir.FileName; handle, length: INTEGER): File;
+    VAR file: File;
+  BEGIN
+    INC(lingering, HandleWeight + length DIV PageSize);
+    IF lingering > MaxLingering THEN Reclaim END;
+    file := New(name);
+    file.handle := handle;
+    file.length := length
+    RETURN file
+  END NewOnHost;
+
+  PROCEDURE OpenAt(header: INTEGER): File;
+    VAR file: File;
+  BEGIN
+    file := SYSTEM.VAL(File, firstOpen);
+    WHILE (file # NIL) & (file.header # header) DO file := SYSTEM.VAL(File, file.nextOpen) END
+    RETURN file
+  END OpenAt;
+
+  (** The open file that stands for file name of the host's folder, or NIL. *)
+  PROCEDURE Shared*(name: FileDir.FileName): File;
+    VAR file: File;
+  BEGIN
+    file := SYSTEM.VAL(File, firstOpen);
+    WHILE (file # NIL) & ~(file.shared & (file.name = name)) DO
+      file := SYSTEM.VAL(File, file.nextOpen)
+    END
+    RETURN file
+  END Shared;
+
+  PROCEDURE ReadHeader(file: File; header: FileDir.FileHeader);
+    VAR table, n: INTEGER;
+  BEGIN
+    IF (header.mark # FileDir.HeaderMark) OR (header.aleng < 0) OR (header.aleng >= MaxPages)
+      OR (header.bleng < 0) OR (header.bleng > PageSize)
+      OR (header.aleng * PageSize + header.bleng < HeaderSize)
+    THEN
+      Traps.Raise(Traps.DiskError)
+    END;
+    file.date := header.date;
+    file.sectors := header.sec;
+    FOR table := 0 TO (header.aleng - Direct) DIV PerIndex DO
+      NEW(file.indexes[table]);
+      Kernel.GetSector(header.ext[table], file.indexes[table].sectors)
+    END;
+    FOR n := 0 TO header.aleng DO
+      IF SectorOf(file, n) <= 0 THEN
+        file.sectors[0] := 0;  (* or the collector might free it *)
+        Traps.Raise(Traps.DiskError)
+      END
+    END;
+    file.length := header.aleng * PageSize + header.bleng - HeaderSize;
+    (* What the tables hold behind the last page is not this file's. *)
+    n := LastPage(file) + 1;
+    WHILE (n < Direct) OR ((n - Direct) MOD PerIndex # 0) DO
+      SetSector(file, n, 0);
+      INC(n)
+    END
+  END ReadHeader;
+
+  (** The file of the directory with this name, or NIL. An open one is not opened again. *)
+  PROCEDURE Old*(name: FileDir.FileName): File;
+    VAR file: File; header: INTEGER; page: Page;
+  BEGIN
+    FileDir.Search(name, header);
+    file := NIL;
+    IF header # 0 THEN
+      file := OpenAt(header);
+      IF file = NIL THEN
+        file := New(name);
+        page := NewPage(FALSE);
+        Kernel.GetSector(header, page.buffer.bytes);
+        ReadHeader(file, SYSTEM.VAL(FileDir.FileHeader, page.buffer.bytes));
+        Attach(page, file, 0);
+        file.header := header
+      END
+    END
+    RETURN file
+  END Old;
+
+  (* Saving *)
+
+  (** Writes the changed pages of file, which must not be a scratch file. *)
+  PROCEDURE Flush*(file: File);
+    VAR page: Page;
+  BEGIN
+    page := file.pages;
+    WHILE page # NIL DO
+      Save(page);
+      page := page.next
+    END
+  END Flush;
+
+  (* Takes file's sectors again after FileDir.Release, and sets whether they count as saved. *)
+  PROCEDURE Claim(file: File; saved: BOOLEAN);
+    VAR n, address: INTEGER;
+  BEGIN
+    FOR n := 0 TO LastPage(file) DO
+      address := SectorOf(file, n);
+      IF address > 0 THEN Kernel.MarkSector(address) END;
+      IF saved THEN SetSector(file, n, ABS(address)) ELSE SetSector(file, n, -ABS(address)) END
+    END
+  END Claim;
+
+  (* Frees a file that has left the directory. If it is open, its File keeps the contents. *)
+  PROCEDURE Withdraw(header: INTEGER);
+    VAR file: File;
+  BEGIN
+    FileDir.Release(header);
+    file := OpenAt(header);
+    IF file # NIL THEN
+      file.header := 0;
+      Claim(file, FALSE);
+      INC(lingering, LastPage(file) + 1)
+    END
+  END Withdraw;
+
+  (* Fills in the header of file, and writes the index sectors that it lists. *)
+  PROCEDURE WriteHeader(file: File; name: FileDir.FileName; VAR header: FileDir.FileHeader);
+    VAR index: FileDir.IndexSector; table, i: INTEGER;
+  BEGIN
+    header.mark := FileDir.HeaderMark;
+    header.name := name;
+    header.aleng := LastPage(file);
+    header.bleng := file.length + HeaderSize - header.aleng * PageSize;
+    header.date := file.date;
+    FOR i := 0 TO Direct - 1 DO header.sec[i] := ABS(file.sectors[i]) END;
+    FOR table := 0 TO FileDir.ExTabSize - 1 DO
+      header.ext[table] := 0;
+      IF Direct + table * PerIndex <= header.aleng THEN
+        FOR i := 0 TO PerIndex - 1 DO index[i] := ABS(file.indexes[table].sectors[i]) END;
+        Kernel.AllocSector(header.sec[0], header.ext[table]);
+        Kernel.PutSector(header.ext[table], index)
+      END
+    END
+  END WriteHeader;
+
+  (** Saves file and lists it under name, in place of its own entry and of any other file of that
+      name. All of this happens in one step. File must not be a scratch file. *)
+  PROCEDURE Commit*(file: File; name: FileDir.FileName);
+    VAR page: Page; header, previous, replaced: INTEGER;
+  BEGIN
+    IF ~FileDir.CanEnter() THEN Reclaim END;
+    IF ~FileDir.CanEnter() THEN Traps.Raise(Traps.DiskFull) END;
+    page := Writable(file, 0, FALSE);
+    WriteHeader(file, name, SYSTEM.VAL(FileDir.FileHeader, page.buffer.bytes));
+    Flush(file);
+
+    header := -file.sectors[0];
+    previous := file.header;
+    FileDir.Search(name, replaced);
+    IF (previous # 0) & (name # file.name) THEN
+      FileDir.Move(file.name, name, header)
+    ELSE
+      FileDir.Insert(name, header)
+    END;
+    file.name := name;
+    file.header := header;
+    file.changed := FALSE;
+    IF previous # 0 THEN FileDir.Release(previous) END;
+    Claim(file, TRUE);
+    IF (replaced # 0) & (replaced # previous) THEN Withdraw(replaced) END;
+    IF lingering > MaxLingering THEN Reclaim END
+  END Commit;
+
+  (** Takes name out of the directory, and tells whether it was there. *)
+  PROCEDURE Delete*(name: FileDir.FileName): BOOLEAN;
+    VAR header: INTEGER;
+  BEGIN
+    FileDir.Delete(name, header);
+    IF header # 0 THEN Withdraw(header) END;
+    IF lingering > MaxLingering THEN Reclaim END
+    RETURN header # 0
+  END Delete;
+
+  (** Makes file empty. *)
+  PROCEDURE Purge*(file: File);
+  BEGIN
+    WHILE file.pages # NIL DO Drop(file.pages) END;
+    GiveBack(file);
+    file.length := 0;
+    file.changed := TRUE
+  END Purge;
+
+  (* The collector calls this when it has marked what is in use. *)
+  PROCEDURE ForgetUnmarked;
+    VAR link, address: INTEGER; file: File;
+  BEGIN
+    link := SYSTEM.ADR(firstOpen);
+    address := firstOpen;
+    WHILE address # 0 DO
+      file := SYSTEM.VAL(File, address);
+      IF Kernel.IsLive(address) THEN
+        link := SYSTEM.ADR(file.nextOpen)
+      ELSE
+        SYSTEM.PUT(link, file.nextOpen);
+        IF file.handle = OnDisk THEN GiveBack(file) ELSE Host.Release(file.handle) END
+      END;
+      address := file.nextOpen
+    END
+  END ForgetUnmarked;
+
+  PROCEDURE MarkSectors;
+    VAR file: File; n: INTEGER;
+  BEGIN
+    FileDir.MarkSectors;
+    file := SYSTEM.VAL(File, firstOpen);
+    WHILE file # NIL DO
+      IF file.handle = OnDisk THEN
+        FOR n := 0 TO LastPage(file) DO Kernel.MarkSector(ABS(SectorOf(file, n))) END
+      END;
+      file := SYSTEM.VAL(File, file.nextOpen)
+    END
+  END MarkSectors;
+
+  (** Starts the module. The heap must be ready. *)
+  PROCEDURE Init*;
+  BEGIN
+    Kernel.OnCollect(ForgetUnmarked);
+    Kernel.SetSectorMarker(MarkSectors);
+    NEW(nowhere)
+  END Init;
+
+END FilePages.

@@ -1,0 +1,670 @@
+(** Texts are sequences of characters with a font, a colour and a vertical offset each.
+    Readers and scanners take them apart; writers fill buffers, which can be inserted.
+
+    Positions count from 0. A range runs from beg up to end, which it does not include, and is cut
+    to fit the text. Module Pieces keeps the characters. *)
+MODULE Texts;
+  IMPORT SYSTEM, FilePages, Files, Fonts, Pieces, Decimals;
+
+  CONST
+    (** Classes of a scanner's tokens *)
+    Inval* = 0;  (** A malformed number, or one out of range. *)
+    Name* = 1;
+    String* = 2;
+    Int* = 3;
+    Real* = 4;
+    Char* = 6;
+
+    (** What a notifier is told *)
+    replace* = 0;
+    insert* = 1;
+    delete* = 2;
+    unmark* = 3;
+
+    TAB = 9X;
+    CR = 0DX;
+    Quote = 22X;
+    MinInteger = 80000000H;
+    MinTenth = -214748364;  (* without its last digit, an 8 *)
+    ScratchLimit = 100000H;  (* a writer goes on in a new file after so many characters *)
+
+  TYPE
+    Text* = POINTER TO TextDesc;
+    (** Is told of each change to a text, after it. *)
+    Notifier* = PROCEDURE (T: Text; op, beg, end: INTEGER);
+    TextDesc* = RECORD
+      len*: INTEGER;
+      changed*: BOOLEAN;  (** Since it was opened or stored. *)
+      damage: BYTE;
+      notify*: Notifier;
+      chain: Pieces.Chain
+    END;
+
+    (** A position in a text, with the looks of the character read last. *)
+    Reader* = RECORD
+      eot*: BOOLEAN;  (** A read has met the end of the text. *)
+      fnt*: Fonts.Font;
+      col*, voff*: INTEGER;
+      text: Text;
+      page: FilePages.Page;
+      at, limit: INTEGER;  (* the characters of one piece that lie ahead in page *)
+      bias: INTEGER;  (* position in the text minus address *)
+      unused: ARRAY 4 OF INTEGER  (* keeps a scanner's fields where stock code has them *)
+    END;
+
+    (** A reader of tokens. *)
+    Scanner* = RECORD (Reader)
+      nextCh*: CHAR;  (** The character behind the token. *)
+      line*: INTEGER;  (** The line ends passed. *)
+      class*: INTEGER;
+      i*: INTEGER;  (** An Int. *)
+      x*, y*: REAL;  (** A Real, in both. *)
+      c*: CHAR;  (** A Char. *)
+      len*: INTEGER;  (** Of s; that of a String counts its 0X. *)
+      s*: ARRAY 32 OF CHAR  (** A Name or a String. *)
+    END;
+
+    (** Characters outside any text. *)
+    Buffer* = POINTER TO BufDesc;
+    BufDesc* = RECORD
+      len*: INTEGER;
+      head: Pieces.Piece
+    END;
+
+    (** Adds characters to buf, in the looks that its fields give. *)
+    Writer* = RECORD
+      buf*: Buffer;
+      fnt*: Fonts.Font;
+      col*, voff*: INTEGER;
+      file: FilePages.File;  (* its scratch file, from the first character on *)
+      page: FilePages.Page  (* the last of file *)
+    END;
+
+  (* Texts and files *)
+
+  PROCEDURE Notify(T: Text; op, beg, end: INTEGER);
+  BEGIN
+    T.changed := op # unmark;
+    IF T.notify # NIL THEN T.notify(T, op, beg, end) END
+  END Notify;
+
+  PROCEDURE LoadFrom(VAR R: Files.Rider; T: Text; rawStart: INTEGER);
+  BEGIN
+    T.damage := Pieces.Load(T.chain, R, T.len);
+    IF T.damage # Pieces.Sound THEN
+      T.len := Pieces.LoadBytes(T.chain, Files.Base(R), rawStart);
+      Files.Set(R, Files.Base(R), rawStart + T.len)
+    END;
+    T.changed := FALSE
+  END LoadFrom;
+
+  (** Makes T the formatted text at R, which stands behind its tag. If that is damaged, T holds
+      the rest of the file byte for byte: see Damaged. *)
+  PROCEDURE Load*(VAR R: Files.Rider; T: Text);
+  BEGIN
+    LoadFrom(R, T, Files.Pos(R))
+  END Load;
+
+  (** Makes T the text in file name, or empty if there is none. If the first line of a plain file
+      ends in LF or CR LF, all such line ends become CR. *)
+  PROCEDURE Open*(T: Text; name: ARRAY OF CHAR);
+    VAR file: Files.File; R: Files.Rider; first: BYTE;
+  BEGIN
+    file := Files.Old(name);
+    T.damage := Pieces.Sound;
+    IF file = NIL THEN
+      Pieces.Open(T.chain, Pieces.NewRing());
+      T.len := 0
+    ELSE
+      Files.Set(R, file, 0);
+      Files.ReadByte(R, first);
+      IF first = Pieces.Tag THEN LoadFrom(R, T, 0) ELSE T.len := Pieces.LoadPlain(T.chain, file) END
+    END;
+    T.changed := FALSE
+  END Open;
+
+  (** Writes T at W as a formatted text. The caller has written the tag. *)
+  PROCEDURE Store*(VAR W: Files.Rider; T: Text);
+  BEGIN
+    Pieces.Store(T.chain, T.len, W);
+    Notify(T, unmark, 0, 0)
+  END Store;
+
+  (** Stores T as the formatted file name, which must be well formed. T stays usable, and counts as
+      unchanged only once the file is safe. *)
+  PROCEDURE Close*(T: Text; name: ARRAY OF CHAR);
+    VAR file: Files.File; W: Files.Rider;
+  BEGIN
+    file := Files.New(name);
+    ASSERT(file # NIL);
+    Files.Set(W, file, 0);
+    Files.WriteByte(W, Pieces.Tag);
+    Pieces.Store(T.chain, T.len, W);
+    Files.Register(file);
+    Notify(T, unmark, 0, 0)
+  END Close;
+
+  (* Editing *)
+
+  PROCEDURE Clamp(pos, low, high: INTEGER): INTEGER;
+  BEGIN
+    IF pos > high THEN pos := high END;
+    IF pos < low THEN pos := low END
+    RETURN pos
+  END Clamp;
+
+  PROCEDURE Fit(T: Text; VAR beg, end: INTEGER);
+  BEGIN
+    beg := Clamp(beg, 0, T.len);
+    end := Clamp(end, beg, T.len)
+  END Fit;
+
+  (** Makes B empty. *)
+  PROCEDURE OpenBuf*(B: Buffer);
+  BEGIN
+    B.head := Pieces.NewRing();
+    B.len := 0
+  END OpenBuf;
+
+  (** Adds a copy of a range of T to B. *)
+  PROCEDURE Save*(T: Text; beg, end: INTEGER; B: Buffer);
+    VAR copy: Pieces.Piece; target: Pieces.Chain;
+  BEGIN
+    Fit(T, beg, end);
+    copy := Pieces.NewRing();
+    Pieces.Copy(T.chain, beg, end, copy);
+    target.head := B.head;
+    target.near := B.head;
+    target.nearStart := B.len;
+    Pieces.Insert(target, B.len, copy);
+    INC(B.len, end - beg)
+  END Save;
+
+  (** Adds a copy of SB to DB. *)
+  PROCEDURE Copy*(SB, DB: Buffer);
+    VAR source: Text;
+  BEGIN
+    NEW(source);
+    Pieces.Open(source.chain, SB.head);
+    source.len := SB.len;
+    Save(source, 0, SB.len, DB)
+  END Copy;
+
+  (** Moves the contents of B into T at pos. *)
+  PROCEDURE Insert*(T: Text; pos: INTEGER; B: Buffer);
+    VAR length: INTEGER;
+  BEGIN
+    pos := Clamp(pos, 0, T.len);
+    length := B.len;
+    Pieces.Insert(T.chain, pos, B.head);
+    INC(T.len, length);
+    B.len := 0;
+    Notify(T, insert, pos, pos + length)
+  END Insert;
+
+  (** Moves the contents of B to the end of T. *)
+  PROCEDURE Append*(T: Text; B: Buffer);
+  BEGIN
+    Insert(T, T.len, B)
+  END Append;
+
+  (** Moves a range of T into B, in place of its contents. *)
+  PROCEDURE Delete*(T: Text; beg, end: INTEGER; B: Buffer);
+  BEGIN
+    ASSERT(B # NIL);
+    Fit(T, beg, end);
+    B.head := Pieces.Remove(T.chain, beg, end);
+    B.len := end - beg;
+    DEC(T.len, end - beg);
+    Notify(T, delete, beg, end)
+  END Delete;
+
+  (** Gives a range the font if 0 IN sel, the colour if 1 IN sel, and the offset if 2 IN sel. *)
+  PROCEDURE ChangeLooks*(T: Text; beg, end: INTEGER; sel: SET; fnt: Fonts.Font; col, voff: INTEGER);
+    VAR piece, behind: Pieces.Piece;
+  BEGIN
+    Fit(T, beg, end);
+    piece := Pieces.Cut(T.chain, beg);
+    behind := Pieces.Cut(T.chain, end);
+    WHILE piece # behind DO
+      IF (0 IN sel) & (fnt # NIL) THEN piece.font := fnt END;
+      IF 1 IN sel THEN piece.color := col END;
+      IF 2 IN sel THEN piece.raise := voff END;
+      piece := piece.next
+    END;
+    Notify(T, replace, beg, end)
+  END ChangeLooks;
+
+  (** The looks of the character at pos; behind the last one, the default looks. *)
+  PROCEDURE Attributes*(T: Text; pos: INTEGER; VAR fnt: Fonts.Font; VAR col, voff: INTEGER);
+  BEGIN
+    Pieces.Find(T.chain, Clamp(pos, 0, T.len));
+    IF T.chain.near # T.chain.head THEN
+      fnt := T.chain.near.font;
+      col := T.chain.near.color;
+      voff := T.chain.near.raise
+    ELSE
+      fnt := Fonts.Default;
+      col := Pieces.DefaultColor;
+      voff := 0
+    END
+  END Attributes;
+
+  (* Reading *)
+
+  (** Puts R at pos of T. Open it again after T has changed. *)
+  PROCEDURE OpenReader*(VAR R: Reader; T: Text; pos: INTEGER);
+  BEGIN
+    R.eot := FALSE;
+    R.fnt := Fonts.Default;
+    R.col := Pieces.DefaultColor;
+    R.voff := 0;
+    R.text := T;
+    R.page := FilePages.nowhere;
+    R.at := 0;
+    R.limit := 0;
+    R.bias := Clamp(pos, 0, T.len)
+  END OpenReader;
+
+  (* Reads a character from another piece or page than the last one. *)
+  PROCEDURE ReadAcross(VAR R: Reader): CHAR;
+    VAR pos, offset: INTEGER; piece: Pieces.Piece; ch: CHAR;
+  BEGIN
+    ch := 0X;
+    pos := R.at + R.bias;
+    R.limit := 0;
+    IF ~R.eot & (pos < R.text.len) THEN
+      Pieces.Find(R.text.chain, pos);
+      piece := R.text.chain.near;
+      offset := piece.offset + pos - R.text.chain.nearStart;
+      R.fnt := piece.font;
+      R.col := piece.color;
+      R.voff := piece.raise;
+      IF offset < FilePages.Length(piece.file) THEN  (* unless someone has purged the file *)
+        R.page := FilePages.ForReading(piece.file, offset);
+        R.at := offset - R.page.bias;
+        R.limit := piece.offset + piece.length - R.page.bias;
+        R.bias := pos - R.at;
+        SYSTEM.GET(R.at, ch)
+      END;
+      INC(R.at)
+    ELSIF ~R.eot THEN
+      R.eot := TRUE;
+      INC(R.bias)
+    END
+    RETURN ch
+  END ReadAcross;
+
+  (** Reads a character. At the end of the text it is 0X, and R.eot is set. *)
+  PROCEDURE Read*(VAR R: Reader; VAR ch: CHAR);
+    VAR at: INTEGER;
+  BEGIN
+    at := R.at;
+    IF (at < R.limit) & (at < R.page.end) THEN
+      SYSTEM.GET(at, ch);
+      R.at := at + 1
+    ELSE
+      ch := ReadAcross(R)
+    END
+  END Read;
+
+  (** The position of the character that R reads next. The end of the text counts as one. *)
+  PROCEDURE Pos*(VAR R: Reader): INTEGER;
+    RETURN R.at + R.bias
+  END Pos;
+
+  (* Scanning. Each step finds the first character of its token in S.nextCh. *)
+
+  (** Puts S at pos of T. *)
+  PROCEDURE OpenScanner*(VAR S: Scanner; T: Text; pos: INTEGER);
+  BEGIN
+    OpenReader(S, T, pos);
+    S.line := 0;
+    S.nextCh := " "
+  END OpenScanner;
+
+  PROCEDURE IsDigit(ch: CHAR): BOOLEAN;
+    RETURN (ch >= "0") & (ch <= "9")
+  END IsDigit;
+
+  PROCEDURE ScanName(VAR S: Scanner);
+    VAR length: INTEGER; ch: CHAR;
+  BEGIN
+    length := 0;
+    ch := S.nextCh;
+    REPEAT
+      S.s[length] := ch;
+      INC(length);
+      Read(S, ch)
+    UNTIL ~((ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") OR (ch >= "0") & (ch <= "9")
+      OR (ch = ".")) OR (length = LEN(S.s) - 1);
+    S.s[length] := 0X;
+    S.len := length;
+    S.nextCh := ch;
+    S.class := Name
+  END ScanName;
+
+  (* A string that is too long loses its end. One that is not closed ends with its line. *)
+  PROCEDURE ScanString(VAR S: Scanner);
+    VAR length: INTEGER;
+  BEGIN
+    length := 0;
+    Read(S, S.nextCh);
+    WHILE (S.nextCh # Quote) & (S.nextCh # CR) & ~S.eot DO
+      IF length < LEN(S.s) - 1 THEN
+        S.s[length] := S.nextCh;
+        INC(length)
+      END;
+      Read(S, S.nextCh)
+    END;
+    IF S.nextCh = Quote THEN Read(S, S.nextCh) END;
+    S.s[length] := 0X;
+    S.len := length + 1;
+    S.class := String
+  END ScanString;
+
+  (* Scans the point, the fraction and the scale factor of a real whose whole part is in number. *)
+  PROCEDURE ScanFraction(VAR S: Scanner; VAR number: Decimals.Decimal);
+    CONST HugeScale = 10000000;  (* beyond what the zeros of any text make up for *)
+    VAR scale: INTEGER; down: BOOLEAN;
+  BEGIN
+    S.class := Real;
+    Read(S, S.nextCh);
+    WHILE IsDigit(S.nextCh) DO
+      Decimals.Append(number, ORD(S.nextCh) - ORD("0"), FALSE);
+      Read(S, S.nextCh)
+    END;
+    IF S.nextCh = "E" THEN
+      Read(S, S.nextCh);
+      down := S.nextCh = "-";
+      IF down OR (S.nextCh = "+") THEN Read(S, S.nextCh) END;
+      IF ~IsDigit(S.nextCh) THEN S.class := Inval END;
+      scale := 0;
+      WHILE IsDigit(S.nextCh) DO
+        IF scale < HugeScale THEN scale := 10 * scale + ORD(S.nextCh) - ORD("0") END;
+        Read(S, S.nextCh)
+      END;
+      IF down THEN DEC(number.point, scale) ELSE INC(number.point, scale) END
+    END;
+    IF ~Decimals.ToReal(number, S.x) THEN S.class := Inval END
+  END ScanFraction;
+
+  PROCEDURE ScanNumber(VAR S: Scanner; negative: BOOLEAN);
+    VAR number: Decimals.Decimal; digit, hex, below: INTEGER; isDecimal, fits: BOOLEAN; ch: CHAR;
+  BEGIN
+    Decimals.Clear(number);
+    hex := 0;
+    below := 0;  (* the decimal value negated, so that MinInteger has room *)
+    isDecimal := TRUE;
+    fits := TRUE;
+    ch := S.nextCh;
+    REPEAT
+      digit := ORD(ch) - ORD("0");
+      IF digit > 9 THEN
+        digit := ORD(ch) - ORD("A") + 10;
+        isDecimal := FALSE
+      END;
+      hex := 16 * hex + digit;
+      IF (below < MinTenth) OR (below = MinTenth) & (digit > 8) THEN fits := FALSE END;
+      below := 8 * below + 2 * below - digit;
+      Decimals.Append(number, digit, TRUE);
+      Read(S, ch)
+    UNTIL ~((ch >= "0") & (ch <= "9") OR (ch >= "A") & (ch <= "F"));
+    S.nextCh := ch;
+    IF ch = "H" THEN
+      Read(S, S.nextCh);
+      IF negative THEN S.i := -hex ELSE S.i := hex END;
+      IF number.count <= 8 THEN S.class := Int ELSE S.class := Inval END
+    ELSIF ~isDecimal THEN
+      S.class := Inval
+    ELSIF ch = "." THEN
+      ScanFraction(S, number);
+      IF negative & (ORD(S.x) # 0) THEN S.x := SYSTEM.VAL(REAL, ORD(S.x) + MinInteger) END;
+      S.y := S.x
+    ELSE
+      IF negative THEN S.i := below ELSE S.i := -below END;
+      IF fits & (negative OR (below # MinInteger)) THEN S.class := Int ELSE S.class := Inval END
+    END
+  END ScanNumber;
+
+  (** Reads the next token behind blanks, tabs and line ends. The end of the text is the Char 0X. *)
+  PROCEDURE Scan*(VAR S: Scanner);
+    VAR ch: CHAR;
+  BEGIN
+    ch := S.nextCh;
+    WHILE (ch = " ") OR (ch = TAB) DO
+      Read(S, ch)
+    ELSIF ch = CR DO
+      INC(S.line);
+      Read(S, ch)
+    END;
+    S.nextCh := ch;
+    IF (ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") THEN
+      ScanName(S)
+    ELSIF (ch >= "0") & (ch <= "9") THEN
+      ScanNumber(S, FALSE)
+    ELSIF ch = Quote THEN
+      ScanString(S)
+    ELSE
+      Read(S, S.nextCh);
+      IF (ch = "-") & IsDigit(S.nextCh) THEN
+        ScanNumber(S, TRUE)
+      ELSE
+        S.c := ch;
+        S.class := Char
+      END
+    END
+  END Scan;
+
+  (* Writing *)
+
+  (** Gives W an empty buffer and the default looks. *)
+  PROCEDURE OpenWriter*(VAR W: Writer);
+  BEGIN
+    NEW(W.buf);
+    OpenBuf(W.buf);
+    W.fnt := Fonts.Default;
+    W.col := Pieces.DefaultColor;
+    W.voff := 0;
+    W.file := NIL;
+    W.page := FilePages.nowhere
+  END OpenWriter;
+
+  (** Sets the font of what W writes next. *)
+  PROCEDURE SetFont*(VAR W: Writer; fnt: Fonts.Font);
+  BEGIN
+    W.fnt := fnt
+  END SetFont;
+
+  (** Sets the colour of what W writes next. *)
+  PROCEDURE SetColor*(VAR W: Writer; col: INTEGER);
+  BEGIN
+    W.col := col
+  END SetColor;
+
+  (** Sets the vertical offset of what W writes next. *)
+  PROCEDURE SetOffset*(VAR W: Writer; voff: INTEGER);
+  BEGIN
+    W.voff := voff
+  END SetOffset;
+
+  (* Writes count characters from memory, wherever they have to go. *)
+  PROCEDURE WriteMemory(VAR W: Writer; address, count: INTEGER);
+    VAR part: Pieces.PieceDesc;
+  BEGIN
+    IF (W.file = NIL) OR (FilePages.Length(W.file) > ScratchLimit) THEN
+      W.file := SYSTEM.VAL(FilePages.File, Files.New(""))
+    END;
+    part.file := W.file;
+    part.offset := FilePages.Length(W.file);
+    part.length := count;
+    IF W.fnt = NIL THEN part.font := Fonts.Default ELSE part.font := W.fnt END;
+    part.color := W.col;
+    part.raise := W.voff;
+    FilePages.Write(W.file, part.offset, address, count);
+    Pieces.Add(W.buf.head, part);
+    INC(W.buf.len, count);
+    W.page := FilePages.ForReading(W.file, part.offset + count - 1)
+  END WriteMemory;
+
+  (** Writes a character. *)
+  PROCEDURE Write*(VAR W: Writer; ch: CHAR);
+    VAR last: Pieces.Piece; page: FilePages.Page; copy: CHAR;
+  BEGIN
+    last := W.buf.head.prev;
+    page := W.page;
+    IF (page.end < page.room) & (last.file = W.file) & (last.offset + last.length = page.end + page.bias)
+      & (last.font = W.fnt) & (last.color = W.col) & (last.raise = W.voff)
+    THEN
+      SYSTEM.PUT(page.end, ch);
+      INC(page.end);
+      INC(last.length);
+      INC(W.buf.len)
+    ELSE
+      copy := ch;
+      WriteMemory(W, SYSTEM.ADR(copy), 1)
+    END
+  END Write;
+
+  (** Ends a line. *)
+  PROCEDURE WriteLn*(VAR W: Writer);
+  BEGIN
+    Write(W, CR)
+  END WriteLn;
+
+  (** Writes s up to its first character below a blank. *)
+  PROCEDURE WriteString*(VAR W: Writer; s: ARRAY OF CHAR);
+    VAR length: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (length < LEN(s)) & (s[length] >= " ") DO INC(length) END;
+    IF length > 0 THEN WriteMemory(W, SYSTEM.ADR(s), length) END
+  END WriteString;
+
+  PROCEDURE WriteBlanks(VAR W: Writer; count: INTEGER);
+  BEGIN
+    WHILE count > 0 DO
+      Write(W, " ");
+      DEC(count)
+    END
+  END WriteBlanks;
+
+  PROCEDURE WriteDigit(VAR W: Writer; digit: INTEGER);
+  BEGIN
+    IF digit < 10 THEN Write(W, CHR(ORD("0") + digit)) ELSE Write(W, CHR(ORD("A") - 10 + digit)) END
+  END WriteDigit;
+
+  (* Writes a separator and two digits. *)
+  PROCEDURE WriteField(VAR W: Writer; separator: CHAR; value: INTEGER);
+  BEGIN
+    Write(W, separator);
+    WriteDigit(W, value DIV 10);
+    WriteDigit(W, value MOD 10)
+  END WriteField;
+
+  (** Writes x at the right of n columns, or in as many as it needs. *)
+  PROCEDURE WriteInt*(VAR W: Writer; x, n: INTEGER);
+    VAR digits: ARRAY 10 OF BYTE; count, rest, tenth: INTEGER;
+  BEGIN
+    count := 0;
+    IF x = MinInteger THEN  (* which has no ABS *)
+      digits[0] := 8;
+      count := 1;
+      rest := -MinTenth
+    ELSE
+      rest := ABS(x)
+    END;
+    REPEAT
+      tenth := rest DIV 10;
+      digits[count] := rest - 8 * tenth - 2 * tenth;
+      INC(count);
+      rest := tenth
+    UNTIL rest = 0;
+    WriteBlanks(W, n - count - ORD(x < 0));
+    IF x < 0 THEN Write(W, "-") END;
+    REPEAT
+      DEC(count);
+      Write(W, CHR(ORD("0") + digits[count]))
+    UNTIL count = 0
+  END WriteInt;
+
+  (** Writes a blank and x as eight hexadecimal digits. *)
+  PROCEDURE WriteHex*(VAR W: Writer; x: INTEGER);
+    VAR shift: INTEGER;
+  BEGIN
+    Write(W, " ");
+    FOR shift := 28 TO 0 BY -4 DO WriteDigit(W, ASR(x, shift) MOD 16) END
+  END WriteHex;
+
+  (* Writes the digits of number from first on, before and behind a point, with the sign of x. Blanks
+     in front, at least one, make that n columns. *)
+  PROCEDURE WriteDecimal(VAR W: Writer; x: REAL; number: Decimals.Decimal; first, before, behind, n: INTEGER);
+    VAR i: INTEGER; negative: BOOLEAN;
+  BEGIN
+    negative := (ORD(x) < 0) & (number.count > 0);
+    Write(W, " ");
+    WriteBlanks(W, n - before - behind - ORD(negative) - 2);
+    IF negative THEN Write(W, "-") END;
+    FOR i := 0 TO before + behind - 1 DO
+      WriteDigit(W, Decimals.Digit(number, first + i));
+      IF i = before - 1 THEN Write(W, ".") END
+    END
+  END WriteDecimal;
+
+  (** Writes x in n columns, as in " -1.234560E+02". With n below 9 or above 15 it has all the digits
+      that Scan needs to give x back. *)
+  PROCEDURE WriteReal*(VAR W: Writer; x: REAL; n: INTEGER);
+    CONST Trimmings = 7; UsualDigits = 7; ScaleColumns = 4;
+    VAR number: Decimals.Decimal; digits, scale: INTEGER;
+  BEGIN
+    digits := n - Trimmings;
+    IF digits < 2 THEN
+      digits := Decimals.DigitsNeeded(x, 2)
+    ELSIF digits > UsualDigits THEN
+      digits := Clamp(Decimals.DigitsNeeded(x, UsualDigits), UsualDigits, digits)
+    END;
+    Decimals.FromReal(x, number);
+    Decimals.Round(number, digits);
+    WriteDecimal(W, x, number, 0, 1, digits - 1, n - ScaleColumns);
+    IF number.count = 0 THEN scale := 0 ELSE scale := number.point - 1 END;
+    Write(W, "E");
+    IF scale < 0 THEN WriteField(W, "-", -scale) ELSE WriteField(W, "+", scale) END
+  END WriteReal;
+
+  (** Writes x in n columns, or more if it needs them, with k digits behind the point. *)
+  PROCEDURE WriteRealFix*(VAR W: Writer; x: REAL; n, k: INTEGER);
+    VAR number: Decimals.Decimal; before: INTEGER;
+  BEGIN
+    IF k < 0 THEN k := 0 END;
+    Decimals.FromReal(x, number);
+    Decimals.Round(number, number.point + k);
+    IF number.point > 1 THEN before := number.point ELSE before := 1 END;
+    WriteDecimal(W, x, number, number.point - before, before, k, n)
+  END WriteRealFix;
+
+  (** Writes a date and time of Kernel.Clock as " dd.mm.yy hh:mm:ss". *)
+  PROCEDURE WriteClock*(VAR W: Writer; d: INTEGER);
+  BEGIN
+    WriteField(W, " ", ASR(d, 17) MOD 32);
+    WriteField(W, ".", ASR(d, 22) MOD 16);
+    WriteField(W, ".", ASR(d, 26) MOD 64);
+    WriteField(W, " ", ASR(d, 12) MOD 32);
+    WriteField(W, ":", ASR(d, 6) MOD 64);
+    WriteField(W, ":", d MOD 64)
+  END WriteClock;
+
+  (** Whether the file of T began like a formatted text but was none, so that T holds its bytes as
+      they are. cause, with room for 48 characters, then says what was wrong. *)
+  PROCEDURE Damaged*(T: Text; VAR cause: ARRAY OF CHAR): BOOLEAN;
+  BEGIN
+    CASE T.damage OF
+      Pieces.Sound: cause := ""
+    | Pieces.BadStart: cause := "its characters start outside the file"
+    | Pieces.BadFont: cause := "it uses a font that it does not name"
+    | Pieces.BadRun: cause := "a run of characters leaves the file"
+    | Pieces.BadTotal: cause := "its length is not the sum of its runs"
+    END
+    RETURN T.damage # Pieces.Sound
+  END Damaged;
+
+END Texts.
