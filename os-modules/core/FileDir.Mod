@@ -130,7 +130,7 @@ MODULE FileDir;
     VAR slot: Cached;
   BEGIN
     slot := Fetch(address, depth);
-    SYSTEM.VAL(DirPage, node) := slot.page
+    SYSTEM.COPY(SYSTEM.ADR(slot.page), SYSTEM.ADR(node), SectorSize DIV 4)
   END Load;
 
   PROCEDURE Store(address: INTEGER; node: Node);
