@@ -1,0 +1,250 @@
+(** Simple input, as the Oakwood guidelines name it. It reads the text behind the running command,
+    or the selection if that text starts with ^. Under "risc5 exec" it reads standard input.
+
+    Once a read has failed, Done stays FALSE and nothing is read until the next Open. Numbers, names
+    and strings may have blanks and line ends before them. Every line end is read as 0AX. *)
+MODULE In;
+  IMPORT Host, Decimals, Texts, Oberon;
+
+  CONST
+    LF = 0AX; CR = 0DX; Quote = 22X;
+    MinInteger = 80000000H;
+    NoDigit = 16;
+
+  VAR
+    Done*: BOOLEAN;  (** Whether every read since Open has succeeded. *)
+    reader: Texts.Reader;
+    remaining: INTEGER;  (* characters of the text or the selection *)
+    (* A character is fetched only when it is looked at, so that no read waits for the next line. *)
+    next: CHAR;
+    fetched, atEnd, afterCR: BOOLEAN;
+
+  PROCEDURE Fetch;
+  BEGIN
+    IF Host.console THEN
+      atEnd := ~Host.Get(next)
+    ELSE
+      atEnd := remaining <= 0;
+      IF atEnd THEN next := 0X ELSE Texts.Read(reader, next) END;
+      DEC(remaining)
+    END
+  END Fetch;
+
+  (* The next character, which stays there; 0X at the end. *)
+  PROCEDURE Peek(): CHAR;
+  BEGIN
+    IF ~fetched THEN
+      Fetch;
+      IF afterCR & (next = LF) THEN Fetch END;
+      afterCR := next = CR;
+      IF afterCR THEN next := LF END;
+      fetched := TRUE
+    END
+    RETURN next
+  END Peek;
+
+  (* Passes the character that Peek gave. *)
+  PROCEDURE Skip;
+  BEGIN
+    fetched := atEnd
+  END Skip;
+
+  PROCEDURE Takes(ch: CHAR): BOOLEAN;
+    VAR found: BOOLEAN;
+  BEGIN
+    found := Peek() = ch;
+    IF found THEN Skip END
+    RETURN found
+  END Takes;
+
+  PROCEDURE SkipSpace;
+  BEGIN
+    WHILE (Peek() <= " ") & ~atEnd DO Skip END
+  END SkipSpace;
+
+  (* Takes a sign, if there is one, and tells whether it was a minus. *)
+  PROCEDURE TakesMinus(): BOOLEAN;
+    RETURN ~Takes("+") & Takes("-")
+  END TakesMinus;
+
+  (* The value of the next character as a hexadecimal digit, or NoDigit. *)
+  PROCEDURE Digit(): INTEGER;
+    VAR digit: INTEGER;
+  BEGIN
+    IF (Peek() >= "0") & (next <= "9") THEN digit := ORD(next) - ORD("0")
+    ELSIF (next >= "A") & (next <= "F") THEN digit := ORD(next) - ORD("A") + 10
+    ELSE digit := NoDigit
+    END
+    RETURN digit
+  END Digit;
+
+  PROCEDURE ReadFrom(text: Texts.Text; beg, end: INTEGER);
+  BEGIN
+    Texts.OpenReader(reader, text, beg);
+    remaining := end - beg;
+    fetched := FALSE;
+    afterCR := FALSE
+  END ReadFrom;
+
+  (** Starts at the beginning of the arguments. Standard input goes on where it is. *)
+  PROCEDURE Open*;
+    VAR text: Texts.Text; beg, end, time: INTEGER;
+  BEGIN
+    Done := Host.console OR (Oberon.Par.text # NIL);
+    IF Done & ~Host.console THEN
+      ReadFrom(Oberon.Par.text, Oberon.Par.pos, Oberon.Par.text.len);
+      SkipSpace;
+      IF Peek() = "^" THEN
+        Oberon.GetSelection(text, beg, end, time);
+        Done := time >= 0;
+        IF Done THEN ReadFrom(text, beg, end) END
+      END
+    END
+  END Open;
+
+  PROCEDURE Char*(VAR ch: CHAR);
+  BEGIN
+    IF Done THEN
+      ch := Peek();
+      Done := ~atEnd;
+      Skip
+    END
+  END Char;
+
+  (** Reads an integer with an optional sign: decimal, or hexadecimal with a final H. *)
+  PROCEDURE Int*(VAR i: INTEGER);
+    VAR digit, hex, below: INTEGER; negative, isDecimal, isHex: BOOLEAN;
+  BEGIN
+    IF Done THEN
+      SkipSpace;
+      negative := TakesMinus();
+      digit := Digit();
+      isDecimal := digit < 10;
+      isHex := isDecimal;
+      hex := 0;
+      below := 0;  (* the negative of the decimal value, so that MinInteger has room *)
+      WHILE (isHex OR isDecimal) & (digit # NoDigit) DO
+        isHex := isHex & (ASR(hex, 28) = 0);
+        hex := hex * 16 + digit;
+        isDecimal := isDecimal & (digit < 10) & (below > MinInteger DIV 10);
+        below := 8 * below + 2 * below - digit;
+        isDecimal := isDecimal & (below <= 0);
+        Skip;
+        digit := Digit()
+      END;
+      IF isHex & Takes("H") THEN below := -hex
+      ELSE Done := isDecimal & (negative OR (below # MinInteger))
+      END;
+      IF Done THEN
+        IF negative THEN i := below ELSE i := -below END
+      END
+    END
+  END Int;
+
+  PROCEDURE LongInt*(VAR i: LONGINT);
+  BEGIN
+    Int(i)
+  END LongInt;
+
+  PROCEDURE TakeDigits(VAR number: Decimals.Decimal; beforePoint: BOOLEAN);
+  BEGIN
+    WHILE Digit() < 10 DO
+      Decimals.Append(number, Digit(), beforePoint);
+      Skip
+    END
+  END TakeDigits;
+
+  (* The signed number behind an E. *)
+  PROCEDURE Scale(): INTEGER;
+    CONST Huge = 10000000;
+    VAR scale: INTEGER; negative: BOOLEAN;
+  BEGIN
+    negative := TakesMinus();
+    Done := Digit() < 10;
+    scale := 0;
+    WHILE Digit() < 10 DO
+      IF scale < Huge THEN scale := 10 * scale + Digit() END;
+      Skip
+    END;
+    IF negative THEN scale := -scale END
+    RETURN scale
+  END Scale;
+
+  (** Reads a number such as 3, -0.5 or 1.5E-7, and rounds it correctly. *)
+  PROCEDURE Real*(VAR x: REAL);
+    VAR number: Decimals.Decimal; negative: BOOLEAN; magnitude: REAL;
+  BEGIN
+    IF Done THEN
+      SkipSpace;
+      negative := TakesMinus();
+      Done := Digit() < 10
+    END;
+    IF Done THEN
+      Decimals.Clear(number);
+      TakeDigits(number, TRUE);
+      IF Takes(".") THEN TakeDigits(number, FALSE) END;
+      IF Takes("E") OR Takes("e") THEN INC(number.point, Scale()) END;
+      Done := Done & Decimals.ToReal(number, magnitude);
+      IF Done THEN
+        IF negative THEN x := -magnitude ELSE x := magnitude END
+      END
+    END
+  END Real;
+
+  PROCEDURE LongReal*(VAR x: LONGREAL);
+  BEGIN
+    Real(x)
+  END LongReal;
+
+  (* Takes characters into s, up to the end, a line end, stop, or one below least. It fails if they
+     do not fit. *)
+  PROCEDURE TakeText(VAR s: ARRAY OF CHAR; least, stop: CHAR);
+    VAR length: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (Peek() >= least) & (next # stop) & (next # LF) & ~atEnd DO
+      IF length < LEN(s) - 1 THEN
+        s[length] := next;
+        INC(length)
+      ELSE
+        Done := FALSE
+      END;
+      Skip
+    END;
+    s[length] := 0X
+  END TakeText;
+
+  (** Reads a word: all characters up to a blank, a line end or a ~. *)
+  PROCEDURE Name*(VAR name: ARRAY OF CHAR);
+  BEGIN
+    IF Done THEN
+      SkipSpace;
+      TakeText(name, "!", "~");
+      Done := Done & (name[0] # 0X)
+    END
+  END Name;
+
+  (** Reads what stands between two quotes in one line. *)
+  PROCEDURE String*(VAR s: ARRAY OF CHAR);
+  BEGIN
+    IF Done THEN
+      SkipSpace;
+      Done := Takes(Quote);
+      IF Done THEN TakeText(s, 0X, Quote) END;
+      Done := Done & Takes(Quote)
+    END
+  END String;
+
+  (** Reads the rest of the line, and passes its end. *)
+  PROCEDURE Line*(VAR s: ARRAY OF CHAR);
+  BEGIN
+    IF Done THEN
+      Done := (Peek() # 0X) OR ~atEnd;
+      TakeText(s, 0X, LF);
+      Skip
+    END
+  END Line;
+
+BEGIN
+  Open
+END In.

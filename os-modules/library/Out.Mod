@@ -1,0 +1,107 @@
+(** Simple output, as the Oakwood guidelines name it. It goes to the log, and under "risc5 exec" to
+    standard output. Nothing is held back, so all of it is there also after a trap. *)
+MODULE Out;
+  IMPORT Host, Texts, Oberon;
+
+  CONST LF = 0AX; CR = 0DX;
+
+  VAR writer: Texts.Writer;
+
+  (* Under "risc5 exec" the log goes to standard output too, but by a longer way. *)
+  PROCEDURE Flush;
+  BEGIN
+    Texts.Append(Oberon.Log, writer.buf)
+  END Flush;
+
+  PROCEDURE Put(ch: CHAR);
+  BEGIN
+    IF Host.console THEN Host.Put(ch)
+    ELSIF ch = LF THEN Texts.Write(writer, CR)
+    ELSE Texts.Write(writer, ch)
+    END
+  END Put;
+
+  (** Output needs no opening. Textbook programs call this all the same. *)
+  PROCEDURE Open*;
+  END Open;
+
+  PROCEDURE Char*(ch: CHAR);
+  BEGIN
+    Put(ch);
+    IF ~Host.console THEN Flush END
+  END Char;
+
+  PROCEDURE String*(s: ARRAY OF CHAR);
+    VAR i: INTEGER;
+  BEGIN
+    i := 0;
+    WHILE (i < LEN(s)) & (s[i] # 0X) DO
+      Put(s[i]);
+      INC(i)
+    END;
+    IF ~Host.console THEN Flush END
+  END String;
+
+  (** Ends a line. *)
+  PROCEDURE Ln*;
+  BEGIN
+    Char(LF)
+  END Ln;
+
+  (** Writes i at the right of n columns, or in as many as it needs. *)
+  PROCEDURE Int*(i, n: INTEGER);
+    VAR text: ARRAY 11 OF CHAR; start, rest, tenth: INTEGER;
+  BEGIN
+    (* The digits come from the negative of the magnitude, which every INTEGER has. *)
+    IF i > 0 THEN rest := -i ELSE rest := i END;
+    start := LEN(text);
+    REPEAT
+      tenth := (rest + 9) DIV 10;
+      DEC(start);
+      text[start] := CHR(ORD("0") + 8 * tenth + 2 * tenth - rest);
+      rest := tenth
+    UNTIL rest = 0;
+    IF i < 0 THEN
+      DEC(start);
+      text[start] := "-"
+    END;
+    WHILE n > LEN(text) - start DO
+      Put(" ");
+      DEC(n)
+    ELSIF start < LEN(text) DO
+      Put(text[start]);
+      INC(start);
+      n := 0
+    END;
+    IF ~Host.console THEN Flush END
+  END Int;
+
+  (** Writes a blank and i as eight hexadecimal digits. *)
+  PROCEDURE Hex*(i: INTEGER);
+  BEGIN
+    Texts.WriteHex(writer, i);
+    Flush
+  END Hex;
+
+  (** Writes x with an exponent, in n columns, as Texts.WriteReal does. *)
+  PROCEDURE Real*(x: REAL; n: INTEGER);
+  BEGIN
+    Texts.WriteReal(writer, x, n);
+    Flush
+  END Real;
+
+  PROCEDURE LongReal*(x: LONGREAL; n: INTEGER);
+  BEGIN
+    Real(x, n)
+  END LongReal;
+
+  (** Writes x in n columns with k digits behind the point, as Texts.WriteRealFix does. *)
+  PROCEDURE Fixed*(x: REAL; n, k: INTEGER);
+  BEGIN
+    Texts.WriteRealFix(writer, x, n, k);
+    Flush
+  END Fixed;
+
+BEGIN
+  Texts.OpenWriter(writer)
+END Out.
