@@ -1,0 +1,198 @@
+//! The first screen, the log, and the commands of `System` and `Edit`.
+
+use super::*;
+
+fn changed() -> Desk {
+    let mut desk = Desk::editing("old");
+    desk.click("left", MAIN, "old");
+    desk.play("type \"new \"");
+    desk
+}
+
+/// Makes `line` all of the log.
+fn say(desk: &mut Desk, line: &str) {
+    desk.play(&format!("System.Clear\nPeek.Say {line}"));
+}
+
+fn is_left_track_empty(desk: &mut Desk) -> bool {
+    !desk.0.run_command("Peek.State 300 700").unwrap().ok()
+}
+
+#[test]
+fn closing_a_changed_text_takes_two_clicks_with_no_editing_between() {
+    let mut desk = changed();
+    assert!(desk.click("middle", MENU, "System.Close").contains("My.Text has unsaved changes"));
+    desk.play("type x");
+    assert!(desk.click("middle", MENU, "System.Close").contains("unsaved"));
+    assert_eq!(desk.click("middle", MENU, "System.Close"), "");
+    assert!(is_left_track_empty(&mut desk));
+    desk.play("System.Recall");
+    assert_eq!(desk.text(MAIN), "new xold");
+}
+
+#[test]
+fn a_stored_text_closes_at_once() {
+    for store in [
+        |desk: &mut Desk| desk.play("key ctrl+s"),
+        |desk: &mut Desk| desk.click("middle", MENU, "Edit.Store"),
+    ] {
+        let mut desk = changed();
+        assert_eq!(store(&mut desk), "My.Text stored, 7 characters\n");
+        assert_eq!(desk.file("My.Text").unwrap(), "new old");
+        desk.click("middle", MENU, "System.Close");
+        assert!(is_left_track_empty(&mut desk));
+    }
+}
+
+#[test]
+fn only_the_last_viewer_of_a_changed_text_objects_to_closing() {
+    for copy in ["System.Copy", "System.Grow"] {
+        let mut desk = changed();
+        desk.click("middle", MENU, copy);
+        assert_eq!(desk.click("middle", MENU, "System.Close"), "", "{copy}");
+        assert!(desk.play("move 300 700\nkey f1\nSystem.Close").contains("unsaved"), "{copy}");
+    }
+}
+
+#[test]
+fn closing_a_track_minds_its_changed_texts() {
+    let mut desk = Desk::editing("");
+    desk.click("middle", MENU, "System.Grow");
+    let log = desk.play("Edit.Open New.Text\nclick left 300 700\ntype x\nkey f1\nSystem.CloseTrack");
+    assert!(log.contains("New.Text has unsaved changes"), "{log}");
+    desk.play("System.CloseTrack");
+    assert_eq!(desk.text(MAIN), "");
+}
+
+#[test]
+fn a_click_anywhere_on_a_line_with_a_place_opens_the_editor_there() {
+    let mut desk = Desk::with_files(&[("Far.Text", &numbered_lines(300))]);
+    for (line, caret) in [
+        ("Far.Text:201:6 System.Date is wrong", 200 * LINE_LENGTH + 5),
+        ("Far.Text:3:99: beyond the line's end", 3 * LINE_LENGTH - 1),
+        ("  Far.Text:999 in a line that is gone", 300 * LINE_LENGTH),
+    ] {
+        say(&mut desk, line);
+        let point = desk.at(LOG, 17);
+        assert_eq!(desk.play(&format!("click middle {point}")), "");
+        assert_eq!(desk.caret(), caret);
+        desk.at(MAIN, caret);
+    }
+    assert!(desk.text((300, 100)).starts_with("Welcome"), "one viewer serves all three");
+}
+
+#[test]
+fn a_trap_report_in_the_log_leads_to_the_source() {
+    let source = include_str!("Peek.Mod");
+    let start = source.find("    ASSERT(Oberon.Log = NIL)").unwrap();
+    let line = source[..start].lines().count() + 1;
+    let mut desk = Desk::with_files(&[]);
+    desk.play("System.Clear");
+    let report = desk.0.run_command("Peek.Fail").unwrap().log;
+    assert_eq!(report, format!("Trap 7: assertion failed\n  Peek.Mod:{line} in Fail\n"));
+    desk.click("middle", LOG, "in Fail");
+    assert_eq!(desk.caret(), start);
+}
+
+#[test]
+fn locate_goes_to_a_selected_position() {
+    let mut desk = Desk::editing(&numbered_lines(300));
+    desk.click("left", MAIN, "Line");
+    say(&mut desk, "pos 1234 undefined");
+    desk.select(LOG, 0, 0, &[]);
+    desk.play("Edit.Locate");
+    assert_eq!(desk.caret(), 1234);
+    desk.at(MAIN, 1234);
+}
+
+#[test]
+fn search_finds_each_match_in_turn_and_starts_over() {
+    let mut desk = Desk::editing("aab aaab ab aab");
+    desk.select(MAIN, 0, 2, &[]);
+    desk.click("left", MAIN, " aaab");
+    for start in [5, 12, 0] {
+        desk.play("key ctrl+f");
+        assert_eq!(desk.state(MAIN).selection, Some((start, start + 3)));
+    }
+}
+
+#[test]
+fn recall_brings_back_what_was_deleted() {
+    let mut desk = Desk::editing("one two");
+    desk.select(MAIN, 0, 3, &["left"]);
+    desk.play("key end\nEdit.Recall");
+    assert_eq!(desk.text(MAIN), "twoone ");
+}
+
+#[test]
+fn the_log_shows_its_newest_line() {
+    let mut desk = Desk::with_files(&[]);
+    desk.play(&format!("System.Clear\n{}", "Peek.Say 123456789\n".repeat(100)));
+    desk.at(LOG, 995);
+}
+
+#[test]
+fn files_are_copied_renamed_listed_and_deleted() {
+    let contents = numbered_lines(300);
+    let mut desk = Desk::with_files(&[("Q1.Text", &contents)]);
+    desk.play("System.CopyFiles Q1.Text => Q2.Text Q1.Text=>Q3.Text ~ Q1.Text => Q4.Text");
+    desk.play("System.RenameFiles Q2.Text => Q5.Text ~");
+    assert_eq!(desk.file("Q5.Text").unwrap(), contents);
+    assert_eq!(desk.play("System.DeleteFiles Q1.Text Q2.Text"), "Q1.Text deleted\nThere is no file Q2.Text\n");
+    desk.play("System.Directory Q*T*t");
+    assert_eq!(desk.text(TOOL), "Q3.Text\nQ5.Text\n");
+}
+
+#[test]
+fn a_list_of_names_in_the_selection_ends_with_it() {
+    let mut desk = Desk::with_files(&[("A.Text", "A.Text B.Text"), ("B.Text", "")]);
+    desk.play("Edit.Open A.Text");
+    desk.select(MAIN, 0, 6, &[]);
+    assert_eq!(desk.play("System.DeleteFiles ^"), "A.Text deleted\n");
+}
+
+#[test]
+fn commands_answer_in_the_log() {
+    let mut desk = Desk::with_files(&[]);
+    for (command, answer) in [
+        ("System.Date 24 12 26 18 30 59", "System.Clock 24.12.26 18:30:59"),
+        ("System.Date 32 1 1 1 1 1", "needs day, month"),
+        ("System.Watch", "Heap: "),
+        ("System.ShowFonts", "Oberon10b.Scn.Fnt"),
+        ("System.SetFont None.Fnt", "There is no font None.Fnt"),
+        ("System.SetOffset high", "needs a number"),
+        ("System.Free Texts Nothing", "Texts stays loaded"),
+        ("System.Free FileTool", "FileTool is not loaded"),
+        ("System.CopyFiles A B", "needs pairs of names"),
+        ("System.Free FileTool", "FileTool unloaded"),
+        ("System.Directory Nothing*", "No file matches"),
+        ("System.ExtendDisplay", "fill the screen already"),
+        ("Edit.Open", "needs the name"),
+        ("Edit.Open None.Mod:3", "There is no file None.Mod"),
+        ("Edit.ChangeOffset 3", "Nothing is selected"),
+        ("Edit.Recall", "There is no caret"),
+    ] {
+        let log = desk.play(command);
+        assert!(log.contains(answer), "{command}: {log}");
+    }
+    desk.play("System.ShowCommands Clipboard.Paste");
+    let commands = "Clipboard.CopySelection\nClipboard.CopyViewer\nClipboard.Paste\nClipboard.Cut\n";
+    assert_eq!(desk.text(TOOL), commands);
+}
+
+#[test]
+fn the_first_screen_shows_all_of_its_texts_and_their_commands_work() {
+    let mut desk = Desk::with_files(&[]);
+    for frame in [MAIN, TOOL] {
+        let length = desk.text(frame).len();
+        desk.at(frame, length - 2);
+    }
+    assert_eq!(desk.click("middle", MAIN, "Greeting.Say"), "Hello from Oberon!\n");
+    for demo in ["Life", "Mandelbrot", "Snake"] {
+        let mut desk = Desk::with_files(&[]);
+        desk.click("middle", MAIN, &format!("{demo}.Open"));
+        assert!(desk.0.module(demo).is_some(), "{demo}");
+    }
+    desk.click("middle", MAIN, "Greeting.Mod");
+    assert!(desk.text(MAIN).contains("MODULE Greeting;"));
+}
