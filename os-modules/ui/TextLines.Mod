@@ -2,7 +2,7 @@
     A line that is too wide wraps behind a blank, and a line is as high as its fonts need.
     The characters of the line used last stay in a buffer, so measuring and drawing it take one reading. *)
 MODULE TextLines;
-  IMPORT Display, Fonts, Texts;
+  IMPORT Fonts, Texts;
 
   CONST
     Wrapped* = 0;  (** how a line ends *)
@@ -11,7 +11,10 @@ MODULE TextLines;
 
     TAB = 9X;
     CR = 0DX;
-    MaxLength = 400;  (* a longer line wraps, however narrow it is *)
+    MaxLength = 1000;  (* a line with more characters wraps, however narrow it is *)
+    MaxRuns = 128;  (* so does one with more runs *)
+    Portion = 64;  (* the most characters that are read before they are measured *)
+    Unlimited = 10000000H;
     TabWidth = 32;  (* a power of two *)
     LineEndWidth = 4;  (* so that a selected line end shows *)
     MaxParagraph = 4096;  (* how far back a line end is looked for *)
@@ -35,79 +38,116 @@ MODULE TextLines;
       descent: BYTE
     END;
 
+    (* Characters with the same looks. They begin where the run before ends. *)
+    Run = RECORD
+      end: INTEGER;
+      font: Fonts.Font;
+      lift: INTEGER
+    END;
+
   VAR
     buffered: Line;  (* whose characters the arrays hold *)
     length: INTEGER;
     characters: ARRAY MaxLength OF CHAR;
-    offsets: ARRAY MaxLength + 1 OF INTEGER;  (* from the left margin *)
-    fonts: ARRAY MaxLength OF Fonts.Font;
-    lifts: ARRAY MaxLength OF INTEGER;
+    runs: ARRAY MaxRuns OF Run;
 
-  (* Reads the line that begins at line.start into the buffer, and fills in its measures. *)
-  PROCEDURE Read(layout: Layout; VAR line: LineDesc);
-    CONST Tallest = 255;
-    VAR
-      reader: Texts.Reader;
-      font: Fonts.Font;
-      ch: CHAR;
-      n, x, fit, dx, unused, ascent, descent, lift, i: INTEGER;
+  (* How far a character below the blank moves the pen from an offset. *)
+  PROCEDURE ControlWidth(ch: CHAR; offset: INTEGER): INTEGER;
+    VAR width: INTEGER;
   BEGIN
-    buffered := NIL;
-    n := 0;
-    x := 0;
-    fit := 0;
-    Texts.OpenReader(reader, layout.text, line.start);
-    Texts.Read(reader, ch);
-    line.ending := TextEnd;
-    WHILE ~reader.eot & (line.ending = TextEnd) DO
-      IF ch = CR THEN
-        dx := LineEndWidth;
-        line.ending := LineEnd
-      ELSIF ch = TAB THEN
-        dx := TabWidth - x MOD TabWidth
-      ELSE
-        Fonts.GetPat(reader.fnt, ch, dx, unused, unused, unused, unused, unused)
-      END;
-      IF (n = MaxLength) OR (x + dx > layout.width) & (n > 0) & (ch # CR) THEN
-        line.ending := Wrapped;
-        IF layout.wrapsWords & (fit > 0) THEN
-          n := fit;
-          x := offsets[n]
-        END
-      ELSE
-        characters[n] := ch;
-        offsets[n] := x;
-        fonts[n] := reader.fnt;
-        lifts[n] := reader.voff;
-        INC(n);
-        INC(x, dx);
-        offsets[n] := x;
-        IF ch <= " " THEN fit := n END;
-        Texts.Read(reader, ch)
-      END
-    END;
-    offsets[n] := x;
-    length := n;
-    line.end := line.start + n;
-    IF x > layout.width THEN x := layout.width END;
-    line.width := x;
+    IF ch = CR THEN width := LineEndWidth ELSIF ch = TAB THEN width := TabWidth - offset MOD TabWidth ELSE width := 0 END
+    RETURN width
+  END ControlWidth;
 
-    font := Fonts.Default;
-    lift := 0;
-    ascent := font.maxY;
-    descent := -font.minY;
-    FOR i := 0 TO n - 1 DO
-      IF (fonts[i] # font) OR (lifts[i] # lift) THEN
-        font := fonts[i];
-        lift := lifts[i];
-        IF font.maxY + lift > ascent THEN ascent := font.maxY + lift END;
-        IF -font.minY - lift > descent THEN descent := -font.minY - lift END
-      END
+  (* Moves index towards end, and offset along with it, for as long as that does not pass limit. A CR always fits. *)
+  PROCEDURE Advance(font: Fonts.Font; VAR index: INTEGER; end: INTEGER; VAR offset: INTEGER; limit: INTEGER);
+  BEGIN
+    Fonts.MeasureRun(font, characters, index, end, offset, limit);
+    WHILE (index < end) & (characters[index] < " ")
+      & ((characters[index] = CR) OR (offset + ControlWidth(characters[index], offset) <= limit))
+    DO
+      INC(offset, ControlWidth(characters[index], offset));
+      INC(index);
+      IF index < end THEN Fonts.MeasureRun(font, characters, index, end, offset, limit) END
+    END
+  END Advance;
+
+  (* Advance through all runs, from the start of the buffer. *)
+  PROCEDURE Walk(end, limit: INTEGER; VAR index, offset: INTEGER);
+    VAR run, stop: INTEGER;
+  BEGIN
+    IF end > length THEN end := length END;
+    index := 0;
+    offset := 0;
+    run := 0;
+    stop := 0;
+    WHILE (index = stop) & (index < end) DO
+      stop := runs[run].end;
+      IF stop > end THEN stop := end END;
+      Advance(runs[run].font, index, stop, offset, limit);
+      INC(run)
+    END
+  END Walk;
+
+  (* Gives line the height that the buffer's fonts need. *)
+  PROCEDURE SetHeight(VAR line: LineDesc; least: INTEGER);
+    CONST Tallest = 255;
+    VAR font: Fonts.Font; run, start, ascent, descent: INTEGER;
+  BEGIN
+    ascent := Fonts.Default.maxY;
+    descent := -Fonts.Default.minY;
+    run := 0;
+    start := 0;
+    WHILE start < length DO
+      font := runs[run].font;
+      IF font.maxY + runs[run].lift > ascent THEN ascent := font.maxY + runs[run].lift END;
+      IF -font.minY - runs[run].lift > descent THEN descent := -font.minY - runs[run].lift END;
+      start := runs[run].end;
+      INC(run)
     END;
-    IF ascent + descent < layout.lineHeight THEN ascent := layout.lineHeight - descent END;
+    IF ascent + descent < least THEN ascent := least - descent END;
     IF ascent + descent > Tallest THEN ascent := Tallest - descent END;
     line.height := ascent + descent;
     line.descent := descent
+  END SetHeight;
+
+  (* Reads the line that begins at line.start into the buffer, and fills in its measures. *)
+  PROCEDURE Read(layout: Layout; VAR line: LineDesc);
+    VAR reader: Texts.Reader; run, end, index, offset: INTEGER;
+  BEGIN
+    buffered := NIL;
+    Texts.OpenReader(reader, layout.text, line.start);
+    run := 0;
+    end := 0;
+    index := 0;
+    offset := 0;
+    REPEAT
+      Texts.ReadRun(reader, characters, end, end + Portion);
+      IF end = index THEN
+        line.ending := TextEnd
+      ELSE
+        runs[run].end := end;
+        runs[run].font := reader.fnt;
+        runs[run].lift := reader.voff;
+        INC(run);
+        Advance(reader.fnt, index, end, offset, layout.width);
+        IF (index = end) & (characters[end - 1] = CR) THEN line.ending := LineEnd ELSE line.ending := Wrapped END
+      END
+    UNTIL (line.ending # Wrapped) OR (index < end) OR (run = MaxRuns) OR (end > MaxLength - Portion);
+
+    length := index;
+    IF line.ending = Wrapped THEN
+      IF layout.wrapsWords THEN
+        WHILE (index > 0) & (characters[index - 1] > " ") DO DEC(index) END;
+        IF index > 0 THEN length := index END
+      END;
+      IF length = 0 THEN length := 1 END;
+      Walk(length, Unlimited, index, offset)
+    END;
+    IF offset > layout.width THEN offset := layout.width END;
+    line.width := offset;
+    line.end := line.start + length;
+    SetHeight(line, layout.lineHeight)
   END Read;
 
   (** The line that begins at start. *)
@@ -140,21 +180,27 @@ MODULE TextLines;
 
   (** Draws line by inverting, with its left margin at x. *)
   PROCEDURE Draw*(layout: Layout; line: Line; x: INTEGER);
-    VAR i, base, dx, left, bottom, w, h, pattern: INTEGER;
+    VAR run, index, end, pen: INTEGER;
   BEGIN
     Fetch(layout, line);
-    base := line.y + line.descent;
-    FOR i := 0 TO length - 1 DO
-      IF (characters[i] > " ") & (offsets[i + 1] <= layout.width) THEN
-        Fonts.GetPat(fonts[i], characters[i], dx, left, bottom, w, h, pattern);
-        Display.CopyPattern(Display.white, pattern, x + offsets[i] + left, base + lifts[i] + bottom, Display.invert)
-      END
+    run := 0;
+    index := 0;
+    pen := x;
+    WHILE index < length DO
+      end := runs[run].end;
+      IF end > length THEN end := length END;
+      Fonts.DrawRun(runs[run].font, characters, index, end, pen, line.y + line.descent + runs[run].lift, x + layout.width);
+      IF index < end THEN
+        INC(pen, ControlWidth(characters[index], pen - x));
+        INC(index)
+      END;
+      IF index = end THEN INC(run) END
     END
   END Draw;
 
   (** How far from the left margin the character at pos begins. *)
   PROCEDURE Offset*(layout: Layout; line: Line; pos: INTEGER): INTEGER;
-    VAR offset: INTEGER;
+    VAR index, offset: INTEGER;
   BEGIN
     IF pos <= line.start THEN
       offset := 0
@@ -162,10 +208,7 @@ MODULE TextLines;
       offset := line.width
     ELSE
       Fetch(layout, line);
-      offset := line.width;
-      IF (pos - line.start < length) & (offsets[pos - line.start] < offset) THEN
-        offset := offsets[pos - line.start]
-      END
+      Walk(pos - line.start, line.width, index, offset)
     END
     RETURN offset
   END Offset;
@@ -177,13 +220,11 @@ MODULE TextLines;
 
   (** The position of the character that covers an offset from the left margin, or else the nearest. *)
   PROCEDURE PosAt*(layout: Layout; line: Line; offset: INTEGER): INTEGER;
-    VAR i, last: INTEGER;
+    VAR index, reached: INTEGER;
   BEGIN
     Fetch(layout, line);
-    last := LastPos(line) - line.start;
-    i := 0;
-    WHILE (i < last) & (i < length) & (offsets[i + 1] <= offset) DO INC(i) END
-    RETURN line.start + i
+    Walk(LastPos(line) - line.start, offset, index, reached)
+    RETURN line.start + index
   END PosAt;
 
   (** The position behind the last CR before pos. It is never very far back, so it may follow no CR. *)
