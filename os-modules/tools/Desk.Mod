@@ -1,6 +1,6 @@
 (** The text viewers on the screen: opening them, finding them, and knowing which hold unsaved work. *)
 MODULE Desk;
-  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextFrames;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextCalls, TextFrames;
 
   CONST
     EditMenu* = "System.Close  System.Copy  System.Grow  Edit.Search  Edit.Store";
@@ -78,6 +78,15 @@ MODULE Desk;
     UNTIL found OR (viewer = NIL)
     RETURN viewer
   END Find;
+
+  (** The text in a file. The log says so if that is damaged. *)
+  PROCEDURE Load*(name: ARRAY OF CHAR): Texts.Text;
+    VAR text: Texts.Text; cause: ARRAY 48 OF CHAR;
+  BEGIN
+    text := TextFrames.Text(name);
+    IF Texts.Damaged(text, cause) THEN TextCalls.Say(name, " is damaged, and shown byte for byte: ", cause) END
+    RETURN text
+  END Load;
 
   (** Opens a viewer on text with its top left corner at (x, y). *)
   PROCEDURE OpenAt*(title, menu: ARRAY OF CHAR; text: Texts.Text; x, y: INTEGER): Viewers.Viewer;

@@ -53,7 +53,7 @@ MODULE Edit;
     VAR x, y: INTEGER;
   BEGIN
     Oberon.AllocateUserViewer(0, x, y)
-    RETURN Desk.OpenAt(name, Desk.EditMenu, TextFrames.Text(name), x, y)
+    RETURN Desk.OpenAt(name, Desk.EditMenu, Desk.Load(name), x, y)
   END OpenViewer;
 
   PROCEDURE IsAtPlace(VAR arguments: Arguments.Scanner): BOOLEAN;

@@ -112,7 +112,7 @@ MODULE ViewerTool;
     ELSIF arguments.s = Desk.LogName THEN
       Desk.OpenTool(Desk.LogName, Desk.LogMenu, Oberon.Log)
     ELSE
-      Desk.OpenTool(arguments.s, Desk.ToolMenu, TextFrames.Text(arguments.s))
+      Desk.OpenTool(arguments.s, Desk.ToolMenu, Desk.Load(arguments.s))
     END
   END Open;
 

@@ -111,6 +111,28 @@ MODULE TextLines;
     line.descent := descent
   END SetHeight;
 
+  (* Reads a run into the buffer from index on. It ends behind a CR at the latest, and is empty at the text's end. *)
+  PROCEDURE ReadRun(text: Texts.Text; VAR reader: Texts.Reader; index: INTEGER; VAR run: Run);
+    VAR ch: CHAR; font: Fonts.Font; lift, limit: INTEGER;
+  BEGIN
+    limit := text.len - Texts.Pos(reader);
+    IF limit > Portion THEN limit := index + Portion ELSE INC(limit, index) END;
+    IF index < limit THEN
+      Texts.Read(reader, ch);
+      font := reader.fnt;
+      lift := reader.voff;
+      REPEAT
+        characters[index] := ch;
+        INC(index);
+        IF (ch = CR) OR (index = limit) THEN limit := index ELSE Texts.Read(reader, ch) END
+      UNTIL (index = limit) OR (reader.fnt # font) OR (reader.voff # lift);
+      IF index < limit THEN Texts.OpenReader(reader, text, Texts.Pos(reader) - 1) END;
+      run.font := font;
+      run.lift := lift
+    END;
+    run.end := index
+  END ReadRun;
+
   (* Reads the line that begins at line.start into the buffer, and fills in its measures. *)
   PROCEDURE Read(layout: Layout; VAR line: LineDesc);
     VAR reader: Texts.Reader; run, end, index, offset: INTEGER;
@@ -122,15 +144,13 @@ MODULE TextLines;
     index := 0;
     offset := 0;
     REPEAT
-      Texts.ReadRun(reader, characters, end, end + Portion);
+      ReadRun(layout.text, reader, end, runs[run]);
+      end := runs[run].end;
       IF end = index THEN
         line.ending := TextEnd
       ELSE
-        runs[run].end := end;
-        runs[run].font := reader.fnt;
-        runs[run].lift := reader.voff;
+        Advance(runs[run].font, index, end, offset, layout.width);
         INC(run);
-        Advance(reader.fnt, index, end, offset, layout.width);
         IF (index = end) & (characters[end - 1] = CR) THEN line.ending := LineEnd ELSE line.ending := Wrapped END
       END
     UNTIL (line.ending # Wrapped) OR (index < end) OR (run = MaxRuns) OR (end > MaxLength - Portion);
