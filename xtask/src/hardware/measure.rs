@@ -95,6 +95,7 @@ impl Args {
         // As nextpnr counts them: a carry cell takes two, and 16 x 4 bits of RAM take six.
         let luts = count("LUT4") + 2.0 * count("CCU2C") + 6.0 * count("TRELLIS_DPR16X4");
 
+        eprintln!("nextpnr is asked for more than any core can reach, and will warn of that");
         let mut rates = Vec::new();
         for seed in 1..=self.seeds {
             run(&format!(
