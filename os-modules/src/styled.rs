@@ -8,9 +8,9 @@ const FORMATTED_TAG: u8 = 0xF1;
 /// Colour and vertical offset.
 const PLAIN_LOOKS: [u8; 2] = [1, 0];
 
-const PLAIN: &str = "Oberon10.Scn.Fnt";
-const BOLD: &str = "Oberon10b.Scn.Fnt";
-const HEADING: &str = "Oberon12b.Scn.Fnt";
+const PLAIN: &str = "Oberon12.Scn.Fnt";
+const BOLD: &str = "Oberon12b.Scn.Fnt";
+const HEADING: &str = "Oberon16.Scn.Fnt";
 
 /// The file for the guest: a formatted text if `source` is styled, or else `source` itself.
 pub fn convert(source: Vec<u8>) -> Vec<u8> {

@@ -77,12 +77,16 @@ MODULE Edit;
   (** Edit.Open name: opens a text in the left track; it is empty if there is no such file.
       Edit.Open name:line:column puts the caret there, in a viewer that is open already if there is one. *)
   PROCEDURE Open*;
-    VAR arguments: Arguments.Scanner; viewer: Viewers.Viewer;
+    VAR arguments: Arguments.Scanner; viewer: Viewers.Viewer; last: INTEGER;
   BEGIN
     Arguments.Open(arguments);
     IF IsAtPlace(arguments) THEN
       OpenPlace(arguments)
     ELSIF arguments.class = Texts.Name THEN
+      last := arguments.len - 1;
+      IF (arguments.s[last] = ".") & (Files.Old(arguments.s) = NIL) THEN
+        arguments.s[last] := 0X  (* the period ends a sentence *)
+      END;
       viewer := OpenViewer(arguments.s)
     ELSE
       TextCalls.Say("Edit.Open needs the name of a text", "", "")

@@ -1,6 +1,6 @@
 (** The commands of System that show and set the state of the system: modules, memory, clock, user and looks. *)
 MODULE StateTool;
-  IMPORT SYSTEM, Kernel, Modules, Input, Display, Viewers, Fonts, Texts, Oberon, TextCalls, Desk, Arguments;
+  IMPORT SYSTEM, Kernel, FileDir, Modules, Input, Display, Viewers, Fonts, Texts, Oberon, TextCalls, Desk, Arguments;
 
   CONST
     TAB = 9X;
@@ -125,7 +125,8 @@ MODULE StateTool;
   BEGIN
     ShowUse("Modules: ", Modules.AllocPtr, Kernel.stackOrg - Kernel.stackSize, " bytes");
     ShowUse("Heap: ", Kernel.allocated, Kernel.heapLim - Kernel.heapOrg, " bytes");
-    ShowUse("Disk: ", Kernel.NofSectors, 0, " sectors");
+    Kernel.NeedSecMap;
+    ShowUse("Disk: ", Kernel.NofSectors, Kernel.NofSectors + FileDir.Room(), " sectors");
     ShowUse("Tasks: ", Oberon.NofTasks, 0, "")
   END Watch;
 

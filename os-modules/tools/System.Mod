@@ -230,7 +230,7 @@ MODULE System;
   BEGIN
     height := Oberon.DisplayHeight(0);
     viewer := Desk.OpenAt(Desk.LogName, Desk.LogMenu, Oberon.Log, Oberon.SystemTrack(0), height);
-    viewer := Desk.OpenAt(Tool, Desk.ToolMenu, Desk.Load(Tool), Oberon.SystemTrack(0), height * 5 DIV 8);
+    viewer := Desk.OpenAt(Tool, Desk.ToolMenu, Desk.Load(Tool), Oberon.SystemTrack(0), height * 9 DIV 16);
     viewer := Desk.OpenAt(Guide, Desk.EditMenu, Desk.Load(Guide), Oberon.UserTrack(0), height);
     Oberon.PassFocus(viewer)
   END OpenFirstScreen;

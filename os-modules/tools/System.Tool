@@ -1,23 +1,22 @@
 # Texts
-`Edit.Open` ^     `Edit.Search`     `Edit.Locate`     `Edit.Recall`
-`Edit.ChangeFont` Oberon10.Scn.Fnt
-`Edit.ChangeFont` Oberon10b.Scn.Fnt
+`Edit.Open` ^    `Edit.Search`    `Edit.Locate`
+`Edit.ChangeFont` Oberon12.Scn.Fnt
 `Edit.ChangeFont` Mono10.Scn.Fnt
 
 # Modules
 `Compiler.Compile` Greeting.Mod ~
-`System.Free` Greeting ~     `Greeting.Say`
-`System.ShowModules`     `System.ShowCommands` ^
+`System.Free` Greeting ~    `Greeting.Say`
+`System.ShowModules`    `System.ShowCommands` ^
 
 # Files
-`System.Directory` *.Mod     `System.Directory` *.Text
+`System.Directory` *.Mod    `System.Directory` *.Text
 `System.CopyFiles` Old.Mod => New.Mod ~
 `System.RenameFiles` Old.Mod => New.Mod ~
 `System.DeleteFiles` Old.Mod ~
 
 # System
-`System.Watch`     `System.Date`     `System.Recall`
-`System.Open` System.Log     `Edit.Open` Welcome.Text
+`System.Watch`    `System.Date`    `System.Recall`
+`System.Open` System.Log    `Edit.Open` Welcome.Text
 
-A ^ stands for the selection, and a ~ ends a list of names.
-This is a text like any other: add your own commands to it.
+A ^ stands for the selection, and a ~ ends a list.
+You can add your own commands to this text.

@@ -58,7 +58,8 @@ fn only_the_last_viewer_of_a_changed_text_objects_to_closing() {
 fn closing_a_track_minds_its_changed_texts() {
     let mut desk = Desk::editing("");
     desk.click("middle", MENU, "System.Grow");
-    let log = desk.play("Edit.Open New.Text\nclick left 300 700\ntype x\nkey f1\nSystem.CloseTrack");
+    let log =
+        desk.play("Edit.Open New.Text\nclick left 300 700\ntype x\nkey f1\nSystem.CloseTrack");
     assert!(log.contains("New.Text has unsaved changes"), "{log}");
     desk.play("System.CloseTrack");
     assert_eq!(desk.text(MAIN), "");
@@ -138,7 +139,10 @@ fn files_are_copied_renamed_listed_and_deleted() {
     desk.play("System.CopyFiles Q1.Text => Q2.Text Q1.Text=>Q3.Text ~ Q1.Text => Q4.Text");
     desk.play("System.RenameFiles Q2.Text => Q5.Text ~");
     assert_eq!(desk.file("Q5.Text").unwrap(), contents);
-    assert_eq!(desk.play("System.DeleteFiles Q1.Text Q2.Text"), "Q1.Text deleted\nThere is no file Q2.Text\n");
+    assert_eq!(
+        desk.play("System.DeleteFiles Q1.Text Q2.Text"),
+        "Q1.Text deleted\nThere is no file Q2.Text\n"
+    );
     desk.play("System.Directory Q*T*t");
     assert_eq!(desk.text(TOOL), "Q3.Text\nQ5.Text\n");
 }
@@ -158,7 +162,7 @@ fn commands_answer_in_the_log() {
         ("System.Date 24 12 26 18 30 59", "System.Clock 24.12.26 18:30:59"),
         ("System.Date 32 1 1 1 1 1", "needs day, month"),
         ("System.Watch", "Heap: "),
-        ("System.ShowFonts", "Oberon10b.Scn.Fnt"),
+        ("System.ShowFonts", "Oberon12b.Scn.Fnt"),
         ("System.SetFont None.Fnt", "There is no font None.Fnt"),
         ("System.SetOffset high", "needs a number"),
         ("System.Free Texts Nothing", "Texts stays loaded"),
@@ -176,7 +180,8 @@ fn commands_answer_in_the_log() {
         assert!(log.contains(answer), "{command}: {log}");
     }
     desk.play("System.ShowCommands Clipboard.Paste");
-    let commands = "Clipboard.CopySelection\nClipboard.CopyViewer\nClipboard.Paste\nClipboard.Cut\n";
+    let commands =
+        "Clipboard.CopySelection\nClipboard.CopyViewer\nClipboard.Paste\nClipboard.Cut\n";
     assert_eq!(desk.text(TOOL), commands);
 }
 

@@ -62,7 +62,7 @@ fn the_view_follows_the_caret() {
 fn the_wheel_scrolls_the_viewer_under_the_mouse_and_keeps_the_caret() {
     let mut desk = Desk::editing(&numbered_lines(300));
     desk.click("left", MAIN, "Line 001");
-    desk.play("key wheeldown wheeldown wheeldown wheelup\nmove 900 700\nkey wheeldown");
+    desk.play("key wheeldown wheeldown wheeldown wheelup\nwait idle\nmove 900 700\nkey wheeldown");
     let expected = State { org: 6 * LINE_LENGTH, caret: Some(LINE_LENGTH), selection: None };
     assert_eq!(desk.state(MAIN), expected);
     assert_ne!(desk.state(TOOL).org, 0);

@@ -39,7 +39,7 @@ fn interclicks_of_the_caret_fetch_the_selection_and_copy_looks() {
 
     let heading = desk.at(TOOL, 1);
     desk.play(&format!("move {heading}\npress left\nclick right\nrelease left"));
-    assert_eq!(desk.peek("Font", MAIN, "0"), "Oberon12b.Scn.Fnt");
+    assert_eq!(desk.peek("Font", MAIN, "0"), "Oberon16.Scn.Fnt");
     desk.click("left", MAIN, "two");
     desk.play("key ctrl+z");
     assert_eq!(desk.peek("Font", MAIN, "0"), "Oberon10.Scn.Fnt");
@@ -54,6 +54,13 @@ fn the_middle_button_calls_a_command_or_says_why_not() {
     assert_eq!(desk.click("middle", MAIN, "plain"), "");
     let date = desk.at(MAIN, 3);
     assert_eq!(desk.play(&format!("move {date}\npress middle\nclick right\nrelease middle")), "");
+}
+
+#[test]
+fn the_middle_button_opens_a_text_that_a_sentence_names() {
+    let mut desk = Desk::editing("Read Greeting.Mod.");
+    desk.click("middle", MAIN, "Mod");
+    assert!(desk.text(MAIN).contains("MODULE Greeting;"));
 }
 
 #[test]

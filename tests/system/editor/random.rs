@@ -7,9 +7,32 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 const KEYS: [&str; 26] = [
-    "a", "shift+w", "space", "enter", "tab", "backspace", "delete", "up", "down", "left", "right",
-    "home", "end", "pageup", "pagedown", "wheelup", "wheeldown", "shift+down", "shift+pageup",
-    "ctrl+end", "ctrl+z", "ctrl+y", "ctrl+x", "ctrl+v", "ctrl+f", "escape",
+    "a",
+    "shift+w",
+    "space",
+    "enter",
+    "tab",
+    "backspace",
+    "delete",
+    "up",
+    "down",
+    "left",
+    "right",
+    "home",
+    "end",
+    "pageup",
+    "pagedown",
+    "wheelup",
+    "wheeldown",
+    "shift+down",
+    "shift+pageup",
+    "ctrl+end",
+    "ctrl+z",
+    "ctrl+y",
+    "ctrl+x",
+    "ctrl+v",
+    "ctrl+f",
+    "escape",
 ];
 const BUTTONS: [&str; 3] = ["left", "middle", "right"];
 const COMMANDS: [&str; 10] = [
@@ -36,7 +59,10 @@ fn action() -> impl Strategy<Value = String> {
     let tap = prop::option::weighted(0.3, select(&BUTTONS));
     let drag = (point(), select(&BUTTONS), point(), tap).prop_map(|(from, button, to, tap)| {
         let tap = tap.filter(|&tap| tap != button).map(|tap| format!("click {tap}\n"));
-        format!("move {from}\npress {button}\nmove {to}\n{}release {button}", tap.unwrap_or_default())
+        format!(
+            "move {from}\npress {button}\nmove {to}\n{}release {button}",
+            tap.unwrap_or_default()
+        )
     });
     prop_oneof![
         6 => select(&KEYS).prop_map(|key| format!("key {key}")),
