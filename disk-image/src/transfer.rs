@@ -67,7 +67,8 @@ impl HostFile {
         Ok(HostFile { name: name.to_owned(), contents })
     }
 
-    /// Writes the file into a host folder under its own name, whole or not at all. A name that the
+    /// Writes the file into a host folder under its own name, whole or not at all. A file that it
+    /// replaces passes its permissions on. A name that the
     /// file system does not allow is refused, and a symbolic link of that name is replaced, not
     /// followed, so nothing outside the folder is touched.
     pub fn write_into(&self, folder: &Path) -> Result<(), DiskError> {
@@ -76,6 +77,9 @@ impl HostFile {
         let write = || {
             let mut copy = temporary_beside(&path)?;
             copy.as_file_mut().write_all(&self.contents)?;
+            if let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file()) {
+                copy.as_file().set_permissions(old.permissions())?;
+            }
             copy.persist(&path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(DiskError::host("write", &path))

@@ -3,6 +3,7 @@
 pub mod bundled;
 pub mod clipboard;
 mod disk;
+pub mod host;
 pub mod input;
 pub mod inspect;
 pub mod live;
@@ -18,6 +19,6 @@ pub mod verify;
 
 pub use disk::LiveDisk;
 pub use modules::{LoadedModule, Location};
-pub use session::{BootFailure, Failure, LoadError, Outcome, Session, SessionError};
+pub use session::{BootFailure, Ending, Failure, Halt, LoadError, Outcome, Session, SessionError};
 pub use setup::{EngineMaker, Setup};
 pub use trap::Trap;

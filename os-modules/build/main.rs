@@ -4,6 +4,7 @@ mod fonts;
 mod layers;
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -15,8 +16,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(out.join(name), bytes)?;
         fonts.push((name.to_owned(), out.join(name)));
     }
+    let layers = layers::files(&top)?;
     write_list(&out.join("fonts.rs"), &fonts)?;
-    Ok(write_list(&out.join("layers.rs"), &layers::files(&top)?)?)
+    write_list(&out.join("layers.rs"), &layers)?;
+
+    let mut digest = DefaultHasher::new();
+    for (name, path) in fonts.iter().chain(&layers) {
+        (name, fs::read(path)?).hash(&mut digest);
+    }
+    println!("cargo::rustc-env=FILES_DIGEST={:016x}", digest.finish());
+    Ok(())
 }
 
 fn write_list(list: &Path, files: &[(String, PathBuf)]) -> io::Result<()> {

@@ -16,6 +16,9 @@ type List = &'static [(&'static str, &'static [u8])];
 const FONTS: List = include!(concat!(env!("OUT_DIR"), "/fonts.rs"));
 const LAYERS: List = include!(concat!(env!("OUT_DIR"), "/layers.rs"));
 
+/// A hash of the [`embedded`] files.
+pub const DIGEST: &str = env!("FILES_DIGEST");
+
 /// The files that this crate was built with.
 pub fn embedded() -> Files {
     copies(FONTS).chain(copies(LAYERS)).collect()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Context;
-use risc5_disk_image::{Conversion, Image};
+use risc5_disk_image::Conversion;
 use risc5_emulator::{Counts, Screen};
 use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
 use risc5_harness::{Outcome, Session, SessionError, Trap};
@@ -15,12 +15,13 @@ use serde_json::{Value, json};
 use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::status::Status;
+use crate::system::Choice;
 
 /// The arguments of `risc5 batch`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The disk image to boot; it is never changed
-    image: PathBuf,
+    /// The disk image to boot; it is never changed [default: the bundled system]
+    image: Option<PathBuf>,
     /// Add a host file before the boot, as `disk put` would
     #[arg(long, value_name = "FILE")]
     put: Vec<PathBuf>,
@@ -55,7 +56,7 @@ impl Args {
         let started = Instant::now();
         let setup = self.machine.setup()?;
         let jobs = self.jobs(setup.config.layout.screen())?;
-        let mut image = Image::open(&self.image)?;
+        let mut image = Choice(self.image.as_deref()).open()?;
         self.check_destinations(&jobs)?;
         image.put(&self.put, Conversion::Texts)?;
 
@@ -66,7 +67,8 @@ impl Args {
             Ok(()) => report.play(&mut Player::new(&mut session), &jobs)?,
             Err(limit @ SessionError::Limit { .. }) => report.give_up(None, "the boot", &limit),
             Err(error) => {
-                return Err(error).context(format!("cannot boot {}", self.image.display()));
+                return Err(error)
+                    .context(format!("cannot boot {}", Choice(self.image.as_deref())));
             }
         }
 
@@ -107,8 +109,7 @@ impl Args {
     }
 
     fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
-        let inputs: Vec<_> =
-            [&self.image].into_iter().chain(&self.put).chain(&self.script).collect();
+        let inputs: Vec<_> = self.image.iter().chain(&self.put).chain(&self.script).collect();
         self.destinations(jobs).try_for_each(|path| output::check_destination(path, &inputs))
     }
 }

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod compile;
 mod disk;
+mod exec;
 mod inspect;
 mod rebuild;
 mod run;
@@ -17,6 +18,8 @@ use crate::status::Status;
 pub enum Command {
     /// Show the machine in a window
     Run(run::Args),
+    /// Compile a program with its imports and run it in the terminal
+    Exec(exec::Args),
     /// Boot without a window, run commands or a script, print the log
     Batch(batch::Args),
     /// Have a system's compiler build itself, and check that it reaches a fixed point
@@ -40,6 +43,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Command::Run(args) => args.run(),
+            Command::Exec(args) => args.run(),
             Command::Batch(args) => args.run(),
             Command::Rebuild(args) => args.run(),
             Command::Compile(args) => args.run(),

@@ -12,12 +12,13 @@ use super::rebuild::text::{self, Lines, heading};
 use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::status::Status;
+use crate::system::Choice;
 
 /// The arguments of `risc5 verify`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The disk image to judge; it is never changed
-    image: PathBuf,
+    /// The disk image to judge; it is never changed [default: the bundled system]
+    image: Option<PathBuf>,
     /// Print one JSON object in place of the report
     #[arg(long)]
     json: bool,
@@ -29,7 +30,7 @@ impl Args {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         let started = Instant::now();
-        let report = self.judge(&Image::open(&self.image)?)?;
+        let report = self.judge(&Choice(self.image.as_deref()).open()?)?;
         output::was_read(if self.json {
             let cost = output::cost(report.counts, started);
             output::print_json(&output::merge([report.to_json(), cost]))
@@ -46,7 +47,7 @@ impl Args {
     fn judge(&self, image: &Image) -> anyhow::Result<Report> {
         let line = output::progress_line();
         verify::verify(image, &self.machine.setup()?, &mut |step| line.set_message(step))
-            .with_context(|| format!("cannot verify {}", self.image.display()))
+            .with_context(|| format!("cannot verify {}", Choice(self.image.as_deref())))
     }
 }
 

@@ -1,18 +1,90 @@
-//! The bundled system on the host.
+//! The bundled system on the host: built on first use, kept in the cache, copied for the user.
 
-use std::path::Path;
+mod cache;
+pub mod own_copy;
+
+use std::env;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
-use risc5_harness::bundled;
+use risc5_emulator::fastest_engine;
+use risc5_harness::{Session, Setup, bundled};
+
+use cache::Entry;
 
 /// The bundled system as it was built.
 pub fn pristine() -> anyhow::Result<Image> {
-    Ok(bundled::build(&risc5_os_modules::embedded())?)
+    let entry = Entry::named("system");
+    if let Some(image) = entry.read().and_then(|bytes| Image::from_bytes(bytes).ok()) {
+        return Ok(image);
+    }
+    let image =
+        bundled::build(&risc5_os_modules::embedded()).context("cannot build the bundled system")?;
+    entry.write(image.to_bytes()?);
+    Ok(image)
 }
 
 /// The system that a working tree of its sources gives.
 pub fn from_sources(folder: &Path) -> anyhow::Result<Image> {
     let build = || anyhow::Ok(bundled::build(&risc5_os_modules::from_folder(folder)?)?);
     build().with_context(|| format!("cannot build a system from {}", folder.display()))
+}
+
+/// The bundled system, booted and waiting for a program.
+pub fn standing_by(setup: &Setup) -> anyhow::Result<Session> {
+    let boot = |setup: Setup| {
+        Session::stand_by(pristine()?, &setup).context("cannot boot the bundled system")
+    };
+    // Hardware keeps its own time, and so cannot go on from where another engine has stopped.
+    if !(setup.engine)().allows_shortcuts() {
+        return boot(Setup { max_cycles: u64::MAX, ..setup.clone() });
+    }
+    let resume = |mut bytes: Vec<u8>| {
+        let (rest, length) = bytes.split_last_chunk()?;
+        let state = rest.get(usize::from_le_bytes(*length)..)?.to_vec();
+        bytes.truncate(rest.len() - state.len());
+        Session::resume(&state, Image::from_bytes(bytes).ok()?, setup)
+    };
+    let entry = Entry::named(&format!("booted {:?}", setup.config));
+    if let Some(session) = entry.read().and_then(resume) {
+        return Ok(session);
+    }
+    let booted = boot(Setup { config: setup.config, ..Setup::new(fastest_engine) })?;
+    let disk = booted.image().to_bytes()?;
+    let bytes = [&disk, &booted.suspend(), &disk.len().to_le_bytes()[..]].concat();
+    entry.write(bytes.clone());
+    Ok(resume(bytes).expect("what was just suspended can be resumed"))
+}
+
+/// The image that a job reads: the one that the user has named, or else the bundled system.
+#[derive(Clone, Copy)]
+pub struct Choice<'a>(pub Option<&'a Path>);
+
+impl Choice<'_> {
+    /// Opens it. Its file is never written.
+    pub fn open(self) -> anyhow::Result<Image> {
+        self.0.map_or_else(pristine, |path| Ok(Image::open(path)?))
+    }
+}
+
+impl fmt::Display for Choice<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some(path) => path.display().fmt(formatter),
+            None => formatter.write_str("the bundled system"),
+        }
+    }
+}
+
+/// The folder that `variable` names, or else ours within one of the user's standard folders.
+fn user_folder(variable: &str, base: fn(&dyn BaseStrategy) -> PathBuf) -> anyhow::Result<PathBuf> {
+    if let Some(folder) = env::var_os(variable).filter(|folder| !folder.is_empty()) {
+        return Ok(folder.into());
+    }
+    let folders = etcetera::choose_base_strategy()
+        .with_context(|| format!("there is no home folder, and {variable} names no other"))?;
+    Ok(base(&folders).join("risc5"))
 }

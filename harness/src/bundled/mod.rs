@@ -1,6 +1,7 @@
 //! The project's own system, from its sources to a disk image. Nothing here touches the host.
 
 mod manifest;
+mod upgrade;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use risc5_compiler::syntax::{Source, SourceError};
 use risc5_disk_image::{DiskError, Image, Kind, text};
 
 pub use manifest::Manifest;
+pub use upgrade::{Age, Upgrade, upgrade};
 
 /// Sources, texts and fonts by name. Texts have the host's line ends.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -61,7 +63,7 @@ pub fn install(image: &mut Image, files: &Files) -> Result<(), BuildError> {
     for (name, bytes) in files {
         image.write(name, &text::to_guest(name, bytes))?;
     }
-    Ok(write_products(image, &built)?)
+    Ok(built.files().try_for_each(|(name, bytes)| image.write(&name, &bytes))?)
 }
 
 fn is_source(name: &str) -> bool {
@@ -78,8 +80,4 @@ fn compile_against(image: &Image, sources: Vec<Source>) -> Build {
             Err(error) => Err(error.to_string()),
         }
     })
-}
-
-fn write_products(image: &mut Image, built: &Build) -> Result<(), DiskError> {
-    built.files().try_for_each(|(name, bytes)| image.write(&name, &bytes))
 }

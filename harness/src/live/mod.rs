@@ -14,6 +14,7 @@ use risc5_emulator::devices::Port;
 use risc5_emulator::{Computer, Machine, Stop};
 
 use crate::clipboard::{self, TextClipboard};
+use crate::host::{self, Bridge, Folder, FolderError};
 use crate::input::{Event, InputQueue};
 use crate::screen;
 use crate::serial::LineEvent;
@@ -57,6 +58,7 @@ pub struct Console {
     pacer: Pacer,
     recorder: Recorder,
     led_writes: Vec<u8>,
+    bridge: Bridge,
 }
 
 impl Console {
@@ -68,6 +70,7 @@ impl Console {
             pacer: Pacer::new(pace),
             recorder: Recorder::default(),
             led_writes: Vec::new(),
+            bridge: Bridge::default(),
         }
     }
 
@@ -84,6 +87,17 @@ impl Console {
     /// Lets the guest use a clipboard.
     pub fn connect_clipboard(&mut self, host: impl TextClipboard + 'static) {
         clipboard::connect(&mut self.computer, Recorded(host, self.recorder.clone()));
+    }
+
+    /// Lets the guest use the files of a folder. A recording does not hear of them.
+    pub fn share(&mut self, folder: Folder) {
+        Bridge::connect(&mut self.computer);
+        self.bridge = Bridge::new(Some(folder), None);
+    }
+
+    /// Why requests for those files have failed since this was last asked.
+    pub fn take_folder_failures(&mut self) -> Vec<FolderError> {
+        self.bridge.take_failures()
     }
 
     /// Queues a key or a mouse event.
@@ -136,8 +150,13 @@ impl Console {
     }
 
     fn run_once(&mut self, deadline: u64) {
-        if let Stop::Store(Port::LEDS, word) = self.input.run(&mut self.computer, deadline) {
-            self.led_writes.push(word as u8);
+        match self.input.run(&mut self.computer, deadline) {
+            Stop::Store(Port::LEDS, word) => self.led_writes.push(word as u8),
+            Stop::Store(host::PORT, request) => {
+                let served = self.bridge.serve(&mut self.computer.ram, request);
+                served.expect("only streams fail, and there are none");
+            }
+            _ => {}
         }
     }
 

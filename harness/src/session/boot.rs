@@ -41,9 +41,7 @@ impl Session {
         let system = self.await_system(deadline)?;
         self.computer.watch_loads(Port::MOUSE, false);
 
-        self.system = Some(system);
-        self.main_loop_code = system::main_loop_code(&self.computer.ram);
-        self.computer.set_breakpoint(system.oberon.main_loop, true);
+        self.adopt(system);
         let settled = self.settle_by(deadline);
         if let Some(trap) = self.stray_trap.take() {
             return Err(SessionError::Boot(BootFailure::Trapped(trap)));
@@ -53,6 +51,13 @@ impl Session {
             return Err(SessionError::Boot(BootFailure::NoLog));
         }
         Ok(())
+    }
+
+    /// Starts to watch a system that is in memory.
+    pub(super) fn adopt(&mut self, system: System) {
+        self.system = Some(system);
+        self.main_loop_code = system::main_loop_code(&self.computer.ram);
+        self.computer.set_breakpoint(system.oberon.main_loop, true);
     }
 
     /// Runs until the guest looks at the mouse with all the modules of a system loaded.

@@ -99,12 +99,18 @@ impl Caller<'_> {
 }
 
 impl Session {
+    /// Takes the processor of a guest at rest.
+    pub(super) fn caller(&mut self) -> Result<Caller<'_>, SessionError> {
+        let frame = Frame { pointer: self.computer.cpu.registers[STACK_POINTER] };
+        Ok(Caller { system: self.system()?, session: self, frame })
+    }
+
     /// Lends the processor of a guest at rest to `job`, and brings the guest to rest again.
     pub(super) fn with_caller<T>(
         &mut self,
         job: impl FnOnce(&mut Caller) -> Result<T, Escape>,
     ) -> Result<T, Escape> {
-        let system = self.system()?;
+        self.system()?;
         if self.input.holds_a_button() {
             return Err(SessionError::ButtonHeld.into());
         }
@@ -113,8 +119,7 @@ impl Session {
             return Err(SessionError::AwaitsInput.into());
         }
         let mut resting = self.computer.cpu;
-        let frame = Frame { pointer: resting.registers[STACK_POINTER] };
-        let result = job(&mut Caller { session: self, system, frame });
+        let result = job(&mut self.caller()?);
 
         match &result {
             Ok(_) | Err(Escape::AwaitsInput | Escape::Error(SessionError::HeapFull)) => {

@@ -61,20 +61,33 @@ pub enum Failure {
     Compilation,
 }
 
+/// What the host asks a system to do.
+#[derive(Clone, Copy)]
+pub(super) enum Request<'a> {
+    Load(&'a str),
+    Command { line: &'a str, name: &'a str, procedure: &'a str },
+}
+
+impl Request<'_> {
+    /// Loading a module, if it can have this name.
+    pub fn load(name: &str) -> Option<Request<'_>> {
+        is_name(name).then_some(Request::Load(name))
+    }
+
+    /// Running `Module.Procedure arguments`, if the line has that form.
+    pub fn command(line: &str) -> Option<Request<'_>> {
+        let line = line.trim_start();
+        split_command(line).map(|(name, procedure)| Request::Command { line, name, procedure })
+    }
+}
+
 impl Session {
     /// Runs `Module.Procedure arguments`, once earlier input is dealt with and garbage collected.
     pub fn run_command(&mut self, line: &str) -> Result<Outcome, SessionError> {
-        let line = line.trim_start();
-        let Some((name, procedure)) = split_command(line) else {
-            return Ok(self.outcome(Some(Failure::BadName), Counts::default()));
-        };
-        let mut outcome = self.measure(|caller| {
-            caller.set_parameters(line, name.len())?;
-            let [name, length] = caller.string(name);
-            let result = caller.variable(4);
-            Ok(Call { procedure: caller.system.oberon.call, arguments: [name, length, result] })
-        })?;
-        if outcome.ok() && procedure == "Compile" && outcome.log.lines().any(reports_an_error) {
+        let request = Request::command(line);
+        let mut outcome = self.measure(request)?;
+        let compiles = matches!(request, Some(Request::Command { procedure: "Compile", .. }));
+        if outcome.ok() && compiles && outcome.log.lines().any(reports_an_error) {
             outcome.failure = Some(Failure::Compilation);
         }
         Ok(outcome)
@@ -82,59 +95,63 @@ impl Session {
 
     /// Loads a module, which runs its body unless it is loaded already.
     pub fn load_module(&mut self, name: &str) -> Result<Outcome, SessionError> {
-        if !is_name(name) {
-            return Ok(self.outcome(Some(Failure::BadName), Counts::default()));
-        }
-        self.measure(|caller| {
-            caller.set_parameters("", 0)?;
-            let [name, length] = caller.string(name);
-            let module = caller.variable(4);
-            Ok(Call { procedure: caller.system.modules.load, arguments: [name, length, module] })
-        })
+        self.measure(Request::load(name))
     }
 
-    /// Makes the call that `prepare` gives, and counts it alone.
-    fn measure(
-        &mut self,
-        prepare: impl FnOnce(&mut Caller) -> Result<Call, Escape>,
-    ) -> Result<Outcome, SessionError> {
+    fn measure(&mut self, request: Option<Request>) -> Result<Outcome, SessionError> {
         let mut counts = Counts::default();
-        let ending = self.with_caller(|caller| {
-            caller.collect_garbage()?;
-            let Call { procedure, arguments } = prepare(caller)?;
-            let start = caller.session.counts();
-            let returned = caller.call(procedure, &arguments);
-            counts = caller.session.counts() - start;
-            returned?;
-            // A command may use the loader itself, so only `Oberon.Call` knows its own result.
-            Ok(if procedure == caller.system.oberon.call {
-                caller.session.load_error(caller.word(arguments[2]))
-            } else {
-                caller.session.last_load_error()
-            })
-        });
-        let failure = match ending {
-            Ok(refusal) => refusal.map(Failure::Load),
-            Err(Escape::Trap(trap)) => Some(Failure::Trap(trap)),
-            Err(Escape::Restart) => Some(Failure::Aborted),
-            Err(Escape::AwaitsInput) => Some(Failure::AwaitsInput),
-            Err(Escape::Error(error)) => return Err(error),
+        let failure = match request {
+            None => Some(Failure::BadName),
+            Some(request) => Escape::judge(self.with_caller(|caller| {
+                caller.collect_garbage()?;
+                caller.serve(request, &mut counts)
+            }))?,
         };
-        Ok(self.outcome(failure, counts))
-    }
-
-    fn outcome(&mut self, failure: Option<Failure>, counts: Counts) -> Outcome {
-        Outcome { log: self.take_log(), failure, counts }
+        Ok(Outcome { log: self.take_log(), failure, counts })
     }
 }
 
-/// A call of a procedure that takes a name and a variable for its answer.
-struct Call {
-    procedure: u32,
-    arguments: [u32; 3],
+impl Escape {
+    /// Why a request has failed, if it has and the session can go on.
+    pub fn judge(
+        ending: Result<Option<LoadError>, Escape>,
+    ) -> Result<Option<Failure>, SessionError> {
+        match ending {
+            Ok(refusal) => Ok(refusal.map(Failure::Load)),
+            Err(Escape::Trap(trap)) => Ok(Some(Failure::Trap(trap))),
+            Err(Escape::Restart) => Ok(Some(Failure::Aborted)),
+            Err(Escape::AwaitsInput) => Ok(Some(Failure::AwaitsInput)),
+            Err(Escape::Error(error)) => Err(error),
+        }
+    }
 }
 
 impl Caller<'_> {
+    /// Does what is asked, adds the work of that call alone to `counts`, and tells whether the
+    /// loader has refused.
+    pub fn serve(
+        &mut self,
+        request: Request,
+        counts: &mut Counts,
+    ) -> Result<Option<LoadError>, Escape> {
+        let (procedure, name, line) = match request {
+            Request::Load(name) => (self.system.modules.load, name, ""),
+            Request::Command { line, name, .. } => (self.system.oberon.call, name, line),
+        };
+        self.set_parameters(line, name.len().min(line.len()))?;
+        let [name, length] = self.string(name);
+        let answer = self.variable(4);
+        let start = self.session.counts();
+        let returned = self.call(procedure, &[name, length, answer]);
+        *counts += self.session.counts() - start;
+        returned?;
+        // A command may use the loader itself, so only `Oberon.Call` knows its own result.
+        Ok(match request {
+            Request::Load(_) => self.session.last_load_error(),
+            Request::Command { .. } => self.session.load_error(self.word(answer)),
+        })
+    }
+
     /// Points `Oberon.Par` at `position` of a new text that holds `line`.
     fn set_parameters(&mut self, line: &str, position: usize) -> Result<(), Escape> {
         let text = self.new_text(&text::with_line_ends(line.as_bytes(), b'\r'))?;

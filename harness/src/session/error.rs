@@ -32,6 +32,8 @@ pub enum SessionError {
     Trapped(Trap),
     #[error("the guest's heap is full")]
     HeapFull,
+    #[error("cannot use standard input or output: {0}")]
+    Stream(std::io::Error),
 }
 
 /// What became of a system that did not reach its main loop.

@@ -14,7 +14,9 @@ mod foresight;
 mod fork;
 mod loader;
 mod log;
+mod program;
 mod stack;
+mod standby;
 mod system;
 mod watch;
 
@@ -27,8 +29,10 @@ use risc5_emulator::{Computer, Counts, Machine};
 pub(crate) use command::split_command;
 pub use command::{Failure, Outcome};
 pub use error::{BootFailure, LoadError, SessionError};
+pub use program::{Ending, Halt};
 
 use crate::disk::LiveDisk;
+use crate::host::Bridge;
 use crate::input::{Event, InputQueue};
 use crate::modules::{self, LoadedModule, Location};
 use crate::screen;
@@ -44,6 +48,7 @@ pub struct Session {
     disk: LiveDisk,
     input: InputQueue,
     log: Log,
+    bridge: Bridge,
     /// Known once the system is up.
     system: Option<System>,
     main_loop_code: Range<u32>,
@@ -83,6 +88,7 @@ impl Session {
             disk,
             input: InputQueue::default(),
             log: Log::default(),
+            bridge: Bridge::default(),
             system: None,
             main_loop_code: 0..0,
             watches_polls: false,
@@ -134,6 +140,18 @@ impl Session {
     pub fn reset(&mut self) {
         self.at_rest = false;
         self.input.reset(&mut self.computer);
+    }
+
+    /// Offers a folder or streams to the guest, in place of what was offered so far.
+    pub fn connect_host(&mut self, mut bridge: Bridge) {
+        Bridge::connect(&mut self.computer);
+        bridge.output = self.bridge.output;
+        self.bridge = bridge;
+    }
+
+    /// What is offered to the guest.
+    pub fn host(&mut self) -> &mut Bridge {
+        &mut self.bridge
     }
 
     /// The loaded modules.

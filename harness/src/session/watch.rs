@@ -11,6 +11,7 @@ use super::error::SessionError;
 use super::foresight;
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
+use crate::host;
 use crate::modules::Location;
 use crate::trap::{TRAP_VECTOR, Trap};
 
@@ -56,6 +57,10 @@ impl Session {
                 Stop::Breakpoint => self.sight_at_breakpoint(),
                 Stop::Load(_) => Some(Sight::Input),
                 Stop::Deadline => Some(self.sight_at_deadline(deadline)?),
+                Stop::Store(host::PORT, request) => {
+                    let served = self.bridge.serve(&mut self.computer.ram, request);
+                    served.map(|()| None).map_err(SessionError::Stream)?
+                }
                 Stop::Halt | Stop::Store(..) => None,
             };
             if let Some(sight) = sight {
@@ -121,6 +126,7 @@ impl Session {
             return Err(SessionError::Limit { max_cycles, location: Location::of(&self.computer) });
         }
         self.next_tick = now + SECOND;
+        self.bridge.flush(&self.computer.ram).map_err(SessionError::Stream)?;
         if let Some(progress) = &self.setup.progress {
             progress(self.computer.counts());
         }

@@ -3,16 +3,19 @@
 mod dump;
 mod inputs;
 pub mod report;
+mod search;
 
 pub use dump::Stage;
 pub use inputs::Inputs;
+pub use search::{Search, read_source};
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use risc5_compiler::build::{Build, Output};
+use risc5_compiler::build::{self, Build, Output};
 use risc5_compiler::object::ObjectFile;
+use risc5_compiler::syntax::Source;
 use risc5_disk_image::{HostFile, validate_name};
 
 use super::check;
@@ -28,14 +31,27 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     output: PathBuf,
     /// The compiler that makes the code
-    #[arg(long, value_enum, default_value_t = Compiler::Seed)]
+    #[arg(long, value_enum, default_value_t)]
     compiler: Compiler,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Compiler {
+/// The compilers that `compile` and `exec` can use.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Compiler {
     /// The plain compiler written in Rust
+    #[default]
     Seed,
+}
+
+impl Compiler {
+    /// Compiles `sources`, and those of their imports that `search` finds as sources.
+    pub fn build(self, sources: Vec<Source>, search: &Search) -> Build {
+        let library =
+            |name: &str| search.find(name).map(Some).map_err(|error| format!("{error:#}"));
+        match self {
+            Compiler::Seed => build::build(sources, library),
+        }
+    }
 }
 
 impl Args {
@@ -44,9 +60,7 @@ impl Args {
         if self.check.dump.is_some() {
             return self.check.run();
         }
-        let build = match self.compiler {
-            Compiler::Seed => self.check.inputs.build()?,
-        };
+        let build = self.check.inputs.build(self.compiler)?;
         if build.succeeded() {
             write(&build, &self.output)?;
             if !self.check.json {

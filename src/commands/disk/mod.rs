@@ -3,6 +3,7 @@
 mod change;
 mod diff;
 mod look;
+mod upgrade;
 
 use std::path::Path;
 
@@ -19,7 +20,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Job {
-    /// Make an image, empty or with the contents of another
+    /// Make an image, empty, with the bundled system or with the contents of another
     New(change::New),
     /// List the files
     Ls(look::Ls),
@@ -35,6 +36,8 @@ enum Job {
     Mv(change::Mv),
     /// Write the boot area from the image's object files
     Link(change::Link),
+    /// Bring in the present bundled system, and keep your files
+    Upgrade(upgrade::Upgrade),
     /// Look for damage
     Check(look::Check),
     /// Finish a write that a kill has cut off, so that other emulators can use the image
@@ -55,6 +58,7 @@ impl Args {
             Job::Rm(job) => job.run(),
             Job::Mv(job) => job.run(),
             Job::Link(job) => job.run(),
+            Job::Upgrade(job) => job.run(),
             Job::Check(job) => job.run(),
             Job::Recover(job) => job.run(),
             Job::Diff(job) => job.run(),

@@ -13,12 +13,13 @@ use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
 use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::status::Status;
+use crate::system::Choice;
 
 /// The arguments of `risc5 rebuild`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The disk image to boot; it is never changed
-    image: PathBuf,
+    /// The disk image to boot; it is never changed [default: the bundled system]
+    image: Option<PathBuf>,
     /// Then rebuild every module and the boot area, boot the result and compare the screens
     #[arg(long)]
     all: bool,
@@ -44,9 +45,9 @@ impl Args {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         let started = Instant::now();
-        let image = Image::open(&self.image)?;
+        let image = Choice(self.image.as_deref()).open()?;
         if let Some(path) = &self.save {
-            output::check_destination(path, &[&self.image])?;
+            output::check_destination(path, self.image.as_slice())?;
         }
         let report = self.experiment(&image)?;
         if let Some((path, result)) = self.save.as_ref().zip(report.result.as_ref()) {
@@ -83,6 +84,6 @@ impl Args {
         let options = Options { whole_system: self.all, sabotage: self.sabotage };
         let line = output::progress_line();
         rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
-            .with_context(|| format!("cannot rebuild {}", self.image.display()))
+            .with_context(|| format!("cannot rebuild {}", Choice(self.image.as_deref())))
     }
 }

@@ -7,17 +7,19 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use risc5_disk_image::{Image, Kind};
 use risc5_emulator::devices::Port;
 use risc5_emulator::{Computer, Config, Machine};
 use risc5_harness::Setup;
+use risc5_harness::host::Folder;
 use risc5_harness::live::{Console, Pace, Trial};
 
 use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::serial::SerialOptions;
 use crate::status::Status;
+use crate::system::own_copy;
 use crate::window::{self, Appearance, DesktopClipboard, Window};
 use disk::Disk;
 use sitting::Sitting;
@@ -29,12 +31,15 @@ const SERIAL_BOOT: u8 = 1;
 #[derive(clap::Args)]
 #[command(after_help = window::HELP)]
 pub struct Args {
-    /// The disk image to boot; the guest's changes are saved to it as they are made
-    #[arg(required_unless_present = "boot_from_serial")]
+    /// The disk image to boot; the guest's changes are saved to it as they are made [default: your
+    /// own copy of the bundled system]
     image: Option<PathBuf>,
     /// Leave the image as it is: the guest's changes end with the run
     #[arg(long)]
     read_only: bool,
+    /// Let the bundled system read and write the files of this folder; new files go there
+    #[arg(long, value_name = "DIR", conflicts_with = "record")]
+    share: Option<PathBuf>,
     /// Hold the machine at 25 MHz, also while it computes
     #[arg(long)]
     real_time: bool,
@@ -57,12 +62,21 @@ pub struct Args {
 
 impl Args {
     /// Does the job.
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(mut self) -> anyhow::Result<Status> {
         let setup = self.machine.setup()?;
+        let folder = self.share.as_deref().map(Folder::open).transpose()?;
+        if self.image.is_none() && !self.boot_from_serial {
+            self.image = Some(own_copy::provide()?);
+        }
         let mut machine = Machine::new(setup.config);
         machine.devices.switches = if self.boot_from_serial { SERIAL_BOOT } else { 0 };
         machine.watch_stores(Port::LEDS, self.leds);
         let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::open)?;
+        ensure!(
+            folder.is_none() || image.find("Host.rsc")?.is_some(),
+            "cannot share a folder with {}: that takes the bundled system",
+            self.image_name()
+        );
         let disk = match &self.image {
             Some(path) if !self.read_only => Disk::insert_saved(&mut machine, path)?,
             _ => Disk::insert_scratch(&mut machine, image.clone()),
@@ -77,6 +91,10 @@ impl Args {
         let mut console = Console::new(Computer::new(machine, (setup.engine)()), pace);
         console.connect_clipboard(DesktopClipboard::open().context("cannot use the clipboard")?);
         let spared = Vec::from_iter(self.image.iter().chain(&self.record).map(PathBuf::as_path));
+        if let Some(mut folder) = folder {
+            spared.iter().for_each(|file| folder.spare(file));
+            console.share(folder);
+        }
         let mut sitting = Sitting::new(console, window, disk, self.serial.connect(&spared)?);
         if let Some((path, system_up)) = self.record.as_ref().zip(system_up) {
             // Only now does the serial line's output exist, so that it can be recognized.

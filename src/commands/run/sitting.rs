@@ -87,6 +87,9 @@ impl Sitting {
             self.run_guest(started, next_poll, max_cycles);
             self.write_script();
             self.save();
+            for failure in self.console.take_folder_failures() {
+                self.complain(failure);
+            }
             self.print_leds()?;
             if self.console.machine().cycles() >= max_cycles {
                 let location = Location::of(self.console.machine());

@@ -1,0 +1,112 @@
+//! One folder of the host, of which a guest sees the regular files that have Oberon names.
+//!
+//! Such a name holds no separator and starts with a letter, and no link is followed, so nothing
+//! outside the folder can be reached.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use risc5_disk_image::{Conversion, DiskError, HostFile, MAX_FILE_BYTES, validate_name};
+
+use super::files::MAX_OPEN_MIB;
+
+/// Why a folder cannot be shared, or a request of the guest has failed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum FolderError {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Host { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("cannot change {}: it is {what}", path.display())]
+    Protected { path: PathBuf, what: &'static str },
+    #[error(transparent)]
+    File(#[from] DiskError),
+    #[error("a shared file can have at most {MAX_FILE_BYTES} bytes")]
+    TooLarge,
+    #[error("the guest has more than {MAX_OPEN_MIB} MiB of shared files open")]
+    TooManyOpen,
+    #[error("the guest has used a shared file that is not open")]
+    NoHandle,
+}
+
+/// A folder that is shared with a guest.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    path: PathBuf,
+    /// Files that the guest must leave alone, by their canonical paths.
+    spared: Vec<PathBuf>,
+}
+
+impl Folder {
+    /// Checks that the folder can be read.
+    pub fn open(path: &Path) -> Result<Folder, FolderError> {
+        fs::read_dir(path).map_err(failure("share", path))?;
+        Ok(Folder { path: path.to_owned(), spared: Vec::new() })
+    }
+
+    /// Refuses changes to a file that the run itself needs, should it lie in the folder.
+    pub fn spare(&mut self, file: &Path) {
+        self.spared.extend(file.canonicalize());
+    }
+
+    /// The path of a file that the guest can see.
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        validate_name(name).ok()?;
+        let path = self.path.join(name);
+        fs::symlink_metadata(&path).ok()?.is_file().then_some(path)
+    }
+
+    /// The path for a name under which there is nothing, or a file that the guest may change.
+    fn changeable(&self, name: &str) -> Result<PathBuf, FolderError> {
+        validate_name(name)?;
+        let path = self.path.join(name);
+        let what = match fs::symlink_metadata(&path) {
+            Ok(found) if !found.is_file() => "a link, a folder or a device",
+            Ok(found) if found.permissions().readonly() => "read-only",
+            Ok(_) if path.canonicalize().is_ok_and(|path| self.spared.contains(&path)) => {
+                "in use by this run"
+            }
+            _ => return Ok(path),
+        };
+        Err(FolderError::Protected { path, what })
+    }
+
+    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FolderError> {
+        let file = self.find(name).map(|path| HostFile::read(&path, Conversion::Raw));
+        Ok(file.transpose()?.map(|file| file.contents))
+    }
+
+    pub(super) fn write(&self, file: &HostFile) -> Result<(), FolderError> {
+        self.changeable(&file.name)?;
+        Ok(file.write_into(&self.path)?)
+    }
+
+    pub(super) fn delete(&self, name: &str) -> Result<bool, FolderError> {
+        let Some(path) = self.find(name) else { return Ok(false) };
+        fs::remove_file(self.changeable(name)?).map_err(failure("delete", &path))?;
+        Ok(true)
+    }
+
+    pub(super) fn rename(&self, old: &str, new: &str) -> Result<bool, FolderError> {
+        let Some(path) = self.find(old) else { return Ok(false) };
+        fs::rename(self.changeable(old)?, self.changeable(new)?)
+            .map_err(failure("rename", &path))?;
+        Ok(true)
+    }
+
+    /// Names and lengths, sorted by name.
+    pub(super) fn list(&self) -> Result<Vec<(String, u32)>, FolderError> {
+        let entries = fs::read_dir(&self.path).map_err(failure("list", &self.path))?;
+        let files = entries.flatten().filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let length = fs::metadata(self.find(&name)?).ok()?.len();
+            Some((name, length.min(i32::MAX as u64) as u32))
+        });
+        let mut files: Vec<_> = files.collect();
+        files.sort();
+        Ok(files)
+    }
+}
+
+fn failure(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FolderError {
+    move |cause| FolderError::Host { action, path: path.to_owned(), cause }
+}

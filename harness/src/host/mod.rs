@@ -1,0 +1,172 @@
+//! The host's end of the guest's module `Host`: a shared folder, and standard input and output.
+//!
+//! The guest stores the address of a request to [`PORT`]. The run stops there, and the answer is in
+//! the guest's memory before its next instruction. `docs/system.md` lists the operations.
+
+mod files;
+mod folder;
+mod streams;
+
+use std::io;
+
+use risc5_emulator::devices::Port;
+use risc5_emulator::{Machine, Ram};
+
+use crate::modules::name_at;
+use files::Files;
+pub use folder::{Folder, FolderError};
+pub(crate) use streams::OutputBuffer;
+pub use streams::Streams;
+
+/// A port that the board leaves unused.
+pub(crate) const PORT: Port = Port::at(16u32.wrapping_neg()).expect("an address among the ports");
+
+/// The results that are no handle and no count.
+const DONE: u32 = 0;
+const ABSENT: u32 = 1u32.wrapping_neg();
+const FAILED: u32 = 2u32.wrapping_neg();
+
+/// Offsets in a request.
+const RESULT: u32 = 4;
+const ARGUMENTS: [u32; 4] = [8, 12, 16, 20];
+
+mod operation {
+    pub const ASK_SHARED: u32 = 1;
+    pub const OPEN: u32 = 2;
+    pub const CREATE: u32 = 3;
+    pub const READ: u32 = 4;
+    pub const WRITE: u32 = 5;
+    pub const PUBLISH: u32 = 6;
+    pub const RELEASE: u32 = 7;
+    pub const DELETE: u32 = 8;
+    pub const RENAME: u32 = 9;
+    pub const LIST: u32 = 10;
+    pub const ATTACH_OUTPUT: u32 = 11;
+    pub const DRAIN_OUTPUT: u32 = 12;
+    pub const FILL_INPUT: u32 = 13;
+}
+
+/// What the host offers to a guest. The default offers nothing.
+#[derive(Default)]
+pub struct Bridge {
+    files: Files,
+    streams: Option<Streams>,
+    pub(crate) output: Option<OutputBuffer>,
+    failures: Vec<FolderError>,
+}
+
+impl Bridge {
+    /// A bridge to a folder, to streams, or to both.
+    pub fn new(folder: Option<Folder>, streams: Option<Streams>) -> Bridge {
+        Bridge { files: Files::new(folder), streams, ..Bridge::default() }
+    }
+
+    /// Lets the guest read a file that is in no folder. It hides any other of its name.
+    pub fn provide(&mut self, name: String, contents: Vec<u8>) {
+        self.files.provided.insert(name, contents);
+    }
+
+    /// A file that was given to [`Bridge::provide`].
+    pub fn provided(&self, name: &str) -> Option<&[u8]> {
+        self.files.provided.get(name).map(Vec::as_slice)
+    }
+
+    /// Why requests have failed since this was last asked. The guest only learns that they have.
+    pub fn take_failures(&mut self) -> Vec<FolderError> {
+        std::mem::take(&mut self.failures)
+    }
+
+    /// Makes runs of `machine` stop at each request.
+    pub(crate) fn connect(machine: &mut Machine) {
+        machine.watch_stores(PORT, true);
+    }
+
+    /// Answers the request at `address`. An error is one of the streams.
+    pub(crate) fn serve(&mut self, ram: &mut Ram, address: u32) -> io::Result<()> {
+        let arguments = ARGUMENTS.map(|offset| ram.word(address.wrapping_add(offset)));
+        let result = match ram.word(address) {
+            code @ operation::ATTACH_OUTPUT..=operation::FILL_INPUT => {
+                self.serve_streams(ram, code, arguments)?
+            }
+            code => self.serve_files(ram, code, arguments).unwrap_or_else(|failure| {
+                self.failures.push(failure);
+                Some(FAILED)
+            }),
+        };
+        ram.set_word(address.wrapping_add(RESULT), result.unwrap_or(ABSENT));
+        Ok(())
+    }
+
+    /// Passes on what the guest has written so far. The machine stays as it is.
+    pub(crate) fn flush(&mut self, ram: &Ram) -> io::Result<()> {
+        match (&mut self.streams, &mut self.output) {
+            (Some(streams), Some(buffer)) => streams.write(buffer.take_new(ram)),
+            _ => Ok(()),
+        }
+    }
+
+    fn serve_streams(
+        &mut self,
+        ram: &mut Ram,
+        code: u32,
+        [address, size, ..]: [u32; 4],
+    ) -> io::Result<Option<u32>> {
+        self.flush(ram)?;
+        let Some(streams) = &mut self.streams else { return Ok(None) };
+        match (code, &mut self.output) {
+            (operation::FILL_INPUT, _) => return streams.read(ram, address, size).map(Some),
+            (operation::DRAIN_OUTPUT, Some(buffer)) => buffer.clear(ram),
+            (operation::ATTACH_OUTPUT, None) => self.output = Some(OutputBuffer::at(address)),
+            _ => {}
+        }
+        Ok(Some(DONE))
+    }
+
+    fn serve_files(
+        &mut self,
+        ram: &mut Ram,
+        code: u32,
+        [first, second, third, fourth]: [u32; 4],
+    ) -> Result<Option<u32>, FolderError> {
+        let files = &mut self.files;
+        let name = |address, size| name_within(ram, address, size);
+        let done = |found: bool| found.then_some(DONE);
+        Ok(match code {
+            operation::ASK_SHARED => done(files.folder.is_some()),
+            operation::OPEN => files.open(&name(first, second))?.map(|(handle, length)| {
+                ram.set_word(third, length);
+                handle
+            }),
+            operation::CREATE => files.create()?,
+            operation::READ => {
+                ram.write(third, &files.read(first, second, fourth)?);
+                Some(DONE)
+            }
+            operation::WRITE => {
+                files.write(first, second, bytes_at(ram, third, fourth))?;
+                Some(DONE)
+            }
+            operation::PUBLISH => done(files.publish(first, &name(second, third), fourth)?),
+            operation::RELEASE => done(files.release(first)),
+            operation::DELETE => done(files.delete(&name(first, second))?),
+            operation::RENAME => done(files.rename(&name(first, second), &name(third, fourth))?),
+            operation::LIST => files.entry(first)?.map(|(name, length)| {
+                let room = third.saturating_sub(1) as usize;
+                ram.write(second, &[&name.as_bytes()[..name.len().min(room)], &[0]].concat());
+                *length
+            }),
+            _ => None,
+        })
+    }
+}
+
+/// The string in an array of `size` characters.
+fn name_within(ram: &Ram, address: u32, size: u32) -> String {
+    name_at(ram, address).chars().take(size as usize).collect()
+}
+
+/// As many of `count` bytes as lie in the memory.
+fn bytes_at(ram: &Ram, address: u32, count: u32) -> &[u8] {
+    let rest = ram.bytes().get(address as usize..).unwrap_or_default();
+    &rest[..rest.len().min(count as usize)]
+}

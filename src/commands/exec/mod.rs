@@ -1,0 +1,93 @@
+//! `risc5 exec`: compile a program and run it in the terminal.
+
+mod program;
+mod report;
+
+use std::cell::RefCell;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use risc5_harness::host::{Bridge, Folder, Streams};
+
+use super::compile::{Compiler, Search, read_source};
+use crate::machine_options::MachineOptions;
+use crate::status::Status;
+use crate::system::{self, Choice};
+use program::Program;
+use report::Report;
+
+/// The arguments of `risc5 exec`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The source of the module to load, which runs its body
+    #[arg(value_name = "FILE.Mod")]
+    file: PathBuf,
+    /// Then run a command, such as "Hello.Greet world"; several run in order
+    #[arg(short, long = "command", value_name = "COMMAND")]
+    commands: Vec<String>,
+    /// Also look for imports in this folder
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// The compiler that makes the code
+    #[arg(long, value_enum, default_value_t)]
+    compiler: Compiler,
+    /// The folder whose files the program can read and write [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    share: Option<PathBuf>,
+    /// Let the program see no file of the host
+    #[arg(long, conflicts_with = "share")]
+    no_files: bool,
+    /// Print one JSON object, which holds the output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let mut setup = self.machine.setup()?;
+        if io::stdout().is_terminal() {
+            setup.max_cycles = self.machine.stated_limit().unwrap_or(u64::MAX);
+        }
+        let shared = self.share.as_deref().unwrap_or(Path::new("."));
+        let folder = (!self.no_files).then(|| Folder::open(shared)).transpose()?;
+        let source = read_source(&self.file)?;
+
+        let mut session = system::standing_by(&setup)?;
+        let files = std::slice::from_ref(&self.file);
+        let search = Search::new(files, &self.include, session.image(), Choice(None))?;
+        let search = search.preferring_sources();
+        let build = self.compiler.build(vec![source], &search);
+        let mut report = Report::of(&build);
+        let kept = Kept::default();
+        if build.succeeded() {
+            let program = Program::gather(&build, &search, &session)?;
+            let output: Box<dyn Write> =
+                if self.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
+            let streams = Streams { input: Box::new(io::stdin()), output };
+            let mut bridge = Bridge::new(folder, Some(streams));
+            program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
+            session.connect_host(bridge);
+            let ending = session.run_program(&program.main, &self.commands, setup.max_cycles);
+            report.add(ending, session.host().take_failures())?;
+        }
+        report.conclude(self.json.then(|| kept.0.take()))
+    }
+}
+
+/// Output that waits for the JSON object.
+#[derive(Clone, Default)]
+struct Kept(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Kept {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! What `exec` says about a program beside its output, in words or as JSON.
+
+use risc5_compiler::build::Build;
+use risc5_compiler::diagnostic::Severity;
+use risc5_emulator::Counts;
+use risc5_harness::host::FolderError;
+use risc5_harness::{Ending, Failure, Halt, SessionError, Trap};
+use serde_json::{Value, json};
+
+use crate::commands::compile::report;
+use crate::output;
+use crate::status::Status;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Ok,
+    /// Also a program that cannot be loaded, or a command that it does not have.
+    CompileError,
+    /// Also any other end that the program has brought on itself.
+    Trap,
+    Limit,
+}
+
+/// What has happened so far. Errors are shown as they come.
+pub struct Report<'a> {
+    build: &'a Build,
+    outcome: Outcome,
+    errors: Vec<Value>,
+    trap: Option<Value>,
+    counts: Counts,
+}
+
+impl Report<'_> {
+    /// Starts with what the compiler has to say.
+    pub fn of(build: &Build) -> Report<'_> {
+        build.units.iter().for_each(|unit| report::show(&unit.source, &unit.diagnostics));
+        Report {
+            build,
+            outcome: if build.succeeded() { Outcome::Ok } else { Outcome::CompileError },
+            errors: report::diagnostics(build, Severity::Error),
+            trap: None,
+            counts: Counts::default(),
+        }
+    }
+
+    /// Adds the run, with the requests for files that the host has had to refuse.
+    pub fn add(&mut self, ending: Ending, refusals: Vec<FolderError>) -> anyhow::Result<()> {
+        self.counts = ending.counts;
+        refusals.iter().for_each(|refusal| self.complain(refusal.to_string()));
+        let Some((step, halt)) = ending.halt else { return Ok(()) };
+        self.outcome = match &halt {
+            Halt::Failure(Failure::BadName | Failure::Load(_)) => Outcome::CompileError,
+            Halt::Error(SessionError::Limit { .. }) => Outcome::Limit,
+            _ => Outcome::Trap,
+        };
+        match halt {
+            Halt::Failure(Failure::Trap(trap)) => self.show_trap(&trap),
+            Halt::Failure(Failure::AwaitsInput) => self.complain(format!(
+                "{step}: it waits for a key or the mouse, and `exec` has neither; the module In \
+                 reads standard input, and `risc5 run` has a window"
+            )),
+            Halt::Failure(failure) => self.complain(format!("{step}: {failure}")),
+            Halt::Error(SessionError::Stream(error)) => {
+                return Err(
+                    anyhow::Error::new(error).context("cannot use standard input or output")
+                );
+            }
+            Halt::Error(error) => self.complain(format!("{step}: {error}")),
+        }
+        Ok(())
+    }
+
+    fn complain(&mut self, message: String) {
+        output::note(format_args!("error: {message}"));
+        self.errors.push(json!({ "message": message }));
+    }
+
+    fn show_trap(&mut self, trap: &Trap) {
+        let _ = self.build;
+        output::note(trap);
+    }
+
+    /// Gives the status. With the program's `output`, prints the JSON object first.
+    pub fn conclude(self, output: Option<Vec<u8>>) -> anyhow::Result<Status> {
+        let (outcome, status) = match self.outcome {
+            Outcome::Ok => ("ok", Status::Holds),
+            Outcome::CompileError => ("compile-error", Status::Fails),
+            Outcome::Trap => ("trap", Status::Fails),
+            Outcome::Limit => ("limit", Status::Limit),
+        };
+        if let Some(output) = output {
+            output::was_read(output::print_json(&json!({
+                "outcome": outcome,
+                "output": String::from_utf8_lossy(&output),
+                "errors": self.errors,
+                "trap": self.trap,
+                "instructions": self.counts.instructions,
+                "cycles": self.counts.cycles,
+            })))?;
+        }
+        Ok(status)
+    }
+}
