@@ -2,6 +2,7 @@
 
 mod engines;
 mod seed;
+mod system;
 mod table;
 
 use std::time::Duration;
@@ -17,5 +18,7 @@ fn main() {
     let mut table = table::Table::new(criterion);
     engines::measure(&mut table);
     seed::measure(&mut table);
+    system::measure(&mut table);
     table.print();
+    system::print_cycles();
 }

@@ -1,50 +1,14 @@
 //! `risc5 compile` and `risc5 check`.
 
 use std::fs::{self, File};
-use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const LIBRARY: &str = "MODULE Lib; CONST n* = 1; END Lib.";
 const CLIENT: &str = "MODULE Main; IMPORT Lib; VAR x: INTEGER;\nBEGIN x := Lib.n END Main.";
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// The names and contents of the files in a folder.
-    fn files(&self, folder: &str) -> (Vec<String>, Vec<Vec<u8>>) {
-        let entries = fs::read_dir(self.0.path().join(folder)).unwrap().map(Result::unwrap);
-        let mut files: Vec<_> = entries
-            .map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap()))
-            .collect();
-        files.sort();
-        files.into_iter().unzip()
-    }
-
-    /// Checks the exit status, and gives standard output and standard error.
-    #[track_caller]
-    fn risc5(&self, arguments: &str, status: i32) -> [String; 2] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
-        let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{}", texts[1]);
-        texts
-    }
-}
 
 #[test]
 fn imports_are_found_among_the_files_beside_them_and_in_folders() {

@@ -2,9 +2,12 @@
 
 mod bare;
 mod batch;
+mod bundled;
 mod compile;
 mod disk;
 mod disk_guest;
+mod exec;
+mod folder;
 mod inspect;
 mod rebuild;
 mod rtl;

@@ -8,14 +8,25 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 use risc5_emulator::fastest_engine;
-use risc5_harness::{Failure, Session, Setup};
+use risc5_harness::host::{Bridge, Recording, Streams};
+use risc5_harness::{Failure, Halt, Session, Setup, bundled};
 
 use crate::case::Module;
 use crate::expectation::{Behaviour, Place};
 
 /// Every test runs on each of these.
-pub const TARGETS: &[Target] =
-    &[Target { name: "seed", compile: compile_with_seed, run: run_on_wheel }];
+pub const TARGETS: &[Target] = &[
+    Target {
+        name: "seed",
+        compile: |modules| compile_with_seed(modules, &WHEEL),
+        run: run_on_wheel,
+    },
+    Target {
+        name: "seed-on-bundled",
+        compile: |modules| compile_with_seed(modules, &BUNDLED),
+        run: run_on_bundled,
+    },
+];
 
 /// A compiler and a system that loads its output.
 pub struct Target {
@@ -44,6 +55,7 @@ pub struct Error {
     pub text: String,
 }
 
+/// These serve where the system has no module of the name.
 const SUPPORT: [(&str, &str); 2] =
     [("Show", include_str!("support/Show.Mod")), ("Out", include_str!("support/Out.Mod"))];
 
@@ -55,15 +67,16 @@ const STACK_LIMIT_ADDRESS: u32 = 28;
 const CHECKED_STACK_BYTES: u32 = 24 * 1024;
 
 static WHEEL: LazyLock<Image> = LazyLock::new(|| Image::open(test_support::wheel()).unwrap());
+static BUNDLED: LazyLock<Image> =
+    LazyLock::new(|| bundled::build(&risc5_os_modules::embedded()).unwrap());
 
-fn compile_with_seed(modules: &[Module]) -> anyhow::Result<Compiled> {
+fn compile_with_seed(modules: &[Module], system: &Image) -> anyhow::Result<Compiled> {
     let source = |name: &str, text: &str| Source::new(format!("{name}.Mod"), text);
     let library = |module: &str| {
-        if let Some((_, text)) = SUPPORT.iter().find(|(name, _)| *name == module) {
-            return Ok(Some(Found::Source(source(module, text).unwrap())));
-        }
         let name = format!("{module}.smb");
-        Ok(WHEEL.read(&name).ok().map(|bytes| Found::Symbols { name, bytes }))
+        let symbols = system.read(&name).ok().map(|bytes| Found::Symbols { name, bytes });
+        let support = SUPPORT.iter().find(|(name, _)| *name == module);
+        Ok(symbols.or(support.map(|(_, text)| Found::Source(source(module, text).unwrap()))))
     };
     let sources = modules.iter().map(|module| source(&module.name, &module.text));
     let built = build(sources.collect::<Result<_, _>>()?, library);
@@ -99,13 +112,32 @@ fn run_on_wheel(objects: &[ObjectFile], main: &str) -> anyhow::Result<Behaviour>
     let mut output: Vec<String> = outcome.log.lines().map(str::to_owned).collect();
     let trap = match outcome.failure {
         None => None,
-        Some(Failure::Trap(trap)) => {
+        Some(failure) => {
             // The system's own report: a line break, then a line of text.
             output.truncate(output.len().saturating_sub(2));
-            let module = trap.module.unwrap_or_default();
-            Some((trap.number, Place { module, line: trap.position as usize }))
+            Some(trap_of(Halt::Failure(failure), main)?)
         }
-        Some(failure) => bail!("{main} did not run: {failure}"),
     };
     Ok(Behaviour { output, trap })
+}
+
+/// Runs the module as `risc5 exec` does.
+fn run_on_bundled(objects: &[ObjectFile], main: &str) -> anyhow::Result<Behaviour> {
+    let mut session = Session::stand_by(BUNDLED.clone(), &Setup::new(fastest_engine))?;
+    let recording = Recording::default();
+    let streams = Streams { output: Box::new(recording.clone()), ..Streams::idle() };
+    let mut bridge = Bridge::new(None, Some(streams));
+    for object in objects {
+        bridge.provide(ObjectFile::file_name(&object.name), object.to_bytes());
+    }
+    session.connect_host(bridge);
+    let halt = session.run_program(main, &[], MAX_CYCLES).halt;
+    let output = String::from_utf8_lossy(&recording.take()).lines().map(str::to_owned).collect();
+    Ok(Behaviour { output, trap: halt.map(|(_, halt)| trap_of(halt, main)).transpose()? })
+}
+
+fn trap_of(halt: Halt, main: &str) -> anyhow::Result<(u32, Place)> {
+    let Halt::Failure(Failure::Trap(trap)) = halt else { bail!("{main} did not run: {halt:?}") };
+    let module = trap.module.unwrap_or_default();
+    Ok((trap.number, Place { module, line: trap.position as usize }))
 }

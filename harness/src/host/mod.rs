@@ -16,7 +16,7 @@ use crate::modules::name_at;
 use files::Files;
 pub use folder::{Folder, FolderError};
 pub(crate) use streams::OutputBuffer;
-pub use streams::Streams;
+pub use streams::{Recording, Streams};
 
 /// A port that the board leaves unused.
 pub(crate) const PORT: Port = Port::at(16u32.wrapping_neg()).expect("an address among the ports");

@@ -1,6 +1,8 @@
 //! The guest's standard input and output.
 
+use std::cell::RefCell;
 use std::io::{self, Read, Write};
+use std::rc::Rc;
 
 use risc5_emulator::Ram;
 
@@ -31,6 +33,27 @@ impl Streams {
         let count = self.input.read(&mut bytes)?;
         ram.write(address, &bytes[..count]);
         Ok(count as u32)
+    }
+}
+
+/// An output stream that keeps its bytes. A clone shares them.
+#[derive(Clone, Default)]
+pub struct Recording(Rc<RefCell<Vec<u8>>>);
+
+impl Recording {
+    /// What has been written since this was last asked.
+    pub fn take(&self) -> Vec<u8> {
+        self.0.take()
+    }
+}
+
+impl Write for Recording {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

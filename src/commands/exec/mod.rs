@@ -3,12 +3,10 @@
 mod program;
 mod report;
 
-use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use risc5_harness::host::{Bridge, Folder, Streams};
+use risc5_harness::host::{Bridge, Folder, Recording, Streams};
 
 use super::compile::{Compiler, Search, read_source};
 use crate::machine_options::MachineOptions;
@@ -62,7 +60,7 @@ impl Args {
         let search = search.preferring_sources();
         let build = self.compiler.build(vec![source], &search);
         let mut report = Report::of(&build);
-        let kept = Kept::default();
+        let kept = Recording::default();
         if build.succeeded() {
             let program = Program::gather(&build, &search, &session)?;
             let output: Box<dyn Write> =
@@ -74,20 +72,6 @@ impl Args {
             let ending = session.run_program(&program.main, &self.commands, setup.max_cycles);
             report.add(ending, session.host().take_failures())?;
         }
-        report.conclude(self.json.then(|| kept.0.take()))
-    }
-}
-
-/// Output that waits for the JSON object.
-#[derive(Clone, Default)]
-struct Kept(Rc<RefCell<Vec<u8>>>);
-
-impl Write for Kept {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        report.conclude(self.json.then(|| kept.take()))
     }
 }

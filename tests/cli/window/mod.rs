@@ -1,5 +1,6 @@
 //! `risc5 run`, in a real window. Guests answer on the LEDs, which `--leds` prints.
 
+mod bundled;
 mod desktop;
 mod files;
 mod input;
@@ -82,6 +83,7 @@ impl Bench {
     fn risc5(&self, arguments: &str) -> Command {
         let mut command = self.desktop.command(RISC5);
         command.current_dir(&self.folder).args(arguments.split_whitespace());
+        command.env("RISC5_DATA_DIR", self.path("own"));
         command
     }
 

@@ -1,0 +1,124 @@
+//! The bundled system as the default, its cache, and `risc5 disk upgrade`.
+
+use std::fs;
+use std::process::Stdio;
+
+use risc5_disk_image::Image;
+use risc5_harness::bundled::{self, Files, Manifest};
+
+use crate::exec::HELLO;
+use crate::folder::Folder;
+
+/// Where [`Folder`] has the command keep the user's copy.
+const OWN_COPY: &str = "own/Oberon.dsk";
+
+fn files(pairs: &[(&str, &str)]) -> Files {
+    pairs.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}
+
+/// The bundled system with one file more than today, and another `Welcome.Text`.
+pub fn older_system() -> Image {
+    let mut sources = risc5_os_modules::embedded();
+    sources.extend(files(&[("Gone.Mod", "MODULE Gone; END Gone."), ("Welcome.Text", "old")]));
+    bundled::build(&sources).unwrap()
+}
+
+fn with_own_copy(image: &Image) -> Folder {
+    let folder = Folder::with(&[("own/other", "")]);
+    image.save(folder.path(OWN_COPY)).unwrap();
+    folder
+}
+
+#[test]
+fn commands_without_an_image_use_the_bundled_system() {
+    let folder = Folder::with(&[("Hello.Mod", HELLO)]);
+    folder.risc5("compile Hello.Mod", 0);
+    folder.risc5("disk new a.dsk --system", 0);
+    folder.risc5("batch --save b.dsk", 0);
+    folder.risc5("disk diff a.dsk b.dsk", 0);
+    folder.risc5("disk new card.dsk --system --card", 0);
+    assert_eq!(folder.risc5("batch card.dsk", 0), folder.risc5("batch", 0));
+    assert!(!folder.path(OWN_COPY).exists());
+}
+
+#[test]
+fn a_damaged_cache_and_first_uses_at_once_do_no_harm() {
+    let folder = Folder::with(&[("Hello.Mod", HELLO)]);
+    let hello = |cache: &str| {
+        let mut command = folder.command("exec Hello.Mod");
+        command.env("RISC5_CACHE_DIR", folder.path(cache)).stdout(Stdio::piped()).spawn().unwrap()
+    };
+    for child in [hello("cache"), hello("cache"), hello("Hello.Mod/impossible")] {
+        assert_eq!(child.wait_with_output().unwrap().stdout, b"hello\n");
+    }
+    let (names, sound) = folder.files("cache");
+    assert_eq!(names.len(), 2);
+    for (name, mut bytes) in names.iter().zip(sound.clone()) {
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(folder.path("cache").join(name), bytes).unwrap();
+    }
+    assert_eq!(hello("cache").wait_with_output().unwrap().stdout, b"hello\n");
+    assert!(folder.files("cache").1 == sound);
+}
+
+#[test]
+fn an_upgrade_keeps_and_lists_the_users_work() {
+    let mut image = older_system();
+    let mine = r#"MODULE Mine; IMPORT Out; PROCEDURE Go*; BEGIN Out.String("mine"); Out.Ln END Go; END Mine."#;
+    for (name, text) in [
+        ("Mine.Mod", mine),
+        ("Mine.rsc", "stale"),
+        ("Draft.Mod", "MODULE Draft; BEGIN x END Draft."),
+        ("System.Tool", "my tool"),
+        ("Welcome.Text", "my welcome"),
+    ] {
+        image.write(name, text.as_bytes()).unwrap();
+    }
+    let folder = with_own_copy(&image);
+    let [report, _] = folder.risc5("disk upgrade", 0);
+    for line in [
+        "kept Mine.Mod\n",
+        "kept System.Tool as you edited it\n",
+        "kept Welcome.Text as you edited it; the system's is Welcome.Text.New\n",
+        "recompiled Mine.Mod\n",
+        "did not compile Draft.Mod: line 1: ",
+    ] {
+        assert!(report.contains(line), "{report}");
+    }
+    let upgraded = Image::open(folder.path(OWN_COPY)).unwrap();
+    assert_eq!(upgraded.read("System.Tool").unwrap(), b"my tool");
+    assert_eq!(upgraded.read("Welcome.Text").unwrap(), b"my welcome");
+    assert!(upgraded.find("Gone.rsc").unwrap().is_none());
+    assert!(folder.risc5(&format!("batch {OWN_COPY} -c Mine.Go"), 0)[0].ends_with("mine\n"));
+    assert!(fs::read(folder.path("own/Oberon.dsk.1.bak")).unwrap() == image.to_bytes().unwrap());
+    assert!(folder.risc5("disk upgrade", 0)[0].ends_with("is up to date\n"));
+}
+
+#[test]
+fn an_edited_module_of_the_system_is_compiled_only_if_it_fits() {
+    let source = String::from_utf8(risc5_os_modules::embedded()["Host.Mod"].clone()).unwrap();
+    for (old, new, verdict) in [
+        ("BufferSize = 1024", "BufferSize = 512", "recompiled Host.Mod"),
+        ("BufferSize =", "BufferSize* =", "did not compile Host.Mod: it does not fit"),
+    ] {
+        let mut image = older_system();
+        bundled::install(&mut image, &files(&[("Host.Mod", &source.replace(old, new))])).unwrap();
+        let folder = with_own_copy(&image);
+        let [report, _] = folder.risc5("disk upgrade", 0);
+        assert!(report.contains(verdict), "{report}");
+        folder.risc5(&format!("batch {OWN_COPY}"), 0);
+    }
+}
+
+#[test]
+fn a_foreign_or_newer_system_is_not_upgraded() {
+    let mut newer = older_system();
+    newer.write(Manifest::FILE, b"risc5 999.0.0\r").unwrap();
+    let stock = Image::open(test_support::wheel()).unwrap();
+    for (image, cause) in [(newer, "is newer"), (stock, "no copy of the bundled system")] {
+        let folder = with_own_copy(&image);
+        assert!(folder.risc5("disk upgrade", 2)[1].contains(cause));
+        assert_eq!(folder.files("own").0, ["Oberon.dsk", "other"]);
+    }
+}

@@ -1,0 +1,132 @@
+//! `risc5 exec`.
+
+mod files;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+pub const HELLO: &str = r#"MODULE Hello; IMPORT Out; BEGIN Out.String("hello"); Out.Ln END Hello."#;
+
+fn with_program(text: &str) -> Folder {
+    Folder::with(&[("P.Mod", &format!("MODULE P; {text} END P."))])
+}
+
+fn spawn(folder: &Folder) -> Child {
+    let mut command = folder.command("exec P.Mod");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn json_of(folder: &Folder, arguments: &str, status: i32) -> Value {
+    serde_json::from_str(&folder.risc5(&format!("exec --json {arguments}"), status)[0]).unwrap()
+}
+
+#[test]
+fn a_program_prints_and_leaves_no_files() {
+    let folder = Folder::with(&[("Hello.Mod", HELLO)]);
+    assert_eq!(folder.risc5("exec Hello.Mod", 0), ["hello\n", ""]);
+    assert_eq!(folder.risc5("exec Hello.Mod --mem 4 --no-files", 0), ["hello\n", ""]);
+    assert_eq!(folder.files(".").0, ["Hello.Mod"]);
+}
+
+#[test]
+fn the_log_and_out_share_standard_output_in_order() {
+    let folder = with_program(
+        r#"IMPORT Out, Texts, Oberon; VAR w: Texts.Writer; i: INTEGER;
+        PROCEDURE Again*; BEGIN Out.String("!") END Again;
+        BEGIN Texts.OpenWriter(w);
+          FOR i := 1 TO 3000 DO
+            Out.Int(i, 0); Texts.WriteString(w, " log"); Texts.WriteLn(w); Texts.Append(Oberon.Log, w.buf)
+          END"#,
+    );
+    let lines: String = (1..=3000).map(|number| format!("{number} log\n")).collect();
+    assert_eq!(folder.risc5("exec P.Mod -c P.Again -c P.Again", 0)[0], lines + "!!");
+}
+
+#[test]
+fn a_prompt_comes_before_its_answer_is_read() {
+    let folder = with_program(
+        r#"IMPORT In, Out; VAR n, sum: INTEGER;
+        BEGIN Out.String("? "); In.Open; In.Int(n);
+          WHILE In.Done DO INC(sum, n); In.Int(n) END; Out.Int(sum, 0)"#,
+    );
+    let mut child = spawn(&folder);
+    let mut prompt = [0; 2];
+    child.stdout.as_mut().unwrap().read_exact(&mut prompt).unwrap();
+    assert_eq!(&prompt, b"? ");
+    child.stdin.take().unwrap().write_all("1 20\r\n".repeat(1000).as_bytes()).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"21000");
+}
+
+#[test]
+fn output_streams_and_a_closed_pipe_ends_the_program_quietly() {
+    let folder = with_program(
+        r#"IMPORT Out; VAR i: INTEGER;
+        BEGIN REPEAT Out.String("y"); Out.Ln; FOR i := 0 TO 20000000 DO END UNTIL FALSE"#,
+    );
+    let mut child = spawn(&folder);
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap();
+    assert_eq!(first.unwrap(), "y");
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn a_trap_names_its_file_and_line_and_the_callers() {
+    let library =
+        "MODULE Lib;\nPROCEDURE Check*(n: INTEGER);\nBEGIN\nASSERT(n > 0)\nEND Check;\nEND Lib.";
+    let main = "MODULE P; IMPORT Lib, Out;\nPROCEDURE Go;\nBEGIN Lib.Check(0)\nEND Go;\n\
+                BEGIN Out.String(\"so far\");\nGo\nEND P.";
+    let folder = Folder::with(&[("lib/Lib.Mod", library), ("P.Mod", main)]);
+    let [output, errors] = folder.risc5("exec P.Mod -I lib", 1);
+    assert_eq!(output, "so far");
+    assert_eq!(
+        errors.replace('\\', "/"),
+        "lib/Lib.Mod:4: trap 7 (assertion failed) in Lib.Check\n\
+         P.Mod:3: called from P.Go\n\
+         P.Mod:6: called from the body of P\n"
+    );
+    let report = json_of(&folder, "P.Mod -I lib", 1);
+    assert_eq!((&report["outcome"], &report["output"]), (&json!("trap"), &json!("so far")));
+    assert_eq!((&report["trap"]["number"], &report["trap"]["line"]), (&json!(7), &json!(4)));
+}
+
+#[test]
+fn errors_and_the_limit_have_their_outcomes() {
+    let wrong = json_of(&with_program("BEGIN\nx := 1"), "P.Mod", 1);
+    assert_eq!(
+        (&wrong["outcome"], &wrong["errors"][0]["line"]),
+        (&json!("compile-error"), &json!(2))
+    );
+
+    let endless = with_program(r#"IMPORT Out; BEGIN Out.String("a"); REPEAT UNTIL FALSE"#);
+    let report = json_of(&endless, "P.Mod --max-cycles 1000000", 3);
+    assert_eq!((&report["outcome"], &report["output"]), (&json!("limit"), &json!("a")));
+    assert!((900_000..=1_000_100).contains(&report["cycles"].as_u64().unwrap()), "{report}");
+
+    let [_, errors] = with_program("").risc5("exec P.Mod -c P.None", 1);
+    assert!(errors.contains("no such command"), "{errors}");
+    let taken = Folder::with(&[("Texts.Mod", "MODULE Texts; END Texts.")]);
+    assert!(taken.risc5("exec Texts.Mod", 2)[1].contains("has a module `Texts` of its own"));
+}
+
+#[test]
+fn all_engines_count_the_same() {
+    let folder = Folder::with(&[("Hello.Mod", HELLO)]);
+    assert_eq!(json_of(&folder, "Hello.Mod", 0), json_of(&folder, "Hello.Mod --engine interp", 0));
+}
+
+#[test]
+fn an_import_may_be_compiled_already_but_its_source_comes_first() {
+    let library = |word| format!(r#"MODULE Lib; IMPORT Out; BEGIN Out.String("{word}") END Lib."#);
+    let folder = with_program("IMPORT Lib;");
+    folder.write("lib/Lib.Mod", &library("new"));
+    folder.write("Old.Mod", &library("old"));
+    folder.risc5("compile Old.Mod -o lib", 0);
+    folder.risc5("compile Old.Mod -o objects", 0);
+    assert_eq!(folder.risc5("exec P.Mod -I lib", 0)[0], "new");
+    assert_eq!(folder.risc5("exec P.Mod -I objects", 0)[0], "old");
+}
