@@ -1,0 +1,270 @@
+(** The compiler's intermediate form: one procedure as a graph of blocks, each a list of nodes.
+
+    A node is an operation, and also the 32-bit value that it yields. There are no types. A block has
+    at most two predecessors and two successors, so no node needs more than two operands. The parser
+    keeps every variable in memory and makes no Phi; the passes bring scalars into values. *)
+MODULE CompilerIR;
+  IMPORT Errors := CompilerErrors;
+
+  CONST
+    (** Operations that depend on their operands alone. *)
+    Const* = 0;    (** value *)
+    Param* = 1;    (** The argument word numbered value. These nodes open the first block. *)
+    Address* = 2;  (** The address of symbol, plus value. *)
+    Phi* = 3;      (** a if control came from block.first, b if from block.second. *)
+    Add* = 4; Sub* = 5; Mul* = 6;
+    Div* = 7; Mod* = 8;  (** Round down. A Check has made sure that b is positive. *)
+    And* = 9; AndNot* = 10; Or* = 11; Xor* = 12;
+    Lsl* = 13; Asr* = 14; Ror* = 15;  (** By b modulo 32. *)
+    RealAdd* = 16; RealSub* = 17; RealMul* = 18; RealDiv* = 19;
+    Float* = 20; Floor* = 21;  (** The bare instructions: right for small a only. b is 4B000000H. *)
+
+    (** Memory. The address is a + value, or if a is NIL that of symbol + value. Where a is given,
+        symbol is the variable that the address lies in, if the parser knows it. *)
+    Load* = 22;
+    Store* = 23;  (** Writes b. *)
+
+    (** A call is a row of Argument nodes, directly followed by Call or New. *)
+    Argument* = 24;  (** Passes a as the word numbered value. *)
+    Call* = 25;      (** Calls symbol, or else the code at a. Yields the result, if there is one. *)
+    New* = 26;       (** Trap 0, which returns. It takes a pointer's address and a descriptor. *)
+
+    Check* = 27;    (** Takes the trap numbered value if a and b are in the relation. *)
+    Machine* = 28;  (** One of the Machine operations below, named by relation. *)
+
+    (** Each block ends in one of these. *)
+    Jump* = 29;    (** To block.yes. *)
+    Branch* = 30;  (** To block.yes if a and b are in the relation, else to block.no. *)
+    Return* = 31;  (** With the result a, unless that is NIL. *)
+
+    (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
+    Equal* = 0; Unequal* = 1; Less* = 2; AtLeast* = 3; AtMost* = 4; Greater* = 5;
+    Below* = 6; NotBelow* = 7;
+
+    (** Machine operations, for module SYSTEM. They make their procedure Verbatim. *)
+    ReadRegister* = 0;   (** Number value. *)
+    WriteRegister* = 1;  (** Number value, with a. *)
+    ReadH* = 2; ReadFlags* = 3;
+    TestCondition* = 4;  (** 1 if the processor's condition numbered value holds, else 0. *)
+    SetInterrupts* = 5;  (** On or off, by value. *)
+    AddWithCarry* = 6; SubWithCarry* = 7; MulUnsigned* = 8;
+
+    (** How a Load or Store got its address, which says what else can reach the same place. *)
+    InVariable* = 0;   (** Within symbol. *)
+    OnHeap* = 1;       (** Through a pointer. *)
+    ByReference* = 2;  (** Through a parameter: on the heap, or in any variable whose address is taken. *)
+    Unchanging* = 3;   (** In a string, a descriptor or a heap block's tag. *)
+    Anywhere* = 4;     (** SYSTEM.GET, PUT, BIT and COPY: each one stays, in its order. *)
+
+    (** What a Load or Store moves. Bytes, Chars and Booleans are one byte, which a Load extends with
+        zeros and a Store cuts off. Outside one known variable, two accesses of different classes do not
+        overlap, unless one is Bytes or Words, which serve for BYTE, whole copies and SYSTEM.VAL. *)
+    Bytes* = 0; Chars* = 1; Booleans* = 2;
+    Words* = 3; Integers* = 4; Reals* = 5; Sets* = 6; Pointers* = 7; Procedures* = 8;
+
+    (** Kinds of symbols. *)
+    Local* = 0;      (** A variable, a parameter's home or a temporary of this procedure. *)
+    Global* = 1;     (** A variable of this module, at offset in its data. *)
+    Literal* = 2;    (** A string or a descriptor of this module, at offset in its data. *)
+    Procedure* = 3;  (** Of this module. It may be called before it is compiled. *)
+    ImportedData* = 4; ImportedProcedure* = 5;  (** Export number offset of import number module. *)
+
+    (** Properties of symbols. *)
+    Exported* = 0;
+    Exposed* = 1;    (** Given to SYSTEM.ADR, so anything may reach it. *)
+    Interrupt* = 2;  (** An interrupt handler. *)
+    Body* = 3;       (** The module's body. *)
+    Verbatim* = 4;   (** Holds a Machine node, so its operations stay as and where they are written. *)
+    Function* = 5;   (** Has a result. *)
+    Nested* = 6;     (** Declared in another procedure, so only that one and its parts can call it. *)
+
+  TYPE
+    Name* = ARRAY 32 OF CHAR;
+
+    (** Something with an address. *)
+    Symbol* = POINTER TO SymbolDesc;
+    Node* = POINTER TO NodeDesc;
+    Block* = POINTER TO BlockDesc;
+
+    SymbolDesc* = RECORD
+      kind*, module*: BYTE;
+      properties*: SET;
+      offset*: INTEGER;
+      size*: INTEGER;  (** Of a variable in bytes; of a procedure, its argument words. *)
+      next*: Symbol    (** The procedure's next local. *)
+    END;
+
+    (** A symbol of kind Procedure. *)
+    Routine* = POINTER TO RoutineDesc;
+    RoutineDesc* = RECORD (SymbolDesc)
+      name*: Name;
+      firstLine*, lastLine*: INTEGER;
+      locals*: Symbol;
+      entry*: Block;    (** The first block, while the procedure's graph exists. *)
+      clobbered*: SET   (** The registers that a call may change: all, until its code is made. *)
+    END;
+
+    (** At most 56 bytes, so that a node fits a small heap block. *)
+    NodeDesc* = RECORD
+      op*, relation*, reach*, class*: BYTE;
+      value*: INTEGER;
+      a*, b*: Node;
+      symbol*: Symbol;
+      line*: INTEGER;  (** The source line; for inlined code, the call's line is in the upper half. *)
+      block*: Block;
+      previous*, next*: Node
+    END;
+
+    BlockDesc* = RECORD
+      head*, tail*: Node;
+      first*, second*: Block;  (** The predecessors. *)
+      yes*, no*: Block;        (** The successors. *)
+      next*: Block             (** In the order of the source, and later of the code. *)
+    END;
+
+  VAR
+    freeNodes: Node;
+    freeBlocks: Block;
+    freeLocals: Symbol;
+
+  (** A node in no block. Its other fields are zero. *)
+  PROCEDURE NewNode*(op: INTEGER; a, b: Node; value, line: INTEGER): Node;
+    VAR node: Node;
+  BEGIN
+    node := freeNodes;
+    IF node # NIL THEN
+      freeNodes := node.next
+    ELSE
+      NEW(node);
+      IF node = NIL THEN Errors.OutOfMemory END
+    END;
+    node.op := op;
+    node.relation := 0;
+    node.reach := 0;
+    node.class := 0;
+    node.value := value;
+    node.a := a;
+    node.b := b;
+    node.symbol := NIL;
+    node.line := line;
+    node.block := NIL;
+    node.previous := NIL;
+    node.next := NIL
+    RETURN node
+  END NewNode;
+
+  (** An empty block without neighbours. *)
+  PROCEDURE NewBlock*(): Block;
+    VAR block: Block;
+  BEGIN
+    block := freeBlocks;
+    IF block # NIL THEN
+      freeBlocks := block.next
+    ELSE
+      NEW(block);
+      IF block = NIL THEN Errors.OutOfMemory END
+    END;
+    block.head := NIL;
+    block.tail := NIL;
+    block.first := NIL;
+    block.second := NIL;
+    block.yes := NIL;
+    block.no := NIL;
+    block.next := NIL
+    RETURN block
+  END NewBlock;
+
+  (** A symbol of any kind but Local and Procedure. *)
+  PROCEDURE NewSymbol*(kind, offset, size: INTEGER): Symbol;
+    VAR symbol: Symbol;
+  BEGIN
+    NEW(symbol);
+    IF symbol = NIL THEN Errors.OutOfMemory END;
+    symbol.kind := kind;
+    symbol.offset := offset;
+    symbol.size := size
+    RETURN symbol
+  END NewSymbol;
+
+  (** Adds a local of size bytes to routine. *)
+  PROCEDURE NewLocal*(routine: Routine; size: INTEGER): Symbol;
+    VAR local: Symbol;
+  BEGIN
+    local := freeLocals;
+    IF local # NIL THEN
+      freeLocals := local.next;
+      local.properties := {};
+      local.offset := 0;
+      local.size := size
+    ELSE
+      local := NewSymbol(Local, 0, size)
+    END;
+    local.next := routine.locals;
+    routine.locals := local
+    RETURN local
+  END NewLocal;
+
+  (** A procedure without graph or locals. *)
+  PROCEDURE NewRoutine*(name: ARRAY OF CHAR): Routine;
+    VAR routine: Routine;
+  BEGIN
+    NEW(routine);
+    IF routine = NIL THEN Errors.OutOfMemory END;
+    routine.kind := Procedure;
+    routine.name := name;
+    routine.clobbered := {0 .. 15}
+    RETURN routine
+  END NewRoutine;
+
+  (** Makes node the last of block. *)
+  PROCEDURE Append*(block: Block; node: Node);
+  BEGIN
+    node.block := block;
+    node.previous := block.tail;
+    node.next := NIL;
+    IF block.tail = NIL THEN block.head := node ELSE block.tail.next := node END;
+    block.tail := node
+  END Append;
+
+  (** Notes that from leads to block, which must have room for another predecessor. *)
+  PROCEDURE AddPredecessor*(block, from: Block);
+  BEGIN
+    IF block.first = NIL THEN
+      block.first := from
+    ELSE
+      ASSERT(block.second = NIL);
+      block.second := from
+    END
+  END AddPredecessor;
+
+  (** Keeps the nodes, blocks and locals of routine for reuse. *)
+  PROCEDURE Release*(routine: Routine);
+    VAR block: Block; local: Symbol;
+  BEGIN
+    WHILE routine.entry # NIL DO
+      block := routine.entry;
+      routine.entry := block.next;
+      IF block.head # NIL THEN
+        block.tail.next := freeNodes;
+        freeNodes := block.head
+      END;
+      block.next := freeBlocks;
+      freeBlocks := block
+    END;
+    WHILE routine.locals # NIL DO
+      local := routine.locals;
+      routine.locals := local.next;
+      local.next := freeLocals;
+      freeLocals := local
+    END
+  END Release;
+
+  (** Leaves all that was kept for reuse to the collector. *)
+  PROCEDURE Forget*;
+  BEGIN
+    freeNodes := NIL;
+    freeBlocks := NIL;
+    freeLocals := NIL
+  END Forget;
+
+END CompilerIR.

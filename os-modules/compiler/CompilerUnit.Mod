@@ -1,0 +1,191 @@
+(** What the front end knows of the module being compiled, and the back end puts into its object file. *)
+MODULE CompilerUnit;
+  IMPORT Files, Errors := CompilerErrors, IR := CompilerIR;
+
+  CONST
+    MaxImports* = 15;
+    MaxExports* = 255;
+    ChunkWords = 252;  (* with its link and header, a chunk is a heap block of 1 KiB *)
+
+    (** Options, given as letters behind a file name and a slash. *)
+    PrintTokens* = 0;  (** t *)
+    PrintIR* = 1;      (** i: as parsed, and after the last pass *)
+    PrintPasses* = 2;  (** p: after each pass *)
+    Verify* = 3;       (** v *)
+    Plain* = 4;        (** o: no optimization *)
+    FirstDigit* = 16;  (** The digit n gives FirstDigit + n, which switches off pass n. *)
+
+  TYPE
+    Chunk = POINTER TO ChunkDesc;
+    ChunkDesc = RECORD
+      next: Chunk;
+      words: ARRAY ChunkWords OF INTEGER
+    END;
+
+    (** A row of words that grows at its end. *)
+    Words* = RECORD
+      length*: INTEGER;
+      first, last: Chunk;
+      used: INTEGER  (* words of last *)
+    END;
+
+    Import* = RECORD
+      name*: IR.Name;
+      key*: INTEGER
+    END;
+
+    Entry* = RECORD
+      symbol*: IR.Symbol;  (** A Routine, a Global or the Literal of a descriptor. *)
+      command*: BOOLEAN    (** The symbol is a Routine without parameters and result. *)
+    END;
+
+  VAR
+    name*: IR.Name;
+    key*: INTEGER;   (** Known once the body is compiled. *)
+    bare*: BOOLEAN;  (** A MODULE*. The parser leaves out its checks; offsets count from address 0. *)
+    options*: SET;
+
+    imports*: ARRAY MaxImports + 1 OF Import;  (** From 1 to importCount. *)
+    importCount*: INTEGER;
+    entries*: ARRAY MaxExports + 1 OF Entry;   (** By export number, below entryCount. 0 is the body. *)
+    entryCount*: INTEGER;
+
+    (** The data: descriptors, variableSize bytes of variables, strings. A bare module has 8 bytes for
+        its jump and vector within variableSize, and all its descriptors among the strings. *)
+    descriptors*, strings*: Words;
+    variableSize*: INTEGER;
+    lastSlot*: INTEGER;  (** The head of chain T, whose links are in place. *)
+    pointers*: Words;    (** The data offset of each global pointer. *)
+
+    freeChunks: Chunk;
+
+  (** Empties row. *)
+  PROCEDURE Clear*(VAR row: Words);
+  BEGIN
+    IF row.first # NIL THEN
+      row.last.next := freeChunks;
+      freeChunks := row.first
+    END;
+    row.first := NIL;
+    row.last := NIL;
+    row.length := 0
+  END Clear;
+
+  PROCEDURE Grow(VAR row: Words);
+    VAR chunk: Chunk;
+  BEGIN
+    chunk := freeChunks;
+    IF chunk # NIL THEN
+      freeChunks := chunk.next;
+      chunk.next := NIL
+    ELSE
+      NEW(chunk);
+      IF chunk = NIL THEN Errors.OutOfMemory END
+    END;
+    IF row.last = NIL THEN row.first := chunk ELSE row.last.next := chunk END;
+    row.last := chunk;
+    row.used := 0
+  END Grow;
+
+  (** Appends word to row. *)
+  PROCEDURE Add*(VAR row: Words; word: INTEGER);
+  BEGIN
+    IF (row.last = NIL) OR (row.used = ChunkWords) THEN Grow(row) END;
+    row.last.words[row.used] := word;
+    INC(row.used);
+    INC(row.length)
+  END Add;
+
+  (** Writes the words of row, without their number. *)
+  PROCEDURE WriteWords*(VAR rider: Files.Rider; row: Words);
+    VAR chunk: Chunk; i, count: INTEGER;
+  BEGIN
+    chunk := row.first;
+    WHILE chunk # NIL DO
+      IF chunk = row.last THEN count := row.used ELSE count := ChunkWords END;
+      FOR i := 0 TO count - 1 DO Files.WriteInt(rider, chunk.words[i]) END;
+      chunk := chunk.next
+    END
+  END WriteWords;
+
+  (** The bytes of data so far. *)
+  PROCEDURE DataSize*(): INTEGER;
+    RETURN (descriptors.length + strings.length) * 4 + variableSize
+  END DataSize;
+
+  (** Forgets the last module, and leaves its memory to the collector. *)
+  PROCEDURE Reset*;
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := 0 TO entryCount - 1 DO entries[i].symbol := NIL END;
+    name := "";
+    key := 0;
+    bare := FALSE;
+    importCount := 0;
+    entryCount := 1;
+    variableSize := 0;
+    lastSlot := 0;
+    Clear(descriptors);
+    Clear(strings);
+    Clear(pointers);
+    freeChunks := NIL
+  END Reset;
+
+  PROCEDURE SetOptions*(chosen: SET);
+  BEGIN
+    options := chosen
+  END SetOptions;
+
+  PROCEDURE SetName*(moduleName: IR.Name; isBare: BOOLEAN);
+  BEGIN
+    name := moduleName;
+    bare := isBare
+  END SetName;
+
+  PROCEDURE SetKey*(moduleKey: INTEGER);
+  BEGIN
+    key := moduleKey
+  END SetKey;
+
+  PROCEDURE SetVariableSize*(size: INTEGER);
+  BEGIN
+    variableSize := size
+  END SetVariableSize;
+
+  (** Lists another import, for which there must be room. *)
+  PROCEDURE AddImport*(moduleName: IR.Name; moduleKey: INTEGER);
+  BEGIN
+    INC(importCount);
+    imports[importCount].name := moduleName;
+    imports[importCount].key := moduleKey
+  END AddImport;
+
+  (** Sets the entry with an export number. *)
+  PROCEDURE SetEntry*(number: INTEGER; symbol: IR.Symbol; command: BOOLEAN);
+  BEGIN
+    entries[number].symbol := symbol;
+    entries[number].command := command;
+    IF number >= entryCount THEN entryCount := number + 1 END
+  END SetEntry;
+
+  (** Appends a word to the descriptors or, once there are variables, to the strings. *)
+  PROCEDURE AddData*(word: INTEGER);
+  BEGIN
+    IF (variableSize = 0) & (strings.length = 0) THEN Add(descriptors, word) ELSE Add(strings, word) END
+  END AddData;
+
+  (** Appends a link of chain T to the data. It must lie within reach of the last. *)
+  PROCEDURE AddSlot*(module, value: INTEGER);
+    VAR index: INTEGER;
+  BEGIN
+    index := DataSize() DIV 4;
+    AddData(LSL(module, 24) + LSL(value, 12) + index - lastSlot);
+    lastSlot := index
+  END AddSlot;
+
+  PROCEDURE AddPointer*(offset: INTEGER);
+  BEGIN
+    Add(pointers, offset)
+  END AddPointer;
+
+END CompilerUnit.
