@@ -1,6 +1,7 @@
 //! Drives a running Oberon system and judges its rebuilds.
 
 pub mod bundled;
+mod callers;
 pub mod clipboard;
 mod disk;
 pub mod host;
@@ -17,6 +18,7 @@ mod setup;
 mod trap;
 pub mod verify;
 
+pub use callers::Frame;
 pub use disk::LiveDisk;
 pub use modules::{LoadedModule, Location};
 pub use session::{BootFailure, Ending, Failure, Halt, LoadError, Outcome, Session, SessionError};

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use risc5_disk_image::Image;
 use risc5_emulator::Machine;
 use risc5_emulator::isa::LINK;
 
+use crate::callers::{self, Frame};
 use crate::modules::Location;
 
 /// Where every trap instruction goes. So does NEW, which is number 0.
@@ -17,6 +19,12 @@ const POSITION_SHIFT: u32 = 8;
 const MAX_POSITION: u32 = 0xFFFF;
 /// A trap instruction has four bits for its number.
 pub(crate) const MAX_NUMBER: u32 = 15;
+
+/// `Traps.Raise` calls a trap instruction in its data, with the return address copied to here.
+const RAISE_LINK: usize = 11;
+const STACK_POINTER: usize = 14;
+/// So many callers are named in a message.
+const SHOWN_CALLERS: usize = 8;
 
 /// A trap instruction with this number.
 pub(crate) fn instruction(number: u32) -> u32 {
@@ -46,6 +54,10 @@ pub(crate) fn cause(number: u32) -> &'static str {
         7 => "assertion failed",
         8 => "stack overflow",
         9 => "no CASE label matches",
+        10 => "heap exhausted",
+        11 => "disk full or file too large",
+        12 => "stopped by the break key",
+        13 => "disk error",
         _ => "unknown cause",
     }
 }
@@ -57,12 +69,15 @@ pub struct Trap {
     pub number: u32,
     /// The module that holds the check, if one does.
     pub module: Option<String>,
-    /// Characters from the start of the module's source, modulo 65536.
+    /// The source line if one of our compilers made the module, else characters from the start of
+    /// the source; both modulo 65536.
     pub position: u32,
     /// The address of the trap instruction.
     pub address: u32,
     /// Whether the heap was all but full, which is then the likely cause.
     pub heap_full: bool,
+    /// The procedure that failed and then its callers, as far as their modules have source maps.
+    pub frames: Vec<Frame>,
 }
 
 impl Trap {
@@ -76,7 +91,26 @@ impl Trap {
             position: word >> POSITION_SHIFT & MAX_POSITION,
             address,
             heap_full: false,
+            frames: Vec::new(),
         })
+    }
+
+    /// Adds the frames, given that the handler has so far taken `handler_bytes` of the stack.
+    pub(crate) fn trace(&mut self, machine: &Machine, handler_bytes: u32, image: &Image) {
+        let mut registers = machine.cpu.registers;
+        registers[STACK_POINTER] = registers[STACK_POINTER].wrapping_add(handler_bytes);
+        let address = match self.module {
+            Some(_) => self.address,
+            None => registers[RAISE_LINK].wrapping_sub(4),
+        };
+        let is_raised =
+            || Location::at(&machine.ram, address).module.is_some_and(|it| it.0 == "Traps");
+        if self.module.is_some() || is_raised() {
+            self.frames = callers::chain(&machine.ram, image, address, &registers);
+        }
+        if let Some(frame) = self.frames.first() {
+            (self.module, self.position) = (Some(frame.module.clone()), frame.line);
+        }
     }
 
     /// What the number stands for.
@@ -88,10 +122,17 @@ impl Trap {
 impl fmt::Display for Trap {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "trap {} ({})", self.number, self.cause())?;
-        match &self.module {
-            Some(name) => write!(formatter, " in module {name} at position {}", self.position)?,
-            None => write!(formatter, " at address {:06X}H", self.address)?,
+        match (self.frames.first(), &self.module) {
+            (Some(frame), _) => write!(formatter, " in {frame}")?,
+            (None, Some(name)) => {
+                write!(formatter, " in module {name} at position {}", self.position)?
+            }
+            (None, None) => write!(formatter, " at address {:06X}H", self.address)?,
         }
-        formatter.write_str(if self.heap_full { ", with the heap full" } else { "" })
+        formatter.write_str(if self.heap_full { ", with the heap full" } else { "" })?;
+        for caller in self.frames.iter().skip(1).take(SHOWN_CALLERS) {
+            write!(formatter, "\n  called from {caller}")?;
+        }
+        formatter.write_str(if self.frames.len() > 1 + SHOWN_CALLERS { "\n  and more" } else { "" })
     }
 }

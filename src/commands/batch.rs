@@ -274,5 +274,11 @@ fn trap_json(trap: &Trap) -> Value {
         "cause": trap.cause(),
         "module": trap.module,
         "position": trap.position,
+        "frames": trap.frames.iter().map(|frame| json!({
+            "module": frame.module,
+            "procedure": frame.procedure,
+            "line": frame.line,
+            "repeats": frame.repeats,
+        })).collect::<Vec<_>>(),
     })
 }

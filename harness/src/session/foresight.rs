@@ -5,6 +5,8 @@ use risc5_emulator::isa::LINK;
 use risc5_emulator::{Machine, Stop};
 
 use super::fork::Fork;
+use super::stack::STACK_POINTER;
+use crate::modules::Location;
 use crate::trap::{self, TRAP_VECTOR};
 
 /// A trap handler has looked at the trap's number within so many instructions.
@@ -12,20 +14,32 @@ const MAX_DISPATCH: usize = 64;
 /// The longest round of a loop that is recognised as waiting, in instructions.
 const MAX_ROUND: usize = 4096;
 
+/// A place on the way into the trap handler.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct TrapEntry {
+    pub address: u32,
+    /// What the handler has taken from the stack by then.
+    pub stack_bytes: u32,
+}
+
+impl TrapEntry {
+    pub const VECTOR: TrapEntry = TrapEntry { address: TRAP_VECTOR, stack_bytes: 0 };
+}
+
 /// The first instruction of the trap handler that every trap reaches and NEW does not, if the
 /// handler gets there with the return address still in its register.
-pub(super) fn trap_entry(machine: &mut Machine) -> Option<u32> {
+pub(super) fn trap_entry(machine: &mut Machine) -> Option<TrapEntry> {
     let allocation = way_through_handler(machine, 0);
     let mut entries = (1..=trap::MAX_NUMBER).map(|number| {
         let way = way_through_handler(machine, number);
-        way.into_iter().find(|address| !allocation.contains(address))
+        way.into_iter().find(|place| allocation.iter().all(|other| other.address != place.address))
     });
     let first = entries.next()??;
     entries.all(|entry| entry == Some(first)).then_some(first)
 }
 
-/// The addresses that the trap `number` leads through, until the handler calls or returns.
-fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<u32> {
+/// The places that the trap `number` leads through, until the handler calls or returns.
+fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<TrapEntry> {
     let mut fork = Fork::of(machine);
     let mut frame = fork.frame(4);
     let site = frame.variable(&mut fork.machine.ram, 4);
@@ -37,7 +51,9 @@ fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<u32> {
     let steps = std::iter::from_fn(|| {
         fork.step();
         let cpu = &fork.machine.cpu;
-        (cpu.registers[LINK] == link && cpu.address() != link).then(|| cpu.address())
+        let stack_bytes = frame.pointer.wrapping_sub(cpu.registers[STACK_POINTER]);
+        let place = TrapEntry { address: cpu.address(), stack_bytes };
+        (cpu.registers[LINK] == link && place.address != link).then_some(place)
     });
     steps.take(MAX_DISPATCH).collect()
 }
@@ -45,10 +61,18 @@ fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<u32> {
 /// Whether the guest is in a loop that only a key or the mouse can end: a round of it reads
 /// their port, touches no other device, and leaves processor and memory as they were.
 pub(super) fn awaits_input(machine: &mut Machine) -> bool {
-    if machine.cpu.interrupts.enabled || machine.cpu.interrupts.in_handler {
+    let interrupts = machine.cpu.interrupts;
+    if (interrupts.enabled || interrupts.in_handler) && !interrupt_only_reads_keys(machine) {
         return false;
     }
     let mut fork = Fork::of(machine);
+    if interrupts.in_handler {
+        fork.machine.cpu.interrupts = interrupts;
+        fork.machine.cpu.interrupts.enabled = false;
+        for _ in 0..MAX_ROUND {
+            fork.step();
+        }
+    }
     for port in (Port::TIMER.address()..=u32::MAX).step_by(4).filter_map(Port::at) {
         fork.machine.watch_loads(port, true);
         fork.machine.watch_stores(port, true);
@@ -67,4 +91,13 @@ pub(super) fn awaits_input(machine: &mut Machine) -> bool {
         }
     }
     false
+}
+
+/// Whether the interrupt leads into `Keys`, where it changes nothing until a key is pressed.
+fn interrupt_only_reads_keys(machine: &mut Machine) -> bool {
+    const INTERRUPT_VECTOR: u32 = 4;
+    let mut fork = Fork::of(machine);
+    fork.machine.cpu.jump(INTERRUPT_VECTOR);
+    fork.step();
+    Location::of(&fork.machine).module.is_some_and(|(name, _)| name == "Keys")
 }

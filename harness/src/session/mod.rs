@@ -54,7 +54,7 @@ pub struct Session {
     main_loop_code: Range<u32>,
     watches_polls: bool,
     /// Where traps are caught: the vector, or a place in the handler that NEW does not reach.
-    trap_stop: u32,
+    trap_stop: foresight::TrapEntry,
     /// The word at the vector when that place was chosen.
     trap_handler: Option<u32>,
     /// Whether the main loop is about to ask for the mouse, and has nothing to do.
@@ -92,7 +92,7 @@ impl Session {
             system: None,
             main_loop_code: 0..0,
             watches_polls: false,
-            trap_stop: TRAP_VECTOR,
+            trap_stop: foresight::TrapEntry::VECTOR,
             trap_handler: None,
             at_rest: false,
             next_tick: watch::SECOND,

@@ -8,7 +8,7 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
 use super::Session;
 use super::error::SessionError;
-use super::foresight;
+use super::foresight::{self, TrapEntry};
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
 use crate::host;
@@ -75,9 +75,9 @@ impl Session {
         let handler = Some(self.computer.ram.word(TRAP_VECTOR));
         if self.system.is_some() && handler != self.trap_handler {
             self.trap_handler = handler;
-            self.computer.set_breakpoint(self.trap_stop, false);
-            self.trap_stop = foresight::trap_entry(&mut self.computer).unwrap_or(TRAP_VECTOR);
-            self.computer.set_breakpoint(self.trap_stop, true);
+            self.computer.set_breakpoint(self.trap_stop.address, false);
+            self.trap_stop = foresight::trap_entry(&mut self.computer).unwrap_or(TrapEntry::VECTOR);
+            self.computer.set_breakpoint(self.trap_stop.address, true);
         }
     }
 
@@ -93,7 +93,7 @@ impl Session {
     fn sight_at_breakpoint(&mut self) -> Option<Sight> {
         let cpu = &self.computer.cpu;
         match (cpu.address(), &self.system) {
-            (address, _) if address == self.trap_stop || address == BEHIND_TRAP_VECTOR => {
+            (address, _) if address == self.trap_stop.address || address == BEHIND_TRAP_VECTOR => {
                 Trap::just_taken(&self.computer).map(|trap| self.sight_of(trap))
             }
             (RETURN_ADDRESS, _) => Some(Sight::Return),
@@ -107,11 +107,14 @@ impl Session {
         }
     }
 
-    fn sight_of(&mut self, trap: Trap) -> Sight {
+    fn sight_of(&mut self, mut trap: Trap) -> Sight {
         // The handler may not survive the trap, and then the log is lost. One that traps again and
         // again has nothing more to say.
         if self.stray_trap.is_none() {
             self.read_log();
+            let at_stop = self.computer.cpu.address() == self.trap_stop.address;
+            let handler_bytes = if at_stop { self.trap_stop.stack_bytes } else { 0 };
+            trap.trace(&self.computer, handler_bytes, &self.image());
         }
         let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
         Sight::Trap(Trap { heap_full, ..trap })

@@ -1,0 +1,124 @@
+//! The procedures that a guest is running, found with the source maps of its object files.
+//!
+//! The guest's memory and files may hold anything, so the chain ends wherever they make no sense.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use risc5_compiler::object::{MappedProcedure, ObjectFile, ReturnAddress, SourceMap};
+use risc5_disk_image::Image;
+use risc5_emulator::Ram;
+use risc5_emulator::isa::LINK;
+
+use crate::modules::{self, LoadedModule};
+use crate::trap;
+
+/// A longer chain is cut here.
+const MAX_FRAMES: usize = 32;
+const STACK_POINTER: usize = 14;
+
+/// A running procedure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    /// Its module.
+    pub module: String,
+    /// Its name. A body has the name of its module.
+    pub procedure: String,
+    /// The source line that it has come to.
+    pub line: u32,
+    /// How many more frames of a recursion stand at this same place.
+    pub repeats: u32,
+}
+
+impl Frame {
+    /// Whether it only tells how commands and module bodies are started.
+    fn is_launcher(&self) -> bool {
+        ["Oberon", "Modules"].contains(&self.module.as_str())
+    }
+
+    /// Whether it is NEW or `Traps.Raise`, which trap on behalf of their caller.
+    fn is_messenger(&self) -> bool {
+        ["Traps", "Kernel"].contains(&self.module.as_str())
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}, line {}", self.module, self.procedure, self.line)?;
+        match self.repeats {
+            0 => Ok(()),
+            more => write!(formatter, " ({} times)", more + 1),
+        }
+    }
+}
+
+/// The frame of the instruction at `address` and those of its callers, as far as they have source
+/// maps. `registers` are as that instruction left them.
+pub(crate) fn chain(ram: &Ram, image: &Image, mut address: u32, registers: &[u32]) -> Vec<Frame> {
+    let (loaded, mut maps) = (modules::loaded(ram), HashMap::new());
+    let (mut frames, mut stack) = (Vec::<Frame>::new(), registers[STACK_POINTER]);
+    let mut is_innermost = true;
+    while let Some(module) = loaded.iter().find(|module| module.code.contains(&address))
+        && let Some(map) = maps.entry(&module.name).or_insert_with(|| map_of(module, ram, image))
+        && let index = (address - module.code.start) / 4
+        && let Some(procedure) = map.procedure_at(index)
+        && frames.len() < MAX_FRAMES
+    {
+        for frame in frames_at(&module.name, map, procedure, index) {
+            if frame.is_launcher() && !frames.is_empty() {
+                return frames;
+            }
+            frames.extend((!frame.is_messenger()).then_some(frame));
+        }
+        let call = address;
+        let mut repeats = 0;
+        loop {
+            let link = match procedure.return_address {
+                ReturnAddress::Frame(offset) => ram.word(stack.wrapping_add(offset)),
+                ReturnAddress::Register(number) if is_innermost && usize::from(number) != LINK => {
+                    registers[usize::from(number)]
+                }
+                ReturnAddress::Register(_) => return frames,
+            };
+            let Some(above) = stack.checked_add(procedure.frame_bytes) else { return frames };
+            if above as usize > ram.bytes().len() || above == stack && !is_innermost {
+                return frames;
+            }
+            (address, stack, is_innermost) = (link.wrapping_sub(4), above, false);
+            if address != call {
+                break;
+            }
+            repeats += 1;
+        }
+        if let Some(last) = frames.last_mut() {
+            last.repeats += repeats;
+        }
+    }
+    frames
+}
+
+/// The frame of a code word, behind one for the procedure that was inlined there.
+fn frames_at(module: &str, map: &SourceMap, host: &MappedProcedure, index: u32) -> Vec<Frame> {
+    let frame = |procedure: &MappedProcedure, line| Frame {
+        module: module.to_owned(),
+        procedure: procedure.name.clone(),
+        line,
+        repeats: 0,
+    };
+    let Some(run) = map.run_at(index) else { return Vec::new() };
+    let Some(call_line) = run.call_line else { return vec![frame(host, run.line)] };
+    let around = map.procedures.iter().filter(|procedure| procedure.lines.contains(&run.line));
+    let inlined = around.max_by_key(|procedure| procedure.lines.start());
+    vec![frame(inlined.unwrap_or(host), run.line), frame(host, call_line)]
+}
+
+/// The source map in a module's file, unless the file has changed since the module was loaded.
+fn map_of(module: &LoadedModule, ram: &Ram, image: &Image) -> Option<SourceMap> {
+    let object = ObjectFile::parse(&image.read(&ObjectFile::file_name(&module.name)).ok()?).ok()?;
+    let loaded = module.code_words(ram);
+    // Trap instructions hold their lines, and no loader changes them.
+    let same =
+        |(&stored, loaded): (&u32, &u32)| trap::number(stored).is_none() || stored == *loaded;
+    let is_current = object.code.len() == loaded.len() && object.code.iter().zip(&loaded).all(same);
+    object.source_map().ok()?.filter(|_| is_current)
+}
