@@ -33,14 +33,20 @@ fn stock_compiler(table: &mut Table, norebo: &Path) {
         let places = ["Norebo", "Oberon"].map(|place| norebo.join(place).join(name));
         fs::copy(places.iter().find(|it| it.exists()).unwrap(), folder.path().join(name)).unwrap();
     }
+    // Both start without outputs. Norebo would run the compiler that it finds in the current folder.
+    let remove_outputs = || {
+        for name in COMPILER_SOURCES {
+            for ending in ["rsc", "smb"] {
+                _ = fs::remove_file(folder.path().join(name).with_extension(ending));
+            }
+        }
+    };
     table.measure(JOB, "seed", || {
+        remove_outputs();
         time(seed().args(COMPILER_SOURCES).arg("-I").arg(&built), folder.path(), "ORP.rsc")
     });
     table.measure(JOB, PEER, || {
-        // Norebo would run the compiler that it finds in the current folder.
-        for name in COMPILER_SOURCES {
-            _ = fs::remove_file(folder.path().join(name).with_extension("rsc"));
-        }
+        remove_outputs();
         let mut command = Command::new(norebo.join("norebo"));
         command.env("NOREBO_PATH", &built).arg("ORP.Compile");
         time(
