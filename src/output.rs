@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use risc5_emulator::Counts;
+use risc5_harness::Trap;
 use serde_json::{Value, json};
 
 /// Writes text as it is, at once.
@@ -82,4 +83,20 @@ pub fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
         other => unreachable!("{other} is no object"),
     });
     Value::Object(members.collect())
+}
+
+/// A trap as a JSON object.
+pub fn trap(trap: &Trap) -> Value {
+    json!({
+        "number": trap.number,
+        "cause": trap.cause(),
+        "module": trap.module,
+        "position": trap.position,
+        "frames": trap.frames.iter().map(|frame| json!({
+            "module": frame.module,
+            "procedure": frame.procedure,
+            "line": frame.line,
+            "repeats": frame.repeats,
+        })).collect::<Vec<_>>(),
+    })
 }

@@ -9,7 +9,7 @@ use anyhow::Context;
 use risc5_disk_image::Conversion;
 use risc5_emulator::{Counts, Screen};
 use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
-use risc5_harness::{Outcome, Session, SessionError, Trap};
+use risc5_harness::{Outcome, Session, SessionError};
 use serde_json::{Value, json};
 
 use crate::machine_options::MachineOptions;
@@ -227,7 +227,7 @@ impl Report<'_> {
             "ok": error.is_none(),
             "instructions": outcome.counts.instructions,
             "cycles": outcome.counts.cycles,
-            "trap": outcome.trap().map(trap_json),
+            "trap": outcome.trap().map(output::trap),
             "error": error,
         }));
     }
@@ -266,19 +266,4 @@ impl Report<'_> {
             }),
         ])
     }
-}
-
-fn trap_json(trap: &Trap) -> Value {
-    json!({
-        "number": trap.number,
-        "cause": trap.cause(),
-        "module": trap.module,
-        "position": trap.position,
-        "frames": trap.frames.iter().map(|frame| json!({
-            "module": frame.module,
-            "procedure": frame.procedure,
-            "line": frame.line,
-            "repeats": frame.repeats,
-        })).collect::<Vec<_>>(),
-    })
 }

@@ -1,8 +1,9 @@
-//! Building the system.
+//! Building the system, and suspending it once it has booted.
 
-use risc5_harness::bundled;
+use risc5_harness::host::{Bridge, Recording, Streams};
+use risc5_harness::{Session, bundled};
 
-use crate::{boot_with, run, sources};
+use crate::{setup, sources, system_with};
 
 #[test]
 fn two_builds_give_identical_images() {
@@ -11,7 +12,33 @@ fn two_builds_give_identical_images() {
 }
 
 #[test]
-fn the_system_boots_and_runs_a_command() {
-    let log = run(&mut boot_with(&[]), "System.ShowModules").log;
-    assert!(!log.contains("not found"), "{log}");
+fn an_error_in_a_source_is_shown_at_its_place() {
+    let mut files = sources();
+    files.insert("Wrong.Mod".into(), "MODULE Wrong;\nBEGIN x END Wrong.".into());
+    let error = bundled::build(&files).unwrap_err().to_string();
+    assert!(error.contains("Wrong.Mod:2:7"), "{error}");
+}
+
+#[test]
+fn a_resumed_system_goes_on_exactly_as_the_suspended_one() {
+    let booted = Session::stand_by(system_with(&[]), &setup()).unwrap();
+    let resumed = Session::resume(&booted.suspend(), booted.image(), &setup()).unwrap();
+    let commands = ["System.CopyFiles Texts.Mod => Copy.Mod ~", "System.Directory *.Mod"];
+    let [first, second] = [booted, resumed].map(|mut session| {
+        let recording = Recording::default();
+        let streams = Streams { output: Box::new(recording.clone()), ..Streams::idle() };
+        session.connect_host(Bridge::new(None, Some(streams)));
+        let ending = session.run_program("System", &commands.map(String::from), 1 << 30);
+        assert!(ending.halt.is_none(), "{ending:?}");
+        assert!(session.image().find("Copy.Mod").unwrap().is_some());
+        let counts = session.counts();
+        (
+            counts.instructions,
+            counts.cycles,
+            recording.take(),
+            session.computer().ram.bytes().to_vec(),
+        )
+    });
+    assert_eq!((first.0, first.1), (second.0, second.1));
+    assert!(first == second);
 }

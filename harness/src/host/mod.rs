@@ -9,6 +9,7 @@ mod streams;
 
 use std::io;
 
+use risc5_disk_image::Image;
 use risc5_emulator::devices::Port;
 use risc5_emulator::{Machine, Ram};
 
@@ -66,9 +67,10 @@ impl Bridge {
         self.files.provided.insert(name, contents);
     }
 
-    /// A file that was given to [`Bridge::provide`].
-    pub fn provided(&self, name: &str) -> Option<&[u8]> {
-        self.files.provided.get(name).map(Vec::as_slice)
+    /// A snapshot of the guest's disk with the provided files on it, as far as they fit.
+    pub(crate) fn over(&self, mut image: Image) -> Image {
+        self.files.provided.iter().for_each(|(name, contents)| _ = image.write(name, contents));
+        image
     }
 
     /// Why requests have failed since this was last asked. The guest only learns that they have.

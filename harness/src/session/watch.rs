@@ -114,7 +114,7 @@ impl Session {
             self.read_log();
             let at_stop = self.computer.cpu.address() == self.trap_stop.address;
             let handler_bytes = if at_stop { self.trap_stop.stack_bytes } else { 0 };
-            trap.trace(&self.computer, handler_bytes, &self.image());
+            trap.trace(&self.computer, handler_bytes, &self.bridge.over(self.image()));
         }
         let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
         Sight::Trap(Trap { heap_full, ..trap })

@@ -4,7 +4,7 @@ use risc5_compiler::build::Build;
 use risc5_compiler::diagnostic::Severity;
 use risc5_emulator::Counts;
 use risc5_harness::host::FolderError;
-use risc5_harness::{Ending, Failure, Halt, SessionError, Trap};
+use risc5_harness::{Ending, Failure, Frame, Halt, SessionError, Trap};
 use serde_json::{Value, json};
 
 use crate::commands::compile::report;
@@ -76,8 +76,33 @@ impl Report<'_> {
     }
 
     fn show_trap(&mut self, trap: &Trap) {
-        let _ = self.build;
-        output::note(trap);
+        let place = |frame: &Frame| format!("{}:{}", self.file_of(frame), frame.line);
+        match trap.frames.split_first() {
+            None => output::note(format_args!("error: {trap}")),
+            Some((first, callers)) => {
+                let (number, cause, name) = (trap.number, trap.cause(), procedure(first));
+                output::note(format_args!("{}: trap {number} ({cause}) in {name}", place(first)));
+                for caller in callers {
+                    output::note(format_args!(
+                        "{}: called from {}",
+                        place(caller),
+                        procedure(caller)
+                    ));
+                }
+            }
+        }
+        let first = trap.frames.first();
+        let place = json!({
+            "file": first.map(|frame| self.file_of(frame)),
+            "line": first.map(|frame| frame.line),
+        });
+        self.trap = Some(output::merge([output::trap(trap), place]));
+    }
+
+    /// The path of a frame's source, or just a name if this run has not compiled it.
+    fn file_of(&self, frame: &Frame) -> String {
+        let unit = self.build.units.iter().find(|unit| unit.module.as_ref() == Some(&frame.module));
+        unit.map_or_else(|| format!("{}.Mod", frame.module), |unit| unit.source.name().to_owned())
     }
 
     /// Gives the status. With the program's `output`, prints the JSON object first.
@@ -100,4 +125,13 @@ impl Report<'_> {
         }
         Ok(status)
     }
+}
+
+fn procedure(Frame { module, procedure, repeats, .. }: &Frame) -> String {
+    let name = if module == procedure {
+        format!("the body of {module}")
+    } else {
+        format!("{module}.{procedure}")
+    };
+    if *repeats == 0 { name } else { format!("{name} ({} times)", repeats + 1) }
 }
