@@ -37,6 +37,14 @@ MODULE CompilerIR;
     Branch* = 30;  (** To block.yes if a and b are in the relation, else to block.no. *)
     Return* = 31;  (** With the result a, unless that is NIL. *)
 
+    (** Made by the passes. Like Const and Address, Base and Frame need not stand in a block. *)
+    Base* = 32;   (** The address of this module's data. *)
+    Frame* = 33;  (** R14. See InFrame. *)
+    Copy* = 34;   (** a. For the back end it asks that a constant or an address be kept in a register. *)
+
+    (** As the relation of a Load or Store: add the distance from R14 to symbol, a Local, to the address. *)
+    InFrame* = 1;
+
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
     Equal* = 0; Unequal* = 1; Less* = 2; AtLeast* = 3; AtMost* = 4; Greater* = 5;
     Below* = 6; NotBelow* = 7;
@@ -77,6 +85,9 @@ MODULE CompilerIR;
     Verbatim* = 4;   (** Holds a Machine node, so its operations stay as and where they are written. *)
     Function* = 5;   (** Has a result. *)
     Nested* = 6;     (** Declared in another procedure, so only that one and its parts can call it. *)
+    Compiled* = 7;   (** The passes have seen this procedure, so its reads and writes are known. *)
+    Escapes* = 8;    (** This local's address is passed on or stored. *)
+    Indexed* = 9;    (** This local is reached through a computed address, or in overlapping pieces. *)
 
   TYPE
     Name* = ARRAY 32 OF CHAR;
@@ -91,7 +102,9 @@ MODULE CompilerIR;
       properties*: SET;
       offset*: INTEGER;
       size*: INTEGER;  (** Of a variable in bytes; of a procedure, its argument words. *)
-      next*: Symbol    (** The procedure's next local. *)
+      next*: Symbol;   (** The procedure's next local. *)
+      link*: Symbol;   (** Scratch, like node. *)
+      node*: Node
     END;
 
     (** A symbol of kind Procedure. *)
@@ -101,7 +114,8 @@ MODULE CompilerIR;
       firstLine*, lastLine*: INTEGER;
       locals*: Symbol;
       entry*: Block;    (** The first block, while the procedure's graph exists. *)
-      clobbered*: SET   (** The registers that a call may change: all, until its code is made. *)
+      clobbered*: SET;  (** The registers that a call may change: all, until its code is made. *)
+      reads*, writes*: SET  (** The parts of memory that a call may use; see CompilerMemory. *)
     END;
 
     (** At most 56 bytes, so that a node fits a small heap block. *)
@@ -112,14 +126,32 @@ MODULE CompilerIR;
       symbol*: Symbol;
       line*: INTEGER;  (** The source line; for inlined code, the call's line is in the upper half. *)
       block*: Block;
-      previous*, next*: Node
+      previous*, next*: Node;
+      uses*: INTEGER;  (** The operands that name this node, as of the last count. *)
+      link*: Node;     (** This field and the rest are scratch: a pass sets them before it reads them. *)
+      number*, low*, high*: INTEGER
     END;
 
     BlockDesc* = RECORD
       head*, tail*: Node;
       first*, second*: Block;  (** The predecessors. *)
       yes*, no*: Block;        (** The successors. *)
-      next*: Block             (** In the order of the source, and later of the code. *)
+      next*: Block;            (** In the order of the source, and later of the code. *)
+
+      (** Set by CompilerFlow.Order. A loop is named by its header. *)
+      previous*: Block;
+      number*: INTEGER;    (** The place in the order, from 0. *)
+      dominator*: Block;   (** The nearest other block on every path to this one. *)
+      rank*, dominated*: INTEGER;  (** It dominates the blocks ranked rank to rank + dominated - 1. *)
+      loop*: Block;        (** The innermost loop that holds it, or NIL. A header names itself. *)
+      depth*: INTEGER;     (** The loops that hold it. *)
+      outer*, last*: Block;  (** Of a header: the loop around its own, and its own loop's last block. *)
+
+      (** Scratch. *)
+      link*: Block;
+      node*: Node;
+      mark*, low*, high*: INTEGER;
+      reads*, writes*: SET
     END;
 
   VAR
@@ -226,6 +258,41 @@ MODULE CompilerIR;
     block.tail := node
   END Append;
 
+  (** Puts node, which is in no block, directly before place. *)
+  PROCEDURE InsertBefore*(place, node: Node);
+  BEGIN
+    node.block := place.block;
+    node.previous := place.previous;
+    node.next := place;
+    IF place.previous = NIL THEN place.block.head := node ELSE place.previous.next := node END;
+    place.previous := node
+  END InsertBefore;
+
+  (** Takes node out of its block. Its field next still leads on. *)
+  PROCEDURE Unlink*(node: Node);
+  BEGIN
+    IF node.previous = NIL THEN node.block.head := node.next ELSE node.previous.next := node.next END;
+    IF node.next = NIL THEN node.block.tail := node.previous ELSE node.next.previous := node.previous END
+  END Unlink;
+
+  (** Keeps node, which is in no block and no longer an operand, for reuse. *)
+  PROCEDURE Recycle*(node: Node);
+  BEGIN
+    node.next := freeNodes;
+    freeNodes := node
+  END Recycle;
+
+  (** Keeps block, which is no longer in the graph, and its nodes for reuse. *)
+  PROCEDURE RecycleBlock*(block: Block);
+  BEGIN
+    IF block.head # NIL THEN
+      block.tail.next := freeNodes;
+      freeNodes := block.head
+    END;
+    block.next := freeBlocks;
+    freeBlocks := block
+  END RecycleBlock;
+
   (** Notes that from leads to block, which must have room for another predecessor. *)
   PROCEDURE AddPredecessor*(block, from: Block);
   BEGIN
@@ -244,12 +311,7 @@ MODULE CompilerIR;
     WHILE routine.entry # NIL DO
       block := routine.entry;
       routine.entry := block.next;
-      IF block.head # NIL THEN
-        block.tail.next := freeNodes;
-        freeNodes := block.head
-      END;
-      block.next := freeBlocks;
-      freeBlocks := block
+      RecycleBlock(block)
     END;
     WHILE routine.locals # NIL DO
       local := routine.locals;
