@@ -128,7 +128,25 @@ MODULE Display;
     UNTIL address >= end
   END FillFourColumns;
 
-  (* In a rectangle that lies on the screen: clears some pixels of each word, then flips some. *)
+  (* Likewise flips pixels. *)
+  PROCEDURE FlipFourColumns(address, end: INTEGER; flip: SET);
+    VAR step: INTEGER; pixels: SET;
+  BEGIN
+    step := rowBytes;
+    REPEAT
+      SYSTEM.GET(address, pixels);
+      SYSTEM.PUT(address, pixels / flip);
+      SYSTEM.GET(address + 4, pixels);
+      SYSTEM.PUT(address + 4, pixels / flip);
+      SYSTEM.GET(address + 8, pixels);
+      SYSTEM.PUT(address + 8, pixels / flip);
+      SYSTEM.GET(address + 12, pixels);
+      SYSTEM.PUT(address + 12, pixels / flip);
+      INC(address, step)
+    UNTIL address >= end
+  END FlipFourColumns;
+
+  (* In a rectangle that lies on the screen: clears all pixels or none, then flips some of each word. *)
   PROCEDURE ChangeBlock(x, y, w, h: INTEGER; clear, flip: SET);
     VAR span: Span; column, last, end: INTEGER;
   BEGIN
@@ -140,9 +158,11 @@ MODULE Display;
     IF last > column THEN
       ChangeColumn(last, end, clear * span.lastMask, flip * span.lastMask);
       INC(column, 4);
-      WHILE (clear = All) & (column + 16 <= last) DO
-        FillFourColumns(column, end, flip);
+      WHILE column + 16 <= last DO
+        IF clear = All THEN FillFourColumns(column, end, flip) ELSE FlipFourColumns(column, end, flip) END;
         INC(column, 16)
+      ELSIF (column < last) & (clear = All) & (span.last > 16) DO  (* filling twice does no harm *)
+        column := last - 16
       ELSIF column < last DO
         ChangeColumn(column, end, clear, flip);
         INC(column, 4)
@@ -175,27 +195,29 @@ MODULE Display;
     END
   END ReplConst;
 
-  (* Draws one byte of each of h rows of a pattern into a column of words. The byte is rotated left
-     by shift, and only the pixels in mask count. *)
-  PROCEDURE StampColumn(source, sourceStep, target, h, shift: INTEGER; mask: SET; mode: INTEGER);
-    VAR step: INTEGER; row: BYTE; pixels, ink: SET;
+  (* Draws two bytes of each row of a pattern, from source up to end, into a column of words. They
+     are rotated left by shift, and only the pixels in mask count. *)
+  PROCEDURE StampColumn(source, end, sourceStep, target, shift: INTEGER; mask: SET; mode: INTEGER);
+    VAR step: INTEGER; left, right: BYTE; pixels: SET;
   BEGIN
     step := rowBytes;
     shift := -shift;
     REPEAT
-      SYSTEM.GET(source, row);
+      SYSTEM.GET(source, left);
+      SYSTEM.GET(source + 1, right);
       SYSTEM.GET(target, pixels);
-      ink := SYSTEM.VAL(SET, ROR(row, shift)) * mask;
-      IF mode = invert THEN SYSTEM.PUT(target, pixels / ink) ELSE SYSTEM.PUT(target, pixels + ink) END;
-      INC(source, sourceStep);
+      IF mode = invert THEN SYSTEM.PUT(target, SYSTEM.VAL(SET, ROR(right * 100H + left, shift)) * mask / pixels)
+      ELSE SYSTEM.PUT(target, SYSTEM.VAL(SET, ROR(right * 100H + left, shift)) * mask + pixels)
+      END;
       INC(target, step);
-      DEC(h)
-    UNTIL h = 0
+      INC(source, sourceStep)
+    UNTIL source >= end
   END StampColumn;
 
   (** Inverts the pixels of a pattern whose lower left corner is at (x, y). Any other mode paints. *)
   PROCEDURE CopyPattern*(col, patadr, x, y, mode: INTEGER);
-    VAR size: BYTE; w, h, bottom, source, sourceStep, target, shift: INTEGER;
+    CONST Strip = 16;  (* the pixels of two bytes *)
+    VAR size: BYTE; w, h, bottom, source, end, sourceStep, target: INTEGER; mask, inFirstWord: SET;
   BEGIN
     SYSTEM.GET(patadr, size);
     w := size;
@@ -206,16 +228,19 @@ MODULE Display;
       sourceStep := (w + 7) DIV 8;
       source := patadr + 2;
       IF bottom > y THEN INC(source, (bottom - y) * sourceStep) END;
+      IF w <= Strip THEN end := source + LSL(h, sourceStep - 1) ELSE end := source + h * sourceStep END;
       WHILE (w > 0) & (x < Width) DO
+        IF w < Strip THEN mask := -LSL(All, w) ELSE mask := {0 .. Strip - 1} END;
+        mask := ROR(mask, -x);
+        inFirstWord := LSL(All, x);
         target := WordAt(x, bottom);
-        shift := x MOD 32;
-        IF x >= 0 THEN StampColumn(source, sourceStep, target, h, shift, LSL(All, shift), mode) END;
-        IF (shift > 24) & (shift + w > 32) & (x > -8) & (x + 8 < Width) THEN
-          StampColumn(source, sourceStep, target + 4, h, shift, {0 .. 7}, mode)
+        IF x >= 0 THEN StampColumn(source, end, sourceStep, target, x, mask * inFirstWord, mode) END;
+        IF (mask - inFirstWord # {}) & (x > -Strip) & (x + Strip < Width) THEN
+          StampColumn(source, end, sourceStep, target + 4, x, mask - inFirstWord, mode)
         END;
-        INC(source);
-        INC(x, 8);
-        DEC(w, 8)
+        INC(source, 2);
+        INC(x, Strip);
+        DEC(w, Strip)
       END
     END
   END CopyPattern;

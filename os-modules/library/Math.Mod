@@ -332,23 +332,42 @@ MODULE Math;
     RETURN Odd(w, x)
   END round;
 
+  (* By repeated squaring, which is exact whenever the result is a REAL. *)
+  PROCEDURE WholePower(VAR w: Wide; n: INTEGER);
+    VAR square: Wide; rest: INTEGER;
+  BEGIN
+    square := w;
+    w := one;
+    rest := ABS(n);
+    WHILE rest > 0 DO
+      IF ODD(rest) THEN W.Multiply(w, square, w) END;
+      W.Multiply(square, square, square);
+      rest := rest DIV 2
+    END;
+    IF n < 0 THEN W.Divide(one, w, w) END
+  END WholePower;
+
   (** X to the power of y. A negative x needs a whole y, and 0 needs a y that is not negative. *)
   PROCEDURE power*(x, y: REAL): REAL;
-    VAR w, times: Wide;
+    CONST MaxWhole = 128.0;
+    VAR w, times: Wide; isWhole: BOOLEAN;
   BEGIN
     W.Widen(ABS(x), w);
     W.Widen(y, times);
+    isWhole := round(y) = y;
+    ASSERT((x >= 0.0) OR isWhole);
     IF times.mantissa = 0 THEN
       w := one
     ELSIF w.mantissa = 0 THEN
       ASSERT(y > 0.0)
+    ELSIF isWhole & (ABS(y) <= MaxWhole) THEN
+      WholePower(w, W.Fixed(times, 0))
     ELSE
-      ASSERT((x > 0.0) OR (round(y) = y));
       Logarithm(w);
       W.Multiply(w, times, w);
-      Exponential(w);
-      IF (x < 0.0) & ODD(W.Fixed(times, 0)) THEN W.Negate(w) END
-    END
+      Exponential(w)
+    END;
+    IF (x < 0.0) & ODD(W.Fixed(times, 0)) THEN W.Negate(w) END
     RETURN W.Rounded(w)
   END power;
 

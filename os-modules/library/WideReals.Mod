@@ -126,21 +126,21 @@ MODULE WideReals;
 
   (** B must not be 0. *)
   PROCEDURE Divide*(a, b: Wide; VAR quotient: Wide);
-    VAR rest, divisor, mantissa, exponent: INTEGER;
+    VAR dividend, divisor, mantissa, exponent, coarse: INTEGER; atLeastOne: BOOLEAN;
   BEGIN
-    rest := ABS(a.mantissa);
+    dividend := ABS(a.mantissa);
     divisor := ABS(b.mantissa);
-    mantissa := 0;
-    exponent := a.exponent - b.exponent;
-    IF rest >= divisor THEN
-      DEC(rest, divisor);
-      mantissa := 1
-    END;
-    WHILE (rest # 0) & (mantissa < Normal) DO
-      rest := rest - divisor + rest;
-      mantissa := mantissa * 2;
-      IF rest < 0 THEN INC(rest, divisor) ELSE INC(mantissa) END;
-      DEC(exponent)
+    atLeastOne := dividend >= divisor;
+    IF atLeastOne THEN DEC(dividend, divisor) END;
+    (* The fraction times 2^31: an estimate of 14 bits, and two corrections of 12 bits each. *)
+    mantissa := LSL(dividend DIV (ASR(divisor, 15) + 1), 16);
+    coarse := ASR(divisor, 18) + 1;
+    INC(mantissa, LSL(dividend - Scaled(mantissa, divisor), 13) DIV coarse);
+    INC(mantissa, LSL(dividend - Scaled(mantissa, divisor), 13) DIV coarse);
+    exponent := a.exponent - b.exponent - 31;
+    IF atLeastOne THEN
+      mantissa := Normal + mantissa DIV 2;
+      INC(exponent)
     END;
     IF (a.mantissa < 0) # (b.mantissa < 0) THEN mantissa := -mantissa END;
     Set(quotient, mantissa, exponent)

@@ -6,21 +6,27 @@ MODULE Oberon;
   IMPORT SYSTEM, Kernel, Keys, Modules, Input, Display, Viewers, Fonts, Texts;
 
   CONST
-    consume* = 0; track* = 1;  (** The ids of an InputMsg: a key, and the mouse. *)
-    (** The ids of a ControlMsg: give up the caret; remove all marks; set the star at X, Y. *)
-    defocus* = 0; neutralize* = 1; mark* = 2;
+    (** The ids of an InputMsg. *)
+    consume* = 0;  (** A key was typed. *)
+    track* = 1;  (** The mouse has moved, or a button is down. *)
+
+    (** The ids of a ControlMsg. *)
+    defocus* = 0;  (** Give up the caret. *)
+    neutralize* = 1;  (** Remove all marks. *)
+    mark* = 2;  (** Set the star. *)
 
     CursorSize = 15;  (* no marker reaches farther from its point *)
-    StarRadius = 7;
+    StarRadius = CursorSize DIV 2;
     StackPointer = 14;
     BadName = 1; NoSuchCommand = 5;  (* results, as in Modules *)
     NoCollection = -1;
 
   TYPE
     Painter* = PROCEDURE (x, y: INTEGER);
-    (** The look of a cursor. Fade must undo Draw. *)
+    (** The look of a cursor. *)
     Marker* = RECORD
-      Fade*, Draw*: Painter
+      Fade*: Painter;  (** Undoes Draw. *)
+      Draw*: Painter
     END;
     Cursor* = RECORD
       marker*: Marker;
@@ -28,23 +34,25 @@ MODULE Oberon;
       X*, Y*: INTEGER
     END;
 
-    (** The character ch, to be written in fnt, col and voff; or the mouse's buttons, keys. *)
     InputMsg* = RECORD (Display.FrameMsg)
       id*: INTEGER;
-      keys*: SET;
-      X*, Y*: INTEGER;
-      ch*: CHAR;
-      fnt*: Fonts.Font;
-      col*, voff*: INTEGER
+      keys*: SET;  (** The buttons that are down, for track. *)
+      X*, Y*: INTEGER;  (** Where the mouse is. *)
+      ch*: CHAR;  (** The key, for consume. *)
+      fnt*: Fonts.Font;  (** The font to write it in. *)
+      col*: INTEGER;  (** Its colour. *)
+      voff*: INTEGER  (** Its offset from the base line. *)
     END;
     (** A frame whose selection is newer than time enters its own. *)
     SelectionMsg* = RECORD (Display.FrameMsg)
       time*: INTEGER;
       text*: Texts.Text;
-      beg*, end*: INTEGER
+      beg*: INTEGER;  (** The first character. *)
+      end*: INTEGER  (** The one behind the last. *)
     END;
     ControlMsg* = RECORD (Display.FrameMsg)
-      id*, X*, Y*: INTEGER
+      id*: INTEGER;
+      X*, Y*: INTEGER  (** The place, for mark. *)
     END;
     (** Asks a frame to put a copy of itself into F. *)
     CopyMsg* = RECORD (Display.FrameMsg)
@@ -64,7 +72,8 @@ MODULE Oberon;
   VAR
     User*: ARRAY 8 OF CHAR;
     Password*: INTEGER;  (** A checksum of it. *)
-    Arrow*, Star*: Marker;
+    Arrow*: Marker;  (** The usual look of the mouse. *)
+    Star*: Marker;  (** The look of the pointer. *)
     FocusViewer*: Viewers.Viewer;  (** It gets the keys. *)
     Log*: Texts.Text;
     (** Where the running command was called. Its arguments start at pos. *)
@@ -74,9 +83,10 @@ MODULE Oberon;
       text*: Texts.Text;
       pos*: INTEGER
     END;
-    CurFnt*: Fonts.Font;  (** With CurCol and CurOff, the looks of typed characters. *)
-    CurCol*, CurOff*: INTEGER;
-    NofTasks*: INTEGER;
+    CurFnt*: Fonts.Font;  (** The font of typed characters. *)
+    CurCol*: INTEGER;  (** Their colour. *)
+    CurOff*: INTEGER;  (** Their offset from the base line. *)
+    NofTasks*: INTEGER;  (** How many are installed. *)
 
     mouse, pointer: Cursor;
     trackedX, trackedY: INTEGER;  (* where the main loop last reported the mouse *)
@@ -451,9 +461,10 @@ MODULE Oberon;
 
   (* The looks of typed characters *)
 
+  (** NIL means the default font. *)
   PROCEDURE SetFont*(fnt: Fonts.Font);
   BEGIN
-    CurFnt := fnt
+    IF fnt = NIL THEN CurFnt := Fonts.Default ELSE CurFnt := fnt END
   END SetFont;
 
   PROCEDURE SetColor*(col: INTEGER);

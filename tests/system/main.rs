@@ -2,6 +2,7 @@
 
 mod bundling;
 mod editor;
+mod desktop;
 
 use std::sync::LazyLock;
 

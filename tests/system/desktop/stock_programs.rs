@@ -1,0 +1,121 @@
+//! The programs of the stock image of 2020, compiled unchanged for our system.
+
+use std::sync::LazyLock;
+
+use risc5_disk_image::Image;
+use risc5_harness::{Session, bundled};
+use risc5_harness::rebuild::{self, Options, Verdict};
+use test_support::test_needing;
+
+use super::{Picture, play};
+use crate::{boot, run, setup, system_with};
+
+const COMPILER: &str = "ORS ORB ORG ORP";
+const PROGRAMS: &str = "Graphics GraphicFrames Draw Rectangles Curves GraphTool MacroTool \
+                        Hilbert Sierpinski Stars Checkers EBNF ORTool";
+
+fn stock() -> Image {
+    Image::from_bytes(std::fs::read(test_support::dated_image("2020-08-18")).unwrap()).unwrap()
+}
+
+/// Our system with the stock compiler, built by the seed, and the sources of the programs.
+fn system() -> Image {
+    let stock = stock();
+    let source = |module: &str| format!("{module}.Mod");
+    let file = |name: String| (name.clone(), stock.read(&name).unwrap());
+    let mut image = system_with(&[]);
+    bundled::install(&mut image, &COMPILER.split(' ').map(source).map(file).collect()).unwrap();
+    let data = ["Draw.Tool", "TTL0.Lib", "TTL1.Lib"].map(String::from);
+    for (name, contents) in PROGRAMS.split(' ').map(source).chain(data).map(file) {
+        image.write(&name, &contents).unwrap();
+    }
+    image
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_stock_compiler_reaches_its_fixed_point() {
+    let report = rebuild::rebuild(&system(), &setup(), Options::default(), &mut |_| {}).unwrap();
+    assert_eq!(report.verdict(), Verdict::FixedPoint, "{:?}", report.halt);
+}
+
+/// The stock system and ours, each with all programs compiled by the stock compiler.
+static COMPILED: LazyLock<[Image; 2]> = LazyLock::new(|| {
+    [stock(), system()].map(|image| {
+        let mut session = boot(image);
+        for module in PROGRAMS.split(' ') {
+            run(&mut session, &format!("ORP.Compile {module}.Mod/s"));
+        }
+        std::fs::write("/tmp/dk_stock.dsk", session.image().to_bytes().unwrap()).unwrap();
+        session.image()
+    })
+});
+
+/// Plays a script on both systems. Its first viewer opens at the star, over the lower left.
+fn on_both(script: &str) -> [(Session, String); 2] {
+    COMPILED.clone().map(|image| {
+        let mut session = boot(image);
+        let log = play(&mut session, &format!("move 100 200\nkey f1\n{script}\nmove 900 700\nwait idle"));
+        (session, log)
+    })
+}
+
+/// The pixels below the menu of that viewer.
+fn main_frame(session: &Session) -> Vec<bool> {
+    let picture = Picture::of(session);
+    let pixels: Vec<bool> = picture.points([1, 0, 639, 550]).flat_map(|(x, y)| picture.get(x, y)).collect();
+    assert!(pixels.iter().filter(|&&white| white).count() > 200);
+    pixels
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn curves_and_checkers_have_the_pixels_that_they_have_on_the_stock_system() {
+    for command in ["Hilbert.Draw", "Sierpinski.Draw", "Checkers.Open"] {
+        let [stock, ours] = on_both(command).map(|(session, _)| main_frame(&session));
+        assert!(stock == ours, "{command}");
+    }
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_stars_move() {
+    let [_, (mut session, _)] = on_both("Stars.Open");
+    let start = main_frame(&session);
+    play(&mut session, "Stars.Run\nwait 1 s\nStars.Stop");
+    assert!(main_frame(&session) != start);
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn draw_makes_the_file_that_it_makes_on_the_stock_system() {
+    let corners = |x: u32| {
+        format!("move {x} 600\npress left\nmove {} 540\npress right\nrelease right\nrelease left", x + 60)
+    };
+    let script = format!(
+        "Draw.Open X.Graph\nclick left 100 400\nDraw.Macro TTL0 N02\n{}\nRectangles.Make\n{}\nCurves.MakeCircle
+         click left 300 300\ntype Caption\nkey enter\nDraw.Store X.Graph",
+        corners(100),
+        corners(400),
+    );
+    let [stock, ours] = on_both(&script).map(|(session, _)| {
+        std::fs::write("/tmp/dk/draw.png", session.screenshot()).unwrap();
+        session.image().read("X.Graph").unwrap()
+    });
+    assert_eq!(stock, ours);
+    for part in ["TTL0", "Rectangles", "Curves", "Caption"] {
+        assert!(String::from_utf8_lossy(&ours).contains(part), "{part}");
+    }
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_tools_print_what_they_print_on_the_stock_system() {
+    let script = r#"Edit.Open Grammar.Text
+        click left 100 300
+        type sum = term {"+" term}. term = name | "(" sum ")".
+        move 100 400
+        key f1
+        EBNF.Compile
+        EBNF.List
+        ORTool.DecSym ORS.smb"#;
+    let [stock, ours] = on_both(script).map(|(_, log)| log);
+    println!("{ours}");
+    assert_eq!(stock, ours);
+    assert!(ours.contains("term") && ours.contains("CopyId"), "{ours}");
+}
