@@ -303,11 +303,12 @@ MODULE Oberon;
 
   (** Tells the viewer that has the focus to give it up, and sends further keys to V. *)
   PROCEDURE PassFocus*(V: Viewers.Viewer);
-    VAR message: ControlMsg;
+    VAR message: ControlMsg; previous: Viewers.Viewer;
   BEGIN
+    previous := FocusViewer;
+    FocusViewer := V;  (* first, so that a handler that traps cannot keep the focus *)
     message.id := defocus;
-    Display.Handle(FocusViewer, message);
-    FocusViewer := V
+    Display.Handle(previous, message)
   END PassFocus;
 
   (* Commands *)
@@ -533,11 +534,14 @@ MODULE Oberon;
     (* A round with nothing to do must leave memory as it was, so that an emulator can skip it. *)
     REPEAT
       Keys.Idle;
-      Input.Mouse(keys, x, y);
+      (* Keys that wait are older than the mouse's state, which an emulator holds until it is read. *)
       IF Input.Available() > 0 THEN
-        TakeKey(x, y)
-      ELSIF (keys # {}) OR (x # trackedX) OR (y # trackedY) OR cursorExpected & ~mouse.on THEN
-        TrackMouse(keys, x, y)
+        TakeKey(trackedX, trackedY)
+      ELSE
+        Input.Mouse(keys, x, y);
+        IF (keys # {}) OR (x # trackedX) OR (y # trackedY) OR cursorExpected & ~mouse.on THEN
+          TrackMouse(keys, x, y)
+        END
       END;
       IF actionsUntilCollection = 0 THEN
         actionsUntilCollection := NoCollection;

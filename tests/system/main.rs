@@ -1,8 +1,8 @@
 //! The bundled system, tested from inside by guest modules and from outside through a session.
 
 mod bundling;
-mod editor;
 mod desktop;
+mod editor;
 
 use std::sync::LazyLock;
 

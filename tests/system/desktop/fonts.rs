@@ -1,7 +1,7 @@
 //! Drawing runs of characters, and font files that are damaged.
 
-use fastrand::Rng;
 use crate::{boot, boot_with, run, system_with};
+use fastrand::Rng;
 
 #[test]
 fn a_run_has_the_pixels_of_its_patterns_also_across_the_edges() {
@@ -11,7 +11,8 @@ fn a_run_has_the_pixels_of_its_patterns_also_across_the_edges() {
 #[test]
 fn a_damaged_font_falls_back_on_the_default_and_never_traps() {
     let mut session = boot_with(&["desktop/Glyphs.Mod"]);
-    let [small, large] = [10, 16].map(|size| session.image().read(&format!("Oberon{size}.Scn.Fnt")).unwrap());
+    let [small, large] =
+        [10, 16].map(|size| session.image().read(&format!("Oberon{size}.Scn.Fnt")).unwrap());
     let mut width_of_m = |file: &[u8]| {
         session.put_file("Damaged.Fnt", file).unwrap();
         run(&mut session, "Glyphs.Damaged").log

@@ -38,7 +38,8 @@ fn every_ascii_character_can_be_typed() {
     let mut session = boot_with(&["desktop/Chores.Mod"]);
     let all: String = (' '..='~').collect();
     let log = play(&mut session, &format!("Chores.Listen\ntype {all:?}\nwait idle"));
-    let codes = log.split_whitespace().map(|code| code.trim_end_matches('s').parse::<u8>().unwrap());
+    let codes =
+        log.split_whitespace().map(|code| code.trim_end_matches('s').parse::<u8>().unwrap());
     assert_eq!(codes.map(char::from).collect::<String>(), all);
 }
 

@@ -79,7 +79,8 @@ fn check(expression: &str, exact: fn(f64, f64) -> f64, limit: f64) {
         .collect();
     let mut guest = Guest::computing(expression);
     let found = pairs.chunks(BATCH).flat_map(|batch| guest.apply(batch));
-    let errors = found.zip(&pairs).map(|(found, &[x, y])| (error(found, exact(x.into(), y.into())), x, y));
+    let errors =
+        found.zip(&pairs).map(|(found, &[x, y])| (error(found, exact(x.into(), y.into())), x, y));
     let (worst, x, y) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     println!("{expression}: {worst:.3}");
     assert!(worst <= limit, "{expression} is off by {worst} units for x = {x:e}, y = {y:e}");
@@ -120,7 +121,15 @@ fn angles_of_any_size_are_right_to_the_last_bit() {
 #[test]
 fn powers_are_close_and_small_whole_ones_are_exact() {
     check("power(x, y)", |x, y| only_if(x != 0.0 || y >= 0.0, x.powf(y)), 4.0);
-    let pairs = [[2.0, 10.0], [10.0, 3.0], [-3.0, 5.0], [81.0, 0.5], [2.0, -3.0], [7.0, 6.0], [0.5, -100.0]];
+    let pairs = [
+        [2.0, 10.0],
+        [10.0, 3.0],
+        [-3.0, 5.0],
+        [81.0, 0.5],
+        [2.0, -3.0],
+        [7.0, 6.0],
+        [0.5, -100.0],
+    ];
     let exact = [1024.0, 1000.0, -243.0, 9.0, 0.125, 117_649.0, 100f32.exp2()];
     assert_eq!(Guest::computing("power(x, y)").apply(&pairs), exact);
 }

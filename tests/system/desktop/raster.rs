@@ -49,7 +49,8 @@ fn draw(session: &mut Session, model: &mut Picture, random: &mut Rng) -> [i64; 9
     for row in (1..=pattern_h).filter(|_| pattern_w % 8 != 0) {
         pattern[(1 + row * row_bytes) as usize] &= (1 << (pattern_w % 8)) - 1;
     }
-    let bit = |offset: i64, column: i64| pattern[(offset + column / 8) as usize] >> (column % 8) & 1 == 1;
+    let bit =
+        |offset: i64, column: i64| pattern[(offset + column / 8) as usize] >> (column % 8) & 1 == 1;
 
     let before = model.clone();
     let area = match operation {
@@ -60,7 +61,9 @@ fn draw(session: &mut Session, model: &mut Picture, random: &mut Rng) -> [i64; 9
     for (px, py) in before.points(area) {
         match operation {
             0 | 1 => model.change(px, py, |old| inked(old, color, mode)),
-            2 if bit(2 + (py - y) * row_bytes, px - x) => model.change(px, py, |old| inked(old, 1, mode)),
+            2 if bit(2 + (py - y) * row_bytes, px - x) => {
+                model.change(px, py, |old| inked(old, 1, mode))
+            }
             3 if bit(4 + (py - y) % pattern_h * 4, px % 32) => model.change(px, py, |old| !old),
             4 | 5 => model.change(px - x + to_x, py - y + to_y, |_| before.get(px, py).unwrap()),
             _ => {}
@@ -69,7 +72,8 @@ fn draw(session: &mut Session, model: &mut Picture, random: &mut Rng) -> [i64; 9
 
     let arguments = [operation, color, mode, x, y, w, h, to_x, to_y];
     let words = arguments.map(|argument| (argument as i32).to_le_bytes());
-    let [at_arguments, at_pattern] = [ARGUMENTS, PATTERN].map(|export| variable(session, "Raster", export));
+    let [at_arguments, at_pattern] =
+        [ARGUMENTS, PATTERN].map(|export| variable(session, "Raster", export));
     session.machine_mut().ram.write(at_arguments, words.as_flattened());
     session.machine_mut().ram.write(at_pattern, &pattern);
     run(session, "Raster.Draw");

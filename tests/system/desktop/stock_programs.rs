@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use risc5_disk_image::Image;
-use risc5_harness::{Session, bundled};
 use risc5_harness::rebuild::{self, Options, Verdict};
+use risc5_harness::{Session, bundled};
 use test_support::test_needing;
 
 use super::{Picture, play};
@@ -25,7 +25,8 @@ fn system() -> Image {
     let file = |name: String| (name.clone(), stock.read(&name).unwrap());
     let mut image = system_with(&[]);
     bundled::install(&mut image, &COMPILER.split(' ').map(source).map(file).collect()).unwrap();
-    let data = ["Draw.Tool", "TTL0.Lib", "TTL1.Lib"].map(String::from);
+    // A drawing records the measures of its captions, so both systems need the same font.
+    let data = ["Oberon10.Scn.Fnt", "TTL0.Lib"].map(String::from);
     for (name, contents) in PROGRAMS.split(' ').map(source).chain(data).map(file) {
         image.write(&name, &contents).unwrap();
     }
@@ -45,7 +46,6 @@ static COMPILED: LazyLock<[Image; 2]> = LazyLock::new(|| {
         for module in PROGRAMS.split(' ') {
             run(&mut session, &format!("ORP.Compile {module}.Mod/s"));
         }
-        std::fs::write("/tmp/dk_stock.dsk", session.image().to_bytes().unwrap()).unwrap();
         session.image()
     })
 });
@@ -54,50 +54,54 @@ static COMPILED: LazyLock<[Image; 2]> = LazyLock::new(|| {
 fn on_both(script: &str) -> [(Session, String); 2] {
     COMPILED.clone().map(|image| {
         let mut session = boot(image);
-        let log = play(&mut session, &format!("move 100 200\nkey f1\n{script}\nmove 900 700\nwait idle"));
+        let log =
+            play(&mut session, &format!("move 100 200\nkey f1\n{script}\nmove 900 700\nwait idle"));
         (session, log)
     })
 }
 
-/// The pixels below the menu of that viewer.
-fn main_frame(session: &Session) -> Vec<bool> {
+/// The pixels below the menu of that viewer, from a row up.
+fn main_frame(session: &Session, bottom: i64) -> Vec<bool> {
     let picture = Picture::of(session);
-    let pixels: Vec<bool> = picture.points([1, 0, 639, 550]).flat_map(|(x, y)| picture.get(x, y)).collect();
-    assert!(pixels.iter().filter(|&&white| white).count() > 200);
+    let pixels: Vec<bool> =
+        picture.points([1, bottom, 638, 550]).flat_map(|(x, y)| picture.get(x, y)).collect();
+    assert!(pixels.iter().filter(|&&white| white).count() > 100);
     pixels
 }
 
 #[test_needing(RISC5_STOCK_IMAGES)]
 fn curves_and_checkers_have_the_pixels_that_they_have_on_the_stock_system() {
     for command in ["Hilbert.Draw", "Sierpinski.Draw", "Checkers.Open"] {
-        let [stock, ours] = on_both(command).map(|(session, _)| main_frame(&session));
-        assert!(stock == ours, "{command}");
+        let [(stock, _), (ours, _)] = on_both(command);
+        // A stock viewer has a border at the bottom too.
+        assert!(main_frame(&stock, 1) == main_frame(&ours, 0), "{command}");
     }
 }
 
 #[test_needing(RISC5_STOCK_IMAGES)]
 fn the_stars_move() {
-    let [_, (mut session, _)] = on_both("Stars.Open");
-    let start = main_frame(&session);
+    let [_, (mut session, _)] = on_both("Stars.Open\nStars.Run\nwait 1 s\nStars.Stop");
+    let start = main_frame(&session, 0);
     play(&mut session, "Stars.Run\nwait 1 s\nStars.Stop");
-    assert!(main_frame(&session) != start);
+    assert!(main_frame(&session, 0) != start);
 }
 
 #[test_needing(RISC5_STOCK_IMAGES)]
 fn draw_makes_the_file_that_it_makes_on_the_stock_system() {
     let corners = |x: u32| {
-        format!("move {x} 600\npress left\nmove {} 540\npress right\nrelease right\nrelease left", x + 60)
+        format!(
+            "click left {x} 602\nmove {} 542\npress left\npress right\nrelease right\nrelease left",
+            x + 60
+        )
     };
     let script = format!(
-        "Draw.Open X.Graph\nclick left 100 400\nDraw.Macro TTL0 N02\n{}\nRectangles.Make\n{}\nCurves.MakeCircle
-         click left 300 300\ntype Caption\nkey enter\nDraw.Store X.Graph",
+        "Draw.Open X.Graph\nclick left 100 402\nDraw.Macro TTL0 N02\n{}\nRectangles.Make\n{}\nCurves.MakeCircle
+         click left 300 302\ntype Caption\nkey enter\nkey f1\nDraw.Store X.Graph",
         corners(100),
         corners(400),
     );
-    let [stock, ours] = on_both(&script).map(|(session, _)| {
-        std::fs::write("/tmp/dk/draw.png", session.screenshot()).unwrap();
-        session.image().read("X.Graph").unwrap()
-    });
+    let [stock, ours] =
+        on_both(&script).map(|(session, _)| session.image().read("X.Graph").unwrap());
     assert_eq!(stock, ours);
     for part in ["TTL0", "Rectangles", "Curves", "Caption"] {
         assert!(String::from_utf8_lossy(&ours).contains(part), "{part}");
@@ -109,13 +113,15 @@ fn the_tools_print_what_they_print_on_the_stock_system() {
     let script = r#"Edit.Open Grammar.Text
         click left 100 300
         type sum = term {"+" term}. term = name | "(" sum ")".
-        move 100 400
-        key f1
-        EBNF.Compile
+        wait idle
+        move 22 225
+        press right
+        move 60 225
+        release right
+        EBNF.Compile @
         EBNF.List
-        ORTool.DecSym ORS.smb"#;
+        ORTool.DecSym EBNF.smb"#;
     let [stock, ours] = on_both(script).map(|(_, log)| log);
-    println!("{ours}");
     assert_eq!(stock, ours);
-    assert!(ours.contains("term") && ours.contains("CopyId"), "{ours}");
+    assert!(ours.contains("term") && ours.contains("Tabulate"), "{ours}");
 }

@@ -10,7 +10,8 @@ fn viewers_always_tile_the_screen_and_their_frames_follow() {
 
 #[test]
 fn a_new_viewer_pushes_out_no_other_until_the_track_is_full() {
-    let count: u32 = run(&mut boot_with(&["desktop/Tiling.Mod"]), "Tiling.Crowd").log.parse().unwrap();
+    let count: u32 =
+        run(&mut boot_with(&["desktop/Tiling.Mod"]), "Tiling.Crowd").log.parse().unwrap();
     assert!(count >= 768 / 32, "{count}");
 }
 
@@ -18,7 +19,9 @@ fn a_new_viewer_pushes_out_no_other_until_the_track_is_full() {
 fn dragging_a_menu_moves_the_top_and_all_buttons_cancel() {
     let mut session = boot_with(&[]);
     let drag = |from: u32, to: u32, interclicks: &str| {
-        format!("move 600 {from}\npress left\nmove 600 {to}\n{interclicks}release left\nmove 5 760\nwait idle")
+        format!(
+            "move 600 {from}\npress left\nmove 600 {to}\n{interclicks}release left\nmove 5 760\nwait idle"
+        )
     };
     play(&mut session, "move 5 760\nwait idle");
     let start = Picture::of(&session);
