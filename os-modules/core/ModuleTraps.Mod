@@ -89,6 +89,8 @@ MODULE ModuleTraps;
   (* Reads the entry that follows `procedure`, whose end is 0 before the first. FALSE behind the last. *)
   PROCEDURE NextProcedure(VAR rider: Files.Rider; VAR procedure: Procedure): BOOLEAN;
   BEGIN
+    (* Old stack words behind the name would get into the report, and keep a freed module in memory. *)
+    RawMemory.Clear(SYSTEM.ADR(procedure.name), SYSTEM.ADR(procedure.name) + LEN(procedure.name));
     Files.ReadString(rider, procedure.name);
     IF procedure.name[0] # 0X THEN
       procedure.start := procedure.end + ReadNum(rider);

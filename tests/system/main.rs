@@ -3,6 +3,7 @@
 mod bundling;
 mod desktop;
 mod editor;
+mod kernel;
 
 use std::sync::LazyLock;
 

@@ -65,14 +65,16 @@ pub(super) fn awaits_input(machine: &mut Machine) -> bool {
     if (interrupts.enabled || interrupts.in_handler) && !interrupt_only_reads_keys(machine) {
         return false;
     }
+    // An interrupt leaves its marks on the stack, so the loop is judged once it has run for a while.
     let mut fork = Fork::of(machine);
-    if interrupts.in_handler {
-        fork.machine.cpu.interrupts = interrupts;
-        fork.machine.cpu.interrupts.enabled = false;
-        for _ in 0..MAX_ROUND {
-            fork.step();
-        }
-    }
+    fork.machine.cpu.interrupts = interrupts;
+    fork.machine.cpu.interrupts.enabled = false;
+    only_polls(&mut fork).or_else(|| only_polls(&mut Fork::of(&mut fork.machine))).unwrap_or(false)
+}
+
+/// Whether the fork comes back to where it is, having read the mouse and no other device.
+/// `None` if it neither comes back nor touches another device.
+fn only_polls(fork: &mut Fork) -> Option<bool> {
     for port in (Port::TIMER.address()..=u32::MAX).step_by(4).filter_map(Port::at) {
         fork.machine.watch_loads(port, true);
         fork.machine.watch_stores(port, true);
@@ -84,13 +86,13 @@ pub(super) fn awaits_input(machine: &mut Machine) -> bool {
         match fork.machine.due_stop(u64::MAX) {
             None => {}
             Some(Stop::Load(Port::MOUSE)) => polls = true,
-            Some(_) => return false,
+            Some(_) => return Some(false),
         }
         if fork.machine.cpu == start && fork.memory_is_unchanged() {
-            return polls;
+            return Some(polls);
         }
     }
-    false
+    None
 }
 
 /// Whether the interrupt leads into `Keys`, where it changes nothing until a key is pressed.
