@@ -118,7 +118,7 @@ MODULE Kernel;
   PROCEDURE Scan*;
   BEGIN
     Collect;
-    KernelHeap.CloseReserve
+    KernelHeap.RenewReserve
   END Scan;
 
   (* The disk *)

@@ -19,7 +19,7 @@ MODULE KernelHeap;
     Granule = 32;
     MarkOffset = 4;
     PointersOffset = 16;  (* of the list of pointer offsets in a type descriptor *)
-    ReserveGranules = 512;  (* at the end, kept for reporting a trap and recovering from it *)
+    ReserveGranules = 512;  (* kept for reporting a trap and recovering from it *)
 
   VAR
     usedBytes*: INTEGER;
@@ -27,7 +27,7 @@ MODULE KernelHeap;
     origin, limit: INTEGER;  (* addresses *)
     used, starts: INTEGER;  (* where the maps would start if the heap began at address 0 *)
     mapsEnd: INTEGER;  (* the maps lie from limit to here *)
-    openEnd: INTEGER;  (* the first granule that is held in reserve *)
+    reserve, reserveEnd: INTEGER;  (* the granules of a piece that is held back *)
     cursors: ARRAY 2 OF INTEGER;  (* granules where the searches for shared pieces and single blocks go on *)
     epoch: INTEGER;  (* of the last collection, from 1 to Granule - 1 *)
     pending: INTEGER;  (* the first block of the list, or 0 *)
@@ -35,18 +35,19 @@ MODULE KernelHeap;
   (** Hands out a zeroed piece of `least` to `most` bytes, from start to end.
       Both are 0 if a collection must come first. *)
   PROCEDURE Take*(least, most: INTEGER; VAR start, end: INTEGER);
-    VAR first, last, kind: INTEGER;
+    VAR first, last, kind, heapEnd: INTEGER;
   BEGIN
+    heapEnd := limit DIV Granule;
     kind := ORD(least = most);  (* a large block passes over holes that small ones can still use *)
     last := cursors[kind];
     REPEAT
-      first := RawMemory.NextBit(used, last, openEnd, FALSE);
+      first := RawMemory.NextBit(used, last, heapEnd, FALSE);
       last := first + most DIV Granule;
-      IF last > openEnd THEN
-        last := openEnd
+      IF last > heapEnd THEN
+        last := heapEnd
       END;
       last := RawMemory.NextBit(used, first, last, TRUE)
-    UNTIL ((last - first) * Granule >= least) OR (last = openEnd);
+    UNTIL ((last - first) * Granule >= least) OR (last = heapEnd);
     IF (last - first) * Granule >= least THEN
       cursors[kind] := last;
       RawMemory.Clear(first * Granule, last * Granule);
@@ -61,23 +62,41 @@ MODULE KernelHeap;
     END
   END Take;
 
+  PROCEDURE Rewind;
+  BEGIN
+    cursors[0] := origin DIV Granule;
+    cursors[1] := origin DIV Granule
+  END Rewind;
+
   (** Lets Take use half of the reserve, or with `more` half of what is left of it. *)
   PROCEDURE OpenReserve*(more: BOOLEAN);
-    VAR left: INTEGER;
+    VAR i: INTEGER;
   BEGIN
-    left := limit DIV Granule - openEnd;
-    IF more OR (left = ReserveGranules) THEN
-      INC(openEnd, left DIV 2)
+    IF more OR (reserveEnd - reserve = ReserveGranules) THEN
+      i := (reserveEnd - reserve) DIV 2;
+      WHILE i > 0 DO
+        DEC(reserveEnd);
+        RawMemory.ClearBit(used, reserveEnd);
+        DEC(i)
+      END;
+      Rewind
     END
   END OpenReserve;
 
-  (** Takes the reserve back, if the heap has room without it. *)
-  PROCEDURE CloseReserve*;
+  (** Replaces a reserve that has been opened, if the heap has room to spare. *)
+  PROCEDURE RenewReserve*;
+    CONST Bytes = ReserveGranules * Granule;
+    VAR start, end: INTEGER;
   BEGIN
-    IF limit - origin - usedBytes >= 2 * ReserveGranules * Granule THEN
-      openEnd := limit DIV Granule - ReserveGranules
+    IF (reserveEnd - reserve < ReserveGranules) & (limit - origin - usedBytes >= 4 * Bytes) THEN
+      Take(Bytes, Bytes, start, end);
+      IF start # 0 THEN
+        DEC(usedBytes, Bytes);
+        reserve := start DIV Granule;
+        reserveEnd := end DIV Granule
+      END
     END
-  END CloseReserve;
+  END RenewReserve;
 
   (* The block that holds the address, or 0. *)
   PROCEDURE BlockAround(address: INTEGER): INTEGER;
@@ -208,8 +227,9 @@ MODULE KernelHeap;
   (** Ends a collection: all that is not marked is free. *)
   PROCEDURE Finish*;
   BEGIN
-    cursors[0] := origin DIV Granule;
-    cursors[1] := origin DIV Granule;
+    RawMemory.SetBits(starts, reserve, reserve + 1);
+    RawMemory.SetBits(used, reserve, reserveEnd);
+    Rewind;
     collecting := FALSE
   END Finish;
 
@@ -225,7 +245,9 @@ MODULE KernelHeap;
     starts := used + mapBytes;
     mapsEnd := limit + 2 * mapBytes;
     RawMemory.Clear(limit, mapsEnd);
-    CloseReserve;
+    reserveEnd := limit DIV Granule;
+    reserve := reserveEnd - ReserveGranules;
+    SYSTEM.PUT(reserve * Granule, 0);  (* it holds no block *)
     Finish
   END Init;
 

@@ -70,7 +70,7 @@ fn the_collector_keeps_long_lists_interior_pointers_and_scattered_blocks() {
 fn an_exhausted_heap_is_reported_with_its_line_and_freeing_the_module_recovers_it() {
     let mut session = boot_with(&[GARBAGE]);
     let line = line(GARBAGE, "exhausts the heap");
-    for _ in 0..3 {
+    for _ in 0..10 {
         let outcome = trap(&mut session, "Garbage.Hoard", 10);
         let report = format!("Trap 10: heap exhausted\n  Garbage.Mod:{line} in Hoard\n");
         assert!(outcome.log.ends_with(&report), "{}", outcome.log);
@@ -260,8 +260,7 @@ fn damaged_object_files_are_refused() {
 #[test]
 #[ignore = "a measurement"]
 fn allocation_beside_stock() {
-    let folder = std::env::var("RISC5_STOCK_IMAGES").unwrap();
-    let bytes = std::fs::read(format!("{folder}/Oberon-2020-08-18.dsk")).unwrap();
+    let bytes = std::fs::read(test_support::dated_image("2020-08-18")).unwrap();
     let source =
         std::fs::read(test_support::workspace().join("tests/system/kernel/HeapSpeed.Mod")).unwrap();
     let mut stock = boot(Image::from_bytes(bytes).unwrap());

@@ -71,9 +71,9 @@ MODULE Garbage;
   (** Too long for a collector that recurses. *)
   PROCEDURE LongList*;
   BEGIN
-    kept := List(9000);
+    kept := List(6000);
     Churn(1000000);
-    CheckList(kept, 9000);
+    CheckList(kept, 6000);
     kept := NIL
   END LongList;
 

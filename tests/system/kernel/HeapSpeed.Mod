@@ -5,9 +5,12 @@ MODULE HeapSpeed;
   CONST Rounds = 10;
 
   TYPE
-    Node = POINTER TO RECORD next: Node; value: INTEGER END;
-    Medium = POINTER TO RECORD words: ARRAY 25 OF INTEGER END;
-    Large = POINTER TO RECORD words: ARRAY 250 OF INTEGER END;
+    Node = POINTER TO NodeDesc;
+    NodeDesc = RECORD next: Node; value: INTEGER END;
+    Medium = POINTER TO MediumDesc;
+    MediumDesc = RECORD words: ARRAY 25 OF INTEGER END;
+    Large = POINTER TO LargeDesc;
+    LargeDesc = RECORD words: ARRAY 250 OF INTEGER END;
 
   VAR kept: Node;
 
