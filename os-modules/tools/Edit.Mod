@@ -50,8 +50,12 @@ MODULE Edit;
   END Coordinate;
 
   PROCEDURE OpenViewer(name: ARRAY OF CHAR): Viewers.Viewer;
-    VAR x, y: INTEGER;
+    VAR other: TextFrames.Frame; x, y: INTEGER;
   BEGIN
+    other := Desk.MainFrame(Desk.Find(name));
+    IF (other # NIL) & other.text.changed THEN
+      TextCalls.Say(name, " has unsaved changes in another viewer. ", "The new one shows the stored text.")
+    END;
     Oberon.AllocateUserViewer(0, x, y)
     RETURN Desk.OpenAt(name, Desk.EditMenu, Desk.Load(name), x, y)
   END OpenViewer;

@@ -31,6 +31,13 @@ fn closing_a_changed_text_takes_two_clicks_with_no_editing_between() {
 }
 
 #[test]
+fn opening_a_changed_text_again_gives_a_warning() {
+    let mut desk = changed();
+    assert!(desk.play("Edit.Open My.Text").contains("unsaved changes in another viewer"));
+    assert_eq!(desk.text(MAIN), "old");
+}
+
+#[test]
 fn a_stored_text_closes_at_once() {
     for store in [
         |desk: &mut Desk| desk.play("key ctrl+s"),
