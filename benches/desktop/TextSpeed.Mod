@@ -1,4 +1,4 @@
-(** The work of text frames, a command for each kind. It uses only the stock interfaces, so it runs on any system. *)
+(** The small steps of text frames, ten to a command. It uses only the stock interfaces, so it runs on any system. *)
 MODULE TextSpeed;
   IMPORT Display, Viewers, Fonts, Texts, Oberon, MenuViewers, TextFrames;
 
@@ -26,23 +26,11 @@ MODULE TextSpeed;
     END;
     Texts.Append(text, writer.buf);
     Texts.Close(text, "Speed.Text");
-    frame := TextFrames.NewText(TextFrames.Text("Speed.Text"), 0);
+    frame := TextFrames.NewText(TextFrames.Text("Speed.Text"), starts[3 * Rounds]);
     viewer := MenuViewers.New(TextFrames.NewMenu("Speed.Text", ""), frame, TextFrames.menuH, 0, Display.Height)
   END Open;
 
-  PROCEDURE Redraw*;
-    VAR i: INTEGER;
-  BEGIN
-    FOR i := 1 TO Rounds DO TextFrames.Restore(frame) END
-  END Redraw;
-
   (** By three lines at a time, as the wheel does. *)
-  PROCEDURE ScrollForward*;
-    VAR i: INTEGER;
-  BEGIN
-    FOR i := 1 TO Rounds DO TextFrames.Show(frame, starts[3 * i]) END
-  END ScrollForward;
-
   PROCEDURE ScrollBack*;
     VAR i: INTEGER;
   BEGIN

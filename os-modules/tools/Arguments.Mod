@@ -13,6 +13,20 @@ MODULE Arguments;
       limit: INTEGER
     END;
 
+    Selection* = RECORD
+      text*: Texts.Text;
+      beg*, end*: INTEGER
+    END;
+
+  (** Finds the latest selection. If there is none, the log says so. *)
+  PROCEDURE Selected*(VAR selection: Selection): BOOLEAN;
+    VAR time: INTEGER;
+  BEGIN
+    Oberon.GetSelection(selection.text, selection.beg, selection.end, time);
+    IF time < 0 THEN TextCalls.Say("Nothing is selected. ", "Drag with the right button.", "") END
+    RETURN time >= 0
+  END Selected;
+
   (** The position behind the latest symbol. *)
   PROCEDURE End*(VAR scanner: Scanner): INTEGER;
     RETURN Texts.Pos(scanner) - ORD(~scanner.eot)
@@ -44,10 +58,14 @@ MODULE Arguments;
   END Is;
 
   PROCEDURE OpenSelection(VAR scanner: Scanner);
-    VAR beg, time: INTEGER;
+    VAR selection: Selection;
   BEGIN
-    Oberon.GetSelection(scanner.text, beg, scanner.limit, time);
-    IF time >= 0 THEN ScanFrom(scanner, beg) ELSE scanner.class := Texts.Inval END
+    scanner.class := Texts.Inval;
+    IF Selected(selection) THEN
+      scanner.text := selection.text;
+      scanner.limit := selection.end;
+      ScanFrom(scanner, selection.beg)
+    END
   END OpenSelection;
 
   (** Reads the first symbol of the selection, and lets Next go on to the end of that line. *)

@@ -1,7 +1,7 @@
 (** Copying and pasting, through the host's clipboard where the machine has one.
     The latest copy is also kept here: it has its fonts, and it serves on a machine without the device. *)
 MODULE Clipboard;
-  IMPORT SYSTEM, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk;
+  IMPORT SYSTEM, Texts, TextEdits, TextCalls, TextFrames, Desk, Arguments;
 
   CONST
     LengthPort = -24;  (* a load takes a snapshot of the host's text; a store announces a new one *)
@@ -27,12 +27,19 @@ MODULE Clipboard;
     END
   END Copy;
 
+  PROCEDURE TakeSelection(delete: BOOLEAN);
+    VAR selection: Arguments.Selection;
+  BEGIN
+    IF Arguments.Selected(selection) THEN
+      Copy(selection.text, selection.beg, selection.end);
+      IF delete THEN TextEdits.Delete(selection.text, selection.beg, selection.end) END
+    END
+  END TakeSelection;
+
   (** Copies the latest selection. *)
   PROCEDURE CopySelection*;
-    VAR text: Texts.Text; beg, end, time: INTEGER;
   BEGIN
-    Oberon.GetSelection(text, beg, end, time);
-    IF time >= 0 THEN Copy(text, beg, end) END
+    TakeSelection(FALSE)
   END CopySelection;
 
   (** Copies the whole text of the viewer in whose menu it stands, or else of the marked one. *)
@@ -80,13 +87,8 @@ MODULE Clipboard;
 
   (** Copies the latest selection and deletes it. *)
   PROCEDURE Cut*;
-    VAR text: Texts.Text; beg, end, time: INTEGER;
   BEGIN
-    Oberon.GetSelection(text, beg, end, time);
-    IF time >= 0 THEN
-      Copy(text, beg, end);
-      TextEdits.Delete(text, beg, end)
-    END
+    TakeSelection(TRUE)
   END Cut;
 
 BEGIN

@@ -1,6 +1,6 @@
 (** The commands of the text editor. Typing and the mouse are the business of TextFrames. *)
 MODULE Edit;
-  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk, Arguments;
+  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk, Arguments, PlainTexts;
 
   CONST
     CR = 0DX;
@@ -113,8 +113,11 @@ MODULE Edit;
       IF name = "" THEN
         TextCalls.Say("Edit.Store needs a name at the start of the menu", "", "")
       ELSE
-        Texts.Close(frame.text, name);
-        TextFrames.NotifyDisplay(frame.text, TextFrames.unmark, 0, 0);
+        IF PlainTexts.IsPlain(frame.text) THEN
+          PlainTexts.Close(frame.text, name)
+        ELSE
+          Texts.Close(frame.text, name)
+        END;
         Texts.WriteString(log, name);
         Texts.WriteString(log, " stored, ");
         Texts.WriteInt(log, frame.text.len, 0);
@@ -126,13 +129,10 @@ MODULE Edit;
   END Store;
 
   PROCEDURE ChangeLooks(which: SET; font: Fonts.Font; colour, offset: INTEGER);
-    VAR text: Texts.Text; beg, end, time: INTEGER;
+    VAR selection: Arguments.Selection;
   BEGIN
-    Oberon.GetSelection(text, beg, end, time);
-    IF time >= 0 THEN
-      TextEdits.ChangeLooks(text, beg, end, which, font, colour, offset)
-    ELSE
-      TextCalls.Say("Nothing is selected. ", "Drag with the right button.", "")
+    IF Arguments.Selected(selection) THEN
+      TextEdits.ChangeLooks(selection.text, selection.beg, selection.end, which, font, colour, offset)
     END
   END ChangeLooks;
 

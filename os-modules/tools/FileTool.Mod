@@ -4,6 +4,7 @@ MODULE FileTool;
 
   CONST
     TAB = 9X;
+    FillsColumn = 100000;  (* a number that is wider than one tab stop *)
     NoSuchFile = 2;  (* a result of Files.Delete and Files.Rename *)
 
   TYPE
@@ -44,15 +45,17 @@ MODULE FileTool;
   BEGIN
     IF Matches(name) THEN
       INC(matches);
-      Texts.WriteString(listing, name);
       IF withDetails THEN
         file := Files.Old(name);
         IF file # NIL THEN
-          Texts.Write(listing, TAB);
           Texts.WriteClock(listing, Files.Date(file));
-          Texts.WriteInt(listing, Files.Length(file), 8)
+          Texts.Write(listing, TAB);
+          Texts.WriteInt(listing, Files.Length(file), 0);
+          Texts.Write(listing, TAB);
+          IF Files.Length(file) < FillsColumn THEN Texts.Write(listing, TAB) END
         END
       END;
+      Texts.WriteString(listing, name);
       Texts.WriteLn(listing)
     END
   END List;

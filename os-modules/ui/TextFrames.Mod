@@ -352,14 +352,11 @@ MODULE TextFrames;
   (** Shows a change of the frame's text. *)
   PROCEDURE Update*(F: Frame; VAR M: UpdateMsg);
   BEGIN
-    IF M.id = replace THEN
-      Replace(F, M.beg, M.end)
-    ELSIF M.id = insert THEN
-      Insert(F, M.beg, M.end)
-    ELSIF M.id = delete THEN
-      Delete(F, M.beg, M.end)
-    ELSE
-      TextViews.ShowStatus(ViewOf(F))
+    CASE M.id OF
+      replace: Replace(F, M.beg, M.end)
+    | insert: Insert(F, M.beg, M.end)
+    | delete: Delete(F, M.beg, M.end)
+    | unmark: TextViews.ShowStatus(ViewOf(F))
     END
   END Update;
 
@@ -496,19 +493,21 @@ MODULE TextFrames;
     RETURN text
   END Text;
 
+  PROCEDURE AppendString(text: Texts.Text; string: ARRAY OF CHAR);
+  BEGIN
+    Texts.WriteString(writer, string);
+    Texts.Append(text, writer.buf)
+  END AppendString;
+
   (** A menu that reads "name | commands". *)
   PROCEDURE NewMenu*(name, commands: ARRAY OF CHAR): Frame;
-    VAR frame: Frame; text: Texts.Text;
+    VAR frame: Frame;
   BEGIN
-    NEW(text);
-    Texts.Open(text, "");
-    Texts.WriteString(writer, name);
-    Texts.WriteString(writer, " | ");
-    Texts.WriteString(writer, commands);
-    Texts.Append(text, writer.buf);
-    text.notify := NotifyDisplay;
     NEW(frame);
-    Open(frame, Handle, text, 0, Display.white, MenuMargin, 0, 0, 0, lsp)
+    Open(frame, Handle, Text(""), 0, Display.white, MenuMargin, 0, 0, 0, lsp);
+    AppendString(frame.text, name);
+    AppendString(frame.text, " | ");
+    AppendString(frame.text, commands)
     RETURN frame
   END NewMenu;
 

@@ -55,7 +55,13 @@ MODULE TextLines;
   PROCEDURE ControlWidth(ch: CHAR; offset: INTEGER): INTEGER;
     VAR width: INTEGER;
   BEGIN
-    IF ch = CR THEN width := LineEndWidth ELSIF ch = TAB THEN width := TabWidth - offset MOD TabWidth ELSE width := 0 END
+    IF ch = CR THEN
+      width := LineEndWidth
+    ELSIF ch = TAB THEN
+      width := TabWidth - offset MOD TabWidth
+    ELSE
+      width := 0
+    END
     RETURN width
   END ControlWidth;
 
@@ -200,7 +206,7 @@ MODULE TextLines;
 
   (** Draws line by inverting, with its left margin at x. *)
   PROCEDURE Draw*(layout: Layout; line: Line; x: INTEGER);
-    VAR run, index, end, pen: INTEGER;
+    VAR run, index, end, pen, base: INTEGER;
   BEGIN
     Fetch(layout, line);
     run := 0;
@@ -209,7 +215,8 @@ MODULE TextLines;
     WHILE index < length DO
       end := runs[run].end;
       IF end > length THEN end := length END;
-      Fonts.DrawRun(runs[run].font, characters, index, end, pen, line.y + line.descent + runs[run].lift, x + layout.width);
+      base := line.y + line.descent + runs[run].lift;
+      Fonts.DrawRun(runs[run].font, characters, index, end, pen, base, x + layout.width);
       IF index < end THEN
         INC(pen, ControlWidth(characters[index], pen - x));
         INC(index)

@@ -52,6 +52,20 @@ fn a_stored_text_closes_at_once() {
 }
 
 #[test]
+fn a_plain_text_is_stored_plain_with_its_line_ends_until_it_has_a_font() {
+    for end in ["\r", "\n", "\r\n"] {
+        let mut image = crate::system_with(&["editor/Peek.Mod"]);
+        image.write("My.Text", format!("one{end}").as_bytes()).unwrap();
+        let mut desk = Desk(crate::boot(image));
+        desk.play("Edit.Open My.Text\nclick left 300 700\ntype \"two\\n\"\nkey ctrl+s");
+        assert_eq!(desk.0.image().read("My.Text").unwrap(), format!("one{end}two{end}").as_bytes());
+        desk.play("key shift+up\nEdit.ChangeFont Mono10.Scn.Fnt\nkey ctrl+s");
+        desk.play("Peek.Clear\nEdit.Open My.Text");
+        assert_eq!(desk.peek("Font", MAIN, "4"), "Mono10.Scn.Fnt");
+    }
+}
+
+#[test]
 fn only_the_last_viewer_of_a_changed_text_objects_to_closing() {
     for copy in ["System.Copy", "System.Grow"] {
         let mut desk = changed();
