@@ -41,3 +41,32 @@ fn the_mandelbrot_set_is_drawn_and_a_click_zooms_in() {
     play(&mut session, "click left 310 360\nmove 900 700\nwait 2 s");
     assert!(Picture::of(&session) != whole);
 }
+
+#[test]
+fn random_keys_clicks_and_drags_trap_no_demo() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for demo in ["Snake", "Life", "Mandelbrot"] {
+        let mut script = format!("{demo}.Open\n");
+        let mut top = 0;
+        for _ in 0..100 {
+            let (x, y) = (random.u32(200..640), random.u32(0..768));
+            script += &match random.u32(0..4) {
+                0 => format!(
+                    "key {}\n",
+                    random.choice(["up", "down", "left", "right", "space"]).unwrap()
+                ),
+                1 => format!("click {} {x} {y}\n", random.choice(["left", "right"]).unwrap()),
+                2 => {
+                    let from = std::mem::replace(&mut top, y.min(740));
+                    format!(
+                        "move {x} {}\npress left\nmove {x} {}\nrelease left\n",
+                        from + 5,
+                        top + 5
+                    )
+                }
+                _ => "wait 200 ms\n".into(),
+            };
+        }
+        assert_eq!(play(&mut boot_with(&[]), &(script + "wait idle")), "", "{demo}");
+    }
+}

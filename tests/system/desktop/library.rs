@@ -42,3 +42,13 @@ fn the_dots_of_the_plane_come_back_after_it_was_covered() {
     play(&mut session, "Snake.Open\nclick middle 75 7\nmove 900 700\nwait idle");
     assert!(Picture::of(&session) == plotted);
 }
+
+#[test]
+fn in_reads_the_selection_after_an_arrow() {
+    let mut session = boot_with(TEXTBOOK);
+    assert_eq!(run(&mut session, "Textbook.Sum ^ 7").log, "0");
+    let script = "move 100 200\nkey f1\nEdit.Open New.Text\nclick left 100 300\ntype 5 20 300
+        key shift+left shift+left shift+left shift+left shift+left shift+left
+        Textbook.Sum ^";
+    assert_eq!(play(&mut session, script), "320");
+}
