@@ -11,11 +11,10 @@ use risc5_emulator::Ram;
 use risc5_emulator::isa::LINK;
 
 use crate::modules::{self, LoadedModule};
-use crate::trap;
+use crate::trap::{self, STACK_POINTER};
 
 /// A longer chain is cut here.
 const MAX_FRAMES: usize = 32;
-const STACK_POINTER: usize = 14;
 
 /// A running procedure.
 #[derive(Clone, Debug, PartialEq, Eq)]

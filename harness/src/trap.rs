@@ -22,7 +22,7 @@ pub(crate) const MAX_NUMBER: u32 = 15;
 
 /// `Traps.Raise` calls a trap instruction in its data, with the return address copied to here.
 const RAISE_LINK: usize = 11;
-const STACK_POINTER: usize = 14;
+pub(crate) const STACK_POINTER: usize = 14;
 /// So many callers are named in a message.
 const SHOWN_CALLERS: usize = 8;
 

@@ -1,5 +1,6 @@
 //! The collector, trap reports, the break key and the loader.
 
+use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Config, Layout};
@@ -129,6 +130,19 @@ fn the_map_of_a_file_that_was_compiled_anew_is_not_believed() {
 }
 
 #[test]
+fn a_module_without_a_source_map_gives_the_position_in_its_trap_instruction() {
+    let mut session = boot_with(&[FAULTS]);
+    let whole = session.image().read("Faults.rsc").unwrap();
+    let map_bytes = ObjectFile::parse(&whole).unwrap().trailer.len();
+    session.put_file("Faults.rsc", &whole[..whole.len() - map_bytes]).unwrap();
+    let log = trap(&mut session, "Faults.Index", 1).log;
+    assert!(
+        log.ends_with(&format!("  Faults.Mod at position {}\n", line(FAULTS, "store"))),
+        "{log}"
+    );
+}
+
+#[test]
 fn runaway_recursion_is_a_stack_overflow_that_leaves_the_modules_intact() {
     let mut session = boot_with(&[FAULTS]);
     for procedure in ["Recurse", "RecurseWide"] {
@@ -232,7 +246,7 @@ fn a_hundred_modules_can_be_loaded() {
 fn damaged_object_files_are_refused() {
     let image = system_with(&LENDING);
     let whole = image.read("Lender.rsc").unwrap();
-    let object = risc5_compiler::object::ObjectFile::parse(&whole).unwrap();
+    let object = ObjectFile::parse(&whole).unwrap();
     let end = whole.len() - object.trailer.len();
     let with_word = |at: usize, word: u32| {
         let mut bytes = whole.clone();
@@ -254,6 +268,17 @@ fn damaged_object_files_are_refused() {
     }
     session.put_file("Lender.rsc", &whole).unwrap();
     run(&mut session, "Lender.FreeSelf");
+}
+
+#[test]
+fn a_module_that_imports_itself_is_refused() {
+    let mut session = boot_with(&LENDING);
+    let mut bytes = session.image().read("Lender.rsc").unwrap();
+    let import = bytes.windows(6).position(|name| name == b"Keeper").unwrap();
+    bytes[import..import + 6].copy_from_slice(b"Lender");
+    session.put_file("Lender.rsc", &bytes).unwrap();
+    let failure = session.load_module("Lender").unwrap().failure;
+    assert_eq!(failure, Some(Failure::Load(LoadError::Damaged("Lender".into()))));
 }
 
 /// Prints the figures of `docs/kernel.md`, given a folder of stock images.

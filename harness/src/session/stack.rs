@@ -3,9 +3,10 @@
 use risc5_emulator::isa::LINK;
 use risc5_emulator::{Cpu, Ram};
 
+pub(super) use crate::trap::STACK_POINTER;
+
 /// Where a procedure that the host has called returns to. No system has code at this address.
 pub(super) const RETURN_ADDRESS: u32 = 8;
-pub(super) const STACK_POINTER: usize = 14;
 
 /// The host's own stack frame. A collector that scans the stack finds the pointers in it.
 pub(super) struct Frame {
