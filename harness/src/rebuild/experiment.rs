@@ -55,7 +55,7 @@ pub(super) fn run(
     report.counts += experiment.builder.session.counts();
     match ending {
         Ok(result) => report.result = (report.verdict() == Verdict::FixedPoint).then_some(result),
-        Err(Stop::Halt(halt)) => report.halt = Some(halt),
+        Err(Stop::Halt(halt)) => report.halt = Some(*halt),
         Err(Stop::Error(error)) => return Err(error),
     }
     Ok(report)
