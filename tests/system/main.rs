@@ -4,6 +4,7 @@ mod bundling;
 mod desktop;
 mod editor;
 mod kernel;
+mod files;
 
 use std::sync::LazyLock;
 
@@ -16,16 +17,21 @@ fn sources() -> bundled::Files {
     risc5_os_modules::from_folder(&test_support::workspace().join("os-modules")).unwrap()
 }
 
-/// The system with some more modules, each named by its path below this folder.
-fn system_with(modules: &[&str]) -> Image {
-    static SYSTEM: LazyLock<Image> =
-        LazyLock::new(|| bundled::build(&sources()).unwrap_or_else(|error| panic!("{error}")));
+/// Files by their paths below this folder.
+fn test_files(modules: &[&str]) -> bundled::Files {
     let files = modules.iter().map(|module| {
         let path = test_support::workspace().join("tests/system").join(module);
         (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read(path).unwrap())
     });
+    files.collect()
+}
+
+/// The system with some more modules, each named by its path below this folder.
+fn system_with(modules: &[&str]) -> Image {
+    static SYSTEM: LazyLock<Image> =
+        LazyLock::new(|| bundled::build(&sources()).unwrap_or_else(|error| panic!("{error}")));
     let mut image = SYSTEM.clone();
-    bundled::install(&mut image, &files.collect()).unwrap_or_else(|error| panic!("{error}"));
+    bundled::install(&mut image, &test_files(modules)).unwrap_or_else(|error| panic!("{error}"));
     image
 }
 

@@ -1,0 +1,140 @@
+//! The disk after every single block that a busy run writes.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use risc5_disk_image::Image;
+use risc5_emulator::devices::{Block, BlockStore};
+use risc5_harness::Session;
+
+use super::{WORK, pattern};
+use crate::{boot, run, system_with};
+
+/// The first block of the directory's root.
+const ROOT_BLOCK: u32 = 0x8_0002;
+
+type Contents = BTreeMap<String, Vec<u8>>;
+
+/// A card that keeps what the disk was after each write.
+struct Recorder {
+    image: Image,
+    cuts: Rc<RefCell<Vec<Image>>>,
+}
+
+impl BlockStore for Recorder {
+    fn read_block(&mut self, number: u32, block: &mut Block) {
+        *block = self.image.read_block(number).unwrap();
+    }
+
+    fn write_block(&mut self, number: u32, block: &Block) {
+        self.image.write_block(number, block).unwrap();
+        self.cuts.borrow_mut().push(self.image.clone());
+    }
+}
+
+fn root_entries(image: &Image) -> u8 {
+    image.read_block(ROOT_BLOCK).unwrap()[4]
+}
+
+/// A guest, and what its files with names from `z` on should hold.
+struct Run {
+    session: Session,
+    cuts: Rc<RefCell<Vec<Image>>>,
+    model: Contents,
+    system_files: usize,
+    root_sizes: Vec<u8>,
+}
+
+impl Run {
+    /// Starts from a root that is nearly full, so that it spans both blocks and soon splits.
+    fn start() -> Run {
+        let mut image = system_with(&[WORK]);
+        let system_files = image.files().unwrap().len();
+        let mut model = Contents::new();
+        while root_entries(&image) < 23 {
+            let name = format!("z{:03}", model.len());
+            image.write(&name, &[]).unwrap();
+            model.insert(name, Vec::new());
+        }
+        let mut session = boot(image);
+        run(&mut session, "FileWork.Load");
+        let cuts = Rc::default();
+        let card = Recorder { image: session.image(), cuts: Rc::clone(&cuts) };
+        session.machine_mut().devices.spi.card.insert(Box::new(card));
+        Run { session, cuts, model, system_files, root_sizes: Vec::new() }
+    }
+
+    fn contents(&self, image: &Image, command: &str) -> Contents {
+        let survey = image.survey();
+        assert_eq!(survey.damage, [], "{command}");
+        let (system, ours) = survey.files.split_at(self.system_files);
+        assert!(system.iter().all(|file| !file.name.starts_with('z')), "{command}");
+        ours.iter().map(|file| (file.name.clone(), image.contents(file).unwrap())).collect()
+    }
+
+    /// Every cut shows the files as they were before, up to one from which on it shows the change.
+    fn step(&mut self, command: &str, change: impl FnOnce(&mut Contents)) {
+        let before = self.model.clone();
+        change(&mut self.model);
+        run(&mut self.session, &format!("FileWork.{command}"));
+        let mut changed = before == self.model;
+        for image in self.cuts.take() {
+            let found = self.contents(&image, command);
+            changed |= found != before;
+            assert!(!changed || found == self.model, "{command}");
+            self.root_sizes.push(root_entries(&image));
+        }
+        assert!(changed, "{command}");
+    }
+
+    fn write(&mut self, name: &str, length: usize, seed: usize) {
+        self.step(&format!("Write {name} 0 {length} {seed}"), |files| {
+            files.insert(name.to_owned(), pattern(length, seed));
+        });
+    }
+
+    fn patch(&mut self, name: &str, start: usize, length: usize) {
+        self.step(&format!("Patch {name} {start} {length} 9"), |files| {
+            let file = files.get_mut(name).unwrap();
+            file.splice(start..file.len().min(start + length), pattern(length, 9));
+        });
+    }
+
+    fn rename(&mut self, old: &str, new: &str) {
+        self.step(&format!("Rename {old} {new}"), |files| {
+            let contents = files.remove(old).unwrap();
+            files.insert(new.to_owned(), contents);
+        });
+    }
+
+    fn delete(&mut self, name: &str) {
+        self.step(&format!("Delete {name}"), |files| _ = files.remove(name));
+    }
+}
+
+#[test]
+fn every_cut_of_a_busy_run_leaves_a_sound_disk_with_each_file_old_or_new() {
+    let mut run = Run::start();
+    run.write("zLong", 70_000, 1);
+    run.patch("zLong", 100, 2000);
+    run.patch("zLong", 69_000, 3000);
+    run.step("Abandon zLong 0 30000 2", |_| {});
+    run.rename("zLong", "z001");
+    run.write("z001", 1500, 3);
+    run.step("Purge z001", |files| files.get_mut("z001").unwrap().clear());
+    for number in 0..40 {
+        run.write(&format!("zz{number:02}"), number * 40, number);
+        if number % 5 == 4 {
+            run.rename(&format!("zz{number:02}"), &format!("z{:03}r", number * 3));
+        }
+    }
+    let names: Vec<String> = run.model.keys().cloned().collect();
+    for step in 0..names.len().min(130) {
+        run.delete(&names[(step / 2) + (step % 2) * (names.len() - step)]);
+    }
+
+    let first_split = run.root_sizes.iter().position(|&size| size == 1).expect("the root split");
+    assert!(run.root_sizes[..first_split].contains(&0), "a large root was replaced");
+    assert!(run.root_sizes.last().unwrap() > &11, "the root shrank to one page again");
+}
