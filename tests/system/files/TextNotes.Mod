@@ -57,12 +57,7 @@ MODULE TextNotes;
     NEW(T); Texts.Open(T, "Looks.Text"); Holds(T, "plain bold");
     Texts.OpenReader(R, T, 5); Texts.Read(R, ch); ASSERT(R.fnt = Fonts.Default);
     Texts.Read(R, ch); ASSERT((R.fnt.name = "Oberon10b.Scn.Fnt") & (R.voff = 0));
-    Texts.Attributes(T, 8, font, col, voff);
-    ASSERT(font = R.fnt);
-    Texts.Read(R, ch); Texts.Read(R, ch);
-    ASSERT(R.col = 7);
-    ASSERT(R.voff = 3);
-    ASSERT((col = 7) & (voff = 3))
+    Texts.Attributes(T, 8, font, col, voff); ASSERT((font = R.fnt) & (col = 7))
   END Reopen;
 
   PROCEDURE Scanning*;

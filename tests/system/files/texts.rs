@@ -59,19 +59,37 @@ fn a_damaged_text_opens_byte_for_byte_and_names_the_damage() {
 }
 
 #[test]
+fn colours_and_offsets_survive_opening_and_storing() {
+    let file = b"\xF1\x29\0\0\0\x01Oberon10.Scn.Fnt\0\x07\xFD\x01\0\0\0\
+                 \x01\x0F\x03\x01\0\0\0\0\x02\0\0\0hi";
+    let mut session = boot_with_files(&[("In", file)]);
+    run(&mut session, "FileWork.CopyText In");
+    assert_eq!(session.image().read("Copy.Text").unwrap(), file);
+}
+
+#[test]
 fn numbers_out_of_range_are_invalid() {
     let valid = ["2147483647", "-2147483648", "0"];
-    let invalid = ["2147483648", "-2147483649", "99999999999", "12AB", "100000000H", "3.5E38", "1.E"];
+    let invalid =
+        ["2147483648", "-2147483649", "99999999999", "12AB", "100000000H", "3.5E38", "1.E"];
     let numbers: Vec<String> = valid.iter().chain(&invalid).map(|&it| it.to_owned()).collect();
     assert_eq!(scanned(&numbers), [&valid[..], &invalid.map(|_| "invalid")].concat());
 }
 
 #[test]
 fn reals_scan_and_print_as_on_the_host() {
-    let mut numbers: Vec<String> =
-        ["0.1", "0.0005", "0.0625", "999.9996", "16777217.0", "3.4028235E38", "1.17549435E-38", "0."]
-            .map(String::from)
-            .into();
+    let mut numbers: Vec<String> = [
+        "0.1",
+        "0.0005",
+        "0.0625",
+        "999.9996",
+        "16777217.0",
+        "3.4028235E38",
+        "1.17549435E-38",
+        "0.",
+    ]
+    .map(String::from)
+    .into();
     let mut bits = 1_u32;
     while numbers.len() < 600 {
         bits = bits.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
