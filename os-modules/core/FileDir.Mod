@@ -112,7 +112,7 @@ MODULE FileDir;
     RETURN slot
   END SlotFor;
 
-  (* The page at address, which lies depth levels below the root. It is valid until the next Fetch. *)
+  (* The page at address, depth levels below the root. It is valid until the next Fetch. *)
   PROCEDURE Fetch(address, depth: INTEGER): Cached;
     VAR slot: Cached;
   BEGIN
@@ -296,7 +296,7 @@ MODULE FileDir;
     END
   END PutChild;
 
-  (* Joins subtrees i and i + 1 of parent, given as lower and upper, around the entry between them. *)
+  (* Joins subtrees i and i + 1 of parent, lower and upper, around the entry between them. *)
   PROCEDURE Join(VAR parent: Node; i: INTEGER; VAR lower: Node; upper: Node);
     VAR n: INTEGER;
   BEGIN
@@ -456,7 +456,7 @@ MODULE FileDir;
     END
   END Delete;
 
-  (* Finds the first entry above name, or else at it if orEqual. Its header is 0 if there is none. *)
+  (* The first entry above name, or at it if orEqual. Its header is 0 if there is none. *)
   PROCEDURE Following(name: ARRAY OF CHAR; orEqual: BOOLEAN; VAR entry: DirEntry);
     VAR slot: Cached; address, depth, i: INTEGER; found: BOOLEAN;
   BEGIN

@@ -1,9 +1,9 @@
 (** The contents of open files: their sectors, the cache of pages in memory, and saving.
 
     Nothing that the directory can reach is ever overwritten. A page of a saved file gets a fresh
-    sector when it is first written to, and Commit puts a new header in place of the old one. So after
-    a power cut a file is as its last Commit left it. A sector is taken before its page is written
-    to, so a full disk shows at the write that needs the room, and never when the cache is emptied.
+    sector when it is first written to, and Commit puts a new header in place of the old one. So
+    after a power cut a file is as its last Commit left it. A sector is taken before its page is
+    written to, so a full disk shows at the write that needs the room, never in the cache.
 
     A file of the host's folder has no sectors. Its pages come from a handle and go back to it. *)
 MODULE FilePages;
@@ -176,7 +176,8 @@ MODULE FilePages;
   END CheckHost;
 
   (* Moves the bytes of page to or from the host, which keeps no header. *)
-  PROCEDURE Exchange(page: Page; transfer: PROCEDURE (handle, position, address, count: INTEGER): INTEGER);
+  PROCEDURE Exchange(page: Page;
+    transfer: PROCEDURE (handle, position, address, count: INTEGER): INTEGER);
     VAR start: INTEGER;
   BEGIN
     start := SYSTEM.ADR(page.buffer.bytes);

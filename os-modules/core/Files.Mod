@@ -90,7 +90,7 @@ MODULE Files;
     IF file # NIL THEN file.shared := FALSE END
   END Unshare;
 
-  (* The folder's file of this name, or NIL. The host's user may have changed it since it was opened. *)
+  (* The folder's file of this name, or NIL. The host's user may have changed an open one. *)
   PROCEDURE OldOnHost(name: FileDir.FileName): FilePages.File;
     VAR file: FilePages.File; handle, length: INTEGER;
   BEGIN
@@ -191,7 +191,11 @@ MODULE Files;
   BEGIN
     file := SYSTEM.VAL(FilePages.File, f);
     IF (file # NIL) & (file.name[0] # 0X) & (file.changed OR ~IsListed(file)) THEN
-      IF file.handle = FilePages.OnDisk THEN FilePages.Commit(file, file.name) ELSE Publish(file) END
+      IF file.handle = FilePages.OnDisk THEN
+        FilePages.Commit(file, file.name)
+      ELSE
+        Publish(file)
+      END
     END
   END Register;
 

@@ -159,7 +159,7 @@ MODULE Decimals;
     END
   END Round;
 
-  (** The fewest digits, but no fewer than least, to which x can be rounded and still be read back. *)
+  (** The fewest digits, from least on, to which x can be rounded and still be read back. *)
   PROCEDURE DigitsNeeded*(x: REAL; least: INTEGER): INTEGER;
     VAR exact, rounded: Decimal; back: REAL;
   BEGIN

@@ -255,18 +255,19 @@ MODULE Pieces;
     RETURN LoadBytes(chain, file, 0)
   END LoadPlain;
 
-  (* Formatted files: the position of the characters, runs of equal looks, 0, the length, characters *)
+  (* Formatted files: where the characters start, runs of equal looks, 0, length, characters *)
 
   (** Makes chain the formatted text at rider, sets length, and moves rider behind the text.
       If the result is not Sound, chain and length mean nothing. *)
   PROCEDURE Load*(VAR chain: Chain; VAR rider: Files.Rider; VAR length: INTEGER): INTEGER;
-    VAR fonts: ARRAY MaxFonts + 1 OF Fonts.Font; name: ARRAY 32 OF CHAR; run: PieceDesc; head: Piece;
-      damage, fontCount, start, size: INTEGER; number, byte: BYTE;
+    VAR fonts: ARRAY MaxFonts + 1 OF Fonts.Font; name: ARRAY 32 OF CHAR; run: PieceDesc;
+      head: Piece; damage, fontCount, start, size: INTEGER; number, byte: BYTE;
   BEGIN
     head := NewRing();
     size := Files.Length(Files.Base(rider));
     Files.ReadInt(rider, start);
-    IF (start <= Files.Pos(rider)) OR (start > size) THEN damage := BadStart ELSE damage := Sound END;
+    damage := Sound;
+    IF (start <= Files.Pos(rider)) OR (start > size) THEN damage := BadStart END;
     run.file := SYSTEM.VAL(FilePages.File, Files.Base(rider));
     run.offset := start;
     fontCount := 0;
@@ -303,7 +304,8 @@ MODULE Pieces;
   END Load;
 
   PROCEDURE StoreRuns(head: Piece; VAR rider: Files.Rider);
-    VAR fonts: ARRAY MaxFonts + 1 OF Fonts.Font; piece, first: Piece; count, number, length: INTEGER;
+    VAR fonts: ARRAY MaxFonts + 1 OF Fonts.Font; piece, first: Piece;
+      count, number, length: INTEGER;
   BEGIN
     count := 0;
     piece := head.next;

@@ -513,7 +513,8 @@ MODULE Texts;
   BEGIN
     last := W.buf.head.prev;
     page := W.page;
-    IF (page.end < page.room) & (last.file = W.file) & (last.offset + last.length = page.end + page.bias)
+    IF (page.end < page.room) & (last.file = W.file)
+      & (last.offset + last.length = page.end + page.bias)
       & (last.font = W.fnt) & (last.color = W.col) & (last.raise = W.voff)
     THEN
       SYSTEM.PUT(page.end, ch);
@@ -596,9 +597,10 @@ MODULE Texts;
     FOR shift := 28 TO 0 BY -4 DO WriteDigit(W, ASR(x, shift) MOD 16) END
   END WriteHex;
 
-  (* Writes the digits of number from first on, before and behind a point, with the sign of x. Blanks
-     in front, at least one, make that n columns. *)
-  PROCEDURE WriteDecimal(VAR W: Writer; x: REAL; number: Decimals.Decimal; first, before, behind, n: INTEGER);
+  (* Writes the digits of number from first on, before and behind a point, with the sign of x.
+     Blanks in front, at least one, make that n columns. *)
+  PROCEDURE WriteDecimal(VAR W: Writer; x: REAL; number: Decimals.Decimal;
+    first, before, behind, n: INTEGER);
     VAR i: INTEGER; negative: BOOLEAN;
   BEGIN
     negative := (ORD(x) < 0) & (number.count > 0);
@@ -611,8 +613,8 @@ MODULE Texts;
     END
   END WriteDecimal;
 
-  (** Writes x in n columns, as in " -1.234560E+02". With n below 9 or above 15 it has all the digits
-      that Scan needs to give x back. *)
+  (** Writes x in n columns, as in " -1.234560E+02". With n below 9 or above 15 it has all the
+      digits that Scan needs to give x back. *)
   PROCEDURE WriteReal*(VAR W: Writer; x: REAL; n: INTEGER);
     CONST Trimmings = 7; UsualDigits = 7; ScaleColumns = 4;
     VAR number: Decimals.Decimal; digits, scale: INTEGER;

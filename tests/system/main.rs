@@ -3,8 +3,8 @@
 mod bundling;
 mod desktop;
 mod editor;
-mod kernel;
 mod files;
+mod kernel;
 
 use std::sync::LazyLock;
 
