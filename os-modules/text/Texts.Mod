@@ -327,17 +327,29 @@ MODULE Texts;
     RETURN (ch >= "0") & (ch <= "9")
   END IsDigit;
 
+  (* Names are most of what is scanned, so this takes them straight from the page where it can. *)
   PROCEDURE ScanName(VAR S: Scanner);
-    VAR length: INTEGER; ch: CHAR;
+    VAR length, at, stop: INTEGER; ch: CHAR;
   BEGIN
     length := 0;
     ch := S.nextCh;
+    at := S.at;
+    IF S.limit < S.page.end THEN stop := S.limit ELSE stop := S.page.end END;
     REPEAT
       S.s[length] := ch;
       INC(length);
-      Read(S, ch)
+      IF at < stop THEN
+        SYSTEM.GET(at, ch);
+        INC(at)
+      ELSE
+        S.at := at;
+        Read(S, ch);
+        at := S.at;
+        stop := 0
+      END
     UNTIL ~((ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") OR (ch >= "0") & (ch <= "9")
       OR (ch = ".")) OR (length = LEN(S.s) - 1);
+    S.at := at;
     S.s[length] := 0X;
     S.len := length;
     S.nextCh := ch;

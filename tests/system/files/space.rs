@@ -13,7 +13,7 @@ fn trap_of(session: &mut Session, command: &str) -> u32 {
     let outcome = session.run_command(command).unwrap();
     let Some(Failure::Trap(trap)) = outcome.failure else { panic!("{command}: {}", outcome.log) };
     assert!(outcome.log.contains("disk"), "{}", outcome.log);
-    trap.number.into()
+    trap.number
 }
 
 /// The system, with files named `Fill` and a number in all but so many sectors.
