@@ -15,7 +15,7 @@ pub struct CompileFailure {
     /// The name of the module.
     pub module: String,
     /// How the command ended.
-    pub failure: Failure,
+    pub failure: Box<Failure>,
     /// What the compiler said.
     pub log: String,
     /// The line of the source, from 1, in which the compiler noticed the first error.
@@ -53,7 +53,12 @@ impl Builder {
             let line = source
                 .filter(|_| failure == Failure::Compilation)
                 .and_then(|source| first_error_line(&log, text::plain(&source)));
-            return Ok(Compiled::Failed(CompileFailure { module, failure, log, line }));
+            return Ok(Compiled::Failed(CompileFailure {
+                module,
+                failure: Box::new(failure),
+                log,
+                line,
+            }));
         }
         let written = self.session.take_written_sectors();
         let file = self.session.image().find(&ObjectFile::file_name(module))?;

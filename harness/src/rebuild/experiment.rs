@@ -55,7 +55,7 @@ pub(super) fn run(
     report.counts += experiment.builder.session.counts();
     match ending {
         Ok(result) => report.result = (report.verdict() == Verdict::FixedPoint).then_some(result),
-        Err(Stop::Halt(halt)) => report.halt = Some(*halt),
+        Err(Stop::Halt(halt)) => report.halt = Some(halt),
         Err(Stop::Error(error)) => return Err(error),
     }
     Ok(report)
@@ -119,9 +119,9 @@ impl Experiment<'_> {
                 Compiled::Written => written.push(module.as_str()),
                 Compiled::NotWritten => {}
                 Compiled::Failed(cause) => {
-                    return Err(match cause.failure {
+                    return Err(match *cause.failure {
                         Failure::Load(_) if number == 1 => {
-                            RebuildError::UnloadableCompiler(cause.failure).into()
+                            RebuildError::UnloadableCompiler(*cause.failure).into()
                         }
                         _ => Halt::Compile { generation: number, cause }.into(),
                     });

@@ -109,14 +109,14 @@ impl Report {
 /// Why a step of the experiment did not come to its end.
 pub(super) enum Stop {
     /// That is a finding, for the report.
-    Halt(Box<Halt>),
+    Halt(Halt),
     /// The input or the host is to blame, and there is no report.
     Error(RebuildError),
 }
 
 impl From<Halt> for Stop {
     fn from(halt: Halt) -> Stop {
-        Stop::Halt(Box::new(halt))
+        Stop::Halt(halt)
     }
 }
 
