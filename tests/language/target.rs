@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use risc5_compiler::build::{Found, build};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
-use risc5_emulator::fastest_engine;
+use risc5_emulator::{Config, Layout, fastest_engine};
 use risc5_harness::host::{Bridge, Recording, Streams};
 use risc5_harness::{Failure, Halt, Session, Setup, bundled};
 
@@ -123,11 +123,15 @@ fn run_on_wheel(objects: &[ObjectFile], main: &str) -> anyhow::Result<Behaviour>
 
 /// Runs the module as `risc5 exec` does.
 fn run_on_bundled(objects: &[ObjectFile], main: &str) -> anyhow::Result<Behaviour> {
-    let mut session = Session::stand_by(BUNDLED.clone(), &Setup::new(fastest_engine))?;
+    // The largest tests do not fit into 1 MiB beside this system.
+    let config = Config { layout: Layout::extended(2, 1024, 768)?, ..Config::default() };
+    let setup = Setup { config, ..Setup::new(fastest_engine) };
+    let mut session = Session::stand_by(BUNDLED.clone(), &setup)?;
     let recording = Recording::default();
     let streams = Streams { output: Box::new(recording.clone()), ..Streams::idle() };
     let mut bridge = Bridge::new(None, Some(streams));
     for object in objects {
+        ensure!(session.set_aside(&object.name), "the system needs its own {}", object.name);
         bridge.provide(ObjectFile::file_name(&object.name), object.to_bytes());
     }
     session.connect_host(bridge);

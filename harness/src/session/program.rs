@@ -6,6 +6,7 @@ use super::Session;
 use super::call::Escape;
 use super::command::{Failure, Request};
 use super::error::SessionError;
+use super::system::System;
 use crate::setup::Setup;
 
 /// How a program has ended.
@@ -27,6 +28,19 @@ pub enum Halt {
 }
 
 impl Session {
+    /// Frees `name` for a module of the program. A loaded module that has it goes on working under
+    /// another. The result is false for one of the few that the session finds by name.
+    pub fn set_aside(&mut self, name: &str) -> bool {
+        let Some(module) = self.module(name) else { return true };
+        let ram = &mut self.computer.ram;
+        ram.write(module.descriptor, format!("_{name:.30}\0").as_bytes());
+        let is_dispensable = System::find(ram).is_ok();
+        if !is_dispensable {
+            ram.write(module.descriptor, format!("{name}\0").as_bytes());
+        }
+        is_dispensable
+    }
+
     /// Loads `module`, then runs each command. All that may take `max_cycles`.
     /// The system does not get to report a trap, so the output is the program's alone.
     pub fn run_program(&mut self, module: &str, commands: &[String], max_cycles: u64) -> Ending {

@@ -9,8 +9,9 @@ use super::watch::SECOND;
 use crate::host::{Bridge, OutputBuffer, Streams};
 use crate::setup::Setup;
 
-/// The module whose body turns the system's input and output over to the host's streams.
-const CONSOLE_MODULE: &str = "HostConsole";
+/// The body of the first turns the system's input and output over to the host's streams. Most
+/// programs need the others.
+const PRELOADED: [&str; 3] = ["HostConsole", "In", "Out"];
 
 /// Memory is saved in pages of this size, each behind its address. Pages of zeros are left out.
 const PAGE_BYTES: usize = 4096;
@@ -20,10 +21,12 @@ impl Session {
     pub fn stand_by(image: Image, setup: &Setup) -> Result<Session, SessionError> {
         let mut session = Session::boot(image, setup)?;
         session.connect_host(Bridge::new(None, Some(Streams::idle())));
-        match session.load_module(CONSOLE_MODULE)?.failure {
-            None => Ok(session),
-            Some(_) => Err(SessionError::Boot(BootFailure::Foreign(CONSOLE_MODULE))),
+        for module in PRELOADED {
+            if !session.load_module(module)?.ok() {
+                return Err(SessionError::Boot(BootFailure::Foreign(module)));
+            }
         }
+        Ok(session)
     }
 
     /// The state that [`Session::stand_by`] has left, but for the disk. Of the devices nothing is

@@ -65,16 +65,17 @@ impl<'a> Search<'a> {
         Ok(Found::Symbols { name: format!("{file} on {system}"), bytes })
     }
 
-    /// The object file of a module, from the place that has its symbol file.
-    pub fn object(&self, module: &str) -> anyhow::Result<Vec<u8>> {
-        let (file, symbols) = (ObjectFile::file_name(module), symbols::file_name(module));
-        match self.folders.iter().find(|folder| folder.join(&symbols).is_file()) {
-            Some(folder) => Ok(HostFile::read(&folder.join(file), Conversion::Raw)?.contents),
-            None => self.on_system(&file)?.with_context(|| format!("cannot find {file}")),
-        }
+    /// The object file of a module whose symbol file is in one of the folders.
+    pub fn object_in_folder(&self, module: &str) -> anyhow::Result<Option<Vec<u8>>> {
+        let symbols = symbols::file_name(module);
+        let folder = self.folders.iter().find(|folder| folder.join(&symbols).is_file());
+        let path = folder.map(|folder| folder.join(ObjectFile::file_name(module)));
+        let file = path.map(|path| HostFile::read(&path, Conversion::Raw)).transpose()?;
+        Ok(file.map(|file| file.contents))
     }
 
-    fn on_system(&self, file: &str) -> anyhow::Result<Option<Vec<u8>>> {
+    /// A file of the system.
+    pub fn on_system(&self, file: &str) -> anyhow::Result<Option<Vec<u8>>> {
         let read = || self.system.find(file)?.map(|it| self.system.contents(&it)).transpose();
         read().with_context(|| format!("cannot read {file} on {}", self.system_name))
     }

@@ -62,7 +62,7 @@ impl Args {
         let mut report = Report::of(&build);
         let kept = Recording::default();
         if build.succeeded() {
-            let program = Program::gather(&build, &search, &session)?;
+            let program = Program::gather(&build, &search, &mut session)?;
             let output: Box<dyn Write> =
                 if self.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
             let streams = Streams { input: Box::new(io::stdin()), output };

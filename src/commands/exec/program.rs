@@ -19,38 +19,31 @@ pub struct Program {
 }
 
 impl Program {
-    /// Takes the modules of a build of one source, and looks up the others.
-    pub fn gather(build: &Build, search: &Search, system: &Session) -> anyhow::Result<Program> {
-        let loaded = system.modules();
-        let is_loaded = |name: &str| loaded.iter().any(|module| module.name == name);
-        let mut built = BTreeMap::new();
-        let mut main = String::new();
-        for unit in &build.units {
-            let object = &unit.output.as_ref().expect("the build has succeeded").object;
-            ensure!(
-                !is_loaded(&object.name),
-                "cannot run {}: the system has a module `{}` of its own; choose another name",
-                unit.source.name(),
-                object.name
-            );
-            built.insert(object.name.clone(), object.clone());
-            // Each module stands behind its imports.
-            main.clone_from(&object.name);
-        }
-
+    /// Takes the modules of a build of one source, looks up the others, and has `system` make way
+    /// for those of the user's.
+    pub fn gather(build: &Build, search: &Search, system: &mut Session) -> anyhow::Result<Program> {
+        let built: Vec<_> = build.units.iter().flat_map(|unit| &unit.output).collect();
+        // Each module stands behind its imports.
+        let main = built.last().expect("the build has succeeded").object.name.clone();
         let mut objects = BTreeMap::new();
         import_order([main.clone()], |name| {
-            if is_loaded(name) {
-                return Ok(Vec::new());
-            }
-            let file = ObjectFile::file_name(name);
-            let object = match built.remove(name) {
-                Some(object) => object,
-                None => ObjectFile::parse(&search.object(name)?)
-                    .with_context(|| format!("{file} is damaged"))?,
+            let own = match built.iter().find(|output| output.object.name == name) {
+                Some(output) => Some(output.object.to_bytes()),
+                None => search.object_in_folder(name)?,
             };
-            objects.insert(file, object.to_bytes());
-            anyhow::Ok(object.imports.into_iter().map(|import| import.name).collect())
+            ensure!(
+                own.is_none() || system.set_aside(name),
+                "the system has a module `{name}` of its own; choose another name for yours"
+            );
+            let file = ObjectFile::file_name(name);
+            let bytes = match own {
+                Some(bytes) => bytes,
+                None if system.module(name).is_some() => return Ok(Vec::new()),
+                None => search.on_system(&file)?.with_context(|| format!("cannot find {file}"))?,
+            };
+            let object = ObjectFile::parse(&bytes).with_context(|| format!("{file} is damaged"))?;
+            objects.insert(file, bytes);
+            Ok(object.imports.into_iter().map(|import| import.name).collect())
         })?;
         Ok(Program { main, objects })
     }

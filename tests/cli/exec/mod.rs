@@ -130,3 +130,11 @@ fn an_import_may_be_compiled_already_but_its_source_comes_first() {
     assert_eq!(folder.risc5("exec P.Mod -I lib", 0)[0], "new");
     assert_eq!(folder.risc5("exec P.Mod -I objects", 0)[0], "old");
 }
+
+#[test]
+fn a_program_may_use_the_names_of_the_systems_helpers() {
+    let keys = r#"MODULE Keys; IMPORT Out; BEGIN Out.String("my keys") END Keys."#;
+    let folder =
+        Folder::with(&[("Host.Mod", "MODULE Host; IMPORT Keys; END Host."), ("Keys.Mod", keys)]);
+    assert_eq!(folder.risc5("exec Host.Mod", 0)[0], "my keys");
+}
