@@ -68,9 +68,9 @@ impl HostFile {
     }
 
     /// Writes the file into a host folder under its own name, whole or not at all. A file that it
-    /// replaces passes its permissions on. A name that the
-    /// file system does not allow is refused, and a symbolic link of that name is replaced, not
-    /// followed, so nothing outside the folder is touched.
+    /// replaces passes its permissions on. A name that the file system does not allow is refused,
+    /// and a symbolic link of that name is replaced, not followed, so nothing outside the folder
+    /// is touched.
     pub fn write_into(&self, folder: &Path) -> Result<(), DiskError> {
         validate_name(&self.name)?;
         let path = folder.join(&self.name);

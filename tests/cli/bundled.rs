@@ -97,13 +97,15 @@ fn an_upgrade_keeps_and_lists_the_users_work() {
 
 #[test]
 fn an_edited_module_of_the_system_is_compiled_only_if_it_fits() {
-    let source = String::from_utf8(risc5_os_modules::embedded()["Host.Mod"].clone()).unwrap();
-    for (old, new, verdict) in [
-        ("BufferSize = 1024", "BufferSize = 512", "recompiled Host.Mod"),
-        ("BufferSize =", "BufferSize* =", "did not compile Host.Mod: it does not fit"),
+    for (name, constant, verdict) in [
+        ("Host.Mod", "extra = 1;", "recompiled Host.Mod"),
+        ("Host.Mod", "extra* = 1;", "did not compile Host.Mod: it does not fit"),
+        ("Canvases.Mod", "extra* = 1;", "needs another interface of Canvases"),
     ] {
+        let source = String::from_utf8(risc5_os_modules::embedded()[name].clone()).unwrap();
+        let edited = source.replacen("CONST", &format!("CONST {constant}\n"), 1);
         let mut image = older_system();
-        bundled::install(&mut image, &files(&[("Host.Mod", &source.replace(old, new))])).unwrap();
+        bundled::install(&mut image, &files(&[(name, &edited)])).unwrap();
         let folder = with_own_copy(&image);
         let [report, _] = folder.risc5("disk upgrade", 0);
         assert!(report.contains(verdict), "{report}");
