@@ -100,7 +100,7 @@ fn an_edited_module_of_the_system_is_compiled_only_if_it_fits() {
     for (name, constant, verdict) in [
         ("Host.Mod", "extra = 1;", "recompiled Host.Mod"),
         ("Host.Mod", "extra* = 1;", "did not compile Host.Mod: it does not fit"),
-        ("Canvases.Mod", "extra* = 1;", "needs another interface of Canvases"),
+        ("WideReals.Mod", "extra* = 1;", "Math needs another interface of WideReals"),
     ] {
         let source = String::from_utf8(risc5_os_modules::embedded()[name].clone()).unwrap();
         let edited = source.replacen("CONST", &format!("CONST {constant}\n"), 1);
