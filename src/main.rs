@@ -3,6 +3,7 @@
 mod commands;
 mod machine_options;
 mod output;
+mod profile;
 mod rtl;
 mod serial;
 mod status;

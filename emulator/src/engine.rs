@@ -69,6 +69,11 @@ impl Computer {
         self.engine.name()
     }
 
+    /// Whether the machine may be stepped between runs, behind the engine's back.
+    pub fn allows_shortcuts(&self) -> bool {
+        self.engine.allows_shortcuts()
+    }
+
     /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
     pub fn run(&mut self, deadline: u64) -> Stop {
         self.engine.run(&mut self.machine, deadline)

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use risc5_compiler::object::{MappedProcedure, ObjectFile, ReturnAddress, SourceMap};
+use risc5_compiler::object::{LineRun, MappedProcedure, ObjectFile, ReturnAddress, SourceMap};
 use risc5_disk_image::Image;
 use risc5_emulator::Ram;
 use risc5_emulator::isa::LINK;
@@ -106,18 +106,27 @@ fn frames_at(module: &str, map: &SourceMap, host: &MappedProcedure, index: u32) 
     };
     let Some(run) = map.run_at(index) else { return Vec::new() };
     let Some(call_line) = run.call_line else { return vec![frame(host, run.line)] };
-    let around = map.procedures.iter().filter(|procedure| procedure.lines.contains(&run.line));
-    let inlined = around.max_by_key(|procedure| procedure.lines.start());
-    vec![frame(inlined.unwrap_or(host), run.line), frame(host, call_line)]
+    vec![frame(inlined_in(map, run).unwrap_or(host), run.line), frame(host, call_line)]
 }
 
-/// The source map in a module's file, unless the file has changed since the module was loaded.
+/// The procedure that `run` stems from, if it is inlined code.
+pub(crate) fn inlined_in<'a>(map: &'a SourceMap, run: &LineRun) -> Option<&'a MappedProcedure> {
+    run.call_line?;
+    let around = map.procedures.iter().filter(|procedure| procedure.lines.contains(&run.line));
+    around.max_by_key(|procedure| procedure.lines.start())
+}
+
 fn map_of(module: &LoadedModule, ram: &Ram, image: &Image) -> Option<SourceMap> {
+    object_of(module, ram, image)?.source_map().ok()?
+}
+
+/// A module's file, unless that has changed since the module was loaded.
+pub(crate) fn object_of(module: &LoadedModule, ram: &Ram, image: &Image) -> Option<ObjectFile> {
     let object = ObjectFile::parse(&image.read(&ObjectFile::file_name(&module.name)).ok()?).ok()?;
     let loaded = module.code_words(ram);
     // Trap instructions hold their lines, and no loader changes them.
     let same =
         |(&stored, loaded): (&u32, &u32)| trap::number(stored).is_none() || stored == *loaded;
     let is_current = object.code.len() == loaded.len() && object.code.iter().zip(&loaded).all(same);
-    object.source_map().ok()?.filter(|_| is_current)
+    is_current.then_some(object)
 }

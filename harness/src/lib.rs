@@ -9,6 +9,7 @@ pub mod input;
 pub mod inspect;
 pub mod live;
 mod modules;
+pub mod profile;
 pub mod rebuild;
 pub mod screen;
 pub mod script;

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::machine_options::MachineOptions;
 use crate::output;
+use crate::profile::ProfileOption;
 use crate::status::Status;
 use crate::system::Choice;
 
@@ -40,6 +41,8 @@ pub struct Args {
     /// Write the screen, as it is at the end, to a picture
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    profile: ProfileOption,
     /// Print one JSON object in place of the log
     #[arg(long)]
     json: bool,
@@ -61,6 +64,7 @@ impl Args {
         image.put(&self.put, Conversion::Texts)?;
 
         let mut session = Session::power_up(image, &setup);
+        self.profile.start(&mut session)?;
         let booted = session.finish_boot();
         let mut report = Report::new(&self, session.counts());
         match booted {
@@ -78,6 +82,7 @@ impl Args {
         if let Some(path) = &self.screenshot {
             save_screen(&session, path)?;
         }
+        self.profile.finish(&mut session, self.json)?;
         if self.json {
             output::was_read(output::print_json(&report.to_json(&session, started)))?;
         }
@@ -105,7 +110,9 @@ impl Args {
             Step::Screenshot(name) => Some(Path::new(name)),
             _ => None,
         });
-        pictures.chain(self.save.as_deref()).chain(self.screenshot.as_deref())
+        let options =
+            [self.save.as_deref(), self.screenshot.as_deref(), self.profile.destination()];
+        pictures.chain(options.into_iter().flatten())
     }
 
     fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {

@@ -136,6 +136,12 @@ impl InputQueue {
     /// events are under way a run ends at each read of keyboard or mouse, so call it in a loop.
     pub fn run(&mut self, computer: &mut Computer, deadline: u64) -> Stop {
         let stop = computer.run(deadline);
+        self.notice(computer, stop);
+        stop
+    }
+
+    /// Hands over further events, if `stop` says that the guest has read the last ones.
+    pub(crate) fn notice(&mut self, computer: &mut Computer, stop: Stop) {
         match stop {
             // An interrupt handler that looks for a key does not act on the mouse.
             Stop::Load(Port::MOUSE) if self.reads_missing > 0 => {
@@ -145,7 +151,6 @@ impl InputQueue {
             Stop::Load(Port::KEYBOARD) => self.deliver(computer),
             _ => {}
         }
-        stop
     }
 
     fn deliver(&mut self, machine: &mut Machine) {

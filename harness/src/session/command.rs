@@ -142,7 +142,9 @@ impl Caller<'_> {
         let [name, length] = self.string(name);
         let answer = self.variable(4);
         let start = self.session.counts();
+        self.session.begin_recording(procedure);
         let returned = self.call(procedure, &[name, length, answer]);
+        self.session.end_recording();
         *counts += self.session.counts() - start;
         returned?;
         // A command may use the loader itself, so only `Oberon.Call` knows its own result.

@@ -14,6 +14,7 @@ mod foresight;
 mod fork;
 mod loader;
 mod log;
+mod profiling;
 mod program;
 mod stack;
 mod standby;
@@ -35,6 +36,7 @@ use crate::disk::LiveDisk;
 use crate::host::Bridge;
 use crate::input::{Event, InputQueue};
 use crate::modules::{self, LoadedModule, Location};
+use crate::profile::Profiler;
 use crate::screen;
 use crate::setup::Setup;
 use crate::trap::{TRAP_VECTOR, Trap};
@@ -49,6 +51,7 @@ pub struct Session {
     input: InputQueue,
     log: Log,
     bridge: Bridge,
+    profiler: Option<Box<Profiler>>,
     /// Known once the system is up.
     system: Option<System>,
     main_loop_code: Range<u32>,
@@ -89,6 +92,7 @@ impl Session {
             input: InputQueue::default(),
             log: Log::default(),
             bridge: Bridge::default(),
+            profiler: None,
             system: None,
             main_loop_code: 0..0,
             watches_polls: false,

@@ -10,6 +10,8 @@ use risc5_harness::host::{Bridge, Folder, Recording, Streams};
 
 use super::compile::{Compiler, Search, read_source};
 use crate::machine_options::MachineOptions;
+use crate::output;
+use crate::profile::ProfileOption;
 use crate::status::Status;
 use crate::system::{self, Choice};
 use program::Program;
@@ -36,6 +38,8 @@ pub struct Args {
     /// Let the program see no file of the host
     #[arg(long, conflicts_with = "share")]
     no_files: bool,
+    #[command(flatten)]
+    profile: ProfileOption,
     /// Print one JSON object, which holds the output
     #[arg(long)]
     json: bool,
@@ -59,6 +63,10 @@ impl Args {
         let search = Search::new(files, &self.include, session.image(), Choice(None))?;
         let search = search.preferring_sources();
         let build = self.compiler.build(vec![source], &search);
+        if let Some(path) = self.profile.destination() {
+            let sources: Vec<_> = build.units.iter().map(|unit| unit.source.name()).collect();
+            output::check_destination(path, &sources)?;
+        }
         let mut report = Report::of(&build);
         let kept = Recording::default();
         if build.succeeded() {
@@ -69,8 +77,10 @@ impl Args {
             let mut bridge = Bridge::new(folder, Some(streams));
             program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
             session.connect_host(bridge);
+            self.profile.start(&mut session)?;
             let ending = session.run_program(&program.main, &self.commands, setup.max_cycles);
             report.add(ending, session.host().take_failures())?;
+            self.profile.finish(&mut session, self.json)?;
         }
         report.conclude(self.json.then(|| kept.take()))
     }

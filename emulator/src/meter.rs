@@ -1,0 +1,165 @@
+//! Running with each cycle charged to the instruction that took it, for a profiler.
+//!
+//! Waiting loops are executed round by round, so that their stalls fall where they belong.
+
+use std::ops::Range;
+
+use crate::isa::{Instruction, Target};
+use crate::machine::Machine;
+use crate::run::Stop;
+
+/// How control has come to an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    /// In sequence or by a relative branch, from another region.
+    Flow,
+    /// By a branch with link. One to the next word only asks for its own address, and is no call.
+    Call,
+    /// By a branch to a register, which most often is a return.
+    Jump,
+    /// By accepting an interrupt.
+    Interrupt,
+    /// By returning from an interrupt.
+    Resume,
+}
+
+/// A change of place that the user of a [`Meter`] hears of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Passage {
+    /// Its kind.
+    pub transfer: Transfer,
+    /// The address that control has left.
+    pub from: u32,
+    /// The address that it has come to.
+    pub to: u32,
+    /// The machine's cycle count.
+    pub now: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    cycles: u64,
+    region: u32,
+    has_breakpoint: bool,
+}
+
+/// The cycles spent on each word of memory, which its user divides into numbered regions.
+pub struct Meter {
+    /// One for each word of RAM, and a last one for all other addresses.
+    cells: Vec<Cell>,
+}
+
+impl Meter {
+    /// A meter for `machine`, with every word in region 0.
+    pub fn new(machine: &Machine) -> Meter {
+        Meter { cells: vec![Cell::default(); machine.ram.bytes().len() / 4 + 1] }
+    }
+
+    /// The region of the word at `address`.
+    #[inline]
+    pub fn region(&self, address: u32) -> u32 {
+        self.cells[self.index(address / 4)].region
+    }
+
+    /// Moves words into `region`, and gives their cycles since their last move.
+    pub fn assign(&mut self, addresses: Range<u32>, region: u32) -> u64 {
+        let words = self.index(addresses.start / 4)..self.index(addresses.end / 4);
+        let cells = self.cells.get_mut(words).unwrap_or_default().iter_mut();
+        cells.map(|cell| std::mem::replace(cell, Cell { cycles: 0, region, ..*cell }).cycles).sum()
+    }
+
+    /// Runs as an engine would, and tells `observer` of each passage. The machine's own engine must
+    /// [allow shortcuts](crate::Engine::allows_shortcuts).
+    pub fn run(
+        &mut self,
+        machine: &mut Machine,
+        deadline: u64,
+        observer: &mut dyn FnMut(&mut Meter, &Machine, Passage),
+    ) -> Stop {
+        self.mark_breakpoints(machine, true);
+        let stop = loop {
+            if let Some(stop) = machine.due_stop(deadline) {
+                break stop;
+            }
+            // Only `due_stop` looks for the word HALT.
+            let deadline = if machine.watch.halt { 0 } else { deadline };
+            self.run_to_possible_stop(machine, deadline, observer);
+        };
+        self.mark_breakpoints(machine, false);
+        stop
+    }
+
+    fn run_to_possible_stop(
+        &mut self,
+        machine: &mut Machine,
+        deadline: u64,
+        observer: &mut dyn FnMut(&mut Meter, &Machine, Passage),
+    ) {
+        let mut before = machine.cycles();
+        loop {
+            let (pc, was_in_handler) = (machine.cpu.pc, machine.cpu.interrupts.in_handler);
+            let word = machine.fetch(pc);
+            machine.execute(Instruction::decode(word));
+            let now = machine.cycles();
+            let index = self.index(pc);
+            self.cells[index].cycles += now - before;
+            before = now;
+
+            let next = self.cells[self.index(machine.cpu.pc)];
+            let is_plain = next.region == self.cells[index].region
+                && machine.cpu.interrupts.in_handler == was_in_handler
+                && (machine.cpu.pc == pc + 1) | is_relative_jump(word);
+            if !is_plain {
+                self.report(machine, (pc, word), was_in_handler, now, observer);
+            }
+            if now >= deadline || next.has_breakpoint || machine.watch.hit.is_some() {
+                return;
+            }
+        }
+    }
+
+    /// Tells of where the instruction `word` at `pc` has led, and then of an interrupt at its end.
+    #[inline(never)]
+    fn report(
+        &mut self,
+        machine: &Machine,
+        (pc, word): (u32, u32),
+        was_in_handler: bool,
+        now: u64,
+        observer: &mut dyn FnMut(&mut Meter, &Machine, Passage),
+    ) {
+        let interrupts = &machine.cpu.interrupts;
+        let is_interrupted = interrupts.in_handler && !was_in_handler;
+        let next = if is_interrupted { interrupts.saved_pc } else { machine.cpu.pc };
+        let transfer = match Instruction::decode(word) {
+            _ if was_in_handler && !interrupts.in_handler => Transfer::Resume,
+            _ if next == pc + 1 => Transfer::Flow,
+            Instruction::Branch { link: true, .. } => Transfer::Call,
+            Instruction::Branch { target: Target::Offset(_), .. } => Transfer::Flow,
+            _ => Transfer::Jump,
+        };
+        observer(self, machine, Passage { transfer, from: pc * 4, to: next * 4, now });
+        if is_interrupted {
+            let (from, to) = (next * 4, machine.cpu.address());
+            observer(self, machine, Passage { transfer: Transfer::Interrupt, from, to, now });
+        }
+    }
+
+    fn mark_breakpoints(&mut self, machine: &Machine, on: bool) {
+        for &pc in &machine.watch.breakpoints {
+            let index = self.index(pc);
+            self.cells[index].has_breakpoint = on;
+        }
+    }
+
+    #[inline(always)]
+    fn index(&self, pc: u32) -> usize {
+        (pc as usize).min(self.cells.len() - 1)
+    }
+}
+
+#[inline(always)]
+fn is_relative_jump(word: u32) -> bool {
+    const BRANCH_BY_OFFSET_WITHOUT_LINK: u32 = 0b1110;
+    word >> 28 == BRANCH_BY_OFFSET_WITHOUT_LINK
+}

@@ -1,0 +1,149 @@
+//! What lies where in memory, while modules come and go.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use risc5_emulator::{Meter, Ram};
+
+use super::{Files, outline};
+use crate::modules::{self, LoadedModule};
+
+/// An index of [`Code::procedures`].
+pub(super) type ProcedureId = usize;
+
+/// The region of whatever no module holds, such as the jumps at the trap and interrupt vectors.
+const OUTSIDE: u32 = 0;
+
+/// A procedure, however often its module is loaded.
+pub(super) struct Procedure {
+    pub module: String,
+    /// With its module in front.
+    pub name: String,
+    pub calls: u64,
+}
+
+/// Code of one procedure in one place.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Region {
+    pub host: ProcedureId,
+    pub inlined: Option<ProcedureId>,
+    /// The address at which the host starts.
+    pub entry: Option<u32>,
+    pub is_loader: bool,
+}
+
+/// A module that the meter knows.
+struct Resident {
+    module: LoadedModule,
+    words: Vec<u32>,
+    /// The addresses of its pieces, and their lines with the procedure that each stands in.
+    pieces: Vec<(Range<u32>, Option<Line>)>,
+}
+
+type Line = (ProcedureId, u32);
+
+pub(super) struct Code {
+    pub procedures: Vec<Procedure>,
+    /// The cycles of the modules that are no longer resident.
+    pub lines: BTreeMap<Line, u64>,
+    by_name: HashMap<String, ProcedureId>,
+    regions: Vec<Region>,
+    region_numbers: HashMap<Region, u32>,
+    residents: Vec<Resident>,
+}
+
+impl Default for Code {
+    fn default() -> Code {
+        let name = "(no-module)".to_owned();
+        Code {
+            procedures: vec![Procedure { module: name.clone(), name, calls: 0 }],
+            lines: BTreeMap::new(),
+            by_name: HashMap::default(),
+            regions: vec![Region::default()],
+            region_numbers: HashMap::default(),
+            residents: Vec::new(),
+        }
+    }
+}
+
+impl Code {
+    pub fn region(&self, meter: &Meter, address: u32) -> &Region {
+        &self.regions[meter.region(address) as usize]
+    }
+
+    /// Catches up with the guest's list of modules. One whose body is about to run at `address` is
+    /// new even if it looks like an old one, since its lines may have moved.
+    pub fn refresh(&mut self, meter: &mut Meter, ram: &Ram, address: u32, files: Files) {
+        let mut loaded = modules::loaded(ram);
+        for resident in std::mem::take(&mut self.residents) {
+            let known = &resident.module;
+            let same = loaded.iter().position(|module| {
+                (&module.name, &module.code) == (&known.name, &known.code)
+                    && module.procedure(ram, 0) != address
+                    && module.code_words(ram) == resident.words
+            });
+            match same {
+                Some(index) => {
+                    loaded.swap_remove(index);
+                    self.residents.push(resident);
+                }
+                None => self.forget(meter, resident),
+            }
+        }
+        if !loaded.is_empty() {
+            let image = files();
+            for module in loaded {
+                let pieces = outline::pieces(&module, ram, &image).into_iter();
+                let pieces = pieces.map(|piece| self.admit(meter, &module, piece)).collect();
+                self.residents.push(Resident { words: module.code_words(ram), module, pieces });
+            }
+        }
+    }
+
+    /// Brings all cycles into `lines`.
+    pub fn forget_all(&mut self, meter: &mut Meter) {
+        std::mem::take(&mut self.residents).into_iter().for_each(|it| self.forget(meter, it));
+    }
+
+    fn forget(&mut self, meter: &mut Meter, resident: Resident) {
+        for (addresses, line) in resident.pieces {
+            let cycles = meter.assign(addresses, OUTSIDE);
+            if let Some(line) = line.filter(|_| cycles > 0) {
+                *self.lines.entry(line).or_default() += cycles;
+            }
+        }
+    }
+
+    fn admit(
+        &mut self,
+        meter: &mut Meter,
+        module: &LoadedModule,
+        piece: outline::Piece,
+    ) -> (Range<u32>, Option<Line>) {
+        let address = |word: u32| module.code.start + 4 * word;
+        let region = Region {
+            host: self.procedure(&module.name, &piece.host.0),
+            inlined: piece.inlined.map(|name| self.procedure(&module.name, &name)),
+            entry: Some(address(piece.host.1)),
+            is_loader: module.name == "Modules",
+        };
+        let number = *self.region_numbers.entry(region).or_insert_with(|| {
+            self.regions.push(region);
+            self.regions.len() as u32 - 1
+        });
+        let addresses = address(piece.words.start)..address(piece.words.end);
+        meter.assign(addresses.clone(), number);
+        (addresses, piece.line.map(|line| (region.inlined.unwrap_or(region.host), line)))
+    }
+
+    fn procedure(&mut self, module: &str, name: &str) -> ProcedureId {
+        // Names come from the guest, and must act neither on a terminal nor as a separator.
+        let plain = |name: &str| name.replace(|it: char| !it.is_ascii_graphic() || it == ';', "?");
+        let name = plain(&format!("{module}.{name}"));
+        *self.by_name.entry(name).or_insert_with_key(|name| {
+            self.procedures.push(Procedure { module: plain(module), name: name.clone(), calls: 0 });
+            self.procedures.len() - 1
+        })
+    }
+}

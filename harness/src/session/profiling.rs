@@ -1,0 +1,46 @@
+//! Profiling a session's commands.
+
+use risc5_emulator::Stop;
+
+use super::Session;
+use crate::profile::{Profile, Profiler, UnfitEngine};
+
+impl Session {
+    /// From now on, profiles all that goes into the counts of a command or of loading a module.
+    pub fn start_profile(&mut self) -> Result<(), UnfitEngine> {
+        if !self.computer.allows_shortcuts() {
+            return Err(UnfitEngine(self.computer.engine_name()));
+        }
+        self.profiler = Some(Box::new(Profiler::new(&self.computer)));
+        Ok(())
+    }
+
+    /// Ends the profile, if one was started.
+    pub fn take_profile(&mut self) -> Option<Profile> {
+        self.profiler.take().map(|profiler| profiler.finish())
+    }
+
+    /// The counts of a command start, with a call of `procedure`.
+    pub(super) fn begin_recording(&mut self, procedure: u32) {
+        if let Some(profiler) = &mut self.profiler {
+            profiler.begin(&self.computer, procedure, &|| self.bridge.over(self.disk.image()));
+        }
+    }
+
+    pub(super) fn end_recording(&mut self) {
+        if let Some(profiler) = &mut self.profiler {
+            profiler.is_recording = false;
+        }
+    }
+
+    /// Runs to the next stop: on the engine, or under the profiler while that records.
+    pub(super) fn run_to_stop(&mut self, deadline: u64) -> Stop {
+        let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_recording) else {
+            return self.input.run(&mut self.computer, deadline);
+        };
+        let files = || self.bridge.over(self.disk.image());
+        let stop = profiler.run(&mut self.computer, deadline, &files);
+        self.input.notice(&mut self.computer, stop);
+        stop
+    }
+}
