@@ -85,9 +85,11 @@ MODULE CompilerIR;
     Verbatim* = 4;   (** Holds a Machine node, so its operations stay as and where they are written. *)
     Function* = 5;   (** Has a result. *)
     Nested* = 6;     (** Declared in another procedure, so only that one and its parts can call it. *)
-    Compiled* = 7;   (** The passes have seen this procedure, so its reads and writes are known. *)
+    Compiled* = 7;   (** The passes have seen this procedure, so its field writes is set. *)
     Escapes* = 8;    (** This local's address is passed on or stored. *)
     Indexed* = 9;    (** This local is reached through a computed address, or in overlapping pieces. *)
+    Scalar* = 10;    (** This global is no array or record. *)
+    Volatile* = 11;  (** An interrupt handler changes this global. *)
 
   TYPE
     Name* = ARRAY 32 OF CHAR;
@@ -96,6 +98,10 @@ MODULE CompilerIR;
     Symbol* = POINTER TO SymbolDesc;
     Node* = POINTER TO NodeDesc;
     Block* = POINTER TO BlockDesc;
+
+    (** What one pass keeps about a block or a routine, in an extension of its own. *)
+    Notes* = POINTER TO NotesDesc;
+    NotesDesc* = RECORD END;
 
     SymbolDesc* = RECORD
       kind*, module*: BYTE;
@@ -115,7 +121,8 @@ MODULE CompilerIR;
       locals*: Symbol;
       entry*: Block;    (** The first block, while the procedure's graph exists. *)
       clobbered*: SET;  (** The registers that a call may change: all, until its code is made. *)
-      reads*, writes*: SET  (** The parts of memory that a call may use; see CompilerMemory. *)
+      writes*: SET;     (** The parts of memory that a call may change; see CompilerMemory. *)
+      template*: Notes  (** Its graph in brief, if it can be inlined. *)
     END;
 
     (** At most 56 bytes, so that a node fits a small heap block. *)
@@ -151,7 +158,8 @@ MODULE CompilerIR;
       link*: Block;
       node*: Node;
       mark*, low*, high*: INTEGER;
-      reads*, writes*: SET
+      writes*, between*: SET;
+      notes*: Notes
     END;
 
   VAR
