@@ -52,10 +52,11 @@ MODULE Keys;
     END
   END Tick;
 
-  (** The number of bytes that Read can give without waiting. *)
+  (** How many bytes Read can give without waiting, at least. The status is in the mouse's word, and an
+      emulator takes a look at that for a look at the mouse. So it is left alone while bytes are queued. *)
   PROCEDURE Available*(): INTEGER;
   BEGIN
-    IF SYSTEM.BIT(StatusPort, KeyWaiting) THEN
+    IF (added = taken) & SYSTEM.BIT(StatusPort, KeyWaiting) THEN
       SYSTEM.LDPSR(0);
       Fill;
       IF listening THEN

@@ -113,7 +113,6 @@ fn the_tools_print_what_they_print_on_the_stock_system() {
     let script = r#"Edit.Open Grammar.Text
         click left 100 300
         type sum = term {"+" term}. term = name | "(" sum ")".
-        wait idle
         move 22 225
         press right
         move 60 225

@@ -43,6 +43,19 @@ fn keys_type_erase_and_select() {
 }
 
 #[test]
+fn a_click_right_after_fast_typing_is_not_lost() {
+    let mut desk = Desk::editing("one\ntwo\n");
+    let first_line = desk.at(MAIN, 0);
+    desk.click("left", MAIN, "two");
+    for length in [1, 7, 40, 300] {
+        let burst = "x".repeat(length);
+        desk.play(&format!("key ctrl+end\ntype {burst}\nclick left {first_line}\ntype !"));
+        assert_eq!(desk.caret(), 1, "after {length} characters");
+    }
+    assert_eq!(desk.text(MAIN), format!("!!!!one\ntwo\n{}", "x".repeat(348)));
+}
+
+#[test]
 fn the_view_follows_the_caret() {
     let mut desk = Desk::editing(&numbered_lines(300));
     desk.click("left", MAIN, "Line 000");
