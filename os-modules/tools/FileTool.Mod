@@ -1,6 +1,6 @@
 (** The commands of System that list, copy, rename and delete files. *)
 MODULE FileTool;
-  IMPORT FileDir, Files, Texts, TextCalls, Desk, Arguments;
+  IMPORT Host, FileDir, Files, Texts, TextCalls, Desk, Arguments;
 
   CONST
     TAB = 9X;
@@ -16,6 +16,8 @@ MODULE FileTool;
     withDetails: BOOLEAN;
     matches: INTEGER;
     listing: Texts.Writer;
+    sharedName: FileDir.FileName;  (* the shared folder's next name; empty behind its last *)
+    sharedNumber, sharedLength: INTEGER;
 
   (* A * in the pattern stands for any characters. *)
   PROCEDURE Matches(name: FileDir.FileName): BOOLEAN;
@@ -40,25 +42,48 @@ MODULE FileTool;
     RETURN (name[n] = 0X) & (pattern[p] = 0X)
   END Matches;
 
-  PROCEDURE List(name: FileDir.FileName; sector: INTEGER; VAR continue: BOOLEAN);
+  PROCEDURE WriteDetails(date, length: INTEGER);
+  BEGIN
+    Texts.WriteClock(listing, date);
+    Texts.Write(listing, TAB);
+    Texts.WriteInt(listing, length, 0);
+    Texts.Write(listing, TAB);
+    IF length < FillsColumn THEN Texts.Write(listing, TAB) END
+  END WriteDetails;
+
+  (* A file of the shared folder is not opened, since it may be too long for that. It has no date. *)
+  PROCEDURE List(name: FileDir.FileName);
     VAR file: Files.File;
   BEGIN
     IF Matches(name) THEN
       INC(matches);
-      IF withDetails THEN
+      IF withDetails & (name = sharedName) THEN
+        WriteDetails(0, sharedLength)
+      ELSIF withDetails THEN
         file := Files.Old(name);
-        IF file # NIL THEN
-          Texts.WriteClock(listing, Files.Date(file));
-          Texts.Write(listing, TAB);
-          Texts.WriteInt(listing, Files.Length(file), 0);
-          Texts.Write(listing, TAB);
-          IF Files.Length(file) < FillsColumn THEN Texts.Write(listing, TAB) END
-        END
+        IF file # NIL THEN WriteDetails(Files.Date(file), Files.Length(file)) END
       END;
       Texts.WriteString(listing, name);
       Texts.WriteLn(listing)
     END
   END List;
+
+  PROCEDURE NextShared;
+  BEGIN
+    sharedLength := Host.Entry(sharedNumber, sharedName);
+    IF sharedLength < 0 THEN sharedName := "" END;
+    INC(sharedNumber)
+  END NextShared;
+
+  (* Lists a file of the disk, behind those of the shared folder that come before it, unless one hides it. *)
+  PROCEDURE Merge(name: FileDir.FileName; sector: INTEGER; VAR continue: BOOLEAN);
+  BEGIN
+    WHILE (sharedName # "") & (sharedName < name) DO
+      List(sharedName);
+      NextShared
+    END;
+    IF name # sharedName THEN List(name) END
+  END Merge;
 
   PROCEDURE Directory*;
     VAR arguments: Arguments.Scanner; prefix: Pattern; i: INTEGER;
@@ -75,7 +100,13 @@ MODULE FileTool;
     WHILE (prefix[i] # 0X) & (prefix[i] # "*") DO INC(i) END;
     prefix[i] := 0X;
     matches := 0;
-    FileDir.Enumerate(prefix, List);
+    sharedNumber := 0;
+    NextShared;
+    FileDir.Enumerate(prefix, Merge);
+    WHILE sharedName # "" DO
+      List(sharedName);
+      NextShared
+    END;
     IF matches > 0 THEN
       Desk.OpenListing("System.Directory", listing)
     ELSE

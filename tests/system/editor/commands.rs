@@ -1,5 +1,7 @@
 //! The first screen, the log, and the commands of `System` and `Edit`.
 
+use risc5_harness::host::{Bridge, Folder};
+
 use super::*;
 
 fn changed() -> Desk {
@@ -166,6 +168,22 @@ fn files_are_copied_renamed_listed_and_deleted() {
     );
     desk.play("System.Directory Q*T*t");
     assert_eq!(desk.text(TOOL), "Q3.Text\nQ5.Text\n");
+}
+
+#[test]
+fn the_directory_merges_the_shared_folder_with_the_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["Q1.Text", "Q2.Text", "Q5.Text", "Q5.Tool"] {
+        std::fs::write(folder.path().join(name), "shared").unwrap();
+    }
+    let mut desk = Desk::with_files(&[("Q2.Text", ""), ("Q3.Text", "")]);
+    desk.0.connect_host(Bridge::new(Some(Folder::open(folder.path()).unwrap()), None));
+    desk.play("System.Directory Q*.Text");
+    assert_eq!(desk.text(TOOL), "Q1.Text\nQ2.Text\nQ3.Text\nQ5.Text\n");
+
+    std::fs::write(folder.path().join("Huge"), vec![0; 4_000_000]).unwrap();
+    desk.play("System.Directory Huge!");
+    assert!(desk.text(TOOL).ends_with("\t4000000\tHuge\n"));
 }
 
 #[test]
