@@ -187,7 +187,7 @@ MODULE FileDir;
   PROCEDURE VisitFile(address: INTEGER; handle: SectorHandler);
     VAR header: FileHeader; index: IndexSector; n: INTEGER;
   BEGIN
-    Kernel.GetSector(address, header);
+    Kernel.GetSectorStart(address, header);
     Require((header.mark = HeaderMark) & (header.aleng >= 0)
       & (header.aleng < SecTabSize + ExTabSize * IndexSize));
     FOR n := 0 TO header.aleng DO

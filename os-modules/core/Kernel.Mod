@@ -124,11 +124,13 @@ MODULE Kernel;
   (* The disk *)
 
   PROCEDURE SectorNumber(sec: INTEGER): INTEGER;
+    VAR number: INTEGER;
   BEGIN
-    IF (sec < 0) OR (sec >= SectorCount * SectorFactor) OR (sec MOD SectorFactor # 0) THEN
+    number := sec DIV SectorFactor;
+    IF (number < 0) OR (number >= SectorCount) OR (32 * number - 2 * number - number # sec) THEN
       Traps.Raise(Traps.DiskError)
     END
-    RETURN sec DIV SectorFactor
+    RETURN number
   END SectorNumber;
 
   (** Makes every sector free but the first 64. The map counts as built once the sector marker has run. *)
@@ -144,8 +146,7 @@ MODULE Kernel;
   PROCEDURE MarkSector*(sec: INTEGER);
   BEGIN
     sec := SectorNumber(sec);
-    IF ~RawMemory.Bit(sectorMap, sec) THEN
-      RawMemory.SetBits(sectorMap, sec, sec + 1);
+    IF RawMemory.TakeBit(sectorMap, sec) THEN
       INC(NofSectors)
     END
   END MarkSector;
@@ -314,5 +315,11 @@ MODULE Kernel;
     END;
     KernelHeap.OpenReserve(number = Traps.HeapExhausted)
   END Recover;
+
+  (** Reads only the first half of a sector, in half the time. *)
+  PROCEDURE GetSectorStart*(src: INTEGER; VAR dst: Sector);
+  BEGIN
+    SDCard.Read(BlockOf(src), SYSTEM.ADR(dst))
+  END GetSectorStart;
 
 END Kernel.

@@ -53,6 +53,16 @@ MODULE RawMemory;
     SYSTEM.PUT(map, bits - {n MOD 32})
   END ClearBit;
 
+  (** Sets bit n, and tells whether it was clear. *)
+  PROCEDURE TakeBit*(map, n: INTEGER): BOOLEAN;
+    VAR bits: SET;
+  BEGIN
+    INC(map, n DIV 32 * 4);
+    SYSTEM.GET(map, bits);
+    SYSTEM.PUT(map, bits + {n MOD 32})
+    RETURN ~(n MOD 32 IN bits)
+  END TakeBit;
+
   (** Sets the bits from first to end, which are at least one. *)
   PROCEDURE SetBits*(map, first, end: INTEGER);
     VAR bits, wanted: SET; last: INTEGER;

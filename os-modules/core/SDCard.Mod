@@ -1,5 +1,6 @@
 (** The SD card on the SPI bus, which the boot ROM has initialised.
-    Commands go byte by byte at the slow rate, data by words at the fast rate.
+    Data go by words at the fast rate, and so do clocks that carry nothing. Commands and replies go
+    byte by byte at the slow rate: other emulators take each exchange for one of their bytes.
     A card that refuses or does not answer is the trap DiskError. *)
 MODULE SDCard;
   IMPORT SYSTEM, Traps;
@@ -9,8 +10,8 @@ MODULE SDCard;
 
     DataPort = -48;
     ControlPort = -44;  (* bit 0 reads as "idle" *)
-    Deselected = 0;
     Slow = 1;
+    FastDeselected = 4;
     Fast = 5;
 
     ReadCommand = 17;
@@ -25,6 +26,7 @@ MODULE SDCard;
 
   VAR
     addressShift: INTEGER;  (* turns a block number into the argument of a command *)
+    ready: BOOLEAN;  (* the last command was a read, so the card cannot be busy *)
 
   PROCEDURE Exchange(byte: INTEGER): INTEGER;
   BEGIN
@@ -40,11 +42,18 @@ MODULE SDCard;
     REPEAT UNTIL SYSTEM.BIT(ControlPort, 0)
   END Send;
 
+  (* Four bytes of nothing, in a fifth of the time of a slow one. *)
+  PROCEDURE Pause(control: INTEGER);
+  BEGIN
+    SYSTEM.PUT(ControlPort, control);
+    SYSTEM.PUT(DataPort, -1);
+    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0)
+  END Pause;
+
   (* The card lets go of the bus only with a further clock. *)
   PROCEDURE Release;
   BEGIN
-    SYSTEM.PUT(ControlPort, Deselected);
-    Send(Nothing)
+    Pause(FastDeselected)
   END Release;
 
   PROCEDURE Require(condition: BOOLEAN);
@@ -69,8 +78,12 @@ MODULE SDCard;
 
   PROCEDURE Command(number, argument: INTEGER);
   BEGIN
+    Pause(Fast);
     SYSTEM.PUT(ControlPort, Slow);
-    Require(Await(TRUE) = Nothing);
+    IF ~ready THEN
+      Require(Await(TRUE) = Nothing)
+    END;
+    ready := FALSE;
     Send(CommandMark + number);
     Send(ASR(argument, 24));
     Send(ASR(argument, 16));
@@ -80,34 +93,25 @@ MODULE SDCard;
     Require(Await(FALSE) = 0)
   END Command;
 
-  PROCEDURE PassChecksum;
-  BEGIN
-    SYSTEM.PUT(ControlPort, Slow);
-    Send(Nothing);
-    Send(Nothing)
-  END PassChecksum;
-
   (** Reads a block to the word-aligned address. *)
   PROCEDURE Read*(block, address: INTEGER);
-    VAR word, last: INTEGER;
+    VAR word, end: INTEGER;
   BEGIN
     Command(ReadCommand, LSL(block, addressShift));
     Require(Await(FALSE) = DataToken);
     SYSTEM.PUT(ControlPort, Fast);
     SYSTEM.PUT(DataPort, -1);
-    last := address + BlockBytes - 4;
-    REPEAT  (* each word is stored while the next one is under way *)
+    end := address + BlockBytes;
+    REPEAT  (* each word is stored while the next is under way; the last to come holds the checksum *)
       REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
       SYSTEM.GET(DataPort, word);
       SYSTEM.PUT(DataPort, -1);
       SYSTEM.PUT(address, word);
       INC(address, 4)
-    UNTIL address = last;
+    UNTIL address = end;
     REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
-    SYSTEM.GET(DataPort, word);
-    SYSTEM.PUT(last, word);
-    PassChecksum;
-    Release
+    Release;
+    ready := TRUE
   END Read;
 
   (** Writes a block from the word-aligned address. The next command waits until the card has done. *)
@@ -115,7 +119,8 @@ MODULE SDCard;
     VAR word, end: INTEGER;
   BEGIN
     Command(WriteCommand, LSL(block, addressShift));
-    Send(Nothing);  (* a card needs one byte between its reply and the token *)
+    Pause(Fast);  (* a card needs a gap between its reply and the token *)
+    SYSTEM.PUT(ControlPort, Slow);
     Send(DataToken);
     SYSTEM.PUT(ControlPort, Fast);
     end := address + BlockBytes;
@@ -126,7 +131,9 @@ MODULE SDCard;
       INC(address, 4)
     UNTIL address = end;
     REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
-    PassChecksum;
+    SYSTEM.PUT(ControlPort, Slow);
+    Send(Nothing);  (* two bytes in place of a checksum *)
+    Send(Nothing);
     Require(Await(FALSE) MOD 20H = Accepted);
     Release
   END Write;
