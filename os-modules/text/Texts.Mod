@@ -681,4 +681,31 @@ MODULE Texts;
     RETURN T.damage # Pieces.Sound
   END Damaged;
 
+  (** Reads into chars from index on, and moves index along. It stops at limit, behind a CR, and
+      wherever the looks may change, so all that it reads has those of R. That is one character at least,
+      unless the text has ended or index is at limit. *)
+  PROCEDURE ReadRun*(VAR R: Reader; VAR chars: ARRAY OF CHAR; VAR index: INTEGER; limit: INTEGER);
+    VAR at, stop, shift: INTEGER; ch: CHAR;
+  BEGIN
+    ASSERT(limit <= LEN(chars));
+    IF index < limit THEN
+      Read(R, ch);
+      chars[index] := ch;
+      IF ~R.eot THEN
+        at := R.at;
+        stop := at + (limit - index - 1);
+        IF stop > R.limit THEN stop := R.limit END;
+        IF stop > R.page.end THEN stop := R.page.end END;
+        shift := SYSTEM.ADR(chars[index]) + 1 - at;
+        WHILE (at < stop) & (ch # CR) DO
+          SYSTEM.GET(at, ch);
+          SYSTEM.PUT(at + shift, ch);
+          INC(at)
+        END;
+        INC(index, at - R.at + 1);
+        R.at := at
+      END
+    END
+  END ReadRun;
+
 END Texts.

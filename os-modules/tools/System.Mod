@@ -229,8 +229,8 @@ MODULE System;
     VAR viewer: Viewers.Viewer; height: INTEGER;
   BEGIN
     height := Oberon.DisplayHeight(0);
-    viewer := Desk.OpenAt(Desk.LogName, Desk.LogMenu, Oberon.Log, Oberon.SystemTrack(0), height);
     viewer := Desk.OpenAt(Tool, Desk.ToolMenu, Desk.Load(Tool), Oberon.SystemTrack(0), height * 9 DIV 16);
+    viewer := Desk.OpenAt(Desk.LogName, Desk.LogMenu, Oberon.Log, Oberon.SystemTrack(0), height);
     viewer := Desk.OpenAt(Guide, Desk.EditMenu, Desk.Load(Guide), Oberon.UserTrack(0), height);
     Oberon.PassFocus(viewer)
   END OpenFirstScreen;

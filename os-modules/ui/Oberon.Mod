@@ -229,16 +229,21 @@ MODULE Oberon;
     RETURN filler
   END NewFiller;
 
-  (** Adds a user track and a system track, UW and SW wide and H high. *)
-  PROCEDURE OpenDisplay*(UW, SW, H: INTEGER);
+  PROCEDURE AddTracks(UW, SW, H: INTEGER);
   BEGIN
-    Clear(Viewers.curW, 0, UW + SW, H);
     Viewers.InitTrack(UW, H, NewFiller());
     Viewers.InitTrack(SW, H, NewFiller());
     userWidth := UW;
     displayWidth := UW + SW;
     displayHeight := H;
     Input.SetMouseLimits(Viewers.curW, H)
+  END AddTracks;
+
+  (** Adds a user track and a system track, UW and SW wide and H high. *)
+  PROCEDURE OpenDisplay*(UW, SW, H: INTEGER);
+  BEGIN
+    Clear(Viewers.curW, 0, UW + SW, H);
+    AddTracks(UW, SW, H)
   END OpenDisplay;
 
   PROCEDURE DisplayWidth*(X: INTEGER): INTEGER;
@@ -560,6 +565,14 @@ MODULE Oberon;
     Loop
   END Reset;
 
+  PROCEDURE ClearFiller(x: INTEGER);
+    VAR filler, bottom, other, tallest: Display.Frame;
+  BEGIN
+    Viewers.Locate(x, displayHeight, filler, bottom, other, tallest);
+    Clear(filler.X, filler.Y, filler.W, filler.H)
+  END ClearFiller;
+
+  (* Only the part of the screen that System leaves empty needs clearing. *)
   PROCEDURE Start;
     VAR system: Modules.Module; width: INTEGER;
   BEGIN
@@ -572,9 +585,11 @@ MODULE Oberon;
     cursorExpected := TRUE;
     actionsUntilCollection := NoCollection;
     width := Display.Width DIV 8 * 5;
-    OpenDisplay(width, Display.Width - width, Display.Height);
+    AddTracks(width, Display.Width - width, Display.Height);
     FocusViewer := Viewers.This(0, 0);
-    Modules.Load("System", system)
+    Modules.Load("System", system);
+    ClearFiller(0);
+    ClearFiller(width)
   END Start;
 
 BEGIN

@@ -48,6 +48,7 @@ MODULE TextLines;
   VAR
     buffered: Line;  (* whose characters the arrays hold *)
     length: INTEGER;
+    walked, walkedOffset: INTEGER;  (* where the last walk ended *)
     characters: ARRAY MaxLength OF CHAR;
     runs: ARRAY MaxRuns OF Run;
 
@@ -78,21 +79,25 @@ MODULE TextLines;
     END
   END Advance;
 
-  (* Advance through all runs, from the start of the buffer. *)
+  (* Advance through all runs, from the start of the buffer or from where the last walk ended. *)
   PROCEDURE Walk(end, limit: INTEGER; VAR index, offset: INTEGER);
     VAR run, stop: INTEGER;
   BEGIN
     IF end > length THEN end := length END;
-    index := 0;
-    offset := 0;
+    IF (walked > end) OR (walkedOffset > limit) THEN
+      walked := 0;
+      walkedOffset := 0
+    END;
     run := 0;
     stop := 0;
-    WHILE (index = stop) & (index < end) DO
+    WHILE (walked >= stop) & (walked < end) DO
       stop := runs[run].end;
       IF stop > end THEN stop := end END;
-      Advance(runs[run].font, index, stop, offset, limit);
+      IF walked < stop THEN Advance(runs[run].font, walked, stop, walkedOffset, limit) END;
       INC(run)
-    END
+    END;
+    index := walked;
+    offset := walkedOffset
   END Walk;
 
   (* Gives line the height that the buffer's fonts need. *)
@@ -117,26 +122,17 @@ MODULE TextLines;
     line.descent := descent
   END SetHeight;
 
-  (* Reads a run into the buffer from index on. It ends behind a CR at the latest, and is empty at the text's end. *)
-  PROCEDURE ReadRun(text: Texts.Text; VAR reader: Texts.Reader; index: INTEGER; VAR run: Run);
-    VAR ch: CHAR; font: Fonts.Font; lift, limit: INTEGER;
+  (* Reads characters of equal looks into the buffer from index on, and adds them to the last of count runs
+     if that has the same looks. They end behind a CR at the latest, and there are none at the text's end. *)
+  PROCEDURE ReadRun(VAR reader: Texts.Reader; VAR index, count: INTEGER);
   BEGIN
-    limit := text.len - Texts.Pos(reader);
-    IF limit > Portion THEN limit := index + Portion ELSE INC(limit, index) END;
-    IF index < limit THEN
-      Texts.Read(reader, ch);
-      font := reader.fnt;
-      lift := reader.voff;
-      REPEAT
-        characters[index] := ch;
-        INC(index);
-        IF (ch = CR) OR (index = limit) THEN limit := index ELSE Texts.Read(reader, ch) END
-      UNTIL (index = limit) OR (reader.fnt # font) OR (reader.voff # lift);
-      IF index < limit THEN Texts.OpenReader(reader, text, Texts.Pos(reader) - 1) END;
-      run.font := font;
-      run.lift := lift
+    Texts.ReadRun(reader, characters, index, index + Portion);
+    IF (count = 0) OR (runs[count - 1].font # reader.fnt) OR (runs[count - 1].lift # reader.voff) THEN
+      runs[count].font := reader.fnt;
+      runs[count].lift := reader.voff;
+      INC(count)
     END;
-    run.end := index
+    runs[count - 1].end := index
   END ReadRun;
 
   (* Reads the line that begins at line.start into the buffer, and fills in its measures. *)
@@ -144,19 +140,19 @@ MODULE TextLines;
     VAR reader: Texts.Reader; run, end, index, offset: INTEGER;
   BEGIN
     buffered := NIL;
+    walked := 0;
+    walkedOffset := 0;
     Texts.OpenReader(reader, layout.text, line.start);
     run := 0;
     end := 0;
     index := 0;
     offset := 0;
     REPEAT
-      ReadRun(layout.text, reader, end, runs[run]);
-      end := runs[run].end;
+      ReadRun(reader, end, run);
       IF end = index THEN
         line.ending := TextEnd
       ELSE
-        Advance(runs[run].font, index, end, offset, layout.width);
-        INC(run);
+        Advance(reader.fnt, index, end, offset, layout.width);
         IF (index = end) & (characters[end - 1] = CR) THEN line.ending := LineEnd ELSE line.ending := Wrapped END
       END
     UNTIL (line.ending # Wrapped) OR (index < end) OR (run = MaxRuns) OR (end > MaxLength - Portion);

@@ -291,6 +291,11 @@ MODULE TextViews;
     line.next := NIL
   END CutBelow;
 
+  (* Whether another line might follow the last one. *)
+  PROCEDURE HasRoom(view: View): BOOLEAN;
+    RETURN (view.last.ending # TextLines.TextEnd) & (view.last.y - view.lineHeight >= view.y + view.bottom)
+  END HasRoom;
+
   (* Places line below the last one if it fits. Tells whether another might follow. *)
   PROCEDURE Append(view: View; line: Line): BOOLEAN;
     VAR y: INTEGER; fits: BOOLEAN;
@@ -302,14 +307,14 @@ MODULE TextViews;
       view.last.next := line;
       CutBelow(view, line)
     END
-    RETURN fits & (line.ending # TextLines.TextEnd) & (y - view.lineHeight >= view.y + view.bottom)
+    RETURN fits & HasRoom(view)
   END Append;
 
   (* Lays out and draws everything below the line kept. The list spare holds lines from below it that are
      still right, though maybe in the wrong place. The marks must be off the screen. *)
   PROCEDURE Refill(view: View; kept, spare: Line);
     VAR
-      line, lastNew: Line;
+      line, lastNew, oldLast: Line;
       x, inked, oldBottom, source, gapBottom, moved: INTEGER;
       more: BOOLEAN;
   BEGIN
@@ -317,16 +322,16 @@ MODULE TextViews;
     inked := 0;
     line := kept.next;
     WHILE line # NIL DO
-      inked := Max(inked, line.width + Overhang);
+      IF line.width + Overhang > inked THEN inked := line.width + Overhang END;
       line := line.next
     END;
     x := Max(view.x, view.x + view.left - Overhang);
     inked := Min(view.x + view.left + inked, view.x + view.w) - x;
-    oldBottom := view.last.y;
+    oldLast := view.last;
+    oldBottom := oldLast.y;
     Oberon.RemoveMarks(view.x, view.y, view.w, kept.y - view.y);
     CutBelow(view, kept);
-    more := (kept.ending # TextLines.TextEnd) & (kept.y - view.lineHeight >= view.y + view.bottom)
-      & (view.width > 0);
+    more := HasRoom(view) & (view.width > 0);
 
     (* New lines above the spare ones have to wait until those are out of their way. *)
     WHILE more & (spare # NIL) & (spare.start < view.last.end) DO
@@ -336,7 +341,11 @@ MODULE TextViews;
     END;
     lastNew := view.last;
     gapBottom := lastNew.y;
-    IF more & (spare # NIL) THEN
+    IF more & (spare # NIL) & (spare.y + spare.height = gapBottom) THEN  (* they are in place *)
+      lastNew.next := spare;
+      view.last := oldLast;
+      more := HasRoom(view)
+    ELSIF more & (spare # NIL) THEN
       source := spare.y + spare.height;
       REPEAT
         line := spare;
@@ -344,9 +353,7 @@ MODULE TextViews;
         more := Append(view, line)
       UNTIL ~more OR (spare = NIL);
       moved := gapBottom - view.last.y;
-      IF (moved > 0) & (source # gapBottom) THEN
-        Display.CopyBlock(x, source - moved, inked, moved, x, view.last.y, Display.replace)
-      END
+      Display.CopyBlock(x, source - moved, inked, moved, x, view.last.y, Display.replace)
     END;
     Erase(view, x, gapBottom, inked, kept.y - gapBottom);
     Erase(view, x, oldBottom, inked, view.last.y - oldBottom);
