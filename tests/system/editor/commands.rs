@@ -176,14 +176,16 @@ fn the_directory_merges_the_shared_folder_with_the_disk() {
     for name in ["Q1.Text", "Q2.Text", "Q5.Text", "Q5.Tool"] {
         std::fs::write(folder.path().join(name), "shared").unwrap();
     }
-    let mut desk = Desk::with_files(&[("Q2.Text", ""), ("Q3.Text", "")]);
-    desk.0.connect_host(Bridge::new(Some(Folder::open(folder.path()).unwrap()), None));
-    desk.play("System.Directory Q*.Text");
-    assert_eq!(desk.text(TOOL), "Q1.Text\nQ2.Text\nQ3.Text\nQ5.Text\n");
-
     std::fs::write(folder.path().join("Huge"), vec![0; 4_000_000]).unwrap();
-    desk.play("System.Directory Huge!");
-    assert!(desk.text(TOOL).ends_with("\t4000000\tHuge\n"));
+    for (pattern, listing) in [
+        ("Q*.Text", "Q1.Text\nQ2.Text\nQ3.Text\nQ5.Text\n"),
+        ("Huge!", " 00.00.00 00:00:00\t4000000\tHuge\n"),
+    ] {
+        let mut desk = Desk::with_files(&[("Q2.Text", ""), ("Q3.Text", "")]);
+        desk.0.connect_host(Bridge::new(Some(Folder::open(folder.path()).unwrap()), None));
+        desk.play(&format!("System.Directory {pattern}"));
+        assert_eq!(desk.text(TOOL), listing);
+    }
 }
 
 #[test]
