@@ -18,6 +18,21 @@ MODULE CompilerFlow;
     RETURN (header.number <= block.number) & (block.number <= header.last.number)
   END InLoop;
 
+  (** Tells whether header heads a loop that holds no other. *)
+  PROCEDURE IsInnermost*(header: IR.Block): BOOLEAN;
+    VAR block: IR.Block;
+  BEGIN
+    block := header;
+    WHILE (block.loop = header) & (block # header.last) DO block := block.next END
+    RETURN block.loop = header
+  END IsInnermost;
+
+  (** The number of edges that lead from block to later ones. *)
+  PROCEDURE ForwardEdges*(block: IR.Block): INTEGER;
+    RETURN ORD((block.yes # NIL) & (block.yes.number > block.number))
+      + ORD((block.no # NIL) & (block.no.number > block.number))
+  END ForwardEdges;
+
   (** Makes block name new as a predecessor in place of old. *)
   PROCEDURE ReplacePredecessor*(block, old, new: IR.Block);
   BEGIN
@@ -59,6 +74,35 @@ MODULE CompilerFlow;
     source.next := block
     RETURN block
   END SplitEdge;
+
+  (** Moves node and all behind it into a new block, which the old one jumps to. *)
+  PROCEDURE SplitBlock*(node: IR.Node): IR.Block;
+    VAR old, new: IR.Block; jump: IR.Node;
+  BEGIN
+    old := node.block;
+    jump := IR.NewNode(IR.Jump, NIL, NIL, 0, node.line);
+    IR.InsertBefore(node, jump);
+    new := IR.NewBlock();
+    new.head := node;
+    new.tail := old.tail;
+    old.tail := jump;
+    jump.next := NIL;
+    node.previous := NIL;
+    REPEAT
+      node.block := new;
+      node := node.next
+    UNTIL node = NIL;
+    new.first := old;
+    new.yes := old.yes;
+    new.no := old.no;
+    IF new.yes # NIL THEN ReplacePredecessor(new.yes, old, new) END;
+    IF new.no # NIL THEN ReplacePredecessor(new.no, old, new) END;
+    old.yes := new;
+    old.no := NIL;
+    new.next := old.next;
+    old.next := new
+    RETURN new
+  END SplitBlock;
 
   (** Splits each edge that leads from a Branch to a block with two predecessors. *)
   PROCEDURE SplitCriticalEdges*(routine: IR.Routine);

@@ -42,8 +42,10 @@ MODULE CompilerIR;
     Frame* = 33;  (** R14. See InFrame. *)
     Copy* = 34;   (** a. For the back end it asks that a constant or an address be kept in a register. *)
 
-    (** As the relation of a Load or Store: add the distance from R14 to symbol, a Local, to the address. *)
+    (** As the relation of a Load or Store: add the distance of symbol from Frame or Base to the address.
+        The back end meets it for locals only. *)
     InFrame* = 1;
+    IsLength* = 1;  (** As the relation of a Param: it is the length of an open array. *)
 
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
     Equal* = 0; Unequal* = 1; Less* = 2; AtLeast* = 3; AtMost* = 4; Greater* = 5;
@@ -193,6 +195,23 @@ MODULE CompilerIR;
     RETURN node
   END NewNode;
 
+  (** A node like model, in no block. *)
+  PROCEDURE Duplicate*(model: Node): Node;
+    VAR node: Node;
+  BEGIN
+    node := NewNode(model.op, model.a, model.b, model.value, model.line);
+    node.relation := model.relation;
+    node.reach := model.reach;
+    node.class := model.class;
+    node.symbol := model.symbol
+    RETURN node
+  END Duplicate;
+
+  (** The relation that holds if the given one does not. *)
+  PROCEDURE Negated*(relation: INTEGER): INTEGER;
+    RETURN relation + 1 - relation MOD 2 * 2
+  END Negated;
+
   (** An empty block without neighbours. *)
   PROCEDURE NewBlock*(): Block;
     VAR block: Block;
@@ -275,6 +294,26 @@ MODULE CompilerIR;
     IF place.previous = NIL THEN place.block.head := node ELSE place.previous.next := node END;
     place.previous := node
   END InsertBefore;
+
+  (** Reads the first word of local, directly before place. *)
+  PROCEDURE LoadBefore*(place: Node; local: Symbol): Node;
+    VAR load: Node;
+  BEGIN
+    load := NewNode(Load, NIL, NIL, 0, place.line);
+    load.class := Words;
+    load.symbol := local;
+    InsertBefore(place, load)
+    RETURN load
+  END LoadBefore;
+
+  (** Writes value to the first word of local, directly before place. *)
+  PROCEDURE StoreBefore*(place: Node; local: Symbol; value: Node);
+    VAR store: Node;
+  BEGIN
+    store := LoadBefore(place, local);
+    store.op := Store;
+    store.b := value
+  END StoreBefore;
 
   (** Takes node out of its block. Its field next still leads on. *)
   PROCEDURE Unlink*(node: Node);

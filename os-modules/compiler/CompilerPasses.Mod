@@ -1,6 +1,75 @@
 (** The way from a procedure's graph to its code: the passes, in their order. *)
 MODULE CompilerPasses;
-  IMPORT IR := CompilerIR, Flow := CompilerFlow;
+  IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
+    Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
+    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Induction := CompilerInduction,
+    Lowering := CompilerLowering;
+
+  CONST
+    MaxBlocks = 3000;  (* a procedure with more is not optimized, since that takes more than linear time *)
+
+    (* The digits of the options that switch a pass off. *)
+    Rotation = 0; Inlining = 1; Numbering = 2; Proofs = 3; Recursion = 4; Hoisting = 5; Reduction = 6;
+    Returns = 7; Constants = 8;
+
+  PROCEDURE Wanted(pass: INTEGER): BOOLEAN;
+    RETURN ~(Unit.FirstDigit + pass IN Unit.options)
+  END Wanted;
+
+  (* Prints and verifies the graph, as far as the options ask for it. *)
+  PROCEDURE Review(routine: IR.Routine; stage: ARRAY OF CHAR; printOptions: SET);
+  BEGIN
+    IF Unit.options * printOptions # {} THEN Dump.Print(routine, stage) END;
+    IF Unit.Verify IN Unit.options THEN Dump.Verify(routine, stage) END
+  END Review;
+
+  PROCEDURE NumberValues(routine: IR.Routine): BOOLEAN;
+    VAR threaded: BOOLEAN;
+  BEGIN
+    IF Wanted(Numbering) THEN Values.Simplify(routine) END;
+    threaded := Cleanup.Tidy(routine);
+    Review(routine, "values", {Unit.PrintPasses})
+    RETURN threaded
+  END NumberValues;
+
+  (* Takes a graph with locals in memory to a simplified one that is in order and swept. *)
+  PROCEDURE Simplify(routine: IR.Routine);
+    VAR threaded: BOOLEAN;
+  BEGIN
+    Cleanup.Merge(routine);
+    Locals.Promote(routine);
+    Review(routine, "locals", {Unit.PrintPasses});
+    IF NumberValues(routine) THEN threaded := NumberValues(routine) END;
+    IF Wanted(Proofs) THEN
+      Ranges.Prove(routine);
+      threaded := Cleanup.Tidy(routine);
+      Review(routine, "ranges", {Unit.PrintPasses})
+    END
+  END Simplify;
+
+  PROCEDURE Optimize(routine: IR.Routine);
+  BEGIN
+    Algebra.Open;
+    IF Wanted(Rotation) THEN Loops.Rotate(routine) END;
+    IF Wanted(Inlining) THEN Inliner.Inline(routine) END;
+    Simplify(routine);
+    IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
+    IF Inliner.Offer(routine, Wanted(Recursion)) THEN Simplify(routine) END;
+
+    IF Loops.Prepare(routine) & Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
+    IF Loops.Prepare(routine) & Wanted(Reduction) THEN
+      Cleanup.Sweep(routine);
+      Review(routine, "loops", {Unit.PrintPasses});
+      Induction.ReduceAll(routine)
+    END;
+
+    Lowering.Lower(routine);
+    Cleanup.Sweep(routine);
+    IF Wanted(Returns) THEN Lowering.SpreadReturns(routine) END;
+    Flow.SplitCriticalEdges(routine);
+    Flow.Order(routine);
+    IF Wanted(Constants) THEN Lowering.HoldConstants(routine) END
+  END Optimize;
 
   (** Starts on a module. *)
   PROCEDURE Open*;
@@ -9,10 +78,18 @@ MODULE CompilerPasses;
   (** Makes the code of routine, and releases its graph. *)
   PROCEDURE Compile*(routine: IR.Routine);
   BEGIN
-    Flow.SplitCriticalEdges(routine);
     Flow.Order(routine);
+    Review(routine, "parsing", {Unit.PrintIR, Unit.PrintPasses});
+    IF (Unit.Plain IN Unit.options) OR (IR.Verbatim IN routine.properties) OR (routine.entry.dominated > MaxBlocks) THEN
+      Flow.SplitCriticalEdges(routine);
+      Flow.Order(routine)
+    ELSE
+      Optimize(routine)
+    END;
     Flow.CountUses(routine);
-    IR.Release(routine)
+    Review(routine, "lowering", {Unit.PrintIR, Unit.PrintPasses});
+    IR.Release(routine);
+    Algebra.Close
   END Compile;
 
   (** Finishes the module's code and writes its object file. *)
@@ -24,6 +101,10 @@ MODULE CompilerPasses;
   (** Drops all that is kept about the module. *)
   PROCEDURE Close*;
   BEGIN
+    Algebra.Close;
+    Inliner.Close;
+    Locals.Close;
+    Values.Close;
     IR.Forget
   END Close;
 

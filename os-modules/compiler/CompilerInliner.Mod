@@ -1,0 +1,448 @@
+(** Puts the graphs of small procedures in place of their calls, and turns tail recursion into loops.
+
+    Callees are compiled before their callers. A small one leaves a template: its simplified graph as
+    a list of steps, which takes a third of the memory. *)
+MODULE CompilerInliner;
+  IMPORT Errors := CompilerErrors, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
+    Memory := CompilerMemory;
+
+  CONST
+    (* Sizes, roughly in instructions. *)
+    CallSize = 4;        (* a callee may exceed its arguments by this much, and is inlined anywhere *)
+    LeafSize = 48;       (* in a loop, for a callee without disrupting calls *)
+    CallerSize = 12;     (* in a loop, for the others *)
+    RecursiveSize = 36;  (* of a procedure that is inlined into itself *)
+    MaxGrowth = 400;     (* of one caller *)
+
+    MaxSteps = 200;     (* of one template *)
+    MaxKept = 2000;     (* steps for one module; only the smallest templates are kept beyond that *)
+    MaxArguments = 16;
+    Label = 255;        (* the op of a step that opens a block *)
+    StackTrap = 8;
+    MaxTailCalls = 0FFFFH;  (* in a row; more would have overflowed any stack *)
+
+  TYPE
+    (* A node, with its operands as numbers of steps from 1. In a Label they name the predecessors. *)
+    Step = POINTER TO StepDesc;
+    StepDesc = RECORD
+      op, relation, reach, class, a, b, yes, no: BYTE;
+      value, line: INTEGER;
+      symbol: IR.Symbol;
+      next: Step
+    END;
+
+    Template = POINTER TO TemplateDesc;
+    TemplateDesc = RECORD (IR.NotesDesc)
+      first, last: Step;
+      steps, size: INTEGER;
+      disrupts, straight: BOOLEAN  (* it holds a disrupting call; it is one block *)
+    END;
+
+  VAR
+    kept: INTEGER;
+    nodes: ARRAY MaxSteps + 1 OF IR.Node;    (* by step, while a template is copied *)
+    blocks: ARRAY MaxSteps + 1 OF IR.Block;
+    arguments: ARRAY MaxArguments OF IR.Node;
+
+  (* Numbers the blocks and nodes as steps and sums them up, until there are too many. *)
+  PROCEDURE Measure(routine: IR.Routine; VAR measure: TemplateDesc; VAR selfCalls: INTEGER);
+    VAR block: IR.Block; node: IR.Node; leaves, returns: INTEGER;
+  BEGIN
+    measure.steps := 0;
+    measure.size := 0;
+    measure.disrupts := FALSE;
+    measure.straight := routine.entry.next = NIL;
+    selfCalls := 0;
+    leaves := 0;
+    returns := 0;
+    block := routine.entry;
+    REPEAT
+      INC(measure.steps);
+      block.mark := measure.steps;
+      node := block.head;
+      REPEAT
+        INC(measure.steps);
+        node.number := measure.steps;
+        IF (node.a # NIL) & (node.a.block = NIL) THEN INC(leaves) END;
+        IF (node.b # NIL) & (node.b.block = NIL) THEN INC(leaves) END;
+        IF node.op IN {IR.Check, IR.Branch} THEN
+          INC(measure.size, 2)
+        ELSIF node.op = IR.Return THEN
+          INC(returns)
+        ELSIF ~(node.op IN {IR.Param, IR.Phi, IR.Jump}) THEN
+          INC(measure.size)
+        END;
+        IF node.op IN {IR.Call, IR.New} THEN
+          IF node.symbol = routine THEN INC(selfCalls) END;
+          IF Memory.Disrupts(node) THEN measure.disrupts := TRUE END
+        END;
+        node := node.next
+      UNTIL node = NIL;
+      block := block.next
+    UNTIL (block = NIL) OR (measure.size > LeafSize);
+    IF (returns # 1) OR (measure.steps + leaves > MaxSteps) OR (routine.locals # NIL)
+      OR (routine.size > MaxArguments) OR (routine.properties * {IR.Interrupt, IR.Body} # {})
+    THEN
+      measure.size := LeafSize + 1
+    END
+  END Measure;
+
+  PROCEDURE NewStep(node: IR.Node): Step;
+    VAR step: Step;
+  BEGIN
+    NEW(step);
+    IF step = NIL THEN Errors.OutOfMemory END;
+    INC(kept);
+    step.op := node.op;
+    step.relation := node.relation;
+    step.reach := node.reach;
+    step.class := node.class;
+    step.value := node.value;
+    step.line := node.line MOD 10000H;
+    step.symbol := node.symbol
+    RETURN step
+  END NewStep;
+
+  (* The number of the step for operand. A leaf gets one at the end of template. *)
+  PROCEDURE StepOf(operand: IR.Node; template: Template): INTEGER;
+    VAR number: INTEGER;
+  BEGIN
+    IF operand = NIL THEN
+      number := 0
+    ELSIF operand.block # NIL THEN
+      number := operand.number
+    ELSE
+      template.last.next := NewStep(operand);
+      template.last := template.last.next;
+      INC(template.steps);
+      number := template.steps
+    END
+    RETURN number
+  END StepOf;
+
+  PROCEDURE LabelOf(block: IR.Block): INTEGER;
+    VAR number: INTEGER;
+  BEGIN
+    IF block = NIL THEN number := 0 ELSE number := block.mark END
+    RETURN number
+  END LabelOf;
+
+  (* Gives routine, which was just measured, its template. *)
+  PROCEDURE Save(routine: IR.Routine; measure: TemplateDesc);
+    VAR template: Template; block: IR.Block; node: IR.Node; anchor, leaves, step: Step;
+  BEGIN
+    NEW(template);
+    IF template = NIL THEN Errors.OutOfMemory END;
+    template^ := measure;
+    anchor := NewStep(Algebra.zero);
+    leaves := NewStep(Algebra.zero);
+    template.last := leaves;
+    step := anchor;
+    block := routine.entry;
+    REPEAT
+      step.next := NewStep(Algebra.zero);
+      step := step.next;
+      step.op := Label;
+      step.value := block.depth;
+      step.a := LabelOf(block.first);
+      step.b := LabelOf(block.second);
+      step.yes := LabelOf(block.yes);
+      step.no := LabelOf(block.no);
+      node := block.head;
+      REPEAT
+        step.next := NewStep(node);
+        step := step.next;
+        step.a := StepOf(node.a, template);
+        step.b := StepOf(node.b, template);
+        node := node.next
+      UNTIL node = NIL;
+      block := block.next
+    UNTIL block = NIL;
+    step.next := leaves.next;
+    template.first := anchor.next;
+    routine.template := template
+  END Save;
+
+  (* Takes the arguments of call out of their block, into arguments. *)
+  PROCEDURE TakeArguments(call: IR.Node);
+    VAR argument: IR.Node;
+  BEGIN
+    WHILE (call.previous # NIL) & (call.previous.op = IR.Argument) DO
+      argument := call.previous;
+      arguments[argument.value] := argument.a;
+      IR.Unlink(argument);
+      IR.Recycle(argument)
+    END
+  END TakeArguments;
+
+  (* Makes the nodes and blocks of template for call, without their links. *)
+  PROCEDURE Create(template: Template; call: IR.Node);
+    VAR step: Step; i, line: INTEGER; node: IR.Node;
+  BEGIN
+    line := call.line - call.line MOD 10000H;
+    IF line = 0 THEN line := LSL(call.line, 16) END;
+    step := template.first;
+    FOR i := 1 TO template.steps DO
+      IF step.op = Label THEN
+        IF ~template.straight THEN blocks[i] := IR.NewBlock() END
+      ELSIF step.op = IR.Param THEN
+        nodes[i] := arguments[step.value]
+      ELSIF (step.op < IR.Phi) OR (step.op = IR.Base) THEN
+        nodes[i] := Algebra.Leaf(step.op, step.value, step.symbol)
+      ELSE
+        node := IR.NewNode(step.op, NIL, NIL, step.value, line + step.line);
+        node.relation := step.relation;
+        node.reach := step.reach;
+        node.class := step.class;
+        node.symbol := step.symbol;
+        nodes[i] := node
+      END;
+      step := step.next
+    END
+  END Create;
+
+  (* Puts template in place of call. Yields the node from which to look for more calls. *)
+  PROCEDURE Expand(template: Template; call: IR.Node): IR.Node;
+    VAR home, rest, block: IR.Block; step: Step; i: INTEGER; node, before, result: IR.Node;
+  BEGIN
+    home := call.block;
+    TakeArguments(call);
+    before := call.previous;
+    Create(template, call);
+    IF ~template.straight THEN
+      rest := Flow.SplitBlock(call);
+      rest.depth := home.depth;
+      home.yes := blocks[1]
+    END;
+    block := home;
+    step := template.first;
+    FOR i := 1 TO template.steps DO
+      IF step.op = Label THEN
+        IF ~template.straight THEN
+          block.next := blocks[i];
+          block := block.next;
+          block.next := rest;
+          block.depth := home.depth + step.value;
+          IF i = 1 THEN block.first := home ELSE block.first := blocks[step.a] END;
+          block.second := blocks[step.b];
+          block.yes := blocks[step.yes];
+          block.no := blocks[step.no]
+        END
+      ELSIF (step.op >= IR.Phi) & (step.op <= IR.Return) THEN
+        node := nodes[i];
+        node.a := nodes[step.a];
+        node.b := nodes[step.b];
+        IF step.op = IR.Return THEN
+          result := node.a;
+          node.op := IR.Jump;
+          node.a := NIL
+        END;
+        IF ~template.straight THEN
+          IR.Append(block, node);
+          IF step.op = IR.Return THEN
+            block.yes := rest;
+            rest.first := block
+          END
+        ELSIF step.op = IR.Return THEN
+          IR.Recycle(node)
+        ELSE
+          IR.InsertBefore(call, node)
+        END
+      END;
+      step := step.next
+    END;
+    IF result = NIL THEN result := Algebra.zero END;
+    Algebra.Replace(call, result);
+    IF before = NIL THEN node := home.head ELSE node := before.next END
+    RETURN node
+  END Expand;
+
+  PROCEDURE Pays(call: IR.Node; isHot: BOOLEAN): BOOLEAN;
+    VAR template: Template; limit: INTEGER;
+  BEGIN
+    template := call.symbol(IR.Routine).template(Template);
+    limit := call.symbol.size + CallSize;
+    IF isHot THEN
+      IF template.disrupts THEN INC(limit, CallerSize - CallSize) ELSE limit := LeafSize END
+    END
+    RETURN template.size <= limit
+  END Pays;
+
+  (** Inlines the calls that are worth it. The blocks must know their depth, and lose their order. *)
+  PROCEDURE Inline*(routine: IR.Routine);
+    VAR block: IR.Block; node: IR.Node; template: Template; growth: INTEGER;
+  BEGIN
+    growth := 0;
+    block := routine.entry;
+    REPEAT
+      node := block.head;
+      REPEAT
+        IF (node.op = IR.Call) & (node.symbol # NIL) & (node.symbol.kind = IR.Procedure)
+          & (node.symbol(IR.Routine).template # NIL) & (growth < MaxGrowth) & Pays(node, block.depth > 0)
+        THEN
+          template := node.symbol(IR.Routine).template(Template);
+          INC(growth, template.size + 1);
+          node := Expand(template, node)
+        ELSE
+          node := node.next
+        END
+      UNTIL node = NIL;
+      block := block.next
+    UNTIL block = NIL
+  END Inline;
+
+  (* The calls of routine in itself, linked by link. *)
+  PROCEDURE SelfCalls(routine: IR.Routine): IR.Node;
+    VAR block: IR.Block; node, calls: IR.Node;
+  BEGIN
+    calls := NIL;
+    block := routine.entry;
+    REPEAT
+      node := block.head;
+      REPEAT
+        IF node.symbol = routine THEN
+          IF node.op = IR.Call THEN
+            node.link := calls;
+            calls := node
+          END
+        END;
+        node := node.next
+      UNTIL node = NIL;
+      block := block.next
+    UNTIL block = NIL
+    RETURN calls
+  END SelfCalls;
+
+  (* Tells whether nothing follows call but the return, with its result if there is one. *)
+  PROCEDURE IsTailCall(call: IR.Node): BOOLEAN;
+    VAR value, node: IR.Node; block: IR.Block;
+  BEGIN
+    value := call;
+    node := call.next;
+    WHILE (node.op = IR.Jump) & (node.block.yes.loop # node.block.yes) DO
+      block := node.block;
+      node := block.yes.head;
+      WHILE node.op = IR.Phi DO
+        IF (node.block.first = block) & (node.a = value) OR (node.block.second = block) & (node.b = value) THEN
+          value := node
+        END;
+        node := node.next
+      END
+    END
+    RETURN (node.op = IR.Return) & ((node.a = NIL) OR (node.a = value))
+  END IsTailCall;
+
+  (* Opens a loop behind the Params. Each of them gets a local, in the node for its number, which the
+     loop reads. So does the count of rounds that are left, which is yielded. *)
+  PROCEDURE OpenLoop(routine: IR.Routine; VAR header: IR.Block): IR.Symbol;
+    VAR node, parameter: IR.Node; rounds: IR.Symbol; i: INTEGER;
+  BEGIN
+    FOR i := 1 TO MaxArguments DO nodes[i] := NIL END;
+    header := Flow.SplitBlock(routine.entry.head);
+    node := header.head;
+    WHILE node.op = IR.Param DO
+      parameter := IR.NewNode(IR.Param, NIL, NIL, node.value, node.line);
+      IR.InsertBefore(routine.entry.head, parameter);
+      nodes[node.value + 1] := node;
+      node.op := IR.Load;
+      node.relation := 0;
+      node.class := IR.Words;
+      node.value := 0;
+      node.symbol := IR.NewLocal(routine, 4);
+      IR.StoreBefore(routine.entry.tail, node.symbol, parameter);
+      node := node.next
+    END;
+    rounds := IR.NewLocal(routine, 4);
+    IR.StoreBefore(routine.entry.tail, rounds, Algebra.Constant(MaxTailCalls))
+    RETURN rounds
+  END OpenLoop;
+
+  PROCEDURE JumpBack(call: IR.Node; header: IR.Block; rounds: IR.Symbol);
+    VAR block, join: IR.Block; left, check: IR.Node; i: INTEGER;
+  BEGIN
+    block := call.block;
+    TakeArguments(call);
+    FOR i := 1 TO MaxArguments DO
+      IF nodes[i] # NIL THEN IR.StoreBefore(call, nodes[i].symbol, arguments[i - 1]) END
+    END;
+    left := Algebra.Make(call, IR.Add, IR.LoadBefore(call, rounds), Algebra.Constant(-1));
+    check := IR.NewNode(IR.Check, left, Algebra.zero, StackTrap, call.line);
+    IR.InsertBefore(call, check);
+    IR.StoreBefore(call, rounds, left);
+    Algebra.Replace(call, Algebra.zero);
+    IF block.yes # NIL THEN Flow.RemovePredecessor(block.yes, block) END;
+    block.tail.op := IR.Jump;
+    block.tail.a := NIL;
+    IF header.second = NIL THEN
+      join := header
+    ELSE
+      join := Flow.SplitEdge(header.second, header)
+    END;
+    join.second := block;
+    block.yes := join
+  END JumpBack;
+
+  (** Turns the tail calls of routine in itself into jumps, and tells whether there were any. If so, the
+      blocks have lost their order and there are new locals. The jumps are counted, so that a recursion
+      without end still ends in the trap for a full stack. *)
+  PROCEDURE RemoveTailCalls*(routine: IR.Routine): BOOLEAN;
+    VAR call, next, tailCalls: IR.Node; header: IR.Block; rounds: IR.Symbol; found: BOOLEAN;
+  BEGIN
+    tailCalls := NIL;
+    IF (routine.locals = NIL) & (routine.size <= MaxArguments) THEN next := SelfCalls(routine) ELSE next := NIL END;
+    WHILE next # NIL DO
+      call := next;
+      next := call.link;
+      IF IsTailCall(call) THEN
+        call.link := tailCalls;
+        tailCalls := call
+      END
+    END;
+    found := tailCalls # NIL;
+    IF found THEN rounds := OpenLoop(routine, header) END;
+    WHILE tailCalls # NIL DO
+      JumpBack(tailCalls, header, rounds);
+      tailCalls := tailCalls.link
+    END
+    RETURN found
+  END RemoveTailCalls;
+
+  (** Keeps what callers need to know of routine, which must be swept: its summary, and if it is small, a
+      template. A small one that calls itself is instead inlined into itself once; the result tells that,
+      and the blocks have then lost their order. *)
+  PROCEDURE Offer*(routine: IR.Routine; mayUnfold: BOOLEAN): BOOLEAN;
+    VAR measure: TemplateDesc; selfCalls: INTEGER; call, first: IR.Node; unfolds: BOOLEAN;
+  BEGIN
+    Memory.Summarize(routine);
+    Measure(routine, measure, selfCalls);
+    unfolds := mayUnfold & (selfCalls > 0) & (selfCalls * measure.size <= 2 * RecursiveSize)
+      & (measure.size <= RecursiveSize) & (kept < MaxKept);
+    IF unfolds THEN
+      Save(routine, measure);
+      call := SelfCalls(routine);
+      WHILE call # NIL DO
+        first := Expand(routine.template(Template), call);
+        call := call.link
+      END;
+      routine.template := NIL
+    ELSIF (selfCalls = 0) & ((measure.size <= routine.size + CallSize) OR (kept < MaxKept)
+      & ((measure.size <= routine.size + CallerSize) OR ~measure.disrupts)) & (measure.size <= LeafSize)
+    THEN
+      Save(routine, measure)
+    END
+    RETURN unfolds
+  END Offer;
+
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
+    VAR i: INTEGER;
+  BEGIN
+    kept := 0;
+    FOR i := 0 TO MaxSteps DO
+      nodes[i] := NIL;
+      blocks[i] := NIL
+    END;
+    FOR i := 0 TO MaxArguments - 1 DO arguments[i] := NIL END
+  END Close;
+
+END CompilerInliner.

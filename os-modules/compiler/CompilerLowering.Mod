@@ -1,0 +1,238 @@
+(** The last pass: fits the graph to the costs of the machine, where a product or quotient takes 34
+    cycles, an instruction holds a constant of 16 bits, and a jump costs as much as a return. *)
+MODULE CompilerLowering;
+  IMPORT IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra, Loops := CompilerLoops;
+
+  CONST
+    MaxTerms = 3;      (* powers of two that a factor is taken apart into *)
+    MaxLoopTerms = 9;  (* the same in a loop, or in a procedure that is small enough to be called often *)
+    SmallBlocks = 4;
+    MaxDistance = 24;  (* nodes between a quotient and its remainder *)
+    MaxHeld = 6;       (* constants in registers for one loop *)
+
+  VAR
+    held: ARRAY MaxHeld OF IR.Node;
+    heldCount, room: INTEGER;
+
+  (* The powers of two that factor is a sum or difference of. *)
+  PROCEDURE Terms(factor: INTEGER): INTEGER;
+    VAR terms: INTEGER;
+  BEGIN
+    terms := 0;
+    WHILE factor # 0 DO
+      IF ODD(factor) THEN
+        INC(terms);
+        INC(factor, factor MOD 4 - 2)
+      END;
+      factor := ASR(factor, 1)
+    END
+    RETURN terms
+  END Terms;
+
+  (* x times factor, which is not 0, in shifts and sums before place. *)
+  PROCEDURE Product(place, x: IR.Node; factor: INTEGER): IR.Node;
+    VAR result: IR.Node; shift: INTEGER;
+  BEGIN
+    IF factor = 1 THEN
+      result := x
+    ELSIF factor = -1 THEN
+      result := Algebra.Make(place, IR.Sub, Algebra.zero, x)
+    ELSIF ~ODD(factor) THEN
+      shift := 0;
+      REPEAT INC(shift) UNTIL ODD(ASR(factor, shift));
+      result := Algebra.Make(place, IR.Lsl, Product(place, x, ASR(factor, shift)), Algebra.Constant(shift))
+    ELSIF (factor MOD 4 = 1) OR (factor = 3) THEN
+      result := Algebra.Make(place, IR.Add, Product(place, x, factor - 1), x)
+    ELSE
+      result := Algebra.Make(place, IR.Sub, Product(place, x, factor + 1), x)
+    END
+    RETURN result
+  END Product;
+
+  (* Brings node, a Div or Mod, together with an earlier one of the other kind on the same operands. *)
+  PROCEDURE Pair(node: IR.Node);
+    VAR other: IR.Node; distance: INTEGER;
+  BEGIN
+    other := node.previous;
+    distance := MaxDistance;
+    WHILE (other # NIL) & (distance > 0)
+      & ((other.op # IR.Div + IR.Mod - node.op) OR (other.a # node.a) OR (other.b # node.b))
+    DO
+      other := other.previous;
+      DEC(distance)
+    END;
+    IF (other # NIL) & (distance > 0) THEN
+      IR.Unlink(node);
+      IF node.op = IR.Div THEN IR.InsertBefore(other, node) ELSE IR.InsertBefore(other.next, node) END
+    END
+  END Pair;
+
+  (* Tests a single bit as the sign, if a rotation is made for it anyway. *)
+  PROCEDURE LowerBitTest(test: IR.Node);
+    VAR bit, rotated: IR.Node; place: INTEGER;
+  BEGIN
+    bit := test.a;
+    IF (bit.op = IR.And) & (bit.uses = 1) & (bit.b.op = IR.Const) THEN
+      place := Algebra.Logarithm(bit.b.value);
+      rotated := bit.a;
+      IF (place >= 0) & (rotated.op = IR.Ror) & (rotated.b.op = IR.Const) THEN
+        place := (place + rotated.b.value) MOD 32;
+        rotated := rotated.a
+      END;
+      IF (place >= 16) OR (rotated # bit.a) THEN
+        test.a := Algebra.Make(test, IR.Ror, rotated, Algebra.Constant(place + 1));
+        IF test.relation = IR.Equal THEN test.relation := IR.AtLeast ELSE test.relation := IR.Less END
+      END
+    END
+  END LowerBitTest;
+
+  PROCEDURE LowerNode(node: IR.Node; maxTerms: INTEGER);
+  BEGIN
+    IF node.op = IR.Mul THEN
+      Algebra.Resolve(node);
+      IF (node.b.op = IR.Const) & (node.b.value # 0) & (node.b.value < Algebra.Largest)
+        & (Terms(node.b.value) <= maxTerms)
+      THEN
+        Algebra.Replace(node, Product(node, node.a, node.b.value))
+      END
+    ELSIF (node.op = IR.Div) OR (node.op = IR.Mod) THEN
+      Pair(node)
+    ELSIF (node.op = IR.Load) OR (node.op = IR.Store) THEN
+      IF (node.relation = IR.InFrame) & (node.symbol.kind # IR.Local) THEN
+        INC(node.value, node.symbol.offset);
+        node.relation := 0
+      END
+    ELSIF (node.op = IR.Branch) & (node.b = Algebra.zero) & (node.relation <= IR.Unequal) THEN
+      LowerBitTest(node)
+    END
+  END LowerNode;
+
+  (* Gives from its own copy of the Return that is all there is to join, besides a Phi for the result. *)
+  PROCEDURE CopyReturn(join, from: IR.Block);
+    VAR result: IR.Node;
+  BEGIN
+    result := join.tail.a;
+    IF (result # NIL) & (result = join.head) THEN
+      IF from = join.first THEN result := result.a ELSE result := result.b END
+    END;
+    IF from.no # NIL THEN from := Flow.SplitEdge(from, join) END;
+    from.tail.op := IR.Return;
+    from.tail.a := result;
+    from.yes := NIL
+  END CopyReturn;
+
+  (** Copies returns into the blocks that jump to them, if routine needs no frame, or calls itself. The
+      graph must be in order and swept, and loses the order. *)
+  PROCEDURE SpreadReturns*(routine: IR.Routine);
+    VAR block: IR.Block; node: IR.Node; calls, recurs: BOOLEAN;
+  BEGIN
+    calls := routine.locals # NIL;
+    recurs := FALSE;
+    block := routine.entry;
+    REPEAT
+      node := block.head;
+      REPEAT
+        IF (node.op = IR.Call) OR (node.op = IR.New) THEN
+          calls := TRUE;
+          IF node.symbol = routine THEN recurs := TRUE END
+        END;
+        node := node.next
+      UNTIL node = NIL;
+      block := block.next
+    UNTIL (block = NIL) OR recurs;
+    IF ~calls OR recurs THEN
+      block := routine.entry;
+      WHILE block.next # NIL DO block := block.next END;
+      REPEAT
+        node := block.head;
+        IF (node.op = IR.Phi) & (block.tail.a = node) THEN node := node.next END;
+        IF (node.op = IR.Return) & (block.second # NIL) & (block.first # block.second) THEN
+          CopyReturn(block, block.first);
+          CopyReturn(block, block.second)
+        END;
+        block := block.previous
+      UNTIL block = NIL
+    END
+  END SpreadReturns;
+
+  (** Rewrites products, quotients, bit tests and the addresses of globals. The blocks must be in order. *)
+  PROCEDURE Lower*(routine: IR.Routine);
+    VAR block: IR.Block; node, next: IR.Node; maxTerms: INTEGER;
+  BEGIN
+    block := routine.entry;
+    REPEAT
+      IF (block.depth > 0) OR (routine.entry.dominated <= SmallBlocks) THEN
+        maxTerms := MaxLoopTerms
+      ELSE
+        maxTerms := MaxTerms
+      END;
+      next := block.head;
+      REPEAT
+        node := next;
+        next := node.next;
+        LowerNode(node, maxTerms)
+      UNTIL next = NIL;
+      block := block.next
+    UNTIL block = NIL
+  END Lower;
+
+  (* Lets operand come from a register that is loaded before the loop of header. *)
+  PROCEDURE Hold(VAR operand: IR.Node; header: IR.Block);
+    VAR i: INTEGER;
+  BEGIN
+    IF (operand.op = IR.Const) OR (operand.op = IR.Address) THEN
+      i := 0;
+      WHILE (i < heldCount) & (held[i].a # operand) DO INC(i) END;
+      IF (i = heldCount) & (i < MaxHeld) & (i < room) THEN
+        held[i] := IR.NewNode(IR.Copy, operand, NIL, 0, header.first.tail.line);
+        IR.InsertBefore(header.first.tail, held[i]);
+        held[i].uses := 0;
+        INC(heldCount)
+      END;
+      IF i < heldCount THEN
+        operand := held[i];
+        INC(operand.uses)
+      END
+    END
+  END Hold;
+
+  PROCEDURE IsImmediate(node: IR.Node): BOOLEAN;
+    RETURN (node.op = IR.Const) & (node.value >= -10000H) & (node.value <= 0FFFFH)
+  END IsImmediate;
+
+  PROCEDURE HoldOperands(node: IR.Node; header: IR.Block);
+  BEGIN
+    IF (node.op >= IR.Add) & (node.op <= IR.Store) OR (node.op = IR.Check) OR (node.op = IR.Branch) THEN
+      IF (node.a # NIL) & ~Algebra.Settled(node) THEN Hold(node.a, header) END;
+      IF (node.b # NIL) & ((node.op >= IR.RealAdd) & (node.op <= IR.Store) OR ~IsImmediate(node.b)) THEN
+        Hold(node.b, header)
+      END
+    END
+  END HoldOperands;
+
+  (** Puts the constants that loops would make in each round into registers. The graph must be in order,
+      with preheaders. No pass can follow, since the others take a Copy for a replaced node. *)
+  PROCEDURE HoldConstants*(routine: IR.Routine);
+    VAR header, block: IR.Block; node: IR.Node; i: INTEGER;
+  BEGIN
+    header := routine.entry;
+    REPEAT
+      IF Flow.IsInnermost(header) THEN
+        room := Loops.Room(header);
+        heldCount := 0;
+        block := header;
+        WHILE (room > 0) & (block # header.last.next) DO
+          node := block.head;
+          REPEAT
+            HoldOperands(node, header);
+            node := node.next
+          UNTIL node = NIL;
+          block := block.next
+        END
+      END;
+      header := header.next
+    UNTIL header = NIL;
+    FOR i := 0 TO MaxHeld - 1 DO held[i] := NIL END
+  END HoldConstants;
+
+END CompilerLowering.
