@@ -7,11 +7,12 @@ use std::ops::Range;
 use crate::isa::{Instruction, Target};
 use crate::machine::Machine;
 use crate::run::Stop;
+use crate::timing::Dial;
 
 /// How control has come to an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {
-    /// In sequence or by a relative branch, from another region.
+    /// In sequence or by a relative branch: reported between regions, and where a stop may be due.
     Flow,
     /// By a branch with link. One to the next word only asks for its own address, and is no call.
     Call,
@@ -47,12 +48,16 @@ struct Cell {
 pub struct Meter {
     /// One for each word of RAM, and a last one for all other addresses.
     cells: Vec<Cell>,
+    dial: Dial,
 }
 
 impl Meter {
     /// A meter for `machine`, with every word in region 0.
     pub fn new(machine: &Machine) -> Meter {
-        Meter { cells: vec![Cell::default(); machine.ram.bytes().len() / 4 + 1] }
+        Meter {
+            cells: vec![Cell::default(); machine.ram.bytes().len() / 4 + 1],
+            dial: Dial::new(&machine.clock),
+        }
     }
 
     /// The region of the word at `address`.
@@ -95,31 +100,48 @@ impl Meter {
         deadline: u64,
         observer: &mut dyn FnMut(&mut Meter, &Machine, Passage),
     ) {
-        let mut before = machine.cycles();
         loop {
-            let (pc, was_in_handler) = (machine.cpu.pc, machine.cpu.interrupts.in_handler);
-            let word = machine.fetch(pc);
-            machine.execute(Instruction::decode(word));
-            let now = machine.cycles();
-            let index = self.index(pc);
-            self.cells[index].cycles += now - before;
-            before = now;
-
+            let was_in_handler = machine.cpu.interrupts.in_handler;
+            let (last, now) = self.run_to_passage(machine, deadline);
+            self.report(machine, last, was_in_handler, now, observer);
             let next = self.cells[self.index(machine.cpu.pc)];
-            let is_plain = next.region == self.cells[index].region
-                && machine.cpu.interrupts.in_handler == was_in_handler
-                && (machine.cpu.pc == pc + 1) | is_relative_jump(word);
-            if !is_plain {
-                self.report(machine, (pc, word), was_in_handler, now, observer);
-            }
             if now >= deadline || next.has_breakpoint || machine.watch.hit.is_some() {
                 return;
             }
         }
     }
 
-    /// Tells of where the instruction `word` at `pc` has led, and then of an interrupt at its end.
+    /// The inner loop. It also ends where a stop may be due, and gives the place and the word of
+    /// its last instruction, and the time.
     #[inline(never)]
+    fn run_to_passage(&mut self, machine: &mut Machine, deadline: u64) -> ((u32, u32), u64) {
+        let (cells, dial) = (&mut self.cells[..], &mut self.dial);
+        let last = cells.len() - 1;
+        let mut cell = &mut cells[(machine.cpu.pc as usize).min(last)];
+        let (region, in_handler) = (cell.region, machine.cpu.interrupts.in_handler);
+        let mut before = dial.read(&machine.clock);
+        loop {
+            let pc = machine.cpu.pc;
+            let word = machine.fetch(pc);
+            machine.execute_timed(Instruction::decode(word), |clock| dial.read(clock));
+            let now = dial.read(&machine.clock);
+            cell.cycles += now - before;
+            before = now;
+
+            cell = &mut cells[(machine.cpu.pc as usize).min(last)];
+            if machine.cpu.pc != pc + 1 && !is_relative_jump(word)
+                || cell.region != region
+                || machine.cpu.interrupts.in_handler != in_handler
+                || now >= deadline
+                || cell.has_breakpoint
+                || machine.watch.hit.is_some()
+            {
+                return ((pc, word), now);
+            }
+        }
+    }
+
+    /// Tells of where the instruction `word` at `pc` has led, and then of an interrupt at its end.
     fn report(
         &mut self,
         machine: &Machine,

@@ -5,7 +5,7 @@ use crate::cpu::Cpu;
 use crate::float;
 use crate::isa::{Instruction, LINK, Op, Operand, PC_MASK, Target};
 use crate::machine::Machine;
-use crate::timing::next_tick;
+use crate::timing::{Clock, next_tick};
 
 /// Where an interrupt handler starts, in words.
 const INTERRUPT_ENTRY: u32 = 1;
@@ -19,11 +19,21 @@ impl Machine {
     /// [`Machine::step`], for a caller that has decoded the next instruction already.
     #[inline(always)]
     pub(crate) fn execute(&mut self, instruction: Instruction) {
+        self.execute_timed(instruction, Clock::cycles);
+    }
+
+    /// [`Machine::execute`], for a caller that has a quicker way to read the clock.
+    #[inline(always)]
+    pub(crate) fn execute_timed(
+        &mut self,
+        instruction: Instruction,
+        read: impl FnOnce(&Clock) -> u64,
+    ) {
         let armed = self.cpu.interrupts.armed();
         self.cpu.pc = (self.cpu.pc + 1) & PC_MASK;
         self.perform(instruction);
         self.instructions += 1;
-        if armed && self.cycles() > self.cpu.interrupts.pending_from {
+        if armed && read(&self.clock) > self.cpu.interrupts.pending_from {
             self.accept_interrupt();
         }
     }

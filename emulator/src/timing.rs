@@ -146,6 +146,41 @@ impl Clock {
     }
 }
 
+/// Reads a clock from a table, for whoever does so after every instruction.
+pub(crate) struct Dial {
+    /// The stalls of a frame, up to and with each of its free cycles.
+    stalls: Vec<u16>,
+    /// The count of free cycles once the first of the present frame is used.
+    first: u64,
+    /// The stalls of the frames before.
+    earlier_stalls: u64,
+}
+
+impl Dial {
+    pub(crate) fn new(clock: &Clock) -> Dial {
+        let stalls = (0..FRAME_FREE).map(|index| (clock.free_cycle(index) - index) as u16);
+        Dial { stalls: stalls.collect(), first: 1, earlier_stalls: 0 }
+    }
+
+    /// [`Clock::cycles`].
+    #[inline(always)]
+    pub(crate) fn read(&mut self, clock: &Clock) -> u64 {
+        let in_frame = usize::try_from(clock.free.wrapping_sub(self.first)).ok();
+        match in_frame.and_then(|index| self.stalls.get(index)) {
+            Some(&stalls) => clock.free + self.earlier_stalls + u64::from(stalls),
+            None => self.turn(clock),
+        }
+    }
+
+    #[cold]
+    fn turn(&mut self, clock: &Clock) -> u64 {
+        let frames = clock.free.saturating_sub(1) / FRAME_FREE;
+        self.first = frames * FRAME_FREE + 1;
+        self.earlier_stalls = if clock.video { frames * FRAME_STALLS } else { 0 };
+        clock.cycles()
+    }
+}
+
 /// The first cycle after `cycle` in which the millisecond counter shows a new value.
 pub(crate) fn next_tick(cycle: u64) -> u64 {
     (cycle / CYCLES_PER_MILLISECOND + 1) * CYCLES_PER_MILLISECOND
@@ -167,6 +202,17 @@ mod tests {
             }
         }
         assert_eq!(free, 2 * 334_720 + 416);
+    }
+
+    #[test]
+    fn a_dial_shows_the_time_of_its_clock() {
+        for clock in [true, false].map(Clock::new) {
+            let mut dial = Dial::new(&clock);
+            for free in (0..2 * FRAME_FREE + 9).chain(7 * FRAME_FREE..7 * FRAME_FREE + 9) {
+                let clock = Clock { free, ..clock };
+                assert_eq!(dial.read(&clock), clock.cycles());
+            }
+        }
     }
 
     #[test]

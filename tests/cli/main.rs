@@ -9,6 +9,7 @@ mod disk_guest;
 mod exec;
 mod folder;
 mod inspect;
+mod profile;
 mod rebuild;
 mod rtl;
 #[cfg(target_os = "linux")]
