@@ -3,6 +3,9 @@
 use std::io;
 use std::process::ExitCode;
 
+use risc5_harness::SessionError;
+use risc5_harness::optimizer::Refusal;
+
 /// How a job ended. A job that could not start returns an error instead, which is status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -24,9 +27,15 @@ pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             crate::output::note(format_args!("error: {error:#}"));
-            ExitCode::from(COULD_NOT_START)
+            ExitCode::from(if is_limit(&error) { Status::Limit as u8 } else { COULD_NOT_START })
         }
     }
+}
+
+/// The optimizing compiler has no report in which to say that it ran out of cycles.
+fn is_limit(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(SessionError::Limit { .. }))
+        || matches!(error.downcast_ref(), Some(Refusal::Session(SessionError::Limit { .. })))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

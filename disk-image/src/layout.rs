@@ -34,6 +34,11 @@ const ADDRESS_FACTOR: u32 = 29;
 pub struct Sector(pub(crate) u32);
 
 impl Sector {
+    /// Those that hold the boot area.
+    pub fn of_boot_area() -> impl Iterator<Item = Sector> {
+        BOOT_SECTORS.map(Sector)
+    }
+
     /// The root page of the directory.
     pub const ROOT: Sector = Sector(1);
 

@@ -1,7 +1,8 @@
 //! Which machine to build: the standard board, or a larger one that only emulators have.
 
 const MIB: u32 = 1 << 20;
-const MAX_MIB: u32 = 32;
+/// The most memory that a machine can have.
+pub const MAX_MIB: u32 = 32;
 const MAX_SCREEN_SIDE: u32 = 4096;
 
 /// A request for a machine that cannot be built.

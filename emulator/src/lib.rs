@@ -28,7 +28,7 @@ mod step;
 pub mod testing;
 pub mod timing;
 
-pub use config::{Config, ConfigError, Layout, Screen};
+pub use config::{Config, ConfigError, Layout, MAX_MIB, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
 pub use engine::{Computer, Engine, Stepper, fastest_engine};
 pub use interp::Interpreter;

@@ -1,5 +1,6 @@
 //! Drives a running Oberon system and judges its rebuilds.
 
+pub mod bootstrap;
 pub mod bundled;
 mod callers;
 pub mod clipboard;
@@ -9,6 +10,7 @@ pub mod input;
 pub mod inspect;
 pub mod live;
 mod modules;
+pub mod optimizer;
 pub mod profile;
 pub mod rebuild;
 pub mod screen;

@@ -16,6 +16,8 @@ pub struct Setup {
     pub config: Config,
     /// Makes the engine.
     pub engine: Rc<dyn Fn() -> Box<dyn Engine>>,
+    /// The name of that engine.
+    pub engine_name: &'static str,
     /// The cycle count at which a machine is given up.
     pub max_cycles: u64,
     /// Hears of the work done since power-up, about once for each second of guest time.
@@ -31,6 +33,7 @@ impl Setup {
         Setup {
             config: Config::default(),
             engine: Rc::new(engine),
+            engine_name: engine().name(),
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
         }

@@ -24,6 +24,7 @@ MODULE ModuleFiles;
       size*: INTEGER;  (** The bytes that it needs behind its descriptor. *)
       sound*: BOOLEAN;  (** No damage has been found so far. *)
       body*, pointers*: INTEGER;  (** Addresses, after Load. *)
+      origin*: INTEGER;  (** What counts as address 0 in its type descriptors. Open sets it to 0. *)
       rider*: Files.Rider;
       importCount: INTEGER;
       imports: ARRAY MaxImports + 1 OF Block;  (* by import number; 0 is the module itself *)
@@ -68,6 +69,7 @@ MODULE ModuleFiles;
     IF file # NIL THEN
       object.sound := TRUE;
       object.importCount := 0;
+      object.origin := 0;
       Files.Set(object.rider, file, 0);
       Files.ReadString(object.rider, object.name);
       object.key := ReadInt(object);
@@ -282,7 +284,7 @@ MODULE ModuleFiles;
       IF import # object.imports[0] THEN
         offset := Entry(object, import, offset)
       END;
-      SYSTEM.PUT(address, import.data + offset);
+      SYSTEM.PUT(address, import.data + offset - object.origin);
       address := Previous(object, start, address, link)
     END
   END LinkTypes;

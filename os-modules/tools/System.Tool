@@ -17,6 +17,7 @@
 # System
 `System.Watch`    `System.Date`    `System.Recall`
 `System.Open` System.Log    `Edit.Open` Welcome.Text
+`Rebuild.All` compiles everything and gives a verdict
 
 A ^ stands for the selection, and a ~ ends a list.
 You can add your own commands to this text.

@@ -1,6 +1,6 @@
 //! `risc5 check`: the errors of sources, and no files.
 
-use super::compile::{Compiler, Inputs, Stage, report};
+use super::compile::{Inputs, Stage, report};
 use crate::status::Status;
 
 /// The arguments of `risc5 check`, which `risc5 compile` has too.
@@ -22,7 +22,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         match self.dump {
             Some(stage) => stage.dump(&self.inputs),
-            None => report::conclude(&self.inputs.build(Compiler::Seed)?, self.json),
+            None => report::conclude(&self.inputs.check()?, self.json),
         }
     }
 }

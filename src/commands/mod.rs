@@ -2,6 +2,7 @@
 
 mod bare;
 mod batch;
+mod bootstrap;
 mod check;
 mod compile;
 mod disk;
@@ -24,6 +25,8 @@ pub enum Command {
     Batch(batch::Args),
     /// Have a system's compiler build itself, and check that it reaches a fixed point
     Rebuild(rebuild::Args),
+    /// Build the bundled system from source, stage by stage, and write the record
+    Bootstrap(bootstrap::Args),
     /// Write the object files and symbol files of Oberon sources
     Compile(compile::Args),
     /// Report the errors of Oberon sources
@@ -46,6 +49,7 @@ impl Command {
             Command::Exec(args) => args.run(),
             Command::Batch(args) => args.run(),
             Command::Rebuild(args) => args.run(),
+            Command::Bootstrap(args) => args.run(),
             Command::Compile(args) => args.run(),
             Command::Check(args) => args.run(),
             Command::Verify(args) => args.run(),

@@ -31,7 +31,11 @@ impl RtlOptions {
             };
             if lockstep { Box::new(Lockstep::new(hardware)) } else { Box::new(hardware) }
         };
-        Ok(Setup { engine: Rc::new(engine), ..Setup::new(risc5_emulator::fastest_engine) })
+        Ok(Setup {
+            engine: Rc::new(engine),
+            engine_name: super::ENGINE_NAME,
+            ..Setup::new(risc5_emulator::fastest_engine)
+        })
     }
 }
 

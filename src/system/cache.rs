@@ -1,18 +1,21 @@
 //! Things that take time to make, kept in the user's cache folder. It never makes a job fail:
 //! an entry that is missing or damaged, or cannot be stored, is made again.
 //!
-//! Sources, compiler and emulator are all part of the executable, so its identity is the key.
+//! Sources, compiler and emulator are all part of the executable, so its identity is part of each key.
 
+use std::env;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use risc5_disk_image::HostFile;
+use risc5_harness::bootstrap;
 
 /// The ending of an entry's file.
 const ENDING: &str = "risc5cache";
+const LOCK_FILE: &str = "bootstrap.lock";
 /// So many entries stay, the newest. Each build of the command makes its own.
-const MAX_ENTRIES: usize = 12;
+const MAX_ENTRIES: usize = 24;
 
 /// A place in the cache. Its file ends with the CRC-32 of what stands before.
 pub struct Entry(Option<(PathBuf, String)>);
@@ -20,8 +23,7 @@ pub struct Entry(Option<(PathBuf, String)>);
 impl Entry {
     /// The place for what this build of the command makes for `purpose`.
     pub fn named(purpose: &str) -> Entry {
-        let folder = super::user_folder("RISC5_CACHE_DIR", |folders| folders.cache_dir());
-        Entry(folder.ok().zip(key(purpose).map(|key| format!("k{key:016x}.{ENDING}"))))
+        Entry(folder().zip(key(purpose).map(|key| format!("k{key:016x}.{ENDING}"))))
     }
 
     /// The contents, if they are there and sound.
@@ -43,6 +45,37 @@ impl Entry {
             remove_oldest(folder);
         }
     }
+}
+
+/// The generations of the bootstrap. While one process has them, others wait and then find its work.
+pub struct Stages {
+    _lock: Option<File>,
+}
+
+impl Stages {
+    /// Waits for any other process that bootstraps.
+    pub fn lock() -> Stages {
+        let lock = |folder: PathBuf| {
+            fs::create_dir_all(&folder).ok()?;
+            let file = File::create(folder.join(LOCK_FILE)).ok()?;
+            file.lock().ok().map(|()| file)
+        };
+        Stages { _lock: folder().and_then(lock) }
+    }
+}
+
+impl bootstrap::Cache for Stages {
+    fn read(&self, key: &str) -> Option<Vec<u8>> {
+        Entry::named(key).read()
+    }
+
+    fn write(&self, key: &str, image: Vec<u8>) {
+        Entry::named(key).write(image);
+    }
+}
+
+fn folder() -> Option<PathBuf> {
+    super::user_folder("RISC5_CACHE_DIR", |folders| folders.cache_dir()).ok()
 }
 
 fn key(purpose: &str) -> Option<u64> {

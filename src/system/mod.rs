@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod own_copy;
+pub mod standby;
 
 use std::env;
 use std::fmt;
@@ -10,10 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
-use risc5_emulator::fastest_engine;
-use risc5_harness::{Session, Setup, bundled};
+use risc5_harness::bundled;
 
 use cache::Entry;
+pub use cache::Stages;
 
 /// The bundled system as it was built.
 pub fn pristine() -> anyhow::Result<Image> {
@@ -27,36 +28,10 @@ pub fn pristine() -> anyhow::Result<Image> {
     Ok(image)
 }
 
-/// The system that a working tree of its sources gives.
+/// What the seed makes of a working tree of the system's sources: generation 0.
 pub fn from_sources(folder: &Path) -> anyhow::Result<Image> {
     let build = || anyhow::Ok(bundled::build(&risc5_os_modules::from_folder(folder)?)?);
     build().with_context(|| format!("cannot build a system from {}", folder.display()))
-}
-
-/// The bundled system, booted and waiting for a program.
-pub fn standing_by(setup: &Setup) -> anyhow::Result<Session> {
-    let boot = |setup: Setup| {
-        Session::stand_by(pristine()?, &setup).context("cannot boot the bundled system")
-    };
-    // Hardware keeps its own time, and so cannot go on from where another engine has stopped.
-    if !(setup.engine)().allows_shortcuts() {
-        return boot(Setup { max_cycles: u64::MAX, ..setup.clone() });
-    }
-    let resume = |mut bytes: Vec<u8>| {
-        let (rest, length) = bytes.split_last_chunk()?;
-        let state = rest.get(usize::from_le_bytes(*length)..)?.to_vec();
-        bytes.truncate(rest.len() - state.len());
-        Session::resume(&state, Image::from_bytes(bytes).ok()?, setup)
-    };
-    let entry = Entry::named(&format!("booted {:?}", setup.config));
-    if let Some(session) = entry.read().and_then(resume) {
-        return Ok(session);
-    }
-    let booted = boot(Setup { config: setup.config, ..Setup::new(fastest_engine) })?;
-    let disk = booted.image().to_bytes()?;
-    let bytes = [&disk, &booted.suspend(), &disk.len().to_le_bytes()[..]].concat();
-    entry.write(bytes.clone());
-    Ok(resume(bytes).expect("what was just suspended can be resumed"))
 }
 
 /// The image that a job reads: the one that the user has named, or else the bundled system.

@@ -42,10 +42,15 @@ impl Build {
 
     /// The names and contents of the object and symbol files.
     pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let outputs = self.units.iter().filter_map(|unit| unit.output.as_ref());
-        outputs.flat_map(|Output { object, symbols }| {
-            let symbols = symbols.clone().map(|bytes| (symbols::file_name(&object.name), bytes));
-            std::iter::once((ObjectFile::file_name(&object.name), object.to_bytes())).chain(symbols)
-        })
+        self.units.iter().filter_map(|unit| unit.output.as_ref()).flat_map(Output::files)
+    }
+}
+
+impl Output {
+    /// The names and contents of its files.
+    pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> + use<> {
+        let Output { object, symbols } = self;
+        let symbols = symbols.clone().map(|bytes| (symbols::file_name(&object.name), bytes));
+        std::iter::once((ObjectFile::file_name(&object.name), object.to_bytes())).chain(symbols)
     }
 }

@@ -5,7 +5,7 @@ mod upgrade;
 
 use std::collections::BTreeMap;
 
-use risc5_compiler::build::{self, Build, Found};
+use risc5_compiler::build::{self, Build, Found, Output};
 use risc5_compiler::link::{self, LinkError};
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{Source, SourceError};
@@ -31,28 +31,30 @@ pub enum BuildError {
     Disk(#[from] DiskError),
 }
 
-/// A bootable image with `files`, the object and symbol files of the sources among them, and a
-/// [`Manifest`]. Equal files give equal images.
+/// A bootable image with `files`, what the seed makes of the sources among them, and a [`Manifest`].
+/// That is generation 0 of the [bootstrap](crate::bootstrap). Equal files give equal images.
 pub fn build(files: &Files) -> Result<Image, BuildError> {
-    let mut image = build_with_seed(files)?;
+    assemble(files, &compile(&Image::new(Kind::FileSystem), files)?)
+}
+
+/// The same with the `outputs` of any compiler.
+pub(crate) fn assemble(files: &Files, outputs: &[Output]) -> Result<Image, BuildError> {
+    let mut image = Image::new(Kind::FileSystem);
+    write(&mut image, files, outputs)?;
+    let area = link::link(link::DEFAULT_TOP_MODULE, |file| image.read(file))?;
+    image.write_boot_area(&area.bytes)?;
     Manifest::of(&image)?.write(&mut image)?;
     Ok(image)
 }
 
-/// The system as the seed compiler makes it.
-fn build_with_seed(files: &Files) -> Result<Image, BuildError> {
-    let mut image = Image::new(Kind::FileSystem);
-    install(&mut image, files)?;
-    let area = link::link(link::DEFAULT_TOP_MODULE, |file| image.read(file))?;
-    image.write_boot_area(&area.bytes)?;
-    Ok(image)
+/// Adds `files` to a system, and has the seed compile the sources among them against it.
+pub fn install(image: &mut Image, files: &Files) -> Result<(), BuildError> {
+    let outputs = compile(image, files)?;
+    Ok(write(image, files, &outputs)?)
 }
 
-/// Adds `files` to a system, and compiles the sources among them against it.
-pub fn install(image: &mut Image, files: &Files) -> Result<(), BuildError> {
-    let sources = files.iter().filter(|(name, _)| is_source(name));
-    let sources = sources.map(|(name, bytes)| Source::new(name.as_str(), bytes.clone()));
-    let built = compile_against(image, sources.collect::<Result<_, _>>()?);
+fn compile(image: &Image, files: &Files) -> Result<Vec<Output>, BuildError> {
+    let built = compile_against(image, sources(files)?);
     if !built.succeeded() {
         let reports = built.units.iter().flat_map(|unit| {
             let errors = unit.diagnostics.iter().filter(|it| it.is_error());
@@ -60,18 +62,32 @@ pub fn install(image: &mut Image, files: &Files) -> Result<(), BuildError> {
         });
         return Err(BuildError::Compile(reports.collect::<Vec<_>>().join("\n\n")));
     }
+    Ok(built.units.into_iter().filter_map(|unit| unit.output).collect())
+}
+
+fn write(image: &mut Image, files: &Files, outputs: &[Output]) -> Result<(), DiskError> {
     for (name, bytes) in files {
         image.write(name, &text::to_guest(name, bytes))?;
     }
-    Ok(built.files().try_for_each(|(name, bytes)| image.write(&name, &bytes))?)
+    outputs.iter().flat_map(Output::files).try_for_each(|(name, bytes)| image.write(&name, &bytes))
 }
 
-fn is_source(name: &str) -> bool {
+pub(crate) fn sources(files: &Files) -> Result<Vec<Source>, SourceError> {
+    let sources = files.iter().filter(|(name, _)| is_source(name));
+    sources.map(|(name, bytes)| Source::new(name.as_str(), bytes)).collect()
+}
+
+pub(crate) fn is_source(name: &str) -> bool {
     name.ends_with(".Mod")
 }
 
+/// Whether a compiler writes files of this name.
+pub(crate) fn is_product(name: &str) -> bool {
+    name.ends_with(".rsc") || name.ends_with(".smb")
+}
+
 /// Compiles with the symbol files of `image` for the remaining imports.
-fn compile_against(image: &Image, sources: Vec<Source>) -> Build {
+pub(crate) fn compile_against(image: &Image, sources: Vec<Source>) -> Build {
     build::build(sources, |module: &str| {
         let name = symbols::file_name(module);
         match image.read(&name) {

@@ -8,7 +8,7 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::{self, Source};
 use risc5_disk_image::{DiskError, Image, text, validate_name};
 
-use super::{Manifest, compile_against, is_source};
+use super::{Manifest, compile_against, is_product, is_source};
 use crate::{Session, Setup};
 
 /// How a disk's system relates to another.
@@ -158,10 +158,6 @@ fn relink_and_boot(trial: &mut Image, before: &Image, setup: &Setup) -> Result<(
     let area = area.map_err(|error| error.to_string())?;
     trial.write_boot_area(&area.bytes).map_err(|error| error.to_string())?;
     Session::boot(trial.clone(), setup).map(drop).map_err(|error| error.to_string())
-}
-
-fn is_product(name: &str) -> bool {
-    name.ends_with(".rsc") || name.ends_with(".smb")
 }
 
 fn object_name(source: &Source) -> Option<String> {

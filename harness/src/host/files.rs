@@ -14,7 +14,9 @@ const HANDLE_BYTES: usize = 256;
 /// The files that a guest has open. A result of `None` or `false` means that there is no such file.
 #[derive(Default)]
 pub(super) struct Files {
-    pub folder: Option<Folder>,
+    folder: Option<Folder>,
+    /// Without a folder: whether new files join the provided ones, rather than go to the disk.
+    in_memory: bool,
     pub provided: HashMap<String, Vec<u8>>,
     open: HashMap<u32, Vec<u8>>,
     open_bytes: usize,
@@ -25,6 +27,14 @@ pub(super) struct Files {
 impl Files {
     pub fn new(folder: Option<Folder>) -> Files {
         Files { folder, ..Files::default() }
+    }
+
+    pub fn in_memory() -> Files {
+        Files { in_memory: true, ..Files::default() }
+    }
+
+    pub fn takes_new_files(&self) -> bool {
+        self.folder.is_some() || self.in_memory
     }
 
     /// A handle and its length.
@@ -40,7 +50,7 @@ impl Files {
     }
 
     pub fn create(&mut self) -> Result<Option<u32>, FolderError> {
-        self.folder.is_some().then(|| self.add(Vec::new())).transpose()
+        self.takes_new_files().then(|| self.add(Vec::new())).transpose()
     }
 
     fn add(&mut self, contents: Vec<u8>) -> Result<u32, FolderError> {
@@ -90,6 +100,10 @@ impl Files {
 
     pub fn publish(&mut self, handle: u32, name: &str, length: u32) -> Result<bool, FolderError> {
         let file = HostFile { name: name.to_owned(), contents: self.read(handle, 0, length)? };
+        if self.in_memory {
+            self.provided.insert(file.name, file.contents);
+            return Ok(true);
+        }
         let Some(folder) = &self.folder else { return Ok(false) };
         folder.write(&file)?;
         self.provided.remove(name);

@@ -62,6 +62,17 @@ impl Bridge {
         Bridge { files: Files::new(folder), streams, ..Bridge::default() }
     }
 
+    /// A bridge to streams and to a folder in memory. What the guest writes there joins the provided
+    /// files.
+    pub fn in_memory(streams: Streams) -> Bridge {
+        Bridge { files: Files::in_memory(), streams: Some(streams), ..Bridge::default() }
+    }
+
+    /// Takes a provided file away.
+    pub fn withdraw(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.files.provided.remove(name)
+    }
+
     /// Lets the guest read a file that is in no folder. It hides any other of its name.
     pub fn provide(&mut self, name: String, contents: Vec<u8>) {
         self.files.provided.insert(name, contents);
@@ -134,7 +145,7 @@ impl Bridge {
         let name = |address, size| name_within(ram, address, size);
         let done = |found: bool| found.then_some(DONE);
         Ok(match code {
-            operation::ASK_SHARED => done(files.folder.is_some()),
+            operation::ASK_SHARED => done(files.takes_new_files()),
             operation::OPEN => files.open(&name(first, second))?.map(|(handle, length)| {
                 ram.set_word(third, length);
                 handle

@@ -100,7 +100,8 @@ impl Builder {
     }
 }
 
-/// A compiler gives the place of an error as a count of characters, which no host editor shows.
+/// The stock compiler gives the place of an error as a count of characters, which no host editor
+/// shows. Ours names the line itself.
 fn first_error_line(log: &str, source: &[u8]) -> Option<usize> {
     let error = log.lines().find_map(|line| line.trim_start().strip_prefix("pos"))?;
     let position = error.split_whitespace().next()?.parse().ok()?;

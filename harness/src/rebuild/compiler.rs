@@ -13,16 +13,22 @@ pub struct Compiler {
     pub module: &'static str,
     /// What must follow a file name so that a changed interface replaces the symbol file.
     new_interface_option: &'static str,
+    /// One of its modules, by whose object file it is recognized.
+    telltale: &'static str,
 }
 
 impl Compiler {
+    /// The project's optimizing compiler. The names of all its modules start with that of this one.
+    pub const OURS: Compiler =
+        Compiler { module: "Compiler", new_interface_option: "", telltale: "CompilerPasses" };
+    const STOCK: Compiler = Compiler { module: "ORP", new_interface_option: "/s", telltale: "ORP" };
     /// In order of preference.
-    const KNOWN: [Compiler; 1] = [Compiler { module: "ORP", new_interface_option: "/s" }];
+    const KNOWN: [Compiler; 2] = [Compiler::OURS, Compiler::STOCK];
 
-    /// The compiler that `image` holds an object file of.
+    /// The compiler that `image` holds object files of.
     pub fn find(image: &Image) -> Result<Compiler, RebuildError> {
         for compiler in Compiler::KNOWN {
-            if image.find(&ObjectFile::file_name(compiler.module))?.is_some() {
+            if image.find(&ObjectFile::file_name(compiler.telltale))?.is_some() {
                 return Ok(compiler);
             }
         }

@@ -15,6 +15,8 @@ const WORD: usize = WORD_BYTES as usize;
 pub struct Divergence {
     /// The first module, in import order, that both have in different forms.
     pub module: String,
+    /// The procedure with the first code word that differs, if the files have source maps.
+    pub procedure: Option<String>,
     /// Where its two object files first differ.
     pub position: Position,
     /// The words around that place.
@@ -74,8 +76,31 @@ impl Divergence {
                 Row { offset: index * WORD, earlier, later }
             })
             .filter(|row| !(row.earlier.is_empty() && row.later.is_empty()));
-        Divergence { module: objects[1].name.clone(), position, rows: rows.collect() }
+        let procedure = differing_procedure(objects, position);
+        Divergence { module: objects[1].name.clone(), procedure, position, rows: rows.collect() }
     }
+
+    /// What differs, as closely as it can be named.
+    pub fn subject(&self) -> String {
+        let file = ObjectFile::file_name(&self.module);
+        match &self.procedure {
+            Some(name) if *name == self.module => format!("the body in {file}"),
+            Some(name) => format!("procedure {name} in {file}"),
+            None => file,
+        }
+    }
+}
+
+/// Another part of the files may differ before their code does.
+fn differing_procedure(objects: [&ObjectFile; 2], position: Position) -> Option<String> {
+    let [earlier, later] = objects.map(|object| &object.code);
+    let index = match position.part {
+        Part::Code => position.offset / WORD,
+        _ => (0..earlier.len().max(later.len())).find(|&i| earlier.get(i) != later.get(i))?,
+    };
+    objects.iter().find_map(|object| {
+        Some(object.source_map().ok()??.procedure_at(index as u32)?.name.clone())
+    })
 }
 
 fn instruction(object: &ObjectFile, fixups: &[Fixup], index: usize) -> Option<String> {

@@ -23,11 +23,14 @@ pub enum Check {
     Running,
     /// The generation compiled a module made up for it, and that computed the right number.
     Probe,
+    /// The guest's own linker wrote the whole boot area, with the bytes that the host's gives.
+    Linked,
 }
 
 impl Check {
-    /// Every check, in the order in which a generation undergoes them.
-    pub const ALL: [Check; 4] = [Check::Written, Check::Unloaded, Check::Running, Check::Probe];
+    /// Every check, in the order in which they are made.
+    pub const ALL: [Check; 5] =
+        [Check::Written, Check::Unloaded, Check::Running, Check::Probe, Check::Linked];
 
     /// Its name in reports for programs.
     pub fn name(self) -> &'static str {
@@ -36,6 +39,7 @@ impl Check {
             Check::Unloaded => "unloaded",
             Check::Running => "running",
             Check::Probe => "probe",
+            Check::Linked => "linked",
         }
     }
 
@@ -46,6 +50,7 @@ impl Check {
             Check::Unloaded => "the old compiler left memory",
             Check::Running => "the code now running is that of the new files",
             Check::Probe => "it compiled and ran a module it had never seen",
+            Check::Linked => "the guest linked and wrote the boot area",
         }
     }
 }
@@ -80,7 +85,7 @@ pub(super) fn not_unloaded(modules: &[&str]) -> Option<String> {
 }
 
 /// The objection to [`Check::Running`].
-pub(super) fn not_running(session: &Session, generation: &Generation) -> Option<String> {
+pub(crate) fn not_running(session: &Session, generation: &Generation) -> Option<String> {
     let (ram, loaded) = (&session.computer().ram, session.modules());
     generation.modules.iter().find_map(|module| compare(ram, &loaded, &module.object).err())
 }

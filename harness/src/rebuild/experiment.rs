@@ -10,7 +10,7 @@ use super::report::Stop;
 use super::sources::Sources;
 use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
-    Verdict, evidence, sabotage,
+    Verdict, boot_area, evidence, sabotage,
 };
 use crate::{Failure, Session, SessionError, Setup};
 
@@ -25,7 +25,7 @@ pub(super) struct Experiment<'a> {
     pub builder: Builder,
     pub progress: &'a mut dyn FnMut(Progress),
     pub report: Report,
-    options: Options,
+    pub options: Options<'a>,
     /// The modules that the system loads as it boots. All else under the compiler is part of it.
     resident: HashSet<String>,
 }
@@ -39,6 +39,10 @@ pub(super) fn run(
     let mut working_copy = image.clone();
     let sources = Sources::prepare(&mut working_copy)?;
     let compiler = Compiler::find(image)?;
+    let links = options.whole_system && boot_area::has_linker(image)?;
+    if options.sabotage == Some(Sabotage::SkipLink) && !links {
+        return Err(RebuildError::NoLinkToSkip);
+    }
     let mut experiment = Experiment {
         image,
         setup,
@@ -176,7 +180,7 @@ impl Experiment<'_> {
         Ok(())
     }
 
-    fn commits(&self, sabotage: Sabotage) -> bool {
+    pub fn commits(&self, sabotage: Sabotage) -> bool {
         self.options.sabotage == Some(sabotage)
     }
 

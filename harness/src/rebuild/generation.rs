@@ -55,7 +55,7 @@ pub struct Generation {
 
 impl Generation {
     /// Reads `top` and what it imports outside `resident`.
-    pub(super) fn read(
+    pub(crate) fn read(
         image: &Image,
         top: &str,
         resident: &HashSet<String>,

@@ -50,12 +50,13 @@ fn evidence(evidence: &Evidence) -> Value {
     })
 }
 
-pub(crate) fn divergence(Divergence { module, position, rows }: Divergence) -> Value {
+pub(crate) fn divergence(Divergence { module, procedure, position, rows }: Divergence) -> Value {
     let rows = rows
         .iter()
         .map(|row| json!({ "offset": row.offset, "earlier": row.earlier, "later": row.later }));
     json!({
         "module": module,
+        "procedure": procedure,
         "part": position.part.to_string(),
         "offset": position.offset,
         "rows": rows.collect::<Value>(),

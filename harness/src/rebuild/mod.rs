@@ -12,13 +12,15 @@
 //! | `builder` | A running system that compiles, unloads, and tells what it wrote |
 //! | `experiment` | The generations, step by step |
 //! | `evidence`, `probe`, `sabotage` | The checks, and the ways to defeat them |
-//! | `system` | Every other module, the boot area, and the boot of the result |
+//! | `system`, `boot_area` | Every other module, the boot area, and the boot of the result |
+//! | `transplant` | Bringing our compiler onto a system that has another |
 //! | `report`, `divergence`, `json` | What came of it |
 
+mod boot_area;
 pub(crate) mod builder;
 mod compiler;
 mod divergence;
-mod evidence;
+pub(crate) mod evidence;
 mod experiment;
 mod generation;
 pub(crate) mod json;
@@ -27,11 +29,14 @@ mod report;
 mod sabotage;
 pub(crate) mod sources;
 mod system;
+mod transplant;
 
 use std::fmt;
 
+use risc5_compiler::object::Key;
 use risc5_disk_image::{DiskError, Image};
 
+pub use boot_area::BootAreaChange;
 pub use builder::CompileFailure;
 pub use compiler::Compiler;
 pub use divergence::{Divergence, Row};
@@ -40,17 +45,20 @@ pub use experiment::MAX_GENERATIONS;
 pub use generation::{Generation, Module, ModuleError};
 pub use report::{Halt, Report, Verdict};
 pub use sabotage::Sabotage;
-pub use system::{BootAreaChange, SystemReport};
+pub use system::SystemReport;
 
+use crate::bundled::{BuildError, Files};
 use crate::{Failure, SessionError, Setup};
 
 /// What to rebuild, and how honestly.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// Goes on from the compiler to every module and the boot area, and boots the result.
     pub whole_system: bool,
     /// Breaks the experiment on purpose.
     pub sabotage: Option<Sabotage>,
+    /// The files of the project's system, if its compiler is to do the work in place of the image's.
+    pub compiler_from: Option<&'a Files>,
 }
 
 /// What the experiment is about to do.
@@ -109,6 +117,20 @@ pub enum RebuildError {
     NoSource(String),
     #[error("the compiler has no run-time check in which a bit could be flipped without harm")]
     NothingToSabotage,
+    #[error(
+        "there is no link to skip: only the rebuild of all of our own system links in the guest"
+    )]
+    NoLinkToSkip,
+    #[error("it has a file {0}, and our compiler needs that name; rename the module")]
+    NameTaken(String),
+    #[error("our compiler does not fit this system: {0}")]
+    Transplant(BuildError),
+    #[error(
+        "our compiler would change the key of {module} from {old} to {new}, and modules compiled \
+         against the old one would no longer load: either {module}.Mod has another interface than \
+         {module}.rsc, or the image's compiler spells symbol files otherwise than that of 2020"
+    )]
+    KeyChanges { module: String, old: Key, new: Key },
 }
 
 /// Makes the experiment on a copy of `image`, and tells `progress` of each step.
@@ -118,5 +140,11 @@ pub fn rebuild(
     options: Options,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Report, RebuildError> {
-    experiment::run(image, setup, options, progress)
+    match options.compiler_from {
+        Some(system) => {
+            let image = transplant::with_our_compiler(image, system)?;
+            experiment::run(&image, setup, options, progress)
+        }
+        None => experiment::run(image, setup, options, progress),
+    }
 }

@@ -22,13 +22,14 @@ pub enum Sabotage {
     PatchMemory,
     ReplayProbe,
     FlipBit,
+    SkipLink,
 }
 
 impl Sabotage {
     /// Every kind.
-    pub const ALL: [Sabotage; 6] = {
+    pub const ALL: [Sabotage; 7] = {
         use Sabotage::*;
-        [SkipBuild, StaleFile, SkipUnload, PatchMemory, ReplayProbe, FlipBit]
+        [SkipBuild, StaleFile, SkipUnload, PatchMemory, ReplayProbe, FlipBit, SkipLink]
     };
 
     /// The kind that has this [`Sabotage::name`].
@@ -45,6 +46,7 @@ impl Sabotage {
             Sabotage::PatchMemory => "patch-memory",
             Sabotage::ReplayProbe => "replay-probe",
             Sabotage::FlipBit => "flip-bit",
+            Sabotage::SkipLink => "skip-link",
         }
     }
 
@@ -57,6 +59,7 @@ impl Sabotage {
             Sabotage::PatchMemory => "Flip a bit of the compiler in memory, but not in its file",
             Sabotage::ReplayProbe => "Give each generation the test module of the first",
             Sabotage::FlipBit => "Flip a bit in an object file of every second generation",
+            Sabotage::SkipLink => "With --all on our system, take the old boot area for a new one",
         }
     }
 
@@ -67,6 +70,7 @@ impl Sabotage {
             Sabotage::SkipUnload => Some(Check::Unloaded),
             Sabotage::PatchMemory => Some(Check::Running),
             Sabotage::ReplayProbe => Some(Check::Probe),
+            Sabotage::SkipLink => Some(Check::Linked),
             Sabotage::FlipBit => None,
         }
     }

@@ -1,13 +1,15 @@
 //! The rebuild of the whole system: every module, the boot area, and a boot of the result.
 
-use risc5_compiler::link::{self, LinkError};
 use risc5_compiler::object::{Import, ObjectFile};
-use risc5_disk_image::{DiskError, Image};
+use risc5_disk_image::Image;
 
+use super::boot_area::{self, BootAreaChange};
 use super::builder::{Compiled, read_if_present};
 use super::experiment::Experiment;
 use super::report::Stop;
-use super::{Check, CompileFailure, Module, Progress, Verdict, evidence};
+use super::{
+    Check, CompileFailure, Module, Progress, RebuildError, Sabotage, Verdict, evidence, transplant,
+};
 use crate::{Session, SessionError};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.
@@ -35,29 +37,18 @@ pub struct SystemReport {
     pub screen_after: Option<u32>,
     /// Why the result does not boot.
     pub boot_failure: Option<SessionError>,
-}
-
-/// What became of the boot area.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum BootAreaChange {
-    /// The image has no object file of its top module, so it was not linked.
-    #[default]
-    Kept,
-    /// It was linked, and came out as it was.
-    Identical,
-    /// It was linked, and replaced.
-    Changed,
-    /// It could not be linked.
-    Failed(LinkError),
+    /// Whether our compiler was asked for in place of the image's, and so changes object files that
+    /// mean the same.
+    pub other_compiler: bool,
 }
 
 impl SystemReport {
-    /// Whether the screen is another although no object file changed. A boot area that was linked
-    /// from new object files counts as such a change.
+    /// Whether the screen is another although no object file changed, or only through another
+    /// compiler. A boot area that was linked from new object files counts as such a change.
     pub fn screen_is_unexplained(&self) -> bool {
         let new_core = self.boot_area == BootAreaChange::Changed && !self.new.is_empty();
         let differs = self.screen_after.is_some_and(|after| after != self.screen_before);
-        differs && self.changed.is_empty() && !new_core
+        differs && (self.other_compiler || self.changed.is_empty() && !new_core)
     }
 
     pub(super) fn verdict(&self) -> Verdict {
@@ -78,10 +69,19 @@ impl Experiment<'_> {
         screen_before: u32,
         result: &mut Image,
     ) -> Result<(), Stop> {
-        let mut system = SystemReport { screen_before, ..SystemReport::default() };
+        let other_compiler = self.options.compiler_from.is_some();
+        let mut system = SystemReport { screen_before, other_compiler, ..SystemReport::default() };
+        let has_linker = boot_area::has_linker(self.image)?;
+        if has_linker {
+            boot_area::load_linker(&mut self.builder.session)?;
+        }
         self.compile_all(&mut system)?;
         let built = [&system.identical, &system.changed, &system.new];
         self.builder.export(built.into_iter().flatten().map(String::as_str), result)?;
+        for module in system.changed.iter().filter(|_| other_compiler) {
+            let built = Module::read(result, module).map_err(RebuildError::DamagedCompiler)?;
+            transplant::check_key(self.image, &built.object)?;
+        }
         for file in self.image.files()? {
             let module = file.name.strip_suffix(".rsc").filter(|&m| !self.sources.contains(m));
             system.without_source.extend(module.map(str::to_owned));
@@ -89,8 +89,15 @@ impl Experiment<'_> {
         let outdated = system.without_source.iter().filter(|module| is_outdated(result, module));
         system.outdated = outdated.cloned().collect();
 
-        system.boot_area = relink(result)?;
+        system.boot_area = boot_area::relink(result)?;
         if !matches!(system.boot_area, BootAreaChange::Failed(_)) {
+            if has_linker {
+                let expected = result.boot_area()?;
+                let skipped = self.commits(Sabotage::SkipLink);
+                let objection =
+                    boot_area::link_in_guest(&mut self.builder.session, &expected, skipped)?;
+                self.record(Check::Linked, None, objection);
+            }
             match self.boot_result(result) {
                 Ok(screen) => system.screen_after = Some(screen),
                 Err(limit @ SessionError::Limit { .. }) => return Err(limit.into()),
@@ -147,21 +154,4 @@ fn is_outdated(image: &Image, module: &str) -> bool {
     let object = |name: &str| Module::read(image, name).map(|module| module.object);
     let differs = |import: &Import| object(&import.name).is_ok_and(|found| found.key != import.key);
     object(module).is_ok_and(|client| client.imports.iter().any(differs))
-}
-
-/// Links the boot area of `image` anew from its object files.
-fn relink(image: &mut Image) -> Result<BootAreaChange, DiskError> {
-    let old = image.boot_area()?;
-    let top = link::top_module(&old).unwrap_or(link::DEFAULT_TOP_MODULE);
-    if image.find(&ObjectFile::file_name(top))?.is_none() {
-        return Ok(BootAreaChange::Kept);
-    }
-    Ok(match link::link(top, |file| image.read(file)) {
-        Ok(area) if area.bytes == old => BootAreaChange::Identical,
-        Ok(area) => {
-            image.write_boot_area(&area.bytes)?;
-            BootAreaChange::Changed
-        }
-        Err(error) => BootAreaChange::Failed(error),
-    })
 }

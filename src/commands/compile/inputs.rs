@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
+use risc5_harness::Setup;
 
-use super::{Compiler, Search, read_source};
+use super::{Compiler, Search, compiler, read_source};
 use crate::system::Choice;
 
 /// What to compile.
@@ -18,8 +19,8 @@ pub struct Inputs {
     /// Also look for imports in this folder, as sources or symbol files
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
-    /// Take the remaining imports from the symbol files of this disk image [default: the bundled
-    /// system]
+    /// Take the remaining imports from the symbol files of this disk image. If it is a build of
+    /// the bundled system, use its compiler too [default: the bundled system]
     #[arg(long, value_name = "IMAGE")]
     against: Option<PathBuf>,
 }
@@ -35,10 +36,17 @@ impl Inputs {
     }
 
     /// Compiles the files, and those of their imports that are found as sources.
-    pub fn build(&self, compiler: Compiler) -> anyhow::Result<Build> {
-        let sources = self.sources()?;
+    pub fn build(&self, compiler: Compiler, setup: &Setup) -> anyhow::Result<Build> {
+        compiler.build(self.sources()?, &self.search()?, setup)
+    }
+
+    /// The same with the seed, which finds all errors.
+    pub fn check(&self) -> anyhow::Result<Build> {
+        Ok(compiler::with_seed(self.sources()?, &self.search()?).0)
+    }
+
+    fn search(&self) -> anyhow::Result<Search<'_>> {
         let system = Choice(self.against.as_deref());
-        let search = Search::new(&self.files, &self.include, system.open()?, system)?;
-        Ok(compiler.build(sources, &search))
+        Search::new(&self.files, &self.include, system.open()?, system)
     }
 }

@@ -1,10 +1,12 @@
 //! `risc5 compile`: object files and symbol files from sources.
 
+mod compiler;
 mod dump;
 mod inputs;
 pub mod report;
 mod search;
 
+pub use compiler::Compiler;
 pub use dump::Stage;
 pub use inputs::Inputs;
 pub use search::{Search, read_source};
@@ -13,12 +15,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use risc5_compiler::build::{self, Build, Output};
+use risc5_compiler::build::{Build, Output};
 use risc5_compiler::object::ObjectFile;
-use risc5_compiler::syntax::Source;
 use risc5_disk_image::{HostFile, validate_name};
 
 use super::check;
+use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::status::Status;
 
@@ -33,25 +35,8 @@ pub struct Args {
     /// The compiler that makes the code
     #[arg(long, value_enum, default_value_t)]
     compiler: Compiler,
-}
-
-/// The compilers that `compile` and `exec` can use.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Compiler {
-    /// The plain compiler written in Rust
-    #[default]
-    Seed,
-}
-
-impl Compiler {
-    /// Compiles `sources`, and those of their imports that `search` finds as sources.
-    pub fn build(self, sources: Vec<Source>, search: &Search) -> Build {
-        let library =
-            |name: &str| search.find(name).map(Some).map_err(|error| format!("{error:#}"));
-        match self {
-            Compiler::Seed => build::build(sources, library),
-        }
-    }
+    #[command(flatten)]
+    machine: MachineOptions,
 }
 
 impl Args {
@@ -60,7 +45,7 @@ impl Args {
         if self.check.dump.is_some() {
             return self.check.run();
         }
-        let build = self.check.inputs.build(self.compiler)?;
+        let build = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
         if build.succeeded() {
             write(&build, &self.output)?;
             if !self.check.json {

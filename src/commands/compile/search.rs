@@ -43,6 +43,11 @@ impl<'a> Search<'a> {
         Ok(Search { folders, system, system_name, prefers_sources: false })
     }
 
+    /// The system on which the search ends, if the user has named one.
+    pub fn named_system(&self) -> Option<&Image> {
+        self.system_name.0.map(|_| &self.system)
+    }
+
     /// Takes a source even if the symbol file beside it is newer.
     pub fn preferring_sources(self) -> Search<'a> {
         Search { prefers_sources: true, ..self }

@@ -6,6 +6,8 @@ mod report;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use risc5_emulator::Config;
+use risc5_harness::Setup;
 use risc5_harness::host::{Bridge, Folder, Recording, Streams};
 
 use super::compile::{Compiler, Search, read_source};
@@ -13,7 +15,7 @@ use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::profile::ProfileOption;
 use crate::status::Status;
-use crate::system::{self, Choice};
+use crate::system::{Choice, standby};
 use program::Program;
 use report::Report;
 
@@ -29,6 +31,9 @@ pub struct Args {
     /// Also look for imports in this folder
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
+    /// Run on this build of the bundled system, and use its compiler; it is never changed
+    #[arg(long, value_name = "IMAGE")]
+    against: Option<PathBuf>,
     /// The compiler that makes the code
     #[arg(long, value_enum, default_value_t)]
     compiler: Compiler,
@@ -55,17 +60,27 @@ impl Args {
             setup.max_cycles = self.machine.stated_limit().unwrap_or(u64::MAX);
         }
         let shared = self.share.as_deref().unwrap_or(Path::new("."));
-        let folder = (!self.no_files).then(|| Folder::open(shared)).transpose()?;
+        let mut folder = (!self.no_files).then(|| Folder::open(shared)).transpose()?;
+        if let Some((folder, image)) = folder.as_mut().zip(self.against.as_ref()) {
+            folder.spare(image);
+        }
         let source = read_source(&self.file)?;
 
-        let mut session = system::standing_by(&setup)?;
+        let system = Choice(self.against.as_deref());
+        let mut session = standby::for_program(system, &setup)?;
         let files = std::slice::from_ref(&self.file);
-        let search = Search::new(files, &self.include, session.image(), Choice(None))?;
+        let search = Search::new(files, &self.include, session.image(), system)?;
         let search = search.preferring_sources();
-        let build = self.compiler.build(vec![source], &search);
+        // The limit and the memory are the program's.
+        let compiler_setup = Setup {
+            config: Config::default(),
+            max_cycles: Setup::DEFAULT_MAX_CYCLES,
+            ..setup.clone()
+        };
+        let build = self.compiler.build(vec![source], &search, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
-            let sources: Vec<_> = build.units.iter().map(|unit| unit.source.name()).collect();
-            output::check_destination(path, &sources)?;
+            let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
+            output::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
         }
         let mut report = Report::of(&build);
         let kept = Recording::default();

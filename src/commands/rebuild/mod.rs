@@ -23,6 +23,9 @@ pub struct Args {
     /// Then rebuild every module and the boot area, boot the result and compare the screens
     #[arg(long)]
     all: bool,
+    /// The compiler that does the work
+    #[arg(long, value_enum, default_value_t)]
+    compiler: Compiler,
     /// Break the experiment on purpose, to watch it fail
     #[arg(long, value_name = "KIND", value_parser = sabotage_parser())]
     sabotage: Option<Sabotage>,
@@ -34,6 +37,16 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     machine: MachineOptions,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Compiler {
+    /// The one on the image
+    #[default]
+    Image,
+    /// The optimizing compiler, which is added to the image
+    #[value(name = "self")]
+    Optimizing,
 }
 
 fn sabotage_parser() -> impl TypedValueParser<Value = Sabotage> {
@@ -60,14 +73,8 @@ impl Args {
         } else {
             output::print(text::render(&report, self.sabotage, started.elapsed()))
         })?;
-        match &self.save {
-            Some(path) if report.result.is_none() => {
-                output::note(format_args!(
-                    "{} was not written, as there is no fixed point",
-                    path.display()
-                ));
-            }
-            _ => {}
+        if let Some(path) = self.save.as_ref().filter(|_| report.result.is_none()) {
+            output::note(text::not_saved(path));
         }
         Ok(match &report.halt {
             Some(limit) if report.reached_limit() => {
@@ -81,7 +88,12 @@ impl Args {
 
     fn experiment(&self, image: &Image) -> anyhow::Result<Report> {
         let setup = self.machine.setup()?;
-        let options = Options { whole_system: self.all, sabotage: self.sabotage };
+        let ours = (self.compiler == Compiler::Optimizing).then(risc5_os_modules::embedded);
+        let options = Options {
+            whole_system: self.all,
+            sabotage: self.sabotage,
+            compiler_from: ours.as_ref(),
+        };
         let line = output::progress_line();
         rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
             .with_context(|| format!("cannot rebuild {}", Choice(self.image.as_deref())))

@@ -1,5 +1,6 @@
 //! The report of `risc5 rebuild` for people. Each function gives the lines of one section.
 
+use std::path::Path;
 use std::time::Duration;
 
 use console::style;
@@ -16,6 +17,8 @@ use crate::output::hex;
 pub type Lines = Vec<String>;
 
 const NAMES_PER_LINE: usize = 6;
+/// A larger compiler is not listed again while it stays the same.
+const MAX_REPEATED_ROWS: usize = 8;
 /// The first errors of a module are the telling ones.
 const MAX_LOG_LINES: usize = 6;
 
@@ -66,6 +69,15 @@ fn generations(report: &Report) -> Lines {
                 lines.push(heading(format!("Generation {number}, built by {builder}")))
             }
         }
+        let count = generation.modules.len();
+        if count > MAX_REPEATED_ROWS
+            && builder.is_some_and(|n| report.generations[n] == *generation)
+        {
+            lines.push(
+                style(format!("  the same {count} modules, byte for byte")).dim().to_string(),
+            );
+            continue;
+        }
         for module in &generation.modules {
             let (name, object) = (module.name(), &module.object);
             let comparison = match builder.map(|number| report.generations[number].module(name)) {
@@ -88,7 +100,10 @@ fn shipped_note(report: &Report) -> Lines {
         return Lines::new();
     }
     let note = style("Note:").yellow().bold();
-    vec![format!("{note} the shipped binaries differ from generation 1 in {}.", modules.join(", "))]
+    let count = modules.len();
+    let list =
+        if count > MAX_REPEATED_ROWS { format!("{count} modules") } else { modules.join(", ") };
+    vec![format!("{note} the shipped binaries differ from generation 1 in {list}.")]
 }
 
 /// A row for each check with a mark for each generation, and under it the objections.
@@ -103,9 +118,13 @@ fn evidence(report: &Report) -> Lines {
     }
     let title = format!("{:width$}  {}", "Evidence, by generation", columns.trim_end());
     let mut lines = vec![heading(title)];
-    for check in Check::ALL {
-        let marks = of(check).map(|evidence| {
-            let mark = if evidence.passed() { style("ok").green() } else { style("FAILED").red() };
+    for check in Check::ALL.into_iter().filter(|&check| of(check).next().is_some()) {
+        let marks = of(Check::Written).map(|column| {
+            let mark = match of(check).find(|evidence| evidence.generation == column.generation) {
+                Some(evidence) if evidence.passed() => style("ok").green(),
+                Some(_) => style("FAILED").red(),
+                None => style(""),
+            };
             format!("  {mark:6}")
         });
         lines.push(format!("  {:width$}{}", check.claim(), marks.collect::<String>()));
@@ -123,17 +142,15 @@ fn divergence(report: &Report, found: &Divergence) -> Lines {
 }
 
 /// Two forms of a module around their first difference, under a title each.
-pub fn side_by_side(
-    Divergence { module, position, rows }: &Divergence,
-    titles: [String; 2],
-) -> Lines {
+pub fn side_by_side(found: &Divergence, titles: [String; 2]) -> Lines {
+    let Divergence { position, rows, .. } = found;
     let (unit, size) =
         if position.part == Part::Code { ("word", WORD_BYTES as usize) } else { ("byte", 1) };
     let width = rows.iter().map(|row| row.earlier.len()).fold(titles[0].len(), usize::max);
     let place = format!("{unit} {} of its {}", position.offset / size, position.part);
 
     let mut lines = vec![
-        heading(format!("First difference: {module}.rsc, at {place}")),
+        heading(format!("First difference: {}, at {place}", found.subject())),
         style(format!("  {unit:>6}  {:width$}   {}", titles[0], titles[1])).dim().to_string(),
     ];
     lines.extend(rows.iter().map(|row| {
@@ -205,16 +222,25 @@ fn log(failure: &CompileFailure) -> impl Iterator<Item = String> {
 }
 
 fn conclusion(report: &Report, elapsed: Duration) -> Lines {
-    let verdict = report.verdict();
-    let name = style(verdict.name()).bold();
-    let name = if verdict == Verdict::FixedPoint { name.green() } else { name.red() };
-    let mut lines = vec![format!("{} {name}", heading("Verdict:"))];
+    let mut lines = vec![verdict(report.verdict())];
     lines.extend(reasons(report).iter().map(|reason| format!("  {reason}")));
     if let Some(Halt::Compile { cause, .. }) = &report.halt {
         lines.extend(log(cause));
     }
     lines.push(cost(report.counts, elapsed));
     lines
+}
+
+/// The line with the judgement.
+pub fn verdict(verdict: Verdict) -> String {
+    let name = style(verdict.name()).bold();
+    let name = if verdict == Verdict::FixedPoint { name.green() } else { name.red() };
+    format!("{} {name}", heading("Verdict:"))
+}
+
+/// Why `--save` has had no effect.
+pub fn not_saved(path: &Path) -> String {
+    format!("{} was not written, as there is no fixed point", path.display())
 }
 
 /// The last line of a report.
@@ -254,7 +280,8 @@ fn reasons(report: &Report) -> Lines {
     }
     reasons.extend(system.boot_failure.iter().map(|cause| format!("The result fails: {cause}.")));
     if system.screen_is_unexplained() {
-        reasons.push("The screen has changed, although no object file has.".into());
+        let unchanged = if system.other_compiler { "source" } else { "object file" };
+        reasons.push(format!("The screen has changed, although no {unchanged} has."));
     }
     reasons
 }

@@ -88,7 +88,8 @@ fn every_engine_gives_the_same_report() {
 
 #[test]
 fn each_sabotage_is_caught_by_its_own_check_alone() {
-    for sabotage in Sabotage::ALL {
+    rebuild(&SETTLED, "--all --sabotage skip-link", 2).assert_says("no link to skip");
+    for sabotage in Sabotage::ALL.into_iter().filter(|&kind| kind != Sabotage::SkipLink) {
         let options = format!("--json --save out.dsk --sabotage {}", sabotage.name());
         let outcome = rebuild(&SETTLED, &options, 1);
         let report = outcome.json();

@@ -1,0 +1,212 @@
+(** Rebuilds the whole system inside the machine, and says whether that is a fixed point.
+
+    A round loads the compiler afresh from its files, and has it compile every module that has both
+    a source and an object file. If each object file is then a new file with the old bytes, the
+    compiler has made exactly itself and all the rest. Otherwise the new compiler does another round. *)
+MODULE Rebuild;
+  IMPORT FileDir, Files, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
+
+  CONST
+    CompilerName = "Compiler";  (* all its modules have names that start so *)
+    MaxRounds = 4;  (* a change to the code generator settles in three *)
+
+  TYPE
+    Name = ModuleFiles.Name;
+
+    Module = POINTER TO ModuleDesc;
+    ModuleDesc = RECORD
+      name: Name;
+      round: INTEGER;  (* the latest that has come to it *)
+      next: Module
+    END;
+
+    Round = RECORD
+      number: INTEGER;
+      identical, changed: INTEGER;  (* modules *)
+      firstChanged, failed: Module
+    END;
+
+  VAR
+    modules, last: Module;
+    writer: Texts.Writer;
+
+  (* Whether `part` stands in name at this position. *)
+  PROCEDURE Has(name: ARRAY OF CHAR; position: INTEGER; part: ARRAY OF CHAR): BOOLEAN;
+    VAR i: INTEGER;
+  BEGIN
+    i := 0;
+    WHILE (part[i] # 0X) & (name[position + i] = part[i]) DO INC(i) END
+    RETURN part[i] = 0X
+  END Has;
+
+  PROCEDURE FileOf(module: Name; suffix: ARRAY OF CHAR): Files.File;
+    VAR name: ARRAY LEN(module) + 4 OF CHAR; length, i: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE module[length] # 0X DO
+      name[length] := module[length];
+      INC(length)
+    END;
+    FOR i := 0 TO LEN(suffix) - 1 DO name[length + i] := suffix[i] END
+    RETURN Files.Old(name)
+  END FileOf;
+
+  (* Lists the module of an object file, if it has a source. *)
+  PROCEDURE Consider(file: FileDir.FileName; header: INTEGER; VAR continue: BOOLEAN);
+    VAR module: Module; name: Name; length: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (file[length] # 0X) & (file[length] # ".") DO
+      name[length] := file[length];
+      INC(length)
+    END;
+    name[length] := 0X;
+    IF Has(file, length, ".rsc") & (file[length + 4] = 0X) & (FileOf(name, ".Mod") # NIL) THEN
+      NEW(module);
+      module.name := name;
+      IF last = NIL THEN modules := module ELSE last.next := module END;
+      last := module
+    END
+  END Consider;
+
+  (* Frees the compiler, clients first, and tells whether all of it has gone. *)
+  PROCEDURE UnloadCompiler(): BOOLEAN;
+    VAR module: Modules.Module; name: Modules.ModuleName; gone: BOOLEAN;
+  BEGIN
+    gone := TRUE;
+    module := Modules.root;
+    WHILE module # NIL DO
+      IF ~Has(module.name, 0, CompilerName) THEN
+        module := module.next
+      ELSIF module.refcnt > 0 THEN
+        gone := FALSE;
+        module := module.next
+      ELSE
+        name := module.name;
+        Modules.Free(name);
+        gone := TRUE;
+        module := Modules.root
+      END
+    END
+    RETURN gone
+  END UnloadCompiler;
+
+  PROCEDURE AreEqual(one, other: Files.File): BOOLEAN;
+    VAR first, second: Files.Rider; a, b: INTEGER;
+  BEGIN
+    Files.Set(first, one, 0);
+    Files.Set(second, other, 0);
+    REPEAT
+      Files.ReadInt(first, a);
+      Files.ReadInt(second, b)
+    UNTIL (a # b) OR first.eof
+    RETURN (a = b) & (Files.Length(one) = Files.Length(other))
+  END AreEqual;
+
+  PROCEDURE Compile(name: Name);
+    VAR arguments: Texts.Text;
+  BEGIN
+    NEW(arguments);
+    Texts.Open(arguments, "");
+    Texts.WriteString(writer, name);
+    Texts.WriteString(writer, ".Mod ~");
+    Texts.Append(arguments, writer.buf);
+    Oberon.SetPar(Oberon.Par.frame, arguments, 0);
+    TextCalls.Run("Compiler.Compile")
+  END Compile;
+
+  (* Compiles a module behind its imports, unless the round has come to it before. *)
+  PROCEDURE Build(VAR round: Round; name: Name);
+    VAR module: Module; object: ModuleFiles.Object; import: Name; key: INTEGER; old, new: Files.File;
+  BEGIN
+    module := modules;
+    WHILE (module # NIL) & (module.name # name) DO module := module.next END;
+    IF (module # NIL) & (module.round < round.number) & ModuleFiles.Open(object, name) THEN
+      module.round := round.number;
+      WHILE ModuleFiles.NextImport(object, import, key) DO Build(round, import) END;
+      IF round.failed = NIL THEN
+        (* An open file keeps its bytes when it is replaced, and is never opened a second time. *)
+        old := FileOf(name, ".rsc");
+        Compile(name);
+        new := FileOf(name, ".rsc");
+        IF new = old THEN
+          round.failed := module
+        ELSIF AreEqual(old, new) THEN
+          INC(round.identical)
+        ELSE
+          INC(round.changed);
+          IF round.firstChanged = NIL THEN round.firstChanged := module END
+        END
+      END
+    END
+  END Build;
+
+  PROCEDURE Play(VAR round: Round);
+    VAR module: Module;
+  BEGIN
+    INC(round.number);
+    round.identical := 0;
+    round.changed := 0;
+    round.firstChanged := NIL;
+    module := modules;
+    WHILE module # NIL DO
+      Build(round, module.name);
+      module := module.next
+    END;
+    Texts.WriteString(writer, "Round ");
+    Texts.WriteInt(writer, round.number, 0);
+    Texts.WriteString(writer, ": ");
+    Texts.WriteInt(writer, round.identical, 0);
+    Texts.WriteString(writer, " modules written anew and identical, ");
+    Texts.WriteInt(writer, round.changed, 0);
+    Texts.WriteString(writer, " changed");
+    Texts.WriteLn(writer);
+    Texts.Append(Oberon.Log, writer.buf)
+  END Play;
+
+  PROCEDURE Conclude(round: Round);
+    VAR result: INTEGER;
+  BEGIN
+    IF round.failed # NIL THEN
+      TextCalls.Say("Verdict: build-failed; ", round.failed.name, ".rsc was not written")
+    ELSIF round.changed > 0 THEN
+      TextCalls.Say("Verdict: diverged; ", round.firstChanged.name, ".rsc keeps changing")
+    ELSE
+      result := Linker.Write();
+      IF result = Linker.Failed THEN
+        TextCalls.Say("Verdict: build-failed", "", "")
+      ELSIF (result = Linker.Identical) & (round.number = 1) THEN
+        TextCalls.Say("Verdict: fixed-point; the boot area is identical too", "", "")
+      ELSE
+        TextCalls.Say("Verdict: fixed-point; restart to run the changed system", "", "")
+      END
+    END
+  END Conclude;
+
+  (** Compiles every module until none changes, links the boot area, and gives the verdict in the log. *)
+  PROCEDURE All*;
+    VAR round: Round; unloaded: BOOLEAN;
+  BEGIN
+    modules := NIL;
+    last := NIL;
+    FileDir.Enumerate("", Consider);
+    round.number := 0;
+    round.failed := NIL;
+    REPEAT
+      unloaded := UnloadCompiler();
+      IF unloaded THEN Play(round) END
+    UNTIL ~unloaded OR (round.failed # NIL) OR (round.changed = 0) OR (round.number = MaxRounds);
+    IF ~unloaded THEN
+      TextCalls.Say("Verdict: no-evidence; another module keeps the old compiler in memory", "", "")
+    ELSIF modules = NIL THEN
+      TextCalls.Say("Verdict: no-evidence; there are no sources", "", "")
+    ELSE
+      Conclude(round)
+    END;
+    modules := NIL;
+    last := NIL
+  END All;
+
+BEGIN
+  Texts.OpenWriter(writer)
+END Rebuild.

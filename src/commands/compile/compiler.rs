@@ -1,0 +1,84 @@
+//! The choice of compiler, and the machines on which the optimizing one runs.
+
+use std::collections::BTreeMap;
+
+use anyhow::Context;
+use risc5_compiler::build::{self, Build, Found};
+use risc5_compiler::syntax::Source;
+use risc5_emulator::{Config, Layout, MAX_MIB, Screen, fastest_engine};
+use risc5_harness::Setup;
+use risc5_harness::bundled::Manifest;
+use risc5_harness::optimizer::{self, Workshop};
+
+use super::Search;
+use crate::rtl;
+use crate::system::standby;
+
+/// With this much memory the compiler seldom has to collect garbage.
+const ROOMY_MIB: u32 = 8;
+
+/// The compilers that `compile` and `exec` can use.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Compiler {
+    /// The optimizing compiler written in Oberon, which runs in the machine
+    #[value(name = "self")]
+    Optimizing,
+    /// The plain compiler written in Rust
+    #[default]
+    Seed,
+}
+
+impl Compiler {
+    /// Compiles `sources`, and those of their imports that `search` finds as sources.
+    /// Errors always come from the seed.
+    pub fn build(
+        self,
+        sources: Vec<Source>,
+        search: &Search,
+        setup: &Setup,
+    ) -> anyhow::Result<Build> {
+        let (mut build, library) = with_seed(sources, search);
+        if self == Compiler::Optimizing && build.succeeded() {
+            let own = search.named_system().filter(|image| Manifest::read(image).is_some());
+            let start = |setup: &Setup| {
+                match own {
+                    Some(image) => Workshop::start(image.clone(), setup).map_err(Into::into),
+                    None => standby::for_compiling(setup),
+                }
+                .context("cannot start the optimizing compiler; `--compiler seed` does without it")
+            };
+            optimizer::optimize(&mut build, library, &machines(setup), start)?;
+        }
+        Ok(build)
+    }
+}
+
+/// The seed's build, and the symbol files that it has found, by module.
+pub fn with_seed(sources: Vec<Source>, search: &Search) -> (Build, BTreeMap<String, Vec<u8>>) {
+    let mut library = BTreeMap::new();
+    let build = build::build(sources, |module: &str| {
+        let found = search.find(module).map_err(|error| format!("{error:#}"))?;
+        if let Found::Symbols { bytes, .. } = &found {
+            library.insert(module.to_owned(), bytes.clone());
+        }
+        Ok(Some(found))
+    });
+    (build, library)
+}
+
+/// The machine that was asked for or else a roomy one, and then the largest. The hardware has the
+/// standard memory and no more, so a module that needs more goes to an emulator.
+fn machines(asked: &Setup) -> [Setup; 2] {
+    let with_memory = |mib, setup: Setup| {
+        let Screen { width, height, .. } = Screen::STANDARD;
+        let layout = Layout::extended(mib, width, height).expect("a possible machine");
+        Setup { config: Config { layout, video: false }, max_cycles: asked.max_cycles, ..setup }
+    };
+    if asked.engine_name == rtl::ENGINE_NAME {
+        [asked.clone(), with_memory(MAX_MIB, Setup::new(fastest_engine))]
+    } else if asked.config.layout.is_standard() {
+        [ROOMY_MIB, MAX_MIB].map(|mib| with_memory(mib, asked.clone()))
+    } else {
+        [asked.clone(), with_memory(MAX_MIB, asked.clone())]
+    }
+}
