@@ -1,38 +1,39 @@
 (** The compiler's messages. An error is one line of the log: file, line, column and a sentence.
 
-    A position is a byte offset in the source; it becomes a line and a column only when reported. *)
+    A position holds a line, and below it a column of ColumnBits bits. Both count from 1. *)
 MODULE CompilerErrors;
-  IMPORT SYSTEM, Texts, Oberon;
+  IMPORT SYSTEM, Kernel, Texts, Oberon;
 
   CONST
+    ColumnBits* = 12;
+    MaxColumn* = 4095;
+    Nowhere* = 0;    (** The position of an error that follows from another, and is not reported. *)
+    StackMargin = 10 * 1024;
     MaxErrors = 25;  (* reported for one module *)
     MaxDetails = 4;
 
   TYPE
     Job* = PROCEDURE;
-    Locator* = PROCEDURE (position: INTEGER; VAR line, column: INTEGER);
 
   VAR
     count*: INTEGER;  (** The errors of this module so far. *)
-    log*: Texts.Writer;
+    here*: INTEGER;   (** Where an error without a position of its own is reported. *)
 
+    log: Texts.Writer;
     fileName: ARRAY 40 OF CHAR;
-    locate: Locator;
-    here: INTEGER;          (* where an error without a position is reported *)
-    lastPosition: INTEGER;
+    lastLine: INTEGER;      (* of the latest error *)
     details: ARRAY MaxDetails, 64 OF CHAR;
     detailCount: INTEGER;
     stack: INTEGER;  (* R14 within Attempt *)
     resume: Job;     (* the place in Attempt behind its call *)
 
   (** Starts on the source called name. *)
-  PROCEDURE Open*(name: ARRAY OF CHAR; locator: Locator);
+  PROCEDURE Open*(name: ARRAY OF CHAR);
   BEGIN
     fileName := name;
-    locate := locator;
     count := 0;
-    here := 0;
-    lastPosition := -1;
+    here := LSL(1, ColumnBits) + 1;
+    lastLine := 0;
     detailCount := 0
   END Open;
 
@@ -56,6 +57,12 @@ MODULE CompilerErrors;
   BEGIN
     Texts.WriteInt(log, number, 0)
   END WriteInt;
+
+  (** Writes a blank and eight digits. *)
+  PROCEDURE WriteHex*(number: INTEGER);
+  BEGIN
+    Texts.WriteHex(log, number)
+  END WriteHex;
 
   (** Ends the line and shows it in the log. *)
   PROCEDURE WriteLn*;
@@ -97,9 +104,9 @@ MODULE CompilerErrors;
     INC(detailCount)
   END Detail;
 
-  (** Gives a number for the next % in the next error's sentence. *)
-  PROCEDURE Number*(number: INTEGER);
-    VAR text: ARRAY 12 OF CHAR; i, rest: INTEGER;
+  (** Spells a number, for which text needs 12 characters. *)
+  PROCEDURE Format*(number: INTEGER; VAR text: ARRAY OF CHAR);
+    VAR i, rest: INTEGER;
   BEGIN
     IF number = 80000000H THEN
       text := "-2147483648"
@@ -118,23 +125,30 @@ MODULE CompilerErrors;
         text[i] := CHR(ORD("0") + rest MOD 10);
         rest := rest DIV 10
       UNTIL rest = 0
-    END;
+    END
+  END Format;
+
+  (** Gives a number for the next % in the next error's sentence. *)
+  PROCEDURE Number*(number: INTEGER);
+    VAR text: ARRAY 12 OF CHAR;
+  BEGIN
+    Format(number, text);
     Detail(text)
   END Number;
 
-  (** Reports an error, unless the one before was at the same position. *)
+  (** Reports an error, unless the one before was on the same line. *)
   PROCEDURE Report*(position: INTEGER; sentence: ARRAY OF CHAR);
-    VAR line, column, i, detail: INTEGER;
+    VAR line, i, detail: INTEGER;
   BEGIN
-    IF position # lastPosition THEN
-      lastPosition := position;
+    line := ASR(position, ColumnBits);
+    IF (position # Nowhere) & (line # lastLine) THEN
+      lastLine := line;
       INC(count);
-      locate(position, line, column);
       WriteString(fileName);
       Write(":");
       WriteInt(line);
       Write(":");
-      WriteInt(column);
+      WriteInt(position MOD (MaxColumn + 1));
       Write(" ");
       i := 0;
       detail := 0;
@@ -171,6 +185,15 @@ MODULE CompilerErrors;
   BEGIN
     Fail("there is not enough memory to compile this module")
   END OutOfMemory;
+
+  (** To be called in a recursion whose depth the source decides. Gives up if the stack is nearly full. *)
+  PROCEDURE CheckStack*(position: INTEGER);
+    VAR local: INTEGER;
+  BEGIN
+    IF SYSTEM.ADR(local) < Kernel.stackOrg - Kernel.stackSize + StackMargin THEN
+      Stop(position, "this is nested too deeply for the stack of this machine")
+    END
+  END CheckStack;
 
 BEGIN
   Texts.OpenWriter(log)

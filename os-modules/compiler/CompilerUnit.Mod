@@ -57,6 +57,8 @@ MODULE CompilerUnit;
     lastSlot*: INTEGER;  (** The head of chain T, whose links are in place. *)
     pointers*: Words;    (** The data offset of each global pointer. *)
 
+    hasVariables*: BOOLEAN;  (** variableSize is set, so the descriptors are complete. *)
+
     freeChunks: Chunk;
 
   (** Empties row. *)
@@ -108,6 +110,25 @@ MODULE CompilerUnit;
     END
   END WriteWords;
 
+  (** Whether the words of row come next in the file. *)
+  PROCEDURE Matches*(VAR rider: Files.Rider; row: Words): BOOLEAN;
+    VAR chunk: Chunk; i, word, rest: INTEGER;
+  BEGIN
+    chunk := row.first;
+    rest := row.length;
+    i := 0;
+    WHILE rest > 0 DO
+      Files.ReadInt(rider, word);
+      IF word = chunk.words[i] THEN DEC(rest) ELSE rest := -1 END;
+      INC(i);
+      IF i = ChunkWords THEN
+        chunk := chunk.next;
+        i := 0
+      END
+    END
+    RETURN rest = 0
+  END Matches;
+
   (** The bytes of data so far. *)
   PROCEDURE DataSize*(): INTEGER;
     RETURN (descriptors.length + strings.length) * 4 + variableSize
@@ -124,6 +145,7 @@ MODULE CompilerUnit;
     importCount := 0;
     entryCount := 1;
     variableSize := 0;
+    hasVariables := FALSE;
     lastSlot := 0;
     Clear(descriptors);
     Clear(strings);
@@ -149,7 +171,8 @@ MODULE CompilerUnit;
 
   PROCEDURE SetVariableSize*(size: INTEGER);
   BEGIN
-    variableSize := size
+    variableSize := size;
+    hasVariables := TRUE
   END SetVariableSize;
 
   (** Lists another import, for which there must be room. *)
@@ -168,10 +191,10 @@ MODULE CompilerUnit;
     IF number >= entryCount THEN entryCount := number + 1 END
   END SetEntry;
 
-  (** Appends a word to the descriptors or, once there are variables, to the strings. *)
+  (** Appends a word to the descriptors or, once the variables are laid out, to the strings. *)
   PROCEDURE AddData*(word: INTEGER);
   BEGIN
-    IF (variableSize = 0) & (strings.length = 0) THEN Add(descriptors, word) ELSE Add(strings, word) END
+    IF hasVariables THEN Add(strings, word) ELSE Add(descriptors, word) END
   END AddData;
 
   (** Appends a link of chain T to the data. It must lie within reach of the last. *)

@@ -1,0 +1,297 @@
+(** The optimizing compiler for Oberon-07.
+
+      Compiler.Compile A.Mod B.Mod ~   files, in this order, up to the first that fails
+      Compiler.Compile *               the text in the marked viewer
+      Compiler.Compile @               the text from the start of the selection on
+      Compiler.Compile ^               the files that the selection names
+
+    Letters behind a slash are options, as in A.Mod/i; see CompilerUnit. *)
+MODULE Compiler;
+  IMPORT Files, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Unit := CompilerUnit,
+    Scanner := CompilerScanner, Driver := CompilerDriver;
+
+  CONST
+    CR = 0DX; LF = 0AX;
+
+  TYPE
+    Name = ARRAY 32 OF CHAR;
+
+    (* Reads the command's arguments up to a limit. *)
+    Arguments = RECORD (Texts.Reader)
+      ch: CHAR;
+      rest: INTEGER
+    END;
+
+  VAR
+    (* The source is a file, or else a text from its character first on. *)
+    sourceName: Name;
+    file: Files.File;
+    text: Texts.Text;
+    first: INTEGER;
+
+  PROCEDURE OpenSource;
+  BEGIN
+    IF file # NIL THEN Scanner.OpenFile(file) ELSE Scanner.OpenText(text, first) END
+  END OpenSource;
+
+  PROCEDURE Translate;
+  BEGIN
+    OpenSource;
+    Driver.Compile
+  END Translate;
+
+  PROCEDURE WritePadded(number, width: INTEGER);
+    VAR digits: ARRAY 12 OF CHAR; i: INTEGER;
+  BEGIN
+    Errors.Format(number, digits);
+    i := 0;
+    WHILE digits[i] # 0X DO INC(i) END;
+    FOR i := i + 1 TO width DO Errors.Write(" ") END;
+    Errors.WriteString(digits)
+  END WritePadded;
+
+  (* The token as a line: its line number, class, text, and the value of a number. *)
+  PROCEDURE PrintToken;
+    VAR reader: Texts.Reader; start, end, i: INTEGER; ch, before: CHAR;
+  BEGIN
+    Scanner.GetExtent(start, end);
+    Texts.OpenReader(reader, text, start);
+    Texts.Read(reader, ch);
+    WritePadded(ASR(Scanner.position, Errors.ColumnBits), 5);
+    IF Scanner.token = Scanner.Identifier THEN
+      Errors.WriteString(" identifier ")
+    ELSIF Scanner.token < Scanner.Identifier THEN
+      IF (ch >= "A") & (ch <= "Z") THEN Errors.WriteString(" keyword    ") ELSE Errors.WriteString(" sign       ") END
+    ELSIF ch < "0" THEN
+      Errors.WriteString(" string     ")
+    ELSIF Scanner.token = Scanner.Integer THEN
+      Errors.WriteString(" integer    ")
+    ELSIF Scanner.token = Scanner.Real THEN
+      Errors.WriteString(" real       ")
+    ELSE
+      Errors.WriteString(" character  ")
+    END;
+    before := ch;
+    FOR i := start TO end - 1 DO
+      IF (ch # CR) & (ch # LF) THEN Errors.Write(ch) ELSIF (ch = CR) OR (before # CR) THEN Errors.Write(" ") END;
+      before := ch;
+      Texts.Read(reader, ch)
+    END;
+    IF Scanner.token = Scanner.Real THEN
+      Errors.WriteString(" =");
+      Errors.WriteHex(Scanner.value);
+      Errors.Write("R")
+    ELSIF (Scanner.token = Scanner.Integer) OR (Scanner.token = Scanner.Character) & (before = "X") THEN
+      Errors.WriteString(" = ");
+      WritePadded(Scanner.value, 0)
+    END;
+    Errors.WriteLn
+  END PrintToken;
+
+  (* Prints the tokens up to the first "END name." *)
+  PROCEDURE PrintTokens;
+    VAR matched: INTEGER;
+  BEGIN
+    IF file # NIL THEN
+      NEW(text);
+      IF text = NIL THEN Errors.OutOfMemory END;
+      Texts.Open(text, sourceName)
+    END;
+    OpenSource;
+    matched := 0;
+    WHILE (matched < 3) & (Scanner.token # Scanner.EndOfText) DO
+      PrintToken;
+      IF (matched = 1) & (Scanner.token = Scanner.Identifier) OR (matched = 2) & (Scanner.token = Scanner.Period) THEN
+        INC(matched)
+      ELSE
+        matched := ORD(Scanner.token = Scanner.End)
+      END;
+      IF matched < 3 THEN Scanner.Next END
+    END
+  END PrintTokens;
+
+  PROCEDURE Report(succeeded: BOOLEAN);
+  BEGIN
+    Errors.WriteString("  compiling ");
+    IF Unit.name = "" THEN Errors.WriteString(sourceName) ELSE Errors.WriteString(Unit.name) END;
+    IF succeeded THEN
+      IF Driver.isNewInterface THEN Errors.WriteString(" new symbol file") END;
+      Errors.Write(" ");
+      WritePadded(Driver.codeWords, 5);
+      Errors.Write(" ");
+      WritePadded(Unit.DataSize(), 5);
+      Errors.WriteHex(Unit.key)
+    ELSE
+      Errors.WriteString(": compilation FAILED")
+    END;
+    Errors.WriteLn
+  END Report;
+
+  PROCEDURE Complain(sentence: ARRAY OF CHAR);
+  BEGIN
+    Errors.WriteString(sentence);
+    Errors.WriteLn;
+    Report(FALSE)
+  END Complain;
+
+  PROCEDURE Read(VAR arguments: Arguments);
+  BEGIN
+    IF arguments.rest > 0 THEN Texts.Read(arguments, arguments.ch) ELSE arguments.ch := "~" END;
+    DEC(arguments.rest)
+  END Read;
+
+  PROCEDURE SkipBlanks(VAR arguments: Arguments);
+  BEGIN
+    WHILE arguments.ch <= " " DO Read(arguments) END
+  END SkipBlanks;
+
+  PROCEDURE Open(VAR arguments: Arguments; from: Texts.Text; start, end: INTEGER);
+  BEGIN
+    Texts.OpenReader(arguments, from, start);
+    arguments.rest := end - start;
+    Read(arguments);
+    SkipBlanks(arguments)
+  END Open;
+
+  PROCEDURE IsLetter(ch: CHAR): BOOLEAN;
+    RETURN (ch >= "A") & (ch <= "Z") OR (ch >= "a") & (ch <= "z")
+  END IsLetter;
+
+  PROCEDURE IsDigit(ch: CHAR): BOOLEAN;
+    RETURN (ch >= "0") & (ch <= "9")
+  END IsDigit;
+
+  (* options = {"/" {letter | digit}}. The stock compiler's s asks for what always happens here. *)
+  PROCEDURE ReadOptions(VAR arguments: Arguments): BOOLEAN;
+    VAR options: SET; known: BOOLEAN; ch: CHAR;
+  BEGIN
+    options := {};
+    known := TRUE;
+    SkipBlanks(arguments);
+    IF arguments.ch = "/" THEN
+      REPEAT
+        ch := arguments.ch;
+        IF ch = "t" THEN
+          INCL(options, Unit.PrintTokens)
+        ELSIF ch = "i" THEN
+          INCL(options, Unit.PrintIR)
+        ELSIF ch = "p" THEN
+          INCL(options, Unit.PrintPasses)
+        ELSIF ch = "v" THEN
+          INCL(options, Unit.Verify)
+        ELSIF ch = "o" THEN
+          INCL(options, Unit.Plain)
+        ELSIF IsDigit(ch) THEN
+          INCL(options, Unit.FirstDigit + ORD(ch) - ORD("0"))
+        ELSIF (ch # "s") & (ch # "/") THEN
+          known := FALSE
+        END;
+        Read(arguments)
+      UNTIL ~IsLetter(arguments.ch) & ~IsDigit(arguments.ch) & (arguments.ch # "/");
+      SkipBlanks(arguments)
+    END;
+    Unit.SetOptions(options)
+    RETURN known
+  END ReadOptions;
+
+  (* Compiles the source with the options that come next, and tells whether that worked. *)
+  PROCEDURE CompileSource(VAR arguments: Arguments): BOOLEAN;
+    VAR succeeded: BOOLEAN;
+  BEGIN
+    succeeded := ReadOptions(arguments);
+    IF ~succeeded THEN
+      Complain("the options are the letters t, i, p, v, o and s, and the digits")
+    ELSE
+      Errors.Open(sourceName);
+      IF Unit.PrintTokens IN Unit.options THEN Errors.Attempt(PrintTokens) END;
+      IF Errors.count = 0 THEN Errors.Attempt(Translate) END;
+      succeeded := Errors.count = 0;
+      Report(succeeded);
+      Driver.CloseModule
+    END
+    RETURN succeeded
+  END CompileSource;
+
+  (* Reads the name of a file, and tells whether it fits. *)
+  PROCEDURE ReadName(VAR arguments: Arguments): BOOLEAN;
+    VAR length: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE IsLetter(arguments.ch) OR IsDigit(arguments.ch) OR (arguments.ch = ".") DO
+      IF length < LEN(sourceName) - 1 THEN
+        sourceName[length] := arguments.ch;
+        sourceName[length + 1] := 0X
+      END;
+      INC(length);
+      Read(arguments)
+    END
+    RETURN length < LEN(sourceName)
+  END ReadName;
+
+  (* Compiles the files whose names start before the last so many characters of the arguments. *)
+  PROCEDURE CompileFiles(VAR arguments: Arguments; ignored: INTEGER);
+    VAR succeeded: BOOLEAN;
+  BEGIN
+    succeeded := IsLetter(arguments.ch);
+    IF ~succeeded THEN Complain("give the names of files and a ~, or one of *, @ and ^") END;
+    WHILE succeeded & IsLetter(arguments.ch) & (arguments.rest >= ignored) DO
+      IF ReadName(arguments) THEN file := Files.Old(sourceName) ELSE file := NIL END;
+      succeeded := (file # NIL) & CompileSource(arguments);
+      IF file = NIL THEN
+        Errors.WriteString(sourceName);
+        Complain(" was not found")
+      END
+    END
+  END CompileFiles;
+
+  (* Takes the text and the title of the marked viewer, if it shows a text. *)
+  PROCEDURE TakeMarkedText;
+    VAR viewer: Viewers.Viewer; title: Arguments; menu: Texts.Text;
+  BEGIN
+    viewer := Oberon.MarkedViewer();
+    IF (viewer # NIL) & (viewer.dsc # NIL) & (viewer.dsc IS TextFrames.Frame)
+      & (viewer.dsc.next # NIL) & (viewer.dsc.next IS TextFrames.Frame)
+    THEN
+      text := viewer.dsc.next(TextFrames.Frame).text;
+      menu := viewer.dsc(TextFrames.Frame).text;
+      Open(title, menu, 0, menu.len);
+      IF ~ReadName(title) THEN sourceName := "Text" END
+    END
+  END TakeMarkedText;
+
+  (** Compiles modules, as described above. *)
+  PROCEDURE Compile*;
+    VAR arguments: Arguments; selected: Texts.Text; start, end, time: INTEGER; kind: CHAR; succeeded: BOOLEAN;
+  BEGIN
+    Driver.CloseModule;  (* in case the last run was broken off *)
+    file := NIL;
+    text := NIL;
+    first := 0;
+    sourceName := "Text";
+    Open(arguments, Oberon.Par.text, Oberon.Par.pos, Oberon.Par.text.len);
+    kind := arguments.ch;
+    time := 0;
+    IF (kind = "^") OR (kind = "@") THEN Oberon.GetSelection(selected, start, end, time) END;
+    IF time < 0 THEN
+      Complain("nothing is selected")
+    ELSIF kind = "^" THEN
+      Open(arguments, selected, start, selected.len);
+      CompileFiles(arguments, selected.len - end)
+    ELSIF (kind = "*") OR (kind = "@") THEN
+      IF kind = "*" THEN
+        TakeMarkedText
+      ELSE
+        text := selected;
+        first := start
+      END;
+      Read(arguments);
+      IF text = NIL THEN Complain("no text is marked") ELSE succeeded := CompileSource(arguments) END
+    ELSE
+      CompileFiles(arguments, 0)
+    END;
+    file := NIL;
+    text := NIL;
+    Driver.Close
+  END Compile;
+
+END Compiler.

@@ -1,0 +1,102 @@
+(** Compiles one module, from its heading to its two files. *)
+MODULE CompilerDriver;
+  IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Names := CompilerNames,
+    Scanner := CompilerScanner, Types := CompilerTypes, Symbols := CompilerSymbols, Build := CompilerBuilder,
+    Expansions := CompilerExpansions, Builtins := CompilerBuiltins, Declarations := CompilerDeclarations,
+    Passes := CompilerPasses;
+
+  CONST
+    MaxNameLength = 27;  (* leaves room for ".rsc" in the name of a file *)
+
+  VAR
+    codeWords*: INTEGER;
+    isNewInterface*: BOOLEAN;  (** The symbol file was written, and is not the one from before. *)
+
+  PROCEDURE Consume(routine: IR.Routine);
+    VAR helper: IR.Routine;
+  BEGIN
+    IF Errors.count = 0 THEN
+      helper := Expansions.NextRoutine();
+      WHILE helper # NIL DO
+        Passes.Compile(helper);
+        helper := Expansions.NextRoutine()
+      END;
+      Passes.Compile(routine)
+    ELSE
+      IR.Release(routine)
+    END
+  END Consume;
+
+  (* import = ident [":=" ident] *)
+  PROCEDURE Import;
+    VAR object: Types.Object; name: Names.Name; position: INTEGER;
+  BEGIN
+    position := Scanner.position;
+    name := Scanner.TakeName();
+    object := Types.NewObject(Types.ModuleName, name, Types.integer, 0);
+    IF Scanner.Accept(Scanner.Becomes) THEN name := Scanner.TakeName() END;
+    IF name.text = "SYSTEM" THEN
+      object.module := Builtins.System(name)
+    ELSIF Unit.bare THEN
+      Errors.Stop(position, "a `MODULE*` runs without a loader and can import only SYSTEM")
+    ELSE
+      object.module := Symbols.Import(name, position)
+    END;
+    Types.Declare(object, position)
+  END Import;
+
+  (** Compiles the module at the scanner's token. It has worked if there are no errors afterwards.
+      module = MODULE ["*"] ident ";" [IMPORT import {"," import} ";"] ... *)
+  PROCEDURE Compile*;
+    VAR name: Names.Name; text: IR.Name; isBare: BOOLEAN; scope: Types.Object; position: INTEGER;
+  BEGIN
+    Scanner.Expect(Scanner.Module);
+    isBare := Scanner.Accept(Scanner.Times);
+    position := Scanner.position;
+    name := Scanner.TakeName();
+    Scanner.Expect(Scanner.Semicolon);
+    Names.Spell(name, text);
+    Unit.SetName(text, isBare);
+
+    Types.Start;
+    Builtins.Predeclare;
+    scope := Types.OpenScope();
+    IF Scanner.Accept(Scanner.Import) THEN
+      REPEAT Import UNTIL ~Scanner.Accept(Scanner.Comma);
+      Scanner.Expect(Scanner.Semicolon)
+    END;
+    Errors.Blame(position);
+    Build.Open;
+    Passes.Open;
+    Declarations.Module(name, scope, Consume);
+
+    IF Errors.count = 0 THEN
+      Errors.Blame(position);
+      IF name.length > MaxNameLength THEN Errors.Fail("the name of a module has at most 27 characters here") END;
+      Symbols.Export(scope.next);
+      Passes.Finish(codeWords);
+      isNewInterface := Symbols.Register()
+    END
+  END Compile;
+
+  (** Forgets the module, at whatever point it was left. Its memory serves for the next one. *)
+  PROCEDURE CloseModule*;
+  BEGIN
+    Passes.Close;
+    Declarations.Close;
+    Expansions.Close;
+    Symbols.Close;
+    Types.Finish(TRUE);
+    Scanner.Close;
+    Unit.Reset
+  END CloseModule;
+
+  (** Leaves all memory to the collector. *)
+  PROCEDURE Close*;
+  BEGIN
+    Types.Finish(FALSE);
+    Names.Close;
+    IR.Forget
+  END Close;
+
+END CompilerDriver.

@@ -1,0 +1,183 @@
+(** The compiler's names and strings. Each spelling has one Name, so names are compared as pointers. *)
+MODULE CompilerNames;
+  IMPORT Errors := CompilerErrors, IR := CompilerIR;
+
+  CONST
+    Significant* = 31;  (** The characters of an identifier that count. *)
+    Rotation* = 26;     (** A hash takes in a character as ROR(hash, Rotation) + its code. *)
+    Unambiguous = 5;    (* Names up to this length that have the same hash are the same. *)
+    Buckets = 256;
+    PartLength = 32;
+
+  TYPE
+    Text* = ARRAY 36 OF CHAR;
+
+    (** The base of what a name can stand for. *)
+    Meaning* = POINTER TO MeaningDesc;
+    MeaningDesc* = RECORD END;
+
+    Name* = POINTER TO NameDesc;
+    NameDesc* = RECORD
+      hash*: INTEGER;
+      length*: BYTE;
+      keyword*: BYTE;     (** Its token if it is a keyword, or else 0. *)
+      meaning*: Meaning;  (** The innermost declaration. *)
+      left, right: Name;  (* A bucket is a tree that branches on the bits of the hash. *)
+      text*: Text
+    END;
+
+    Table = POINTER TO RECORD
+      roots: ARRAY Buckets OF Name
+    END;
+
+    (** A string of any length, as a chain of parts. Only the first part's length and symbol count. *)
+    String* = POINTER TO StringDesc;
+    StringDesc* = RECORD
+      length*: INTEGER;    (** With the closing 0X, if there is one. *)
+      symbol*: IR.Symbol;  (** Its place in the module's data, once it has one. *)
+      next, last: String;
+      bytes: ARRAY PartLength OF BYTE
+    END;
+
+    Reader* = RECORD
+      part: String;
+      index: INTEGER
+    END;
+
+  VAR
+    codes*: ARRAY 256 OF BYTE;  (** From 1 to 62 for letters and digits, and 0 for other characters. *)
+    table: Table;
+
+  (** Starts without names. *)
+  PROCEDURE Open*;
+  BEGIN
+    IF table = NIL THEN NEW(table) END;
+    IF table = NIL THEN Errors.OutOfMemory END
+  END Open;
+
+  (** Leaves all names to the collector. *)
+  PROCEDURE Close*;
+  BEGIN
+    table := NIL
+  END Close;
+
+  (** The name with this text, which ends in 0X. *)
+  PROCEDURE Find*(text: Text; length, hash: INTEGER): Name;
+    VAR name, parent: Name; bucket, path: INTEGER;
+  BEGIN
+    bucket := (hash + ASR(hash, 5) + ASR(hash, 13) + ASR(hash, 22)) MOD Buckets;
+    name := table.roots[bucket];
+    parent := NIL;
+    path := hash;
+    WHILE (name # NIL)
+      & ((name.hash # hash) OR (name.length # length) OR (length > Unambiguous) & (name.text # text))
+    DO
+      parent := name;
+      path := ROR(path, 1);
+      IF path < 0 THEN name := name.left ELSE name := name.right END
+    END;
+    IF name = NIL THEN
+      NEW(name);
+      IF name = NIL THEN Errors.OutOfMemory END;
+      name.hash := hash;
+      name.length := length;
+      name.text := text;
+      IF parent = NIL THEN
+        table.roots[bucket] := name
+      ELSIF path < 0 THEN
+        parent.left := name
+      ELSE
+        parent.right := name
+      END
+    END
+    RETURN name
+  END Find;
+
+  (** The name that starts at words[index] and ends at a blank or 0X. Moves index behind that. *)
+  PROCEDURE Next*(words: ARRAY OF CHAR; VAR index: INTEGER): Name;
+    VAR text: Text; length, hash: INTEGER; ch: CHAR;
+  BEGIN
+    length := 0;
+    hash := 0;
+    ch := words[index];
+    WHILE ch > " " DO
+      text[length] := ch;
+      hash := ROR(hash, Rotation) + codes[ORD(ch)];
+      INC(length);
+      ch := words[index + length]
+    END;
+    text[length] := 0X;
+    INC(index, length + 1)
+    RETURN Find(text, length, hash)
+  END Next;
+
+  (** The name of the record of "pointer = POINTER TO RECORD ... END", which no source can spell. *)
+  PROCEDURE OfPointee*(pointer: Name): Name;
+    VAR text: Text;
+  BEGIN
+    text := pointer.text;
+    text[pointer.length] := "_";
+    text[pointer.length + 1] := 0X
+    RETURN Find(text, pointer.length + 1, ROR(pointer.hash, Rotation))
+  END OfPointee;
+
+  (** Copies a name of the source. *)
+  PROCEDURE Spell*(name: Name; VAR text: IR.Name);
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := 0 TO name.length DO text[i] := name.text[i] END
+  END Spell;
+
+  PROCEDURE NewString*(): String;
+    VAR string: String;
+  BEGIN
+    NEW(string);
+    IF string = NIL THEN Errors.OutOfMemory END;
+    string.last := string
+    RETURN string
+  END NewString;
+
+  PROCEDURE Append*(string: String; byte: INTEGER);
+    VAR index: INTEGER;
+  BEGIN
+    index := string.length MOD PartLength;
+    IF (index = 0) & (string.length > 0) THEN
+      string.last.next := NewString();
+      string.last := string.last.next
+    END;
+    string.last.bytes[index] := byte;
+    INC(string.length)
+  END Append;
+
+  PROCEDURE OpenReader*(VAR reader: Reader; string: String);
+  BEGIN
+    reader.part := string;
+    reader.index := 0
+  END OpenReader;
+
+  (** The next byte, or 0 behind the end. *)
+  PROCEDURE Read*(VAR reader: Reader): INTEGER;
+    VAR byte: INTEGER;
+  BEGIN
+    byte := 0;
+    IF reader.part # NIL THEN
+      byte := reader.part.bytes[reader.index];
+      INC(reader.index);
+      IF reader.index = PartLength THEN OpenReader(reader, reader.part.next) END
+    END
+    RETURN byte
+  END Read;
+
+  PROCEDURE SetCodes;
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := 0 TO 9 DO codes[ORD("0") + i] := 1 + i END;
+    FOR i := 0 TO 25 DO
+      codes[ORD("A") + i] := 11 + i;
+      codes[ORD("a") + i] := 37 + i
+    END
+  END SetCodes;
+
+BEGIN
+  SetCodes
+END CompilerNames.

@@ -1,0 +1,754 @@
+(** Reads and writes symbol files, whose grammar is in docs/formats.md. The bytes written are those of
+    the stock compiler of 2020; the reader also takes the older dialects, and files damaged in any way.
+
+    A file repeats the foreign types that it mentions, but not their export numbers or the identity of
+    their hidden parts. So the reader takes such a type from the file of its home module. *)
+MODULE CompilerSymbols;
+  IMPORT SYSTEM, Files, Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit,
+    Names := CompilerNames, Types := CompilerTypes;
+
+  CONST
+    Version = 1;
+    NoType = 9;  (* stands where a procedure has no result, or a record no base *)
+    FirstNamed = 14;
+    LastNamed = 127;
+    MaxDepth = 512;
+    MaxBytes = 3210912;  (* the longest file that a disk holds *)
+    HeaderBytes = 8;
+    BufferSize = 128;
+
+  TYPE
+    Reader = RECORD
+      module: Types.Module;
+      rider: Files.Rider;
+      rest: INTEGER;  (* the bytes not yet in the buffer *)
+      at, end: INTEGER;
+      buffer: ARRAY BufferSize OF BYTE;
+      count: INTEGER;  (* the next number of a named type *)
+      named: ARRAY LastNamed + 1 - FirstNamed OF Types.Type
+    END;
+
+    Path = POINTER TO RECORD
+      types: ARRAY MaxDepth OF Types.Type
+    END;
+
+  VAR
+    modules: Types.Module;  (* all that were read, or are being read *)
+    load: PROCEDURE (name: Names.Name): Types.Module;
+    depth: INTEGER;
+
+    output: Unit.Words;  (* the file being written, behind its header *)
+    word, shift: INTEGER;  (* its unfinished last word, and the bits in that *)
+    sum: INTEGER;
+    nextNamed: INTEGER;
+    path: Path;  (* the types being written, the outermost first *)
+    export: Types.Object;
+
+  PROCEDURE GetFileName(module: ARRAY OF CHAR; VAR name: ARRAY OF CHAR);
+    VAR i: INTEGER;
+  BEGIN
+    i := 0;
+    WHILE module[i] # 0X DO
+      name[i] := module[i];
+      INC(i)
+    END;
+    name[i] := ".";
+    name[i + 1] := "s";
+    name[i + 2] := "m";
+    name[i + 3] := "b";
+    name[i + 4] := 0X
+  END GetFileName;
+
+  PROCEDURE Damaged(module: Types.Module; cause: ARRAY OF CHAR);
+  BEGIN
+    Errors.Detail(module.name.text);
+    Errors.Detail(cause);
+    Errors.Fail("the symbol file of `%` is damaged: it has %; compile that module again")
+  END Damaged;
+
+  PROCEDURE Refill(VAR reader: Reader);
+  BEGIN
+    IF reader.rest = 0 THEN Damaged(reader.module, "no end") END;
+    reader.at := 0;
+    reader.end := BufferSize;
+    IF reader.rest < BufferSize THEN reader.end := reader.rest END;
+    DEC(reader.rest, reader.end);
+    Files.ReadBytes(reader.rider, reader.buffer, reader.end)
+  END Refill;
+
+  PROCEDURE ReadByte(VAR reader: Reader): INTEGER;
+  BEGIN
+    IF reader.at = reader.end THEN Refill(reader) END;
+    INC(reader.at)
+    RETURN reader.buffer[reader.at - 1]
+  END ReadByte;
+
+  (* Passes a closing zero, if that comes next. *)
+  PROCEDURE Ends(VAR reader: Reader): BOOLEAN;
+    VAR ends: BOOLEAN;
+  BEGIN
+    ends := ReadByte(reader) = 0;
+    IF ~ends THEN DEC(reader.at) END
+    RETURN ends
+  END Ends;
+
+  PROCEDURE ReadWord(VAR reader: Reader): INTEGER;
+    VAR value, i: INTEGER;
+  BEGIN
+    value := 0;
+    FOR i := 1 TO 4 DO value := ROR(value + ReadByte(reader), 8) END
+    RETURN value
+  END ReadWord;
+
+  PROCEDURE ReadNumber(VAR reader: Reader): INTEGER;
+    VAR value, bits, byte: INTEGER;
+  BEGIN
+    value := 0;
+    bits := 0;
+    byte := ReadByte(reader);
+    WHILE byte >= 80H DO
+      INC(value, LSL(byte - 80H, bits));
+      INC(bits, 7);
+      IF bits > 28 THEN Damaged(reader.module, "a number of more than 32 bits") END;
+      byte := ReadByte(reader)
+    END
+    RETURN value + LSL(ASR(LSL(byte, 25), 25), bits)
+  END ReadNumber;
+
+  PROCEDURE ReadBounded(VAR reader: Reader; least, most: INTEGER): INTEGER;
+    VAR value: INTEGER;
+  BEGIN
+    value := ReadNumber(reader);
+    IF (value < least) OR (value > most) THEN Damaged(reader.module, "a number out of its range") END
+    RETURN value
+  END ReadBounded;
+
+  PROCEDURE ReadName(VAR reader: Reader): Names.Name;
+    VAR text: Names.Text; length, hash, byte, code: INTEGER;
+  BEGIN
+    length := 0;
+    hash := 0;
+    byte := ReadByte(reader);
+    REPEAT
+      code := Names.codes[byte];
+      IF ((code = 0) OR (length >= Names.Significant)) & ((byte # ORD("_")) OR (length > Names.Significant)) THEN
+        Damaged(reader.module, "a malformed name")
+      END;
+      text[length] := CHR(byte);
+      hash := ROR(hash, Names.Rotation) + code;
+      INC(length);
+      byte := ReadByte(reader)
+    UNTIL byte = 0;
+    text[length] := 0X
+    RETURN Names.Find(text, length, hash)
+  END ReadName;
+
+  PROCEDURE Known(VAR reader: Reader; reference: INTEGER): Types.Type;
+    VAR type: Types.Type;
+  BEGIN
+    IF (reference >= FirstNamed) & (reference < reader.count) THEN
+      type := reader.named[reference - FirstNamed]
+    ELSIF (reference >= Types.Byte) & (reference <= Types.Set) OR (reference = Types.Nil) OR (reference = Types.String) THEN
+      type := Types.basic[reference]
+    ELSE
+      Damaged(reader.module, "an unknown type")
+    END
+    RETURN type
+  END Known;
+
+  (* origin = module key name. Gives the type of the home module for its copy. *)
+  PROCEDURE Original(VAR reader: Reader; copy: Types.Type): Types.Type;
+    VAR home: Types.Module; object: Types.Object; name: Names.Name;
+  BEGIN
+    home := load(ReadName(reader));
+    IF (ReadWord(reader) # home.key) OR (home.number < 0) THEN
+      Errors.Detail(reader.module.name.text);
+      Errors.Detail(home.name.text);
+      Errors.Fail("the symbol file of `%` is stale: it was made with another version of `%`; compile it again")
+    END;
+    object := reader.module.origins;
+    WHILE (object # NIL) & (object.module # home) DO object := object.next END;
+    IF object = NIL THEN
+      object := Types.NewObject(Types.ModuleName, home.name, NIL, 0);
+      object.module := home;
+      object.next := reader.module.origins;
+      reader.module.origins := object
+    END;
+    name := ReadName(reader);
+    object := Types.Find(home.members, name);
+    IF (object # NIL) & (object.class = Types.TypeName) THEN
+      copy := object.type
+    ELSE
+      copy.module := home;
+      copy.name := name;
+      copy.export := 0
+    END
+    RETURN copy
+  END Original;
+
+  (* type = -ref | ref body origin. Gives NIL for no type, if that is optional. *)
+  PROCEDURE ReadType(VAR reader: Reader; optional: BOOLEAN): Types.Type;
+    VAR type: Types.Type; reference: INTEGER;
+
+    (* procedure = result {class readonly type} 0 *)
+    PROCEDURE ReadSignature(VAR reader: Reader; type: Types.Type);
+      VAR parameter: Types.Object; class, readOnly: INTEGER;
+    BEGIN
+      type.base := ReadType(reader, TRUE);
+      WHILE ~Ends(reader) DO
+        class := ReadByte(reader);
+        readOnly := ReadByte(reader);
+        IF (class < Types.Variable) OR (class > Types.Reference) OR (readOnly > class - Types.Variable) THEN
+          Damaged(reader.module, "an unknown kind of parameter")
+        END;
+        parameter := Types.NewObject(class, NIL, ReadType(reader, FALSE), 0);
+        IF (class = Types.Variable) OR (readOnly = 1) THEN
+          parameter.class := Types.Variable;
+          IF parameter.type.form >= Types.Array THEN
+            parameter.class := Types.Reference;
+            parameter.readOnly := Types.PassedByValue
+          END
+        END;
+        parameter.next := type.parts;
+        type.parts := parameter;
+        INC(type.length)
+      END
+    END ReadSignature;
+
+    (* record = base export level size {4 [name type] offset} 0 *)
+    PROCEDURE ReadRecord(VAR reader: Reader; type: Types.Type);
+      VAR field, last: Types.Object;
+    BEGIN
+      type.base := ReadType(reader, TRUE);
+      type.export := ReadBounded(reader, 0, Unit.MaxExports);
+      type.level := ReadBounded(reader, 0, MaxDepth);
+      type.size := ReadBounded(reader, 0, Types.MaxSize);
+      last := NIL;
+      WHILE ~Ends(reader) DO
+        IF ReadByte(reader) # Types.Field THEN Damaged(reader.module, "a malformed field") END;
+        field := Types.NewObject(Types.Field, NIL, Types.basic[Types.Nil], 0);
+        IF ~Ends(reader) THEN
+          field.exported := TRUE;
+          field.name := ReadName(reader);
+          field.type := ReadType(reader, FALSE)
+        END;
+        field.value := ReadBounded(reader, 0, Types.MaxSize);
+        IF last = NIL THEN type.parts := field ELSE last.next := field END;
+        last := field
+      END
+    END ReadRecord;
+
+  BEGIN
+    reference := ReadByte(reader);
+    IF optional & (reference = 100H - NoType) THEN
+      type := NIL
+    ELSIF reference > LastNamed THEN
+      type := Known(reader, 100H - reference)
+    ELSE
+      type := Types.NewType(ReadByte(reader));
+      type.module := reader.module;
+      type.incomplete := TRUE;
+      IF reference # 0 THEN
+        IF reference # reader.count THEN Damaged(reader.module, "a wrongly numbered type") END;
+        reader.named[reference - FirstNamed] := type;
+        INC(reader.count)
+      END;
+      Errors.CheckStack(Errors.here);
+      IF type.form = Types.Pointer THEN
+        type.base := ReadType(reader, FALSE);
+        IF type.base.form = Types.Byte THEN  (* the compiler of 2013 writes this for a hidden record *)
+          type.base := Types.NewType(Types.Record);
+          type.base.size := 0;
+          type.base.module := reader.module
+        END
+      ELSIF type.form = Types.Procedure THEN
+        ReadSignature(reader, type)
+      ELSIF type.form = Types.Array THEN
+        type.base := ReadType(reader, FALSE);
+        type.length := ReadBounded(reader, Types.Open, 7FFFFFFFH);
+        type.size := ReadBounded(reader, 0, Types.MaxSize)
+      ELSIF type.form = Types.Record THEN
+        ReadRecord(reader, type)
+      ELSE
+        Damaged(reader.module, "an unknown form of type")
+      END;
+      IF ~Ends(reader) THEN
+        type := Original(reader, type);
+        IF reference # 0 THEN reader.named[reference - FirstNamed] := type END
+      END
+    END
+    RETURN type
+  END ReadType;
+
+  PROCEDURE IsDeclarable(type: Types.Type): BOOLEAN;
+    RETURN (type.form # Types.Nil) & (type.form # Types.String)
+  END IsDeclarable;
+
+  PROCEDURE HasSize(type: Types.Type): BOOLEAN;
+    RETURN IsDeclarable(type) & ~Types.IsOpen(type)
+  END HasSize;
+
+  (* Checks what the compiler takes for granted about a type, and counts its pointers. A type can be
+     referred to while it is being read, so this waits for the end of the file. *)
+  PROCEDURE Complete(type: Types.Type);
+    VAR sound: BOOLEAN; part, kept: Types.Object; inherited, used: INTEGER;
+  BEGIN
+    IF type.incomplete THEN
+      INC(depth);
+      IF depth > MaxDepth THEN Damaged(type.module, "a type that contains itself") END;
+      Errors.CheckStack(Errors.here);
+      part := type.parts;
+      IF type.form = Types.Pointer THEN
+        sound := type.base.form = Types.Record
+      ELSIF type.form = Types.Procedure THEN
+        WHILE (part # NIL) & IsDeclarable(part.type) DO part := part.next END;
+        sound := (part = NIL) & ((type.base = NIL) OR IsDeclarable(type.base) & (type.base.form < Types.Array))
+      ELSIF Types.IsOpen(type) THEN
+        Complete(type.base);
+        sound := IsDeclarable(type.base)
+      ELSIF type.form = Types.Array THEN
+        Complete(type.base);
+        sound := HasSize(type.base) & ((type.base.size = 0) OR (type.length <= type.size DIV type.base.size));
+        IF type.base.pointers > 0 THEN type.pointers := type.length * type.base.pointers END
+      ELSE
+        inherited := 0;
+        sound := type.level = 0;
+        IF type.base # NIL THEN
+          Complete(type.base);
+          sound := (type.base.form = Types.Record) & (type.level = type.base.level + 1);
+          inherited := type.base.size;
+          type.pointers := type.base.pointers
+        END;
+        used := inherited;
+        kept := NIL;
+        WHILE sound & (part # NIL) DO
+          IF part.value >= inherited THEN
+            Complete(part.type);
+            INC(used, part.type.size);
+            INC(type.pointers, part.type.pointers);
+            sound := (~part.exported OR HasSize(part.type)) & (part.value + part.type.size <= type.size)
+              & (used <= type.size);
+            IF part.exported THEN Types.Insert(type.fields, part) END;
+            kept := part
+          ELSIF kept = NIL THEN  (* compilers before 2019 repeat the fields of the base *)
+            type.parts := part.next
+          ELSE
+            kept.next := part.next
+          END;
+          part := part.next
+        END;
+        sound := sound & (used <= type.size)
+      END;
+      IF ~sound THEN Damaged(type.module, "a type whose parts do not fit it") END;
+      type.incomplete := FALSE;
+      DEC(depth)
+    END
+  END Complete;
+
+  (* object = class name type (value | export | {ref} 0) *)
+  PROCEDURE ReadObject(VAR reader: Reader): Types.Object;
+    VAR object: Types.Object; class: INTEGER; name: Names.Name; type, pointer: Types.Type;
+  BEGIN
+    class := ReadByte(reader);
+    name := ReadName(reader);
+    type := ReadType(reader, FALSE);
+    object := Types.NewObject(class, name, type, 0);
+    object.module := reader.module;
+    IF (class = Types.TypeName) & IsDeclarable(type) THEN
+      IF type.name = NIL THEN type.name := name END;
+      WHILE ~Ends(reader) DO pointer := Known(reader, ReadByte(reader)) END
+    ELSIF (class = Types.Variable) & HasSize(type) THEN
+      object.readOnly := Types.Imported;
+      object.value := ReadBounded(reader, 1, Unit.MaxExports)
+    ELSIF (class # Types.Constant) OR (type.form IN {Types.Pointer, Types.Array, Types.Record}) THEN
+      Damaged(reader.module, "an impossible declaration")
+    ELSIF type.form = Types.Procedure THEN
+      object.class := Types.Routine;
+      object.value := ReadBounded(reader, 1, Unit.MaxExports)
+    ELSIF type.form = Types.Real THEN
+      object.value := ReadWord(reader)
+    ELSE
+      object.value := ReadNumber(reader)
+    END
+    RETURN object
+  END ReadObject;
+
+  (* Gives the record behind an exported pointer type a name, if it has none. *)
+  PROCEDURE NamePointee(module: Types.Module; pointer: Types.Object);
+    VAR record: Types.Type;
+  BEGIN
+    record := pointer.type.base;
+    IF (record.name = NIL) & (record.module = module) & (pointer.name.length <= Names.Significant) THEN
+      record.name := Names.OfPointee(pointer.name);
+      record.hidden := record.export = 0;
+      Types.Insert(module.members, Types.NewObject(Types.TypeName, record.name, record, 0))
+    END
+  END NamePointee;
+
+  (* smb = module version {object} 0 {string}. The stock compiler's strings have no characters here,
+     and are left out. *)
+  PROCEDURE ReadInterface(VAR reader: Reader);
+    VAR first, object: Types.Object; type, before: Types.Type; module: Types.Module; hasStrings: BOOLEAN; i: INTEGER;
+  BEGIN
+    module := reader.module;
+    IF ReadName(reader) # module.name THEN Damaged(module, "the name of another module") END;
+    IF ReadByte(reader) # Version THEN Damaged(module, "an unknown version") END;
+    before := Types.newestType;
+    first := Types.NewObject(Types.Unknown, NIL, NIL, 0);
+    object := first;
+    WHILE ~Ends(reader) DO
+      object.next := ReadObject(reader);
+      object := object.next
+    END;
+    type := Types.newestType;
+    WHILE type # before DO
+      Complete(type);
+      type := type.older
+    END;
+
+    hasStrings := (reader.end - reader.at + reader.rest > 0) & ~Ends(reader);
+    object := first.next;
+    WHILE object # NIL DO
+      IF object.type.form # Types.String THEN
+        Types.Insert(module.members, object);
+        IF (object.class = Types.TypeName) & (object.type.form = Types.Pointer) THEN NamePointee(module, object) END
+      ELSIF hasStrings THEN
+        IF ReadByte(reader) # Types.String THEN Damaged(module, "a malformed string") END;
+        object.string := Names.NewString();
+        FOR i := ReadBounded(reader, 0, MaxBytes) TO 1 BY -1 DO Names.Append(object.string, ReadByte(reader)) END;
+        Types.Insert(module.members, object)
+      END;
+      object := object.next
+    END;
+    WHILE reader.end - reader.at + reader.rest > 0 DO
+      IF ~Ends(reader) THEN Damaged(module, "bytes behind its end") END
+    END
+  END ReadInterface;
+
+  (* Reads the header, whose key must be the sum of all other words. *)
+  PROCEDURE ReadKey(VAR reader: Reader; file: Files.File);
+    VAR total, i, value: INTEGER;
+  BEGIN
+    reader.rest := Files.Length(file);
+    IF (reader.rest <= HeaderBytes) OR (reader.rest MOD 4 # 0) THEN Damaged(reader.module, "no end") END;
+    Files.Set(reader.rider, file, 0);
+    Files.ReadInt(reader.rider, total);
+    IF total # 0 THEN Damaged(reader.module, "no header") END;
+    Files.ReadInt(reader.rider, reader.module.key);
+    DEC(reader.rest, HeaderBytes);
+    reader.at := 0;
+    reader.end := 0;
+    WHILE reader.rest > 0 DO
+      Refill(reader);
+      FOR i := 0 TO reader.end - 4 BY 4 DO
+        SYSTEM.GET(SYSTEM.ADR(reader.buffer) + i, value);
+        INC(total, value)
+      END
+    END;
+    IF total # reader.module.key THEN Damaged(reader.module, "a key that does not match its contents") END;
+    reader.rest := Files.Length(file) - HeaderBytes;
+    reader.at := reader.end;
+    Files.Set(reader.rider, file, HeaderBytes)
+  END ReadKey;
+
+  (* The interface of a module. Its number is -1 while it is being read. *)
+  PROCEDURE Load(name: Names.Name): Types.Module;
+    VAR module: Types.Module; reader: Reader; file: Files.File; fileName: ARRAY 40 OF CHAR;
+  BEGIN
+    module := modules;
+    WHILE (module # NIL) & (module.name # name) DO module := module.next END;
+    IF module = NIL THEN
+      GetFileName(name.text, fileName);
+      IF name.text = Unit.name THEN
+        Errors.Detail(name.text);
+        Errors.Fail("`%` imports itself")
+      END;
+      file := Files.Old(fileName);
+      IF file = NIL THEN
+        Errors.Detail(name.text);
+        Errors.Fail("`%` has no symbol file: compile it first (imports cannot form a cycle)")
+      END;
+      module := Types.NewModule(name);
+      module.number := -1;
+      module.next := modules;
+      modules := module;
+      reader.module := module;
+      reader.count := FirstNamed;
+      ReadKey(reader, file);
+      ReadInterface(reader);
+      module.number := 0
+    END
+    RETURN module
+  END Load;
+
+  PROCEDURE List(module: Types.Module);
+    VAR name: IR.Name;
+  BEGIN
+    IF module.number = 0 THEN
+      IF Unit.importCount = Unit.MaxImports THEN
+        Errors.Detail(module.name.text);
+        Errors.Fail("too many imports: the loader allows 15, and `%` is one more (modules whose types an import mentions count too)")
+      END;
+      Names.Spell(module.name, name);
+      Unit.AddImport(name, module.key);
+      module.number := Unit.importCount
+    END
+  END List;
+
+  (** Reads the interface of a module that is named at position. It joins the imports, and so do the
+      modules whose types it mentions. *)
+  PROCEDURE Import*(name: Names.Name; position: INTEGER): Types.Module;
+    VAR module: Types.Module; origin: Types.Object;
+  BEGIN
+    Errors.Blame(position);
+    depth := 0;
+    module := Load(name);
+    List(module);
+    origin := module.origins;
+    WHILE origin # NIL DO
+      List(origin.module);
+      origin := origin.next
+    END
+    RETURN module
+  END Import;
+
+  PROCEDURE TooMuch(sentence: ARRAY OF CHAR);
+  BEGIN
+    Errors.Detail(export.name.text);
+    Errors.Fail(sentence)
+  END TooMuch;
+
+  PROCEDURE WriteByte(byte: INTEGER);
+  BEGIN
+    INC(word, LSL(byte MOD 100H, shift));
+    INC(shift, 8);
+    IF shift = 32 THEN
+      IF output.length >= (MaxBytes - HeaderBytes) DIV 4 THEN
+        TooMuch("with `%`, the symbol file would be longer than 3210912 bytes")
+      END;
+      Unit.Add(output, word);
+      INC(sum, word);
+      word := 0;
+      shift := 0
+    END
+  END WriteByte;
+
+  PROCEDURE WriteWord(value: INTEGER);
+    VAR bits: INTEGER;
+  BEGIN
+    FOR bits := 0 TO 24 BY 8 DO WriteByte(ASR(value, bits)) END
+  END WriteWord;
+
+  PROCEDURE WriteNumber(value: INTEGER);
+  BEGIN
+    WHILE (value < -40H) OR (value >= 40H) DO
+      WriteByte(value MOD 80H + 80H);
+      value := ASR(value, 7)
+    END;
+    WriteByte(value MOD 80H)
+  END WriteNumber;
+
+  PROCEDURE WriteName(name: ARRAY OF CHAR);
+    VAR i: INTEGER;
+  BEGIN
+    i := -1;
+    REPEAT
+      INC(i);
+      WriteByte(ORD(name[i]))
+    UNTIL name[i] = 0X
+  END WriteName;
+
+  PROCEDURE WriteHiddenPointer(offset: INTEGER);
+  BEGIN
+    WriteByte(Types.Field);
+    WriteByte(0);
+    WriteNumber(offset)
+  END WriteHiddenPointer;
+
+  (* Whether type was reached from itself through types without a number, as a hidden one can be. *)
+  PROCEDURE WouldNeverEnd(type: Types.Type): BOOLEAN;
+    VAR i: INTEGER;
+  BEGIN
+    i := depth - 1;
+    WHILE (i >= 0) & (path.types[i].reference = 0) & (path.types[i] # type) DO DEC(i) END
+    RETURN (i >= 0) & (path.types[i] = type)
+  END WouldNeverEnd;
+
+  PROCEDURE WriteType(type: Types.Type);
+    VAR isNamed: BOOLEAN;
+
+    PROCEDURE WriteParameters(parameter: Types.Object);
+    BEGIN
+      IF parameter # NIL THEN
+        Errors.CheckStack(Errors.here);
+        WriteParameters(parameter.next);
+        WriteByte(parameter.class);
+        WriteByte(ORD(parameter.readOnly # Types.Writable));
+        WriteType(parameter.type)
+      END
+    END WriteParameters;
+
+    PROCEDURE WriteFields(field: Types.Object);
+    BEGIN
+      WHILE field # NIL DO
+        IF field.exported THEN
+          WriteByte(Types.Field);
+          WriteName(field.name.text);
+          WriteType(field.type);
+          WriteNumber(field.value)
+        ELSE
+          Types.VisitPointers(field.type, field.value, WriteHiddenPointer)
+        END;
+        field := field.next
+      END
+    END WriteFields;
+
+  BEGIN
+    IF type = NIL THEN
+      WriteByte(-NoType)
+    ELSIF type.reference # 0 THEN
+      WriteByte(-type.reference)
+    ELSE
+      IF depth = MaxDepth THEN TooMuch("the type of `%` is nested more than 512 deep, too deep for a symbol file") END;
+      Errors.CheckStack(Errors.here);
+      isNamed := (type.name # NIL) & ~type.hidden;
+      IF isNamed OR WouldNeverEnd(type) THEN
+        IF nextNamed > LastNamed THEN
+          TooMuch("with `%`, the interface has more than the 114 named types that fit a symbol file")
+        END;
+        type.reference := nextNamed;
+        INC(nextNamed)
+      END;
+      WriteByte(type.reference);
+      WriteByte(type.form);
+      path.types[depth] := type;
+      INC(depth);
+      WriteType(type.base);
+      IF type.form = Types.Procedure THEN
+        WriteParameters(type.parts);
+        WriteByte(0)
+      ELSIF type.form = Types.Array THEN
+        WriteNumber(type.length);
+        WriteNumber(type.size)
+      ELSIF type.form = Types.Record THEN
+        IF type.module = NIL THEN WriteNumber(type.export) ELSE WriteNumber(0) END;
+        WriteNumber(type.level);
+        WriteNumber(type.size);
+        WriteFields(type.parts);
+        WriteByte(0)
+      END;
+      DEC(depth);
+      IF isNamed & (type.module # NIL) THEN
+        WriteName(type.module.name.text);
+        WriteWord(type.module.key);
+        WriteName(type.name.text)
+      ELSE
+        WriteByte(0)
+      END
+    END
+  END WriteType;
+
+  (* strings counts the bytes that the strings so far take behind the objects. *)
+  PROCEDURE WriteObject(object: Types.Object; VAR strings: INTEGER);
+    VAR pointer: Types.Object; rest: INTEGER;
+  BEGIN
+    IF object.class = Types.Routine THEN WriteByte(Types.Constant) ELSE WriteByte(object.class) END;
+    WriteName(object.name.text);
+    WriteType(object.type);
+    IF object.class = Types.TypeName THEN
+      pointer := object.waiting;
+      WHILE pointer # NIL DO
+        IF (pointer.type.name # NIL) & (pointer.type.reference # 0) THEN WriteByte(pointer.type.reference) END;
+        pointer := pointer.waiting
+      END;
+      WriteByte(0)
+    ELSIF object.string # NIL THEN
+      WriteNumber(strings);
+      INC(strings, 2 + object.string.length);
+      rest := object.string.length;
+      WHILE rest >= 40H DO
+        INC(strings);
+        rest := ASR(rest, 7)
+      END
+    ELSIF (object.class = Types.Constant) & (object.type.form = Types.Real) THEN
+      WriteWord(object.value)
+    ELSE
+      WriteNumber(object.value)
+    END
+  END WriteObject;
+
+  PROCEDURE WriteString(string: Names.String);
+    VAR reader: Names.Reader; i: INTEGER;
+  BEGIN
+    WriteByte(Types.String);
+    WriteNumber(string.length);
+    Names.OpenReader(reader, string);
+    FOR i := 1 TO string.length DO WriteByte(Names.Read(reader)) END
+  END WriteString;
+
+  (** Makes the contents of the symbol file from the module's objects, and sets the key. *)
+  PROCEDURE Export*(first: Types.Object);
+    VAR strings: INTEGER;
+  BEGIN
+    NEW(path);
+    IF path = NIL THEN Errors.OutOfMemory END;
+    word := 0;
+    shift := 0;
+    sum := 0;
+    depth := 0;
+    nextNamed := FirstNamed;
+    strings := 0;
+    WriteName(Unit.name);
+    WriteByte(Version);
+    export := first;
+    WHILE export # NIL DO
+      IF export.exported THEN WriteObject(export, strings) END;
+      export := export.next
+    END;
+    WriteByte(0);
+    export := first;
+    WHILE export # NIL DO
+      IF export.exported & (export.string # NIL) THEN WriteString(export.string) END;
+      export := export.next
+    END;
+    WHILE shift # 0 DO WriteByte(0) END;
+    Unit.SetKey(sum)
+  END Export;
+
+  (** Writes what Export made, unless the file is like that already. Tells whether it wrote. *)
+  PROCEDURE Register*(): BOOLEAN;
+    VAR name: ARRAY 40 OF CHAR; file: Files.File; rider: Files.Rider; zero, key: INTEGER; isNew: BOOLEAN;
+  BEGIN
+    GetFileName(Unit.name, name);
+    file := Files.Old(name);
+    isNew := (file = NIL) OR (Files.Length(file) # HeaderBytes + 4 * output.length);
+    IF ~isNew THEN
+      Files.Set(rider, file, 0);
+      Files.ReadInt(rider, zero);
+      Files.ReadInt(rider, key);
+      isNew := (zero # 0) OR (key # sum) OR ~Unit.Matches(rider, output)
+    END;
+    IF isNew THEN
+      file := Files.New(name);
+      IF file = NIL THEN Errors.Fail("the module's name is too long for the name of a file") END;
+      Files.Set(rider, file, 0);
+      Files.WriteInt(rider, 0);
+      Files.WriteInt(rider, sum);
+      Unit.WriteWords(rider, output);
+      Files.Register(file)
+    END
+    RETURN isNew
+  END Register;
+
+  (** Forgets the module and its imports. *)
+  PROCEDURE Close*;
+  BEGIN
+    modules := NIL;
+    path := NIL;
+    export := NIL;
+    Unit.Clear(output)
+  END Close;
+
+BEGIN
+  load := Load
+END CompilerSymbols.
