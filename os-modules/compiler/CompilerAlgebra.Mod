@@ -130,7 +130,8 @@ MODULE CompilerAlgebra;
     RETURN phi
   END NewPhi;
 
-  PROCEDURE Compute(op, x, y: INTEGER): INTEGER;
+  (** The result of an operation from Add to Ror. *)
+  PROCEDURE Compute*(op, x, y: INTEGER): INTEGER;
   BEGIN
     CASE op OF
       IR.Add: x := x + y

@@ -1,11 +1,27 @@
 (** Which operator applies to which types, and what it then means. Constants are computed at once. *)
 MODULE CompilerOperators;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
-    Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Expansions := CompilerExpansions;
+  IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
+    Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Expansions := CompilerExpansions,
+    Algebra := CompilerAlgebra;
 
   CONST
     SignBit = 80000000H;
     None = -1;
+
+  PROCEDURE Compute(op, a, b: INTEGER): INTEGER;
+    VAR x, y: REAL;
+  BEGIN
+    x := SYSTEM.VAL(REAL, a);
+    y := SYSTEM.VAL(REAL, b);
+    CASE op OF
+      IR.Add .. IR.Ror: a := Algebra.Compute(op, a, b)
+    | IR.RealAdd: a := ORD(x + y)
+    | IR.RealSub: a := ORD(x - y)
+    | IR.RealMul: a := ORD(x * y)
+    | IR.RealDiv: a := ORD(x / y)
+    END
+    RETURN a
+  END Compute;
 
   (** x := x op y, for an operation of the intermediate form and two scalars. The type of x stays. *)
   PROCEDURE Apply*(VAR x: Items.Item; op: INTEGER; VAR y: Items.Item);
@@ -14,7 +30,7 @@ MODULE CompilerOperators;
     IF Items.IsSpoiled(x) OR Items.IsSpoiled(y) THEN
       Items.Spoil(x)
     ELSIF (x.mode = Items.Constant) & (y.mode = Items.Constant) THEN
-      x.value := IR.Compute(op, x.value, y.value)
+      x.value := Compute(op, x.value, y.value)
     ELSIF (op IN {IR.Mul, IR.Div, IR.Mod}) & (y.mode = Items.Constant) THEN
       Items.MakeValue(x, x.type, Build.Scaled(op, Items.Node(x), y.value))
     ELSIF (op = IR.Mul) & (x.mode = Items.Constant) THEN
@@ -31,7 +47,7 @@ MODULE CompilerOperators;
   PROCEDURE ApplyWith*(VAR x: Items.Item; op, value: INTEGER);
   BEGIN
     IF x.mode = Items.Constant THEN
-      x.value := IR.Compute(op, x.value, value)
+      x.value := Compute(op, x.value, value)
     ELSE
       Items.MakeValue(x, x.type, Build.With(op, Items.Node(x), value))
     END
@@ -42,7 +58,7 @@ MODULE CompilerOperators;
     VAR b: IR.Node;
   BEGIN
     IF x.mode = Items.Constant THEN
-      x.value := IR.Compute(op, value, x.value)
+      x.value := Compute(op, value, x.value)
     ELSE
       b := Items.Node(x);
       Items.MakeValue(x, x.type, Build.Op(op, Build.Const(value), b))
@@ -185,7 +201,7 @@ MODULE CompilerOperators;
         x.value := Rank(x.value);
         y.value := Rank(y.value)
       END;
-      Items.MakeConstant(x, Types.boolean, ORD(IR.Holds(relation, x.value, y.value)))
+      Items.MakeConstant(x, Types.boolean, ORD(Algebra.Holds(x.value, relation, y.value)))
     ELSIF ~isReal THEN
       a := Items.Node(x);
       Items.MakeCondition(x, relation, a, Items.Node(y))
@@ -215,7 +231,7 @@ MODULE CompilerOperators;
         a := Names.Read(left);
         b := Names.Read(right)
       UNTIL (a # b) OR (a = 0);
-      Items.MakeConstant(x, Types.boolean, ORD(IR.Holds(relation, a, b)))
+      Items.MakeConstant(x, Types.boolean, ORD(Algebra.Holds(a, relation, b)))
     ELSE
       Expansions.CompareTexts(x, relation, y)
     END
