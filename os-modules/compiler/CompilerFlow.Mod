@@ -278,8 +278,8 @@ MODULE CompilerFlow;
         block.dominator := CommonDominator(block.first, block.second)
       END;
       block.depth := depth;
-      IF block.no # NIL THEN Arrive(block, block.no, entry) END;
       IF block.yes # NIL THEN Arrive(block, block.yes, entry) END;
+      IF block.no # NIL THEN Arrive(block, block.no, entry) END;
       WHILE (loop # NIL) & (loop.last = NIL) DO
         loop.last := block;
         loop := loop.outer;
