@@ -280,15 +280,26 @@ MODULE FilePages;
     file.pages := page
   END Attach;
 
+  PROCEDURE InMemory(file: File; n: INTEGER): Page;
+    VAR page: Page;
+  BEGIN
+    page := file.pages;
+    WHILE (page # NIL) & (page.number # n) DO page := page.next END
+    RETURN page
+  END InMemory;
+
   (* Page n of file, or NIL if that is on the disk and has yet to be written. *)
   PROCEDURE Existing(file: File; n: INTEGER): Page;
     VAR page: Page;
   BEGIN
-    page := file.pages;
-    WHILE (page # NIL) & (page.number # n) DO page := page.next END;
+    page := InMemory(file, n);
     IF (page = NIL) & (SectorOf(file, n) # 0) THEN
       page := NewPage(FALSE);
-      Kernel.GetSector(ABS(SectorOf(file, n)), page.buffer.bytes);
+      IF Length(file) + HeaderSize - n * PageSize > PageSize DIV 2 THEN
+        Kernel.GetSector(ABS(SectorOf(file, n)), page.buffer.bytes)
+      ELSE
+        Kernel.GetSectorStart(ABS(SectorOf(file, n)), page.buffer.bytes)
+      END;
       Attach(page, file, n)
     ELSIF (page = NIL) & (file.handle # OnDisk) THEN
       page := NewPage(FALSE);
@@ -356,16 +367,25 @@ MODULE FilePages;
     RETURN Writable(file, n, resident)
   END ForWriting;
 
-  (** Copies count bytes, which must lie within file from position on, to memory at address. *)
+  (** Copies count bytes, which must lie within file from position on, to memory at address.
+      Whole sectors go there straight from the card, and pass the cache by. *)
   PROCEDURE Read*(file: File; position, address, count: INTEGER);
-    VAR page: Page; at, part: INTEGER;
+    VAR page: Page; n, at, part: INTEGER;
   BEGIN
     WHILE count > 0 DO
-      page := ForReading(file, position);
-      at := position - page.bias;
-      part := page.end - at;
-      IF part > count THEN part := count END;
-      Move(at, address, part);
+      n := (position + HeaderSize) DIV PageSize;
+      IF (count >= PageSize) & (position + HeaderSize = n * PageSize) & (SectorOf(file, n) # 0)
+        & (InMemory(file, n) = NIL)
+      THEN
+        Kernel.GetSectorAt(ABS(SectorOf(file, n)), address);
+        part := PageSize
+      ELSE
+        page := ForReading(file, position);
+        at := position - page.bias;
+        part := page.end - at;
+        IF part > count THEN part := count END;
+        Move(at, address, part)
+      END;
       INC(position, part);
       INC(address, part);
       DEC(count, part)

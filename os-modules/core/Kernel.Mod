@@ -196,11 +196,16 @@ MODULE Kernel;
     RETURN FirstBlock + 2 * SectorNumber(sec)
   END BlockOf;
 
+  PROCEDURE ReadSector(sec, address: INTEGER);
+  BEGIN
+    sec := BlockOf(sec);
+    SDCard.Read(sec, address);
+    SDCard.Read(sec + 1, address + SDCard.BlockBytes)
+  END ReadSector;
+
   PROCEDURE GetSector*(src: INTEGER; VAR dst: Sector);
   BEGIN
-    src := BlockOf(src);
-    SDCard.Read(src, SYSTEM.ADR(dst));
-    SDCard.Read(src + 1, SYSTEM.ADR(dst) + SDCard.BlockBytes)
+    ReadSector(src, SYSTEM.ADR(dst))
   END GetSector;
 
   PROCEDURE PutSector*(dst: INTEGER; VAR src: Sector);
@@ -321,5 +326,11 @@ MODULE Kernel;
   BEGIN
     SDCard.Read(BlockOf(src), SYSTEM.ADR(dst))
   END GetSectorStart;
+
+  (** Reads a sector to an address, which need not be aligned. *)
+  PROCEDURE GetSectorAt*(src, address: INTEGER);
+  BEGIN
+    ReadSector(src, address)
+  END GetSectorAt;
 
 END Kernel.

@@ -93,7 +93,7 @@ MODULE SDCard;
     Require(Await(FALSE) = 0)
   END Command;
 
-  (** Reads a block to the word-aligned address. *)
+  (** Reads a block to an address, which need not be aligned. *)
   PROCEDURE Read*(block, address: INTEGER);
     VAR word, end: INTEGER;
   BEGIN
@@ -106,7 +106,14 @@ MODULE SDCard;
       REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
       SYSTEM.GET(DataPort, word);
       SYSTEM.PUT(DataPort, -1);
-      SYSTEM.PUT(address, word);
+      IF address MOD 4 = 0 THEN
+        SYSTEM.PUT(address, word)
+      ELSE
+        SYSTEM.PUT(address, CHR(word));
+        SYSTEM.PUT(address + 1, CHR(ASR(word, 8)));
+        SYSTEM.PUT(address + 2, CHR(ASR(word, 16)));
+        SYSTEM.PUT(address + 3, CHR(ASR(word, 24)))
+      END;
       INC(address, 4)
     UNTIL address = end;
     REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);

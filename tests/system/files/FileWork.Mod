@@ -176,4 +176,13 @@ MODULE FileWork;
   END Echo;
 
 BEGIN Texts.OpenWriter(W)
+  (** Takes a name and a position, and copies the rest of that file to the file Rest with one read. *)
+  PROCEDURE CopyRest*;
+    VAR f: Files.File; r: Files.Rider; count: INTEGER;
+  BEGIN
+    Start; f := Files.Old(name); Files.Set(r, f, Number()); count := Files.Length(f) - Files.Pos(r);
+    block[count] := 77; Files.ReadBytes(r, block, count); ASSERT((block[count] = 77) & ~r.eof);
+    f := Files.New("Rest"); Files.Set(r, f, 0); Files.WriteBytes(r, block, count); Files.Register(f)
+  END CopyRest;
+
 END FileWork.

@@ -54,6 +54,17 @@ fn boot_on(mut disk: Image, system: &Image) -> Session {
 }
 
 #[test]
+fn a_long_read_from_the_card_is_right_at_every_alignment_and_end() {
+    // With its header, a file of 3744 bytes ends with a sector, and one of 4256 with a block.
+    for (position, length) in [(0, 3744), (1, 3745), (2, 4255), (3, 4256), (672, 4257)] {
+        let contents = pattern(length, 5);
+        let mut session = boot_with_files(&[("Data", &contents)]);
+        run(&mut session, &format!("FileWork.CopyRest Data {position}"));
+        assert!(session.image().read("Rest").unwrap() == contents[position..], "{length} bytes");
+    }
+}
+
+#[test]
 fn files_and_texts_behave_as_stock_programs_expect() {
     let mut session = boot_with(&NOTE_MODULES);
     NOTES.iter().for_each(|command| _ = run(&mut session, command));
