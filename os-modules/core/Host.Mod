@@ -127,14 +127,24 @@ MODULE Host;
     output.count := count + 1
   END Put;
 
-  (** Waits for a byte of standard input. At its end the result is FALSE, and ch is 0X. *)
+  PROCEDURE Refill;
+    VAR isFirst: BOOLEAN;
+  BEGIN
+    isFirst := inputCount = 0;
+    inputCount := Ask(FillInput, SYSTEM.ADR(input), BufferSize, 0, 0);
+    inputTaken := 0;
+    IF isFirst & (inputCount >= 3) & (input[0] = 0EFX) & (input[1] = 0BBX) & (input[2] = 0BFX) THEN
+      inputTaken := 3;
+      IF inputCount = 3 THEN Refill END
+    END
+  END Refill;
+
+  (** Waits for a byte of standard input, passing over the byte-order mark of UTF-8 at its start.
+      At its end the result is FALSE, and ch is 0X. *)
   PROCEDURE Get*(VAR ch: CHAR): BOOLEAN;
     VAR found: BOOLEAN;
   BEGIN
-    IF inputTaken >= inputCount THEN
-      inputCount := Ask(FillInput, SYSTEM.ADR(input), BufferSize, 0, 0);
-      inputTaken := 0
-    END;
+    IF inputTaken >= inputCount THEN Refill END;
     found := inputTaken < inputCount;
     IF found THEN
       ch := input[inputTaken];

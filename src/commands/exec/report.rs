@@ -4,12 +4,15 @@ use risc5_compiler::build::Build;
 use risc5_compiler::diagnostic::Severity;
 use risc5_emulator::Counts;
 use risc5_harness::host::FolderError;
-use risc5_harness::{Ending, Failure, Frame, Halt, SessionError, Trap};
+use risc5_harness::{Ending, Failure, Frame, Halt, LoadError, SessionError, Trap};
 use serde_json::{Value, json};
 
 use crate::commands::compile::report;
 use crate::output;
 use crate::status::Status;
+
+/// Stack overflow, and an exhausted heap.
+const MEMORY_TRAPS: [u32; 2] = [8, 10];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
@@ -53,6 +56,10 @@ impl Report<'_> {
             Halt::Error(SessionError::Limit { .. }) => Outcome::Limit,
             _ => Outcome::Trap,
         };
+        let lacks_memory = match &halt {
+            Halt::Failure(Failure::Trap(trap)) => MEMORY_TRAPS.contains(&trap.number),
+            halt => matches!(halt, Halt::Failure(Failure::Load(LoadError::NoRoom(_)))),
+        };
         match halt {
             Halt::Failure(Failure::Trap(trap)) => self.show_trap(&trap),
             Halt::Failure(Failure::AwaitsInput) => self.complain(format!(
@@ -66,6 +73,11 @@ impl Report<'_> {
                 );
             }
             Halt::Error(error) => self.complain(format!("{step}: {error}")),
+        }
+        if lacks_memory {
+            output::note(format_args!(
+                "help: `--mem MIB` enlarges the stack, the heap and the room for modules"
+            ));
         }
         Ok(())
     }

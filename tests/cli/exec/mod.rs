@@ -62,6 +62,28 @@ fn a_prompt_comes_before_its_answer_is_read() {
 }
 
 #[test]
+fn a_byte_order_mark_before_the_input_is_passed_over() {
+    let folder = with_program("IMPORT In, Out; VAR n: INTEGER; BEGIN In.Int(n); Out.Int(n, 0)");
+    let mut child = spawn(&folder);
+    child.stdin.take().unwrap().write_all("\u{FEFF}42\r\n".as_bytes()).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"42");
+}
+
+#[test]
+fn a_program_that_lacks_memory_is_told_of_the_option_that_gives_more() {
+    for program in [
+        "VAR a: ARRAY 100000 OF INTEGER;",
+        "PROCEDURE Down(n: INTEGER); BEGIN IF n > 0 THEN Down(n - 1); ASSERT(n > 0) END END Down; \
+         BEGIN Down(10000)",
+        "VAR p: POINTER TO RECORD a: ARRAY 200000 OF INTEGER END; BEGIN NEW(p)",
+    ] {
+        let folder = with_program(program);
+        assert!(folder.risc5("exec P.Mod", 1)[1].contains("help: `--mem MIB`"), "{program}");
+        folder.risc5("exec P.Mod --mem 16", 0);
+    }
+}
+
+#[test]
 fn output_streams_and_a_closed_pipe_ends_the_program_quietly() {
     let folder = with_program(
         r#"IMPORT Out; VAR i: INTEGER;
