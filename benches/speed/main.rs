@@ -1,6 +1,8 @@
 //! The speed of the product beside its peers. `docs/performance.md` explains the figures.
 
+mod disk_wait;
 mod engines;
+mod optimizer;
 mod seed;
 mod system;
 mod table;
@@ -9,7 +11,10 @@ use std::time::Duration;
 
 use criterion::Criterion;
 
-fn main() {
+fn main() -> anyhow::Result<()> {
+    if std::env::args().any(|argument| argument == "optimizer") {
+        return optimizer::print_targets();
+    }
     let criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(100))
@@ -21,4 +26,5 @@ fn main() {
     system::measure(&mut table);
     table.print();
     system::print_cycles();
+    optimizer::print_targets()
 }

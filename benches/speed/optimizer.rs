@@ -1,0 +1,162 @@
+//! The self-hosted compiler beside the stock one of 2020, in cycles without video stalls.
+//!
+//! `RISC5_SOURCES` names a folder to use in place of the embedded `os-modules`.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::rc::Rc;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use risc5_compiler::link::{DEFAULT_TOP_MODULE, link};
+use risc5_compiler::object::ObjectFile;
+use risc5_disk_image::{Image, text};
+use risc5_emulator::{Config, Layout, fastest_engine};
+use risc5_harness::bundled::{self, Files};
+use risc5_harness::{Outcome, Session, Setup};
+
+use crate::disk_wait::WaitMeter;
+
+const OURS: &str = "Compiler";
+const STOCK: &str = "ORP";
+const STOCK_COMPILER: [&str; 4] = ["ORS", "ORB", "ORG", "ORP"];
+/// The target is set on the first. The optimizer is never tuned on the last.
+const PROGRAM_FOLDERS: [&str; 3] = ["programs", "more-programs", "held-out-programs"];
+
+pub fn print_targets() -> Result<()> {
+    if env::var_os("RISC5_STOCK_IMAGES").is_none() {
+        eprintln!("skipped: comparing the compilers needs RISC5_STOCK_IMAGES");
+        return Ok(());
+    }
+    let sources = match env::var_os("RISC5_SOURCES") {
+        Some(folder) => risc5_os_modules::from_folder(Path::new(&folder))?,
+        None => risc5_os_modules::embedded(),
+    };
+    let stock = Image::open(test_support::dated_image("2020-08-18"))?;
+    let mut with_ours = stock.clone();
+    let compiler: Files =
+        sources.clone().into_iter().filter(|(name, _)| name.starts_with(OURS)).collect();
+    bundled::install(&mut with_ours, &compiler)?;
+
+    println!("\n| Measure | Stock | Ours | Stock / ours |\n|---|---|---|---|");
+    for folder in PROGRAM_FOLDERS {
+        print_programs(folder, &with_ours)?;
+    }
+
+    let modules = modules_of(&stock)?;
+    let optimized = rebuilt(&with_ours, &modules)?;
+    let title = format!("Code words of the {} stock modules", modules.len());
+    print_row(&title, code_words(&stock, &modules)?, code_words(&optimized, &modules)?);
+
+    let by_stock = compile_stock_compiler(stock.clone(), STOCK)?;
+    let by_optimized = compile_stock_compiler(optimized, STOCK)?;
+    print_row("The stock compiler compiles itself, no disk wait", by_stock.busy, by_optimized.busy);
+
+    let system = bundled::build(&sources)?;
+    let mut system = rebuilt(&system, &modules_of(&system)?)?;
+    for module in STOCK_COMPILER {
+        let name = format!("{module}.Mod");
+        system.write(&name, &stock.read(&name)?)?;
+    }
+    let by_ours = compile_stock_compiler(system, OURS)?;
+    print_row("Each on its system compiles the stock compiler", by_stock.all, by_ours.all);
+    print_row("The same, no disk wait", by_stock.busy, by_ours.busy);
+    Ok(())
+}
+
+fn print_row(title: &str, stock: u64, ours: u64) -> f64 {
+    let ratio = stock as f64 / ours as f64;
+    println!("| {title} | {stock} | {ours} | {ratio:.2} |");
+    ratio
+}
+
+/// Either compiler's code runs on the stock system, and must print the same.
+fn print_programs(folder: &str, image: &Image) -> Result<()> {
+    let entries = fs::read_dir(test_support::workspace().join("benches").join(folder))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    let mut ratios = Vec::new();
+    for path in paths {
+        let module = path.file_stem().context("a program has no name")?.to_string_lossy();
+        let (file, mut image) = (format!("{module}.Mod"), image.clone());
+        image.write(&file, &text::to_guest(&file, &fs::read(&path)?))?;
+        let [stock, ours] = [STOCK, OURS].map(|compiler| {
+            let mut session = Session::boot(image.clone(), &roomy_setup())?;
+            compile(&mut session, compiler, &module)?;
+            ensure!(session.load_module(&module)?.ok(), "{module} does not load");
+            run(&mut session, &format!("{module}.Run"))
+        });
+        let (stock, ours) = (stock?, ours?);
+        ensure!(stock.log == ours.log, "our code prints {}, not {}", ours.log, stock.log);
+        ratios.push(print_row(&module, stock.counts.cycles, ours.counts.cycles));
+    }
+    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    println!("| **Geometric mean of `{folder}`** | | | **{mean:.2}** |");
+    Ok(())
+}
+
+struct Cycles {
+    all: u64,
+    /// Without those spent waiting for the disk.
+    busy: u64,
+}
+
+/// One command for each module, on the standard machine, with the compiler already loaded.
+fn compile_stock_compiler(image: Image, compiler: &str) -> Result<Cycles> {
+    let waited = Rc::new(Cell::new(0));
+    let meter = waited.clone();
+    let setup = Setup {
+        config: Config { layout: Layout::STANDARD, video: false },
+        engine: Rc::new(move || Box::new(WaitMeter::new(meter.clone()))),
+        ..roomy_setup()
+    };
+    let mut session = Session::boot(image, &setup)?;
+    ensure!(session.load_module(compiler)?.ok(), "{compiler} does not load");
+    waited.set(0);
+    let mut all = 0;
+    for module in STOCK_COMPILER {
+        all += compile(&mut session, compiler, module)?.counts.cycles;
+    }
+    Ok(Cycles { all, busy: all - waited.get() })
+}
+
+/// `image` after our compiler has built `modules` on it, with the boot area linked anew.
+fn rebuilt(image: &Image, modules: &[String]) -> Result<Image> {
+    let mut session = Session::boot(image.clone(), &roomy_setup())?;
+    for module in modules {
+        compile(&mut session, OURS, module)?;
+    }
+    let mut image = session.image();
+    image.write_boot_area(&link(DEFAULT_TOP_MODULE, |name| image.read(name))?.bytes)?;
+    Ok(image)
+}
+
+fn modules_of(image: &Image) -> Result<Vec<String>> {
+    let files = image.files()?;
+    Ok(files.iter().filter_map(|file| Some(file.name.strip_suffix(".rsc")?.to_owned())).collect())
+}
+
+fn code_words(image: &Image, modules: &[String]) -> Result<u64> {
+    let words = |module: &String| {
+        let object = ObjectFile::parse(&image.read(&ObjectFile::file_name(module))?)?;
+        Ok(object.code.len() as u64)
+    };
+    modules.iter().map(words).sum()
+}
+
+/// Both compilers fit side by side.
+fn roomy_setup() -> Setup {
+    let layout = Layout::extended(4, 1024, 768).expect("the machine takes this size");
+    let config = Config { layout, video: false };
+    Setup { config, max_cycles: 10_000_000_000, ..Setup::new(fastest_engine) }
+}
+
+fn compile(session: &mut Session, compiler: &str, module: &str) -> Result<Outcome> {
+    run(session, &format!("{compiler}.Compile {module}.Mod/s ~"))
+}
+
+fn run(session: &mut Session, command: &str) -> Result<Outcome> {
+    let outcome = session.run_command(command).context(command.to_owned())?;
+    ensure!(outcome.ok(), "{command}: {:?}\n{}", outcome.failure, outcome.log);
+    Ok(outcome)
+}
