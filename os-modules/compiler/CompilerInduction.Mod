@@ -177,6 +177,8 @@ MODULE CompilerInduction;
       END;
       Drop(operand);
       operand := derived[i].phi
+    ELSIF always THEN
+      operand.number := 0  (* it is computed anyway *)
     END
   END Reduce;
 

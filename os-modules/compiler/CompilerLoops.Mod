@@ -20,7 +20,8 @@ MODULE CompilerLoops;
       room: INTEGER        (* registers that are left *)
     END;
 
-  (* Tells whether header is a short test whose values are used in it alone. The uses must be counted. *)
+  (* Tells whether header is a short test whose values are used in it alone. The uses must be counted.
+     A test with a Check stays on top, where the body can share its checks and loads. *)
   PROCEDURE IsPlainTest(header: IR.Block): BOOLEAN;
     VAR node: IR.Node; count, uses: INTEGER;
   BEGIN
@@ -28,7 +29,7 @@ MODULE CompilerLoops;
     uses := 0;
     node := header.head;
     REPEAT
-      IF node.op IN {IR.Call, IR.New} THEN INC(count, MaxTest) END;
+      IF node.op IN {IR.Call, IR.New, IR.Check} THEN INC(count, MaxTest) END;
       INC(count);
       INC(uses, node.uses);
       IF (node.a # NIL) & (node.a.block = header) THEN DEC(uses) END;
