@@ -175,7 +175,6 @@ MODULE FileWork;
     RS232.SendInt(i); RS232.SendHex(i); RS232.SendReal(x); RS232.SendStr(s); RS232.Line; RS232.End
   END Echo;
 
-BEGIN Texts.OpenWriter(W)
   (** Takes a name and a position, and copies the rest of that file to the file Rest with one read. *)
   PROCEDURE CopyRest*;
     VAR f: Files.File; r: Files.Rider; count: INTEGER;
@@ -185,4 +184,5 @@ BEGIN Texts.OpenWriter(W)
     f := Files.New("Rest"); Files.Set(r, f, 0); Files.WriteBytes(r, block, count); Files.Register(f)
   END CopyRest;
 
+BEGIN Texts.OpenWriter(W)
 END FileWork.
