@@ -388,18 +388,15 @@ MODULE Files;
 
   (** Reads up to and including a 0X. x gets as much as fits, and always a 0X. *)
   PROCEDURE ReadString*(VAR r: Rider; VAR x: ARRAY OF CHAR);
-    VAR i: INTEGER; ch: CHAR;
+    VAR to, last: INTEGER; byte: BYTE;
   BEGIN
-    i := 0;
-    Read(r, ch);
-    WHILE ch # 0X DO
-      IF i < LEN(x) - 1 THEN
-        x[i] := ch;
-        INC(i)
-      END;
-      Read(r, ch)
-    END;
-    x[i] := 0X
+    to := SYSTEM.ADR(x);
+    last := to + LEN(x) - 1;
+    REPEAT  (* what does not fit lands on the last place, and finally the 0X does *)
+      ReadByte(r, byte);
+      SYSTEM.PUT(to, byte);
+      IF to < last THEN INC(to) END
+    UNTIL byte = 0
   END ReadString;
 
   (** Reads a number that WriteNum wrote. *)
