@@ -29,6 +29,8 @@ MODULE Compiler;
     text: Texts.Text;
     first: INTEGER;
 
+    cleaner: Oberon.Task;  (* is installed during a command, so it runs if a trap has ended one *)
+
   PROCEDURE OpenSource;
   BEGIN
     IF file # NIL THEN Scanner.OpenFile(file) ELSE Scanner.OpenText(text, first) END
@@ -259,13 +261,22 @@ MODULE Compiler;
     END
   END TakeMarkedText;
 
+  (* Gives back all memory, at whatever point the compiler was left. *)
+  PROCEDURE Clean;
+  BEGIN
+    Driver.CloseModule;
+    Driver.Close;
+    file := NIL;
+    text := NIL;
+    Oberon.Remove(cleaner)
+  END Clean;
+
   (** Compiles modules, as described above. *)
   PROCEDURE Compile*;
     VAR arguments: Arguments; selected: Texts.Text; start, end, time: INTEGER; kind: CHAR; succeeded: BOOLEAN;
   BEGIN
-    Driver.CloseModule;  (* in case the last run was broken off *)
-    file := NIL;
-    text := NIL;
+    Clean;
+    Oberon.Install(cleaner);
     first := 0;
     sourceName := "Text";
     Open(arguments, Oberon.Par.text, Oberon.Par.pos, Oberon.Par.text.len);
@@ -289,9 +300,9 @@ MODULE Compiler;
     ELSE
       CompileFiles(arguments, 0)
     END;
-    file := NIL;
-    text := NIL;
-    Driver.Close
+    Clean
   END Compile;
 
+BEGIN
+  cleaner := Oberon.NewTask(Clean, 0)
 END Compiler.

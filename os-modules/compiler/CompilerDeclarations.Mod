@@ -204,6 +204,7 @@ MODULE CompilerDeclarations;
       END;
       Scanner.Next;
       Expressions.Expression(x);
+      IF type.form = Types.Invalid THEN Items.Spoil(x) END;
       Items.Require(x, type);
       Items.Reduce(x, type);
       node := Items.Node(x)

@@ -186,6 +186,28 @@ MODULE CompilerSymbols;
     RETURN copy
   END Original;
 
+  (* Whether field is a hidden pointer directly behind those of last, and not the first of record's own. *)
+  PROCEDURE Continues(field, last: Types.Object; record: Types.Type): BOOLEAN;
+    RETURN ~field.exported & ~last.exported & (field.value = last.value + last.type.size)
+      & ((record.base = NIL) OR (field.value # record.base.size))
+  END Continues;
+
+  (* Gives a hidden field one more pointer. A row of them is kept as an array. *)
+  PROCEDURE Lengthen(field: Types.Object);
+    VAR row: Types.Type;
+  BEGIN
+    row := field.type;
+    IF row.form = Types.Nil THEN
+      row := Types.NewType(Types.Array);
+      row.base := field.type;
+      row.length := 1;
+      field.type := row
+    END;
+    INC(row.length);
+    row.size := 4 * row.length;
+    row.pointers := row.length
+  END Lengthen;
+
   (* type = -ref | ref body origin. Gives NIL for no type, if that is optional. *)
   PROCEDURE ReadType(VAR reader: Reader; optional: BOOLEAN): Types.Type;
     VAR type: Types.Type; reference: INTEGER;
@@ -233,8 +255,16 @@ MODULE CompilerSymbols;
           field.type := ReadType(reader, FALSE)
         END;
         field.value := ReadBounded(reader, 0, Types.MaxSize);
-        IF last = NIL THEN type.parts := field ELSE last.next := field END;
-        last := field
+        IF last = NIL THEN
+          type.parts := field;
+          last := field
+        ELSIF Continues(field, last, type) THEN
+          Lengthen(last);
+          Types.Release(field)
+        ELSE
+          last.next := field;
+          last := field
+        END
       END
     END ReadRecord;
 
