@@ -1,6 +1,6 @@
 (** Constants, and the rules that simplify one node by looking at its operands.
 
-    The passes share one node for each constant and address of a procedure. These leaves stand in no
+    The parser and the passes share one node for each constant and address of a procedure. These leaves stand in no
     block, so two operands are the same constant exactly if they are the same node. *)
 MODULE CompilerAlgebra;
   IMPORT SYSTEM, IR := CompilerIR;
@@ -24,13 +24,26 @@ MODULE CompilerAlgebra;
     leaves: ARRAY Buckets OF IR.Node;  (* linked by next *)
     replaced: IR.Node;                 (* linked by previous *)
 
+  (* Sets the scratch fields that the passes read in a leaf. *)
+  PROCEDURE Prime(leaf: IR.Node);
+  BEGIN
+    leaf.number := leaf.value;
+    IF leaf.op = IR.Const THEN
+      leaf.low := leaf.value;
+      leaf.high := leaf.value
+    ELSE
+      leaf.low := Smallest;
+      leaf.high := Largest
+    END
+  END Prime;
+
   (** The shared node for a Const, an Address, Base or Frame. *)
   PROCEDURE Leaf*(op, value: INTEGER; symbol: IR.Symbol): IR.Node;
-    VAR node: IR.Node; key, bucket: INTEGER;
+    VAR node: IR.Node; bucket: INTEGER;
   BEGIN
-    key := value;
-    IF (symbol # NIL) & (symbol.kind # IR.Local) THEN INC(key, symbol.offset) END;
-    bucket := (key + ASR(key, 5)) MOD Buckets;
+    bucket := value;
+    IF (symbol # NIL) & (symbol.kind IN {IR.Global, IR.Literal}) THEN INC(bucket, symbol.offset) END;
+    bucket := (bucket + ASR(bucket, 5)) MOD Buckets;
     node := leaves[bucket];
     WHILE (node # NIL) & ((node.value # value) OR (node.symbol # symbol) OR (node.op # op)) DO
       node := node.next
@@ -38,15 +51,7 @@ MODULE CompilerAlgebra;
     IF node = NIL THEN
       node := IR.NewNode(op, NIL, NIL, value, 0);
       node.symbol := symbol;
-      node.number := key;
-      IF op = IR.Const THEN
-        node.low := value;
-        node.high := value
-      ELSE
-        node.low := Smallest;
-        node.high := Largest
-      END;
-      node.link := NIL;
+      Prime(node);
       node.next := leaves[bucket];
       leaves[bucket] := node
     END
@@ -309,9 +314,17 @@ MODULE CompilerAlgebra;
     END
   END SimplifyTest;
 
-  (** Starts on a procedure. *)
+  (** Makes ready for the passes over a procedure. *)
   PROCEDURE Open*;
+    VAR i: INTEGER; leaf: IR.Node;
   BEGIN
+    FOR i := 0 TO Buckets - 1 DO
+      leaf := leaves[i];
+      WHILE leaf # NIL DO
+        Prime(leaf);
+        leaf := leaf.next
+      END
+    END;
     zero := Constant(0);
     base := Leaf(IR.Base, 0, NIL);
     frame := Leaf(IR.Frame, 0, NIL)

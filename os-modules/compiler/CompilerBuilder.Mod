@@ -3,7 +3,7 @@
     Jumps whose target is still to come wait in lists. A list is its latest block, or NIL, and runs on
     through the fields yes, which will hold the target. A branch falls through on no. *)
 MODULE CompilerBuilder;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit;
+  IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Algebra := CompilerAlgebra;
 
   CONST
     (** Traps. *)
@@ -60,7 +60,7 @@ MODULE CompilerBuilder;
   END Emit;
 
   PROCEDURE Const*(value: INTEGER): IR.Node;
-    RETURN Emit(IR.Const, NIL, NIL, value)
+    RETURN Algebra.Constant(value)
   END Const;
 
   PROCEDURE Op*(op: INTEGER; a, b: IR.Node): IR.Node;
@@ -91,11 +91,7 @@ MODULE CompilerBuilder;
   END Scaled;
 
   PROCEDURE Address*(symbol: IR.Symbol; offset: INTEGER): IR.Node;
-    VAR node: IR.Node;
-  BEGIN
-    node := Emit(IR.Address, NIL, NIL, offset);
-    node.symbol := symbol
-    RETURN node
+    RETURN Algebra.Leaf(IR.Address, offset, symbol)
   END Address;
 
   (** A Load from, or a Store of b to, the address a plus offset. *)

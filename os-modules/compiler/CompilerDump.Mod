@@ -119,7 +119,7 @@ MODULE CompilerDump;
       Errors.WriteLn;
       node := block.head;
       WHILE node # NIL DO
-        IF (node.op # IR.Const) & (node.op # IR.Address) THEN WriteNode(node, routine) END;
+        WriteNode(node, routine);
         node := node.next
       END;
       block := block.next

@@ -37,7 +37,7 @@ MODULE CompilerIR;
     Branch* = 30;  (** To block.yes if a and b are in the relation, else to block.no. *)
     Return* = 31;  (** With the result a, unless that is NIL. *)
 
-    (** Made by the passes. Like Const and Address, Base and Frame need not stand in a block. *)
+    (** Made by the passes. Like Const and Address, Base and Frame are leaves, which stand in no block. *)
     Base* = 32;   (** The address of this module's data. *)
     Frame* = 33;  (** R14. See InFrame. *)
     Copy* = 34;   (** a. For the back end it asks that a constant or an address be kept in a register. *)

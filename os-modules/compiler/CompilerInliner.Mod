@@ -15,7 +15,7 @@ MODULE CompilerInliner;
     MaxGrowth = 400;     (* of one caller *)
 
     MaxSteps = 200;     (* of one template *)
-    MaxKept = 2000;     (* steps for one module; only the smallest templates are kept beyond that *)
+    MaxKept = 1500;     (* steps for one module; only the smallest templates are kept beyond that *)
     MaxArguments = 16;
     Label = 255;        (* the op of a step that opens a block *)
     StackTrap = 8;

@@ -155,7 +155,7 @@ MODULE CompilerLocals;
     END
   END ExamineAccess;
 
-  (* Shares the leaves, traces the accesses and finds out where the addresses of locals go. *)
+  (* Traces the accesses and finds out where the addresses of locals go. *)
   PROCEDURE Examine(routine: IR.Routine);
     VAR block: IR.Block; node: IR.Node; op: INTEGER;
   BEGIN
@@ -164,10 +164,8 @@ MODULE CompilerLocals;
       node := block.head;
       REPEAT
         op := node.op;
-        IF (op = IR.Const) OR (op = IR.Address) THEN
-          Algebra.Replace(node, Algebra.Leaf(op, node.value, node.symbol))
-        ELSE
-          IF (node.a # NIL) OR (node.b # NIL) THEN Algebra.Resolve(node) END;
+        IF (node.a # NIL) OR (node.symbol # NIL) THEN
+          Algebra.Resolve(node);
           IF (op = IR.Load) OR (op = IR.Store) THEN
             ExamineAccess(node)
           ELSIF op = IR.Argument THEN

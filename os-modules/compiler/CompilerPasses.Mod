@@ -89,7 +89,7 @@ MODULE CompilerPasses;
     Flow.CountUses(routine);
     Review(routine, "lowering", {Unit.PrintIR, Unit.PrintPasses});
     IR.Release(routine);
-    Algebra.Close
+    IF routine.name[0] # "$" THEN Algebra.Close END  (* else the caller's graph still waits *)
   END Compile;
 
   (** Finishes the module's code and writes its object file. *)
@@ -104,8 +104,7 @@ MODULE CompilerPasses;
     Algebra.Close;
     Inliner.Close;
     Locals.Close;
-    Values.Close;
-    IR.Forget
+    Values.Close
   END Close;
 
 END CompilerPasses.
