@@ -304,6 +304,11 @@ MODULE CompilerAlgebra;
       test.a := test.b;
       test.b := a;
       test.relation := mirrored[test.relation]
+    ELSIF (test.b.op = IR.Add) & (test.b.a = a) & (test.relation <= IR.Unequal) THEN
+      test.a := test.b.b;
+      test.b := zero;
+      Resolve(test);
+      SimplifyTest(test)
     ELSIF (test.b = zero) & (test.relation <= IR.Unequal) THEN
       IF (a.op = IR.Address) & (a.symbol.kind # IR.Global) THEN
         Settle(test, test.relation = IR.Unequal)

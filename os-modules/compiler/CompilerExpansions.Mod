@@ -30,6 +30,7 @@ MODULE CompilerExpansions;
       routines[which] := IR.NewRoutine(name);
       routines[which].size := 1 + ORD(b # NIL) + ORD(c # NIL) + ORD(d # NIL);
       IF which # CopyRoutine THEN INCL(routines[which].properties, IR.Function) END;
+      IF which >= FloatRoutine THEN INCL(routines[which].properties, IR.Seldom) END;
       INCL(waiting, which)
     END
     RETURN Build.Call(IR.Call, routines[which], NIL, arguments)

@@ -92,6 +92,7 @@ MODULE CompilerIR;
     Indexed* = 9;    (** This local is reached through a computed address, or in overlapping pieces. *)
     Scalar* = 10;    (** This global is no array or record. *)
     Volatile* = 11;  (** An interrupt handler changes this global. *)
+    Seldom* = 12;    (** This procedure serves a rare case, and is not worth inlining. *)
 
   TYPE
     Name* = ARRAY 32 OF CHAR;

@@ -81,7 +81,7 @@ MODULE CompilerInliner;
       block := block.next
     UNTIL (block = NIL) OR (measure.size > LeafSize);
     IF (returns # 1) OR (measure.steps + leaves > MaxSteps) OR (routine.locals # NIL)
-      OR (routine.size > MaxArguments) OR (routine.properties * {IR.Interrupt, IR.Body} # {})
+      OR (routine.size > MaxArguments) OR (routine.properties * {IR.Interrupt, IR.Body, IR.Seldom} # {})
     THEN
       measure.size := LeafSize + 1
     END

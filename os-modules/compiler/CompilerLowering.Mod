@@ -101,6 +101,11 @@ MODULE CompilerLowering;
       IF (node.relation = IR.InFrame) & (node.symbol.kind # IR.Local) THEN
         INC(node.value, node.symbol.offset);
         node.relation := 0
+      END;
+      IF (node.b # NIL) & (node.class <= IR.Booleans) & (node.b.op = IR.And) & (node.b.uses = 1)
+        & (node.b.b.op = IR.Const) & (node.b.b.value = 255)
+      THEN
+        node.b := node.b.a
       END
     ELSIF (node.op = IR.Branch) & (node.b = Algebra.zero) & (node.relation <= IR.Unequal) THEN
       LowerBitTest(node)

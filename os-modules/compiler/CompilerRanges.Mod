@@ -241,6 +241,39 @@ MODULE CompilerRanges;
     END
   END UseTest;
 
+  (* Tells whether the sum x + 1 is made only where x is less than something, so that it cannot wrap. *)
+  PROCEDURE IsGuarded(sum: IR.Node): BOOLEAN;
+    VAR block: IR.Block; count: INTEGER; guarded: BOOLEAN;
+  BEGIN
+    block := sum.block;
+    count := MaxTests;
+    guarded := FALSE;
+    WHILE ~guarded & (block # here) & (count > 0) DO
+      guarded := (block.second = NIL) & (block.first.no # NIL) & (block.first.tail.a = sum.a)
+        & (Taken(block.first, block) = IR.Less);
+      block := block.dominator;
+      DEC(count)
+    END
+    RETURN guarded
+  END IsGuarded;
+
+  (* Tells whether node, in the current loop, cannot be negative as long as the header's phi is not. *)
+  PROCEDURE StaysNatural(node, phi: IR.Node; steps: INTEGER): BOOLEAN;
+    VAR stays: BOOLEAN;
+  BEGIN
+    IF Outside(node) THEN
+      stays := node.low >= 0
+    ELSIF (node = phi) OR (steps = 0) THEN
+      stays := node = phi
+    ELSIF node.op = IR.Phi THEN
+      stays := (node.block.loop # node.block) & StaysNatural(node.a, phi, steps - 1) & StaysNatural(node.b, phi, steps - 1)
+    ELSE
+      stays := (node.op = IR.Add) & (node.b.op = IR.Const) & (node.b.value = 1) & IsGuarded(node)
+        & StaysNatural(node.a, phi, steps - 1)
+    END
+    RETURN stays
+  END StaysNatural;
+
   (* Finds out about a header's phi. For a counter that the latch compares with a limit, it leaves in
      value the bits that are enough for their distance. *)
   PROCEDURE VisitHeaderPhi(phi: IR.Node);
@@ -251,6 +284,7 @@ MODULE CompilerRanges;
     IF ((next.op = IR.And) OR (next.op = IR.Mod)) & (next.b.op = IR.Const) & (next.b.value > 0) THEN
       Limit(phi, Min(phi.a.low, 0), Max(phi.a.high, next.b.value - ORD(next.op = IR.Mod)))
     END;
+    IF (phi.a.low >= 0) & StaysNatural(next, phi, MaxSteps + 1) THEN Limit(phi, 0, Largest) END;
     block := here;
     from := here.second;
     count := MaxTests;
