@@ -54,11 +54,10 @@ MODULE Compiler;
 
   (* The token as a line: its line number, class, text, and the value of a number. *)
   PROCEDURE PrintToken;
-    VAR reader: Texts.Reader; start, end, i: INTEGER; ch, before: CHAR;
+    VAR start, end, i: INTEGER; ch, before: CHAR;
   BEGIN
     Scanner.GetExtent(start, end);
-    Texts.OpenReader(reader, text, start);
-    Texts.Read(reader, ch);
+    ch := Scanner.CharacterAt(start);
     WritePadded(ASR(Scanner.position, Errors.ColumnBits), 5);
     IF Scanner.token = Scanner.Identifier THEN
       Errors.WriteString(" identifier ")
@@ -77,7 +76,7 @@ MODULE Compiler;
     FOR i := start TO end - 1 DO
       IF (ch # CR) & (ch # LF) THEN Errors.Write(ch) ELSIF (ch = CR) OR (before # CR) THEN Errors.Write(" ") END;
       before := ch;
-      Texts.Read(reader, ch)
+      ch := Scanner.CharacterAt(i + 1)
     END;
     IF Scanner.token = Scanner.Real THEN
       Errors.WriteString(" =");
@@ -94,11 +93,6 @@ MODULE Compiler;
   PROCEDURE PrintTokens;
     VAR matched: INTEGER;
   BEGIN
-    IF file # NIL THEN
-      NEW(text);
-      IF text = NIL THEN Errors.OutOfMemory END;
-      Texts.Open(text, sourceName)
-    END;
     OpenSource;
     matched := 0;
     WHILE (matched < 3) & (Scanner.token # Scanner.EndOfText) DO
@@ -246,20 +240,35 @@ MODULE Compiler;
     END
   END CompileFiles;
 
-  (* Takes the text and the title of the marked viewer, if it shows a text. *)
-  PROCEDURE TakeMarkedText;
-    VAR viewer: Viewers.Viewer; title: Arguments; menu: Texts.Text;
+  (* The text that a viewer shows below its menu, or NIL. *)
+  PROCEDURE TextOf(viewer: Viewers.Viewer): Texts.Text;
+    VAR shown: Texts.Text;
   BEGIN
-    viewer := Oberon.MarkedViewer();
+    shown := NIL;
     IF (viewer # NIL) & (viewer.dsc # NIL) & (viewer.dsc IS TextFrames.Frame)
       & (viewer.dsc.next # NIL) & (viewer.dsc.next IS TextFrames.Frame)
     THEN
-      text := viewer.dsc.next(TextFrames.Frame).text;
-      menu := viewer.dsc(TextFrames.Frame).text;
-      Open(title, menu, 0, menu.len);
-      IF ~ReadName(title) THEN sourceName := "Text" END
+      shown := viewer.dsc.next(TextFrames.Frame).text
     END
-  END TakeMarkedText;
+    RETURN shown
+  END TextOf;
+
+  (* Calls the source by the title of a viewer that shows it, so that its errors lead there. *)
+  PROCEDURE FindTitle;
+    VAR lowest, viewer: Viewers.Viewer; title: Arguments; menu: Texts.Text;
+  BEGIN
+    lowest := Viewers.This(0, 0);
+    WHILE lowest # NIL DO
+      viewer := lowest;
+      REPEAT viewer := Viewers.Next(viewer) UNTIL (viewer = lowest) OR (TextOf(viewer) = text);
+      IF TextOf(viewer) = text THEN
+        menu := viewer.dsc(TextFrames.Frame).text;
+        Open(title, menu, 0, menu.len);
+        IF ~ReadName(title) THEN sourceName := "Text" END
+      END;
+      lowest := Viewers.This(lowest.X + lowest.W, 0)
+    END
+  END FindTitle;
 
   (* Gives back all memory, at whatever point the compiler was left. *)
   PROCEDURE Clean;
@@ -290,13 +299,18 @@ MODULE Compiler;
       CompileFiles(arguments, selected.len - end)
     ELSIF (kind = "*") OR (kind = "@") THEN
       IF kind = "*" THEN
-        TakeMarkedText
+        text := TextOf(Oberon.MarkedViewer())
       ELSE
         text := selected;
         first := start
       END;
       Read(arguments);
-      IF text = NIL THEN Complain("no text is marked") ELSE succeeded := CompileSource(arguments) END
+      IF text = NIL THEN
+        Complain("no text is marked")
+      ELSE
+        FindTitle;
+        succeeded := CompileSource(arguments)
+      END
     ELSE
       CompileFiles(arguments, 0)
     END;

@@ -394,6 +394,20 @@ MODULE CompilerScanner;
     end := offset + at
   END GetExtent;
 
+  (** A character of the source. This is slow. *)
+  PROCEDURE CharacterAt*(index: INTEGER): CHAR;
+    VAR rider: Files.Rider; reader: Texts.Reader; ch: CHAR;
+  BEGIN
+    IF file # NIL THEN
+      Files.Set(rider, file, origin + index);
+      Files.Read(rider, ch)
+    ELSE
+      Texts.OpenReader(reader, text, index);
+      Texts.Read(reader, ch)
+    END
+    RETURN ch
+  END CharacterAt;
+
   (** Gives the words for a kind of token to the next error. *)
   PROCEDURE Describe*(kind: INTEGER);
   BEGIN

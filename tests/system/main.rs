@@ -4,6 +4,7 @@ mod bundling;
 mod desktop;
 mod editor;
 mod files;
+mod front_end;
 mod kernel;
 
 use std::sync::LazyLock;

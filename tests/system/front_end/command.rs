@@ -1,0 +1,74 @@
+//! The arguments of `Compiler.Compile`, and its use of memory.
+
+use risc5_emulator::Screen;
+use risc5_harness::script::{Player, parse};
+use risc5_harness::{Session, bundled};
+
+use super::failed;
+use crate::{boot, boot_with, run, system_with};
+
+/// Plays a script, and gives what it has added to the log.
+fn play(session: &mut Session, script: &str) -> String {
+    session.take_log();
+    let mut player = Player::new(session);
+    for line in parse(format!("{script}\nwait idle").as_bytes(), Screen::STANDARD).unwrap() {
+        player.play(&line.step).unwrap();
+    }
+    player.log().to_owned()
+}
+
+fn editing(text: &str) -> Session {
+    let mut session = boot_with(&[]);
+    session.put_file("Draft.Mod", text.as_bytes()).unwrap();
+    play(&mut session, "Edit.Open Draft.Mod\nclick left 300 600");
+    session
+}
+
+#[test]
+fn the_marked_text_is_compiled_as_it_is_on_the_screen() {
+    let mut session = editing("MODULE Draft; END Draft.");
+    assert!(
+        play(&mut session, "key escape\nclick left 300 600\nkey f1\nCompiler.Compile *")
+            .contains("compiling Draft new")
+    );
+    let log = play(
+        &mut session,
+        "click left 300 600\nkey ctrl+a home\ntype ?\nkey f1\nCompiler.Compile *",
+    );
+    assert!(log.starts_with("Draft.Mod:1:1 `?` is no symbol"), "{log}");
+}
+
+#[test]
+fn the_selection_holds_a_source_or_names_files() {
+    let mut session = editing("MODULE Draft; END Draft.");
+    assert!(play(&mut session, "Compiler.Compile @").starts_with("nothing is selected"));
+    assert!(play(&mut session, "key ctrl+a\nCompiler.Compile @").contains("compiling Draft new"));
+    let log = play(&mut session, "key home\ntype ?\nkey ctrl+a\nCompiler.Compile @");
+    assert!(log.starts_with("Draft.Mod:1:1 "), "{log}");
+    let log = play(&mut editing("Greeting.Mod/o\rStrings.Mod"), "key ctrl+a\nCompiler.Compile ^");
+    assert!(log.contains("compiling Greeting ") && log.contains("compiling Strings "), "{log}");
+}
+
+#[test]
+fn the_first_file_that_fails_ends_the_list() {
+    let mut session = boot_with(&[]);
+    let mut log_of =
+        |arguments| session.run_command(&format!("Compiler.Compile {arguments} ~")).unwrap().log;
+    let log = log_of("Greeting.Mod Nowhere.Mod Strings.Mod");
+    assert!(log.contains("Nowhere.Mod was not found") && failed(&log), "{log}");
+    assert!(log_of("Greeting.Mod/q").starts_with("the options are"));
+}
+
+#[test]
+fn a_full_heap_is_given_back() {
+    let hog = "MODULE Hog; VAR p: POINTER TO RECORD a: ARRAY 100000 OF BYTE END; \
+        PROCEDURE Take*; BEGIN NEW(p) END Take; END Hog.";
+    let mut image = system_with(&[]);
+    bundled::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
+    let mut session = boot(image);
+    let statements = "i := i * 3 + 1; ".repeat(3000);
+    let source = format!("MODULE T; VAR i: INTEGER; BEGIN {statements} END T.");
+    session.put_file("T.Mod", source.as_bytes()).unwrap();
+    assert!(play(&mut session, "Compiler.Compile T.Mod ~").contains("heap exhausted"));
+    run(&mut session, "Hog.Take");
+}
