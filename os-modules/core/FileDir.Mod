@@ -98,7 +98,10 @@ MODULE FileDir;
   BEGIN
     i := 0;
     REPEAT
-      IF cache[i] = NIL THEN NEW(cache[i]) END;
+      IF cache[i] = NIL THEN
+        NEW(cache[i]);
+        Kernel.DeclarePlain(ORD(cache[i]))
+      END;
       slot := cache[i];
       IF (i = 0) OR (slot.lastUse - oldest.lastUse < 0) THEN oldest := slot END;
       INC(i)

@@ -132,6 +132,14 @@ MODULE FilePages;
 
   (* Sector tables *)
 
+  PROCEDURE NewIndex(): Index;
+    VAR index: Index;
+  BEGIN
+    NEW(index);
+    Kernel.DeclarePlain(ORD(index))
+    RETURN index
+  END NewIndex;
+
   PROCEDURE SectorOf(file: File; n: INTEGER): INTEGER;
     VAR address: INTEGER; index: Index;
   BEGIN
@@ -252,7 +260,8 @@ MODULE FilePages;
     NEW(page);
     victim := cache[oldest];
     IF resident OR (victim = NIL) THEN
-      NEW(page.buffer)
+      NEW(page.buffer);
+      Kernel.DeclarePlain(ORD(page.buffer))
     ELSE
       Evict(victim);
       page.buffer := victim.buffer;
@@ -331,7 +340,7 @@ MODULE FilePages;
     page := Existing(file, n);
     IF page = NIL THEN
       table := (n - Direct) DIV PerIndex;
-      IF (n >= Direct) & (file.indexes[table] = NIL) THEN NEW(file.indexes[table]) END;
+      IF (n >= Direct) & (file.indexes[table] = NIL) THEN file.indexes[table] := NewIndex() END;
       page := NewPage(resident);
       Attach(page, file, n);
       IF resident THEN
@@ -416,6 +425,7 @@ MODULE FilePages;
     VAR file: File;
   BEGIN
     NEW(file);
+    Kernel.DeclarePlain(ORD(file));
     file.name := name;
     file.date := Kernel.Clock();
     file.handle := OnDisk;
@@ -467,7 +477,7 @@ MODULE FilePages;
     file.date := header.date;
     file.sectors := header.sec;
     FOR table := 0 TO (header.aleng - Direct) DIV PerIndex DO
-      NEW(file.indexes[table]);
+      file.indexes[table] := NewIndex();
       Kernel.GetSector(header.ext[table], file.indexes[table].sectors)
     END;
     FOR n := 0 TO header.aleng DO

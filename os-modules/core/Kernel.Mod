@@ -333,4 +333,11 @@ MODULE Kernel;
     ReadSector(src, address)
   END GetSectorAt;
 
+  (** Declares that no record of the same type as this one holds a procedure, so that what it holds
+      never keeps a freed module in memory by chance. For modules that are never freed. *)
+  PROCEDURE DeclarePlain*(pointer: INTEGER);
+  BEGIN
+    KernelHeap.DeclarePlain(pointer)
+  END DeclarePlain;
+
 END Kernel.

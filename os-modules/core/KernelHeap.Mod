@@ -20,6 +20,7 @@ MODULE KernelHeap;
     MarkOffset = 4;
     PointersOffset = 16;  (* of the list of pointer offsets in a type descriptor *)
     ReserveGranules = 512;  (* kept for reporting a trap and recovering from it *)
+    MaxPlainTypes = 8;
 
   VAR
     usedBytes*: INTEGER;
@@ -31,6 +32,8 @@ MODULE KernelHeap;
     cursors: ARRAY 2 OF INTEGER;  (* granules where the searches for shared pieces and single blocks go on *)
     epoch: INTEGER;  (* of the last collection, from 1 to Granule - 1 *)
     pending: INTEGER;  (* the first block of the list, or 0 *)
+    plainTypes: ARRAY MaxPlainTypes OF INTEGER;  (* descriptors of records that hold no address in a module *)
+    plainCount: INTEGER;
 
   (** Hands out a zeroed piece of `least` to `most` bytes, from start to end.
       Both are 0 if a collection must come first. *)
@@ -210,17 +213,43 @@ MODULE KernelHeap;
     RETURN RawMemory.Word(pointer + (MarkOffset - HeaderBytes)) MOD Granule = epoch
   END IsMarked;
 
-  (** Whether a word of the blocks marked so far, headers included, holds an address from low up to high. *)
-  PROCEDURE Mentions*(low, high: INTEGER): BOOLEAN;
-    VAR first, last, end: INTEGER; found: BOOLEAN;
+  PROCEDURE IsPlain(tag: INTEGER): BOOLEAN;
+    VAR i: INTEGER;
   BEGIN
-    last := origin DIV Granule;
+    i := 0;
+    WHILE (i < plainCount) & (plainTypes[i] # tag) DO
+      INC(i)
+    END
+    RETURN i < plainCount
+  END IsPlain;
+
+  (** Has Mentions pass over all records of the same type as this one. *)
+  PROCEDURE DeclarePlain*(pointer: INTEGER);
+    VAR tag: INTEGER;
+  BEGIN
+    SYSTEM.GET(pointer - HeaderBytes, tag);
+    IF ~IsPlain(tag) THEN
+      plainTypes[plainCount] := tag;
+      INC(plainCount)
+    END
+  END DeclarePlain;
+
+  (** Whether a block marked so far has its type descriptor from data up to code, or holds an address
+      from there up to high. *)
+  PROCEDURE Mentions*(data, code, high: INTEGER): BOOLEAN;
+    VAR granule, end, block, tag, size: INTEGER; found: BOOLEAN;
+  BEGIN
+    found := FALSE;
     end := limit DIV Granule;
-    REPEAT
-      first := RawMemory.NextBit(used, last, end, TRUE);
-      last := RawMemory.NextBit(used, first, end, FALSE);
-      found := RawMemory.Mentions(first * Granule, last * Granule, low, high)
-    UNTIL found OR (last = end)
+    granule := RawMemory.NextBit(starts, origin DIV Granule, end, TRUE);
+    WHILE (granule < end) & ~found DO
+      block := granule * Granule;
+      SYSTEM.GET(block, tag);
+      SYSTEM.GET(tag, size);
+      found := (tag >= data) & (tag < code)
+        OR ~IsPlain(tag) & RawMemory.Mentions(block + HeaderBytes, block + size, code, high);
+      granule := RawMemory.NextBit(starts, granule + size DIV Granule, end, TRUE)
+    END
     RETURN found
   END Mentions;
 

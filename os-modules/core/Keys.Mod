@@ -9,7 +9,6 @@ MODULE Keys;
     StatusPort = -40;
     DataPort = -36;
     KeyWaiting = 28;  (* a bit of the status *)
-    InterruptVector = 4;
     ExtendedPrefix = 0E0H;
     BreakCode = 7EH;
     Capacity = 512;  (* a power of two; further bytes wait in the device *)
@@ -105,7 +104,7 @@ MODULE Keys;
   PROCEDURE Init*(programStopper: Stopper);
   BEGIN
     stopper := programStopper;
-    Traps.SetVector(InterruptVector, SYSTEM.ADR(Tick))
+    Traps.SetVector(Traps.InterruptVector, SYSTEM.ADR(Tick))
   END Init;
 
 END Keys.

@@ -7,7 +7,7 @@
 
     Every collection looks for references to the hidden modules, and frees those that have none. *)
 MODULE ModuleBlocks;
-  IMPORT SYSTEM, RawMemory, KernelHeap, Kernel;
+  IMPORT SYSTEM, Traps, RawMemory, KernelHeap, Kernel;
 
   CONST
     TableOrigin* = 20H;  (** The data address of module number n is the word at TableOrigin + 4n. *)
@@ -170,19 +170,21 @@ MODULE ModuleBlocks;
     CountAsClient(block, -1)
   END Hide;
 
-  (* Any word that looks like an address of the module's data or code counts. *)
+  (* A word counts if it looks like an address in the module's code, or on the stack also in its data.
+     The boot area's variables are passed over. Many are counts of bytes, and Traps answers for the rest. *)
   PROCEDURE IsReferredTo(hidden: Block; stack: INTEGER): BOOLEAN;
     VAR block: Block; found: BOOLEAN;
   BEGIN
-    found := RawMemory.Mentions(stack, Kernel.stackOrg, hidden.data, hidden.imports);
+    found := RawMemory.Mentions(stack, Kernel.stackOrg, hidden.data, hidden.imports)
+      OR Traps.LeadsInto(hidden.code, hidden.imports);
     block := top;
-    WHILE (block # NIL) & ~found DO
+    WHILE (ORD(block) > highSlots) & ~found DO
       found := block.reached
         & (RawMemory.Mentions(block.imports, block.commands, ORD(hidden), hidden.data)
-          OR RawMemory.Mentions(block.data, block.code, hidden.data, hidden.imports));
+          OR RawMemory.Mentions(block.data, block.code, hidden.code, hidden.imports));
       block := block.next
     END
-    RETURN found OR KernelHeap.Mentions(hidden.data, hidden.imports)
+    RETURN found OR KernelHeap.Mentions(hidden.data, hidden.code, hidden.imports)
   END IsReferredTo;
 
   PROCEDURE IsInDoubt(block: Block): BOOLEAN;

@@ -25,6 +25,7 @@ MODULE Traps;
     Link* = 15;
 
     ResetVector = 0;
+    InterruptVector* = 4;
     StackLimitAddress = 28;
     TrapVector = 20H;
     StackMargin = 2000H;  (* for frames that are made without a check *)
@@ -221,5 +222,20 @@ MODULE Traps;
     SetVector(TrapVector, SYSTEM.ADR(code));
     SetVector(ResetVector, SYSTEM.ADR(EnterAfterReset))
   END Init;
+
+  PROCEDURE JumpsInto(vector, low, high: INTEGER): BOOLEAN;
+    VAR jump, target: INTEGER;
+  BEGIN
+    SYSTEM.GET(vector, jump);
+    target := vector + 4 + ASR(LSL(jump, 8), 6)
+    RETURN (target >= low) & (target < high)
+  END JumpsInto;
+
+  (** Whether a trap, a reset or an interrupt leads to code from low up to high. *)
+  PROCEDURE LeadsInto*(low, high: INTEGER): BOOLEAN;
+    RETURN (SYSTEM.VAL(INTEGER, handler) >= low) & (SYSTEM.VAL(INTEGER, handler) < high)
+      OR JumpsInto(ResetVector, low, high) OR JumpsInto(InterruptVector, low, high)
+      OR JumpsInto(TrapVector, low, high)
+  END LeadsInto;
 
 END Traps.

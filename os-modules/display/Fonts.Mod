@@ -3,7 +3,7 @@
     Opening a font reads only its measures. The glyphs are read when one is first needed. A font
     whose glyphs turn out to be damaged shows those of the default font. *)
 MODULE Fonts;
-  IMPORT SYSTEM, Files, Display;
+  IMPORT SYSTEM, Kernel, Files, Display;
 
   CONST
     DefaultName = "Oberon10.Scn.Fnt";
@@ -65,6 +65,7 @@ MODULE Fonts;
     size := (GlyphHeaderSize + rasterSize + 3) DIV 4 * 4;
     IF (table.chunk = NIL) OR (table.used + size > ChunkSize) THEN
       NEW(chunk);
+      Kernel.DeclarePlain(ORD(chunk));
       chunk.older := table.chunk;
       table.chunk := chunk;
       table.used := 0

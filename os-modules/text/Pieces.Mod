@@ -3,7 +3,7 @@
     A piece names a stretch of some file and its looks. Those files only grow, so editing never
     moves a character: it cuts and links pieces. *)
 MODULE Pieces;
-  IMPORT SYSTEM, FilePages, Files, Fonts;
+  IMPORT SYSTEM, Kernel, FilePages, Files, Fonts;
 
   CONST
     Tag* = 0F1H;  (** The first byte of a formatted text. *)
@@ -42,6 +42,7 @@ MODULE Pieces;
     VAR head: Piece;
   BEGIN
     NEW(head);
+    Kernel.DeclarePlain(ORD(head));
     head.prev := head;
     head.next := head
     RETURN head

@@ -147,9 +147,12 @@ MODULE TextCalls;
   PROCEDURE Unload*(name: ARRAY OF CHAR): BOOLEAN;
     VAR stays: BOOLEAN;
   BEGIN
-    IF IsLoaded(name) THEN Modules.Free(name) END;
+    IF IsLoaded(name) THEN
+      Modules.Free(name);
+      Oberon.Collect(0)  (* from the main loop, where no leftover on the stack can keep the module *)
+    END;
     stays := IsLoaded(name);
-    IF stays THEN Say(name, " stays loaded: another module, a viewer or a task still uses it", "") END
+    IF stays THEN Say(name, " stays loaded: another module imports it", "") END
     RETURN ~stays
   END Unload;
 

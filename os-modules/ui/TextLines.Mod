@@ -2,7 +2,7 @@
     A line that is too wide wraps behind a blank, and a line is as high as its fonts need.
     The characters of the line used last stay in a buffer, so measuring and drawing it take one reading. *)
 MODULE TextLines;
-  IMPORT Fonts, Texts;
+  IMPORT Kernel, Fonts, Texts;
 
   CONST
     Wrapped* = 0;  (** how a line ends *)
@@ -317,4 +317,7 @@ MODULE TextLines;
     RETURN start
   END Above;
 
+BEGIN
+  NEW(buffered);
+  Kernel.DeclarePlain(ORD(buffered))
 END TextLines.

@@ -240,6 +240,51 @@ fn a_freed_module_stays_in_memory_exactly_while_something_refers_to_it() {
 }
 
 #[test]
+fn a_freed_module_stays_in_memory_while_it_serves_the_interrupt() {
+    let mut session = boot_with(&LENDING);
+    run(&mut session, "Lender.AsInterrupt");
+    let old = session.module("Lender").unwrap();
+    let code = old.code_words(&session.computer().ram);
+    run(&mut session, "System.Free Lender ~");
+    run(&mut session, "Keeper.Use");
+    assert_eq!(old.code_words(&session.computer().ram), code);
+}
+
+#[test]
+fn a_freed_module_is_kept_neither_by_the_contents_of_a_file_nor_by_its_last_trap() {
+    let mut image = system_with(&[]);
+    let large = format!(
+        "MODULE Large; VAR n: INTEGER; bytes: ARRAY 200 * 1024 OF BYTE; \
+         PROCEDURE Fail*; BEGIN {} ASSERT(n < 0) END Fail; END Large.",
+        "ASSERT(n = 0);".repeat(300)
+    );
+    install(&mut image, [("Large".into(), large)]);
+    let addresses = (0x4_0000..0x7_0000_u32).step_by(64).flat_map(u32::to_le_bytes);
+    image.write("Addresses", &addresses.collect::<Vec<_>>()).unwrap();
+    let mut session = boot(image);
+    for _ in 0..2 {
+        trap(&mut session, "Large.Fail", 7);
+        run(&mut session, "System.CopyFiles Addresses => Copy ~");
+        run(&mut session, "System.Free Large ~");
+    }
+}
+
+#[test]
+fn the_compiler_can_be_freed_and_comes_back_to_the_same_place() {
+    let mut session = boot_with(&[]);
+    run(&mut session, "System.Free ~");
+    let places = ["Texts", "Greeting", "Math"].map(|module| {
+        run(&mut session, &format!("Compiler.Compile {module}.Mod ~"));
+        let mut parts = session.modules();
+        parts.retain(|part| part.name.starts_with("Compiler"));
+        let names: Vec<_> = parts.iter().map(|part| part.name.as_str()).collect();
+        run(&mut session, &format!("System.Free {} ~", names.join(" ")));
+        parts.last().unwrap().descriptor
+    });
+    assert_eq!(places, [places[0]; 3]);
+}
+
+#[test]
 fn a_hundred_modules_can_be_loaded() {
     let mut image = system_with(&[]);
     let sources = (0..100).map(|n| {

@@ -35,7 +35,9 @@ fn system() -> Image {
 
 #[test_needing(RISC5_STOCK_IMAGES)]
 fn the_stock_compiler_reaches_its_fixed_point() {
-    let report = rebuild::rebuild(&system(), &setup(), Options::default(), &mut |_| {}).unwrap();
+    let mut image = system();
+    image.remove("CompilerPasses.rsc").unwrap(); // or the experiment would take our compiler
+    let report = rebuild::rebuild(&image, &setup(), Options::default(), &mut |_| {}).unwrap();
     assert_eq!(report.verdict(), Verdict::FixedPoint, "{:?}", report.halt);
 }
 

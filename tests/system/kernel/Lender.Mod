@@ -1,6 +1,6 @@
 (** Leaves references to itself in Keeper. *)
 MODULE Lender;
-  IMPORT Modules, Keeper;
+  IMPORT SYSTEM, Kernel, Modules, Keeper;
 
   TYPE
     Item = POINTER TO RECORD (Keeper.ItemDesc) inner: Keeper.Item END;
@@ -31,6 +31,14 @@ MODULE Lender;
     item.inner := own;
     Keeper.Keep(NIL, item)
   END AsType;
+
+  PROCEDURE* Tick;
+  END Tick;
+
+  PROCEDURE AsInterrupt*;
+  BEGIN
+    Kernel.Install(SYSTEM.ADR(Tick), 4)
+  END AsInterrupt;
 
   PROCEDURE FreeSelf*;
   BEGIN
