@@ -138,11 +138,17 @@ MODULE CompilerBuilder;
     RETURN node
   END Machine;
 
-  (** Takes a trap if a and b are in the relation. A bare module keeps only its assertions. *)
+  (* Whether a check can take its trap. A bare module keeps only its assertions. *)
+  PROCEDURE IsNeeded(relation: INTEGER; a, b: IR.Node; trap: INTEGER): BOOLEAN;
+    RETURN (~Unit.bare OR (trap = Assertion))
+      & ((a.op # IR.Const) OR (b.op # IR.Const) OR Algebra.Holds(a.value, relation, b.value))
+  END IsNeeded;
+
+  (** Takes a trap if a and b are in the relation. *)
   PROCEDURE Check*(relation: INTEGER; a, b: IR.Node; trap: INTEGER);
     VAR node: IR.Node;
   BEGIN
-    IF ~Unit.bare OR (trap = Assertion) THEN
+    IF IsNeeded(relation, a, b, trap) THEN
       node := Emit(IR.Check, a, b, trap);
       node.relation := relation
     END
@@ -249,7 +255,7 @@ MODULE CompilerBuilder;
     WHILE list # NIL DO
       block := list;
       list := block.yes;
-      IF Unit.bare & (trap # Assertion) THEN
+      IF ~IsNeeded(block.tail.relation, block.tail.a, block.tail.b, trap) THEN
         block.tail.op := IR.Jump;
         block.tail.a := NIL;
         block.tail.b := NIL

@@ -9,6 +9,8 @@ MODULE CompilerErrors;
     MaxColumn* = 4095;
     Nowhere* = 0;    (** The position of an error that follows from another, and is not reported. *)
     StackMargin = 10 * 1024;
+    StackLimitAddress = 28;  (* holds 0 on a stock system *)
+    HeapMargin = 32 * 1024;
     MaxErrors = 25;  (* reported for one module *)
     MaxDetails = 4;
 
@@ -24,12 +26,16 @@ MODULE CompilerErrors;
     lastLine: INTEGER;      (* of the latest error *)
     details: ARRAY MaxDetails, 64 OF CHAR;
     detailCount: INTEGER;
+    heapLimit: INTEGER;
     stack: INTEGER;  (* R14 within Attempt *)
     resume: Job;     (* the place in Attempt behind its call *)
 
   (** Starts on the source called name. *)
   PROCEDURE Open*(name: ARRAY OF CHAR);
+    VAR stackLimit: INTEGER;
   BEGIN
+    SYSTEM.GET(StackLimitAddress, stackLimit);
+    IF stackLimit = 0 THEN heapLimit := Kernel.heapLim - Kernel.heapOrg - HeapMargin ELSE heapLimit := 7FFFFFFFH END;
     fileName := name;
     count := 0;
     here := LSL(1, ColumnBits) + 1;
@@ -185,6 +191,13 @@ MODULE CompilerErrors;
   BEGIN
     Fail("there is not enough memory to compile this module")
   END OutOfMemory;
+
+  (** To be called behind each NEW of which there can be many. It gives up while there is still room,
+      since a stock kernel damages the module table when it cannot find a small block. *)
+  PROCEDURE CheckHeap*(gaveNil: BOOLEAN);
+  BEGIN
+    IF gaveNil OR (Kernel.allocated > heapLimit) THEN OutOfMemory END
+  END CheckHeap;
 
   (** To be called in a recursion whose depth the source decides. Gives up if the stack is nearly full. *)
   PROCEDURE CheckStack*(position: INTEGER);

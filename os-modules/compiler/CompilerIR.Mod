@@ -179,7 +179,7 @@ MODULE CompilerIR;
       freeNodes := node.next
     ELSE
       NEW(node);
-      IF node = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(node = NIL)
     END;
     node.op := op;
     node.relation := 0;
@@ -222,7 +222,7 @@ MODULE CompilerIR;
       freeBlocks := block.next
     ELSE
       NEW(block);
-      IF block = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(block = NIL)
     END;
     block.head := NIL;
     block.tail := NIL;
@@ -239,7 +239,7 @@ MODULE CompilerIR;
     VAR symbol: Symbol;
   BEGIN
     NEW(symbol);
-    IF symbol = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(symbol = NIL);
     symbol.kind := kind;
     symbol.offset := offset;
     symbol.size := size
@@ -269,7 +269,7 @@ MODULE CompilerIR;
     VAR routine: Routine;
   BEGIN
     NEW(routine);
-    IF routine = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(routine = NIL);
     routine.kind := Procedure;
     routine.name := name;
     routine.clobbered := {0 .. 15}

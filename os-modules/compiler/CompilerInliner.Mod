@@ -91,7 +91,7 @@ MODULE CompilerInliner;
     VAR step: Step;
   BEGIN
     NEW(step);
-    IF step = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(step = NIL);
     INC(kept);
     step.op := node.op;
     step.relation := node.relation;
@@ -132,7 +132,7 @@ MODULE CompilerInliner;
     VAR template: Template; block: IR.Block; node: IR.Node; anchor, leaves, step: Step;
   BEGIN
     NEW(template);
-    IF template = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(template = NIL);
     template^ := measure;
     anchor := NewStep(Algebra.zero);
     leaves := NewStep(Algebra.zero);

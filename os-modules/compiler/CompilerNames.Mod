@@ -52,7 +52,7 @@ MODULE CompilerNames;
   PROCEDURE Open*;
   BEGIN
     IF table = NIL THEN NEW(table) END;
-    IF table = NIL THEN Errors.OutOfMemory END
+    Errors.CheckHeap(table = NIL)
   END Open;
 
   (** Leaves all names to the collector. *)
@@ -78,7 +78,7 @@ MODULE CompilerNames;
     END;
     IF name = NIL THEN
       NEW(name);
-      IF name = NIL THEN Errors.OutOfMemory END;
+      Errors.CheckHeap(name = NIL);
       name.hash := hash;
       name.length := length;
       name.text := text;
@@ -132,7 +132,7 @@ MODULE CompilerNames;
     VAR string: String;
   BEGIN
     NEW(string);
-    IF string = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(string = NIL);
     string.last := string
     RETURN string
   END NewString;

@@ -203,7 +203,7 @@ MODULE CompilerStatements;
       Items.Error(low, "this range is empty: the lower bound comes first")
     ELSE
       NEW(label);
-      IF label = NIL THEN Errors.OutOfMemory END;
+      Errors.CheckHeap(label = NIL);
       label.low := low.value;
       label.high := high.value;
       label.position := low.position;
@@ -296,7 +296,7 @@ MODULE CompilerStatements;
     REPEAT
       IF ~AtEmptyArm() THEN
         NEW(arm);
-        IF arm = NIL THEN Errors.OutOfMemory END;
+        Errors.CheckHeap(arm = NIL);
         arm.next := arms;
         arms := arm;
         REPEAT LabelRange(x.type, arm, labels, count) UNTIL ~Scanner.Accept(Scanner.Comma);

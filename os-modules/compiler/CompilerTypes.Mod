@@ -106,7 +106,7 @@ MODULE CompilerTypes;
     type := freeTypes;
     IF type = NIL THEN
       NEW(type);
-      IF type = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(type = NIL)
     ELSE
       freeTypes := type.older;
       type.incomplete := FALSE;
@@ -145,7 +145,7 @@ MODULE CompilerTypes;
         freeObjects := object.older
       ELSE
         NEW(object);
-        IF object = NIL THEN Errors.OutOfMemory END
+        Errors.CheckHeap(object = NIL)
       END;
       object.older := usedObjects;
       usedObjects := object
@@ -178,7 +178,7 @@ MODULE CompilerTypes;
     VAR module: Module;
   BEGIN
     NEW(module);
-    IF module = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(module = NIL);
     module.name := name
     RETURN module
   END NewModule;

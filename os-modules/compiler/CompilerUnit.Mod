@@ -82,7 +82,7 @@ MODULE CompilerUnit;
       chunk.next := NIL
     ELSE
       NEW(chunk);
-      IF chunk = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(chunk = NIL)
     END;
     IF row.last = NIL THEN row.first := chunk ELSE row.last.next := chunk END;
     row.last := chunk;

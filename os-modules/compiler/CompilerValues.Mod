@@ -40,7 +40,7 @@ MODULE CompilerValues;
       spare := state.next
     ELSE
       NEW(state);
-      IF state = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(state = NIL)
     END;
     state.count := 0
     RETURN state

@@ -4,7 +4,8 @@ use risc5_emulator::Screen;
 use risc5_harness::script::{Player, parse};
 use risc5_harness::{Session, bundled};
 
-use super::failed;
+use super::interfaces::with_compiler;
+use super::{compile, failed};
 use crate::{boot, boot_with, run, system_with};
 
 /// Plays a script, and gives what it has added to the log.
@@ -59,6 +60,17 @@ fn the_first_file_that_fails_ends_the_list() {
     assert!(log_of("Greeting.Mod/q").starts_with("the options are"));
 }
 
+fn long_body(statements: usize) -> String {
+    format!("MODULE T; VAR i: INTEGER; BEGIN {} END T.", "i := i * 3 + 1; ".repeat(statements))
+}
+
+#[test]
+fn a_full_heap_is_an_error_that_a_stock_system_survives() {
+    let mut session = boot(with_compiler(test_support::wheel()));
+    assert!(compile(&mut session, long_body(3000), "").contains("not enough memory"));
+    assert!(!failed(&compile(&mut session, long_body(500), "")));
+}
+
 #[test]
 fn a_full_heap_is_given_back() {
     let hog = "MODULE Hog; VAR p: POINTER TO RECORD a: ARRAY 100000 OF BYTE END; \
@@ -66,9 +78,7 @@ fn a_full_heap_is_given_back() {
     let mut image = system_with(&[]);
     bundled::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
     let mut session = boot(image);
-    let statements = "i := i * 3 + 1; ".repeat(3000);
-    let source = format!("MODULE T; VAR i: INTEGER; BEGIN {statements} END T.");
-    session.put_file("T.Mod", source.as_bytes()).unwrap();
+    session.put_file("T.Mod", long_body(3000).as_bytes()).unwrap();
     assert!(play(&mut session, "Compiler.Compile T.Mod ~").contains("heap exhausted"));
     run(&mut session, "Hog.Take");
 }

@@ -35,7 +35,7 @@ fn assert_seeds_interfaces(image: Image, options: &str) -> usize {
 }
 
 /// A stock image with the object files of our compiler.
-fn with_compiler(path: std::path::PathBuf) -> Image {
+pub fn with_compiler(path: std::path::PathBuf) -> Image {
     let mut image = Image::open(path).unwrap();
     let mut files = sources();
     files.retain(|name, _| name.starts_with("Compiler"));
