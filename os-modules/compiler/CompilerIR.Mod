@@ -124,6 +124,8 @@ MODULE CompilerIR;
       locals*: Symbol;
       entry*: Block;    (** The first block, while the procedure's graph exists. *)
       clobbered*: SET;  (** The registers that a call may change: all, until its code is made. *)
+      stackBytes*: INTEGER;  (** What a call takes of the stack before a check. *)
+      start*: INTEGER;  (** Its first word in the module's code, once that is linked. *)
       writes*: SET;     (** The parts of memory that a call may change; see CompilerMemory. *)
       template*: Notes  (** Its graph in brief, if it can be inlined. *)
     END;

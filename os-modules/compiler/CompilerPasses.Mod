@@ -3,7 +3,7 @@ MODULE CompilerPasses;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
     Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
     Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Induction := CompilerInduction,
-    Lowering := CompilerLowering;
+    Lowering := CompilerLowering, BackEnd := CompilerBackEnd;
 
   CONST
     MaxBlocks = 3000;  (* a procedure with more is not optimized, since that takes more than linear time *)
@@ -88,6 +88,7 @@ MODULE CompilerPasses;
     END;
     Flow.CountUses(routine);
     Review(routine, "lowering", {Unit.PrintIR, Unit.PrintPasses});
+    BackEnd.Emit(routine);
     IR.Release(routine);
     IF routine.name[0] # "$" THEN Algebra.Close END  (* else the caller's graph still waits *)
   END Compile;
@@ -95,12 +96,13 @@ MODULE CompilerPasses;
   (** Finishes the module's code and writes its object file. *)
   PROCEDURE Finish*(VAR codeWords: INTEGER);
   BEGIN
-    codeWords := 0
+    BackEnd.Finish(codeWords)
   END Finish;
 
   (** Drops all that is kept about the module. *)
   PROCEDURE Close*;
   BEGIN
+    BackEnd.Close;
     Algebra.Close;
     Inliner.Close;
     Locals.Close;

@@ -221,24 +221,23 @@ MODULE ModuleTraps;
   END Visit;
 
   PROCEDURE Trace(VAR report: Traps.Report; address: INTEGER; registers: Traps.Registers; stackEnd: INTEGER);
-    VAR procedure: Procedure; stack, place, return: INTEGER; innermost: BOOLEAN;
+    VAR procedure: Procedure; stack, place, return: INTEGER;
   BEGIN
     Keys.Suspend;
     Kernel.Recover(report.number);
     IF report.number # Traps.Reset THEN
       stack := registers[Traps.StackPointer];
-      innermost := TRUE;
       Visit(report, address, procedure);
       WHILE (procedure.name # "") & ~report.truncated DO
         place := stack + 4 * (procedure.returnPlace - RegisterPlaces);
         return := 0;
         IF (place >= stack) & (place > 0) & (place < stackEnd) THEN
           SYSTEM.GET(place, return)
-        ELSIF innermost & (procedure.returnPlace >= 0) & (procedure.returnPlace < Traps.StackPointer) THEN
+        ELSIF (procedure.returnPlace >= 0) & (procedure.returnPlace < Traps.StackPointer) THEN
+          (* Only a procedure whose callees leave that register alone keeps its return address there. *)
           return := registers[procedure.returnPlace]
         END;
         INC(stack, 4 * procedure.frameWords);
-        innermost := FALSE;
         IF return = 0 THEN
           procedure.name := ""
         ELSIF (return - 4 = address) & (procedure.frameWords > 0) & (report.count > 0) THEN
