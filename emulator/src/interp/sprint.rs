@@ -105,7 +105,7 @@ struct Runner<'a> {
     code_marks: &'a [u8],
     registers: &'a mut [u32; 16],
     h: &'a u32,
-    pc: u32,
+    pc: usize,
     flags: LazyFlags,
     fuel: Fuel,
 }
@@ -120,7 +120,7 @@ fn run_short_instructions(code: &[Decoded], machine: &mut Machine, budget: u64) 
         code,
         words: &mut machine.ram.bytes.as_chunks_mut().0[..code_marks.len()],
         code_marks,
-        pc: machine.cpu.pc,
+        pc: machine.cpu.pc as usize,
         flags: LazyFlags::new(machine.cpu.flags),
         fuel: Fuel((budget << 32) as i64),
         registers: &mut registers,
@@ -130,7 +130,7 @@ fn run_short_instructions(code: &[Decoded], machine: &mut Machine, budget: u64) 
 
     let Runner { pc, flags, fuel, .. } = runner;
     machine.cpu.registers = registers;
-    machine.cpu.pc = pc;
+    machine.cpu.pc = pc as u32;
     machine.cpu.flags = flags.get();
     machine.clock.free += (budget as i64 - (fuel.0 >> 32)) as u64;
     machine.instructions += u64::from(fuel.0 as u32);
@@ -142,7 +142,7 @@ impl Runner<'_> {
     fn run_next(&mut self) -> Option<()> {
         let window = self
             .code
-            .get(self.pc as usize..self.pc as usize + LONGEST_IDIOM)
+            .get(self.pc..).and_then(<[_]>::first_chunk::<LONGEST_IDIOM>)
             .filter(|_| self.fuel.suffices())?;
         macro_rules! dispatch {
             ($($number:literal: $prefix:tt then [$($last:ident)*];)*) => {
@@ -256,7 +256,7 @@ impl Runner<'_> {
         if Condition(condition).holds(self.flags.get()) {
             // Keeps this a branch, which the host predicts, and not a conditional move.
             std::hint::black_box(());
-            self.pc = target;
+            self.pc = target as usize;
         }
         Some(())
     }
@@ -265,9 +265,9 @@ impl Runner<'_> {
     fn call_if(&mut self, condition: u8, target: u32) -> Option<()> {
         self.advance(1);
         if Condition(condition).holds(self.flags.get()) {
-            self.registers[LINK] = self.pc * 4;
+            self.registers[LINK] = self.pc as u32 * 4;
             self.flags.result = 1;
-            self.pc = target;
+            self.pc = target as usize;
         }
         Some(())
     }
