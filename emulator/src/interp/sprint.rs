@@ -29,29 +29,51 @@ impl Fuel {
 /// The most free cycles that an idiom takes. They are held back from the fuel.
 const RESERVE: u64 = 2 * LONGEST_IDIOM as u64;
 
-/// The flags, with N and Z still hidden in the value that set them.
+/// The flags, still hidden in the values that set them.
 #[derive(Clone, Copy)]
 struct LazyFlags {
     /// N is its sign; Z says that its lower half is 0.
     result: i64,
-    c: bool,
-    v: bool,
+    /// The first operand of the last ADD or SUB.
+    left: u32,
+    /// Its second operand, with [`LazyFlags::SUBTRACTED`] for a SUB.
+    right: u64,
 }
 
 impl LazyFlags {
+    const SUBTRACTED: u64 = 1 << 32;
+
     fn new(Flags { n, z, c, v }: Flags) -> LazyFlags {
-        LazyFlags { result: i64::from(n) << 63 | i64::from(!z), c, v }
+        // A sum that has these carries.
+        let (left, right) = match (c, v) {
+            (false, false) => (0, 0),
+            (false, true) => (i32::MAX, 1),
+            (true, false) => (-1, 1),
+            (true, true) => (i32::MIN, 1 << 31),
+        };
+        LazyFlags { result: i64::from(n) << 63 | i64::from(!z), left: left as u32, right }
     }
 
     #[inline(always)]
     fn get(self) -> Flags {
-        Flags { n: self.result < 0, z: self.result as u32 == 0, c: self.c, v: self.v }
+        let Sum { carry, overflow, .. } = if self.right < LazyFlags::SUBTRACTED {
+            alu::add(self.left, self.right as u32, false)
+        } else {
+            alu::subtract(self.left, self.right as u32, false)
+        };
+        Flags { n: self.result < 0, z: self.result as u32 == 0, c: carry, v: overflow }
     }
 
     #[inline(always)]
-    fn keep_carries(&mut self, sum: Sum) -> u32 {
-        (self.c, self.v) = (sum.carry, sum.overflow);
-        sum.value
+    fn add(&mut self, left: u32, right: u32) -> u32 {
+        (self.left, self.right) = (left, right.into());
+        left.wrapping_add(right)
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, left: u32, right: u32) -> u32 {
+        (self.left, self.right) = (left, u64::from(right) | LazyFlags::SUBTRACTED);
+        left.wrapping_sub(right)
     }
 }
 
@@ -142,7 +164,8 @@ impl Runner<'_> {
     fn run_next(&mut self) -> Option<()> {
         let window = self
             .code
-            .get(self.pc..).and_then(<[_]>::first_chunk::<LONGEST_IDIOM>)
+            .get(self.pc..)
+            .and_then(<[_]>::first_chunk::<LONGEST_IDIOM>)
             .filter(|_| self.fuel.suffices())?;
         macro_rules! dispatch {
             ($($number:literal: $prefix:tt then [$($last:ident)*];)*) => {
@@ -177,8 +200,8 @@ impl Runner<'_> {
             Kind::Ann => b & !c,
             Kind::Ior => b | c,
             Kind::Xor => b ^ c,
-            Kind::Add => self.flags.keep_carries(alu::add(b, c, false)),
-            Kind::Sub => self.flags.keep_carries(alu::subtract(b, c, false)),
+            Kind::Add => self.flags.add(b, c),
+            Kind::Sub => self.flags.subtract(b, c),
             Kind::MovConstant => constant,
             Kind::LslConstant => b.wrapping_shl(constant),
             Kind::AsrConstant => (b as i32).wrapping_shr(constant) as u32,
@@ -186,8 +209,8 @@ impl Runner<'_> {
             Kind::AndConstant => b & constant,
             Kind::IorConstant => b | constant,
             Kind::XorConstant => b ^ constant,
-            Kind::AddConstant => self.flags.keep_carries(alu::add(b, constant, false)),
-            Kind::SubConstant => self.flags.keep_carries(alu::subtract(b, constant, false)),
+            Kind::AddConstant => self.flags.add(b, constant),
+            Kind::SubConstant => self.flags.subtract(b, constant),
             Kind::MoveH => *self.h,
             Kind::LoadWord => {
                 let word =
