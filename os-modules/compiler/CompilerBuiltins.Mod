@@ -399,7 +399,9 @@ MODULE CompilerBuiltins;
   PROCEDURE System*(name: Names.Name): Types.Module;
     VAR module: Types.Module;
   BEGIN
-    module := Types.NewModule(name);
+    NEW(module);
+    Errors.CheckHeap(module = NIL);
+    module.name := name;
     Enter("ADR SIZE VAL BIT REG H COND", Adr, module);
     Enter("GET PUT COPY LDREG LDPSR", Get, module)
     RETURN module

@@ -3,7 +3,7 @@
 MODULE CompilerExpressions;
   IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
     Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Operators := CompilerOperators,
-    Builtins := CompilerBuiltins;
+    Builtins := CompilerBuiltins, Symbols := CompilerSymbols;
 
   VAR
     expression: Builtins.Parser;  (* Expression, for the procedures before it *)
@@ -42,7 +42,7 @@ MODULE CompilerExpressions;
     Scanner.Next;
     position := Scanner.position;
     name := Scanner.TakeName();
-    object := Types.Find(module.members, name);
+    object := Symbols.Member(module, name);
     IF object = NIL THEN
       Errors.Detail(module.name.text);
       Errors.Detail(name.text);

@@ -15,17 +15,20 @@ MODULE CompilerSymbols;
     MaxDepth = 512;
     MaxBytes = 3210912;  (* the longest file that a disk holds *)
     HeaderBytes = 8;
-    BufferSize = 128;
+    BufferSize = 512;
 
   TYPE
+    Interface = POINTER TO RECORD (Types.ModuleDesc)
+      count: INTEGER;  (* the next number of a named type *)
+      named: ARRAY LastNamed + 1 - FirstNamed OF Types.Type
+    END;
+
     Reader = RECORD
-      module: Types.Module;
+      module: Interface;
       rider: Files.Rider;
       rest: INTEGER;  (* the bytes not yet in the buffer *)
       at, end: INTEGER;
-      buffer: ARRAY BufferSize OF BYTE;
-      count: INTEGER;  (* the next number of a named type *)
-      named: ARRAY LastNamed + 1 - FirstNamed OF Types.Type
+      buffer: ARRAY BufferSize OF BYTE
     END;
 
     Path = POINTER TO RECORD
@@ -146,8 +149,8 @@ MODULE CompilerSymbols;
   PROCEDURE Known(VAR reader: Reader; reference: INTEGER): Types.Type;
     VAR type: Types.Type;
   BEGIN
-    IF (reference >= FirstNamed) & (reference < reader.count) THEN
-      type := reader.named[reference - FirstNamed]
+    IF (reference >= FirstNamed) & (reference < reader.module.count) THEN
+      type := reader.module.named[reference - FirstNamed]
     ELSIF (reference >= Types.Byte) & (reference <= Types.Set) OR (reference = Types.Nil) OR (reference = Types.String) THEN
       type := Types.basic[reference]
     ELSE
@@ -279,9 +282,9 @@ MODULE CompilerSymbols;
       type.module := reader.module;
       type.incomplete := TRUE;
       IF reference # 0 THEN
-        IF reference # reader.count THEN Damaged(reader.module, "a wrongly numbered type") END;
-        reader.named[reference - FirstNamed] := type;
-        INC(reader.count)
+        IF reference # reader.module.count THEN Damaged(reader.module, "a wrongly numbered type") END;
+        reader.module.named[reference - FirstNamed] := type;
+        INC(reader.module.count)
       END;
       Errors.CheckStack(Errors.here);
       IF type.form = Types.Pointer THEN
@@ -304,7 +307,7 @@ MODULE CompilerSymbols;
       END;
       IF ~Ends(reader) THEN
         type := Original(reader, type);
-        IF reference # 0 THEN reader.named[reference - FirstNamed] := type END
+        IF reference # 0 THEN reader.module.named[reference - FirstNamed] := type END
       END
     END
     RETURN type
@@ -375,14 +378,84 @@ MODULE CompilerSymbols;
     END
   END Complete;
 
+  (* Completes the types that were made since before. *)
+  PROCEDURE CompleteSince(before: Types.Type);
+    VAR type: Types.Type;
+  BEGIN
+    type := Types.newestType;
+    WHILE type # before DO
+      Complete(type);
+      type := type.older
+    END
+  END CompleteSince;
+
+  (* Most imported procedures are never used, so the bytes of a signature are put by unread. This passes
+     and gives them if they are in the buffer, and hold only known types and open arrays of those. *)
+  PROCEDURE PutBy(VAR reader: Reader): Names.String;
+    CONST OpenArrayBytes = 6; Margin = 2 + OpenArrayBytes + 2;
+    VAR bytes: Names.String; at, end: INTEGER; isPlain: BOOLEAN;
+  BEGIN
+    bytes := NIL;
+    at := reader.at;
+    isPlain := (at + Margin < reader.end) & (reader.buffer[at] = 0) & (reader.buffer[at + 1] = Types.Procedure)
+      & (reader.buffer[at + 2] > LastNamed);
+    INC(at, 3);
+    WHILE isPlain & (reader.buffer[at] # 0) DO
+      IF at + Margin >= reader.end THEN
+        isPlain := FALSE
+      ELSIF reader.buffer[at + 2] > LastNamed THEN
+        INC(at, 3)
+      ELSE
+        isPlain := (reader.buffer[at + 2] = 0) & (reader.buffer[at + 3] = Types.Array)
+          & (reader.buffer[at + 4] > LastNamed) & (reader.buffer[at + 5] = Types.Open MOD 80H)
+          & (reader.buffer[at + 6] = Types.OpenSize) & (reader.buffer[at + 7] = 0);
+        INC(at, 2 + OpenArrayBytes)
+      END
+    END;
+    IF isPlain & (reader.buffer[at + 1] = 0) THEN
+      bytes := Names.NewString();
+      end := at + 1;
+      FOR at := reader.at TO end DO Names.Append(bytes, reader.buffer[at]) END;
+      reader.at := at
+    END
+    RETURN bytes
+  END PutBy;
+
+  (** The export of this name, or NIL. *)
+  PROCEDURE Member*(module: Types.Module; name: Names.Name): Types.Object;
+    VAR object: Types.Object;
+
+    PROCEDURE TakeUp(procedure: Types.Object);
+      VAR reader: Reader; bytes: Names.Reader; before: Types.Type; i: INTEGER;
+    BEGIN
+      reader.module := procedure.module(Interface);
+      reader.rest := 0;
+      reader.at := 0;
+      reader.end := procedure.string.length;
+      Names.OpenReader(bytes, procedure.string);
+      FOR i := 0 TO reader.end - 1 DO reader.buffer[i] := Names.Read(bytes) END;
+      before := Types.newestType;
+      procedure.type := ReadType(reader, FALSE);
+      procedure.string := NIL;
+      CompleteSince(before)
+    END TakeUp;
+
+  BEGIN
+    object := Types.Find(module.members, name);
+    IF (object # NIL) & (object.class = Types.Routine) & (object.string # NIL) THEN TakeUp(object) END
+    RETURN object
+  END Member;
+
   (* object = class name type (value | export | {ref} 0) *)
   PROCEDURE ReadObject(VAR reader: Reader): Types.Object;
-    VAR object: Types.Object; class: INTEGER; name: Names.Name; type, pointer: Types.Type;
+    VAR object: Types.Object; class: INTEGER; name: Names.Name; type, pointer: Types.Type; signature: Names.String;
   BEGIN
     class := ReadByte(reader);
     name := ReadName(reader);
-    type := ReadType(reader, FALSE);
+    IF class = Types.Constant THEN signature := PutBy(reader) ELSE signature := NIL END;
+    IF signature = NIL THEN type := ReadType(reader, FALSE) ELSE type := Types.basic[Types.Procedure] END;
     object := Types.NewObject(class, name, type, 0);
+    object.string := signature;
     object.module := reader.module;
     IF (class = Types.TypeName) & IsDeclarable(type) THEN
       IF type.name = NIL THEN type.name := name END;
@@ -418,7 +491,7 @@ MODULE CompilerSymbols;
   (* smb = module version {object} 0 {string}. The stock compiler's strings have no characters here,
      and are left out. *)
   PROCEDURE ReadInterface(VAR reader: Reader);
-    VAR first, object: Types.Object; type, before: Types.Type; module: Types.Module; hasStrings: BOOLEAN; i: INTEGER;
+    VAR first, object: Types.Object; before: Types.Type; module: Types.Module; hasStrings: BOOLEAN; i: INTEGER;
   BEGIN
     module := reader.module;
     IF ReadName(reader) # module.name THEN Damaged(module, "the name of another module") END;
@@ -430,11 +503,7 @@ MODULE CompilerSymbols;
       object.next := ReadObject(reader);
       object := object.next
     END;
-    type := Types.newestType;
-    WHILE type # before DO
-      Complete(type);
-      type := type.older
-    END;
+    CompleteSince(before);
 
     hasStrings := (reader.end - reader.at + reader.rest > 0) & ~Ends(reader);
     object := first.next;
@@ -498,12 +567,14 @@ MODULE CompilerSymbols;
         Errors.Detail(name.text);
         Errors.Fail("`%` has no symbol file: compile it first (imports cannot form a cycle)")
       END;
-      module := Types.NewModule(name);
+      NEW(reader.module);
+      Errors.CheckHeap(reader.module = NIL);
+      module := reader.module;
+      module.name := name;
       module.number := -1;
       module.next := modules;
       modules := module;
-      reader.module := module;
-      reader.count := FirstNamed;
+      reader.module.count := FirstNamed;
       ReadKey(reader, file);
       ReadInterface(reader);
       module.number := 0

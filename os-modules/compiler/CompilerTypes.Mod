@@ -174,15 +174,6 @@ MODULE CompilerTypes;
     spareObjects := object
   END Release;
 
-  PROCEDURE NewModule*(name: Names.Name): Module;
-    VAR module: Module;
-  BEGIN
-    NEW(module);
-    Errors.CheckHeap(module = NIL);
-    module.name := name
-    RETURN module
-  END NewModule;
-
   (** The object of this name in a tree, or NIL. *)
   PROCEDURE Find*(tree: Object; name: Names.Name): Object;
     VAR path: INTEGER;
