@@ -161,7 +161,7 @@ MODULE CompilerCode;
       freeParts := new.pooled
     ELSE
       NEW(new);
-      IF new = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(new = NIL)
     END;
     new.block := block;
     new.first := NIL;
@@ -214,7 +214,7 @@ MODULE CompilerCode;
       freeValues := value.next
     ELSE
       NEW(value);
-      IF value = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(value = NIL)
     END;
     value.node := node;
     value.bit := NoBit;
@@ -245,7 +245,7 @@ MODULE CompilerCode;
       freeHomes := home.next
     ELSE
       NEW(home);
-      IF home = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(home = NIL)
     END;
     home.register := None;
     home.hint := None;
@@ -268,7 +268,7 @@ MODULE CompilerCode;
       freeStates := state.next
     ELSE
       NEW(state);
-      IF state = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(state = NIL)
     END;
     state.occupied := {};
     IF states = NIL THEN lastState := state END;
@@ -347,7 +347,7 @@ MODULE CompilerCode;
       freeInstructions := new.next
     ELSE
       NEW(new);
-      IF new = NIL THEN Errors.OutOfMemory END
+      Errors.CheckHeap(new = NIL)
     END;
     new.kind := kind;
     new.attached := FALSE;

@@ -80,7 +80,7 @@ MODULE CompilerObject;
     VAR chunk: Chunk;
   BEGIN
     NEW(chunk);
-    IF chunk = NIL THEN Errors.OutOfMemory END
+    Errors.CheckHeap(chunk = NIL)
     RETURN chunk
   END NewChunk;
 
@@ -114,7 +114,7 @@ MODULE CompilerObject;
     VAR procedure: Procedure;
   BEGIN
     NEW(procedure);
-    IF procedure = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(procedure = NIL);
     IF first = NIL THEN
       code.chunk := NewChunk();
       code.index := 0;
@@ -140,7 +140,7 @@ MODULE CompilerObject;
     VAR piece: Piece;
   BEGIN
     NEW(piece);
-    IF piece = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(piece = NIL);
     piece.start := start;
     piece.frameWords := frameWords;
     piece.returnPlace := returnPlace;
@@ -152,7 +152,7 @@ MODULE CompilerObject;
     VAR reference: Reference;
   BEGIN
     NEW(reference);
-    IF reference = NIL THEN Errors.OutOfMemory END;
+    Errors.CheckHeap(reference = NIL);
     reference.callee := callee;
     reference.properties := properties;
     IF last.references = NIL THEN last.references := reference ELSE lastReference.next := reference END;
