@@ -382,27 +382,23 @@ MODULE CompilerInliner;
     block.yes := join
   END JumpBack;
 
-  (** Turns the tail calls of routine in itself into jumps, and tells whether there were any. If so, the
-      blocks have lost their order and there are new locals. The jumps are counted, so that a recursion
-      without end still ends in the trap for a full stack. *)
+  (** Turns the calls of routine in itself into jumps if all are tail calls, and tells whether it did. If so,
+      the blocks have lost their order and there are new locals. The jumps are counted, so that a recursion
+      without end still ends in the trap for a full stack. Beside other recursion that count would cost
+      more than the calls. *)
   PROCEDURE RemoveTailCalls*(routine: IR.Routine): BOOLEAN;
-    VAR call, next, tailCalls: IR.Node; header: IR.Block; rounds: IR.Symbol; found: BOOLEAN;
+    VAR calls, call: IR.Node; header: IR.Block; rounds: IR.Symbol; found: BOOLEAN;
   BEGIN
-    tailCalls := NIL;
-    IF (routine.locals = NIL) & (routine.size <= MaxArguments) THEN next := SelfCalls(routine) ELSE next := NIL END;
-    WHILE next # NIL DO
-      call := next;
-      next := call.link;
-      IF IsTailCall(call) THEN
-        call.link := tailCalls;
-        tailCalls := call
-      END
-    END;
-    found := tailCalls # NIL;
-    IF found THEN rounds := OpenLoop(routine, header) END;
-    WHILE tailCalls # NIL DO
-      JumpBack(tailCalls, header, rounds);
-      tailCalls := tailCalls.link
+    IF (routine.locals = NIL) & (routine.size <= MaxArguments) THEN calls := SelfCalls(routine) ELSE calls := NIL END;
+    call := calls;
+    WHILE (call # NIL) & IsTailCall(call) DO call := call.link END;
+    found := (calls # NIL) & (call = NIL);
+    IF found THEN
+      rounds := OpenLoop(routine, header);
+      REPEAT
+        JumpBack(calls, header, rounds);
+        calls := calls.link
+      UNTIL calls = NIL
     END
     RETURN found
   END RemoveTailCalls;

@@ -10,7 +10,7 @@ MODULE CompilerPasses;
 
     (* The digits of the options that switch a pass off. *)
     Rotation = 0; Inlining = 1; Numbering = 2; Proofs = 3; Recursion = 4; Hoisting = 5; Reduction = 6;
-    Returns = 7; Constants = 8;
+    Returns = 7; Constants = 8; Unfolding = 9;
 
   PROCEDURE Wanted(pass: INTEGER): BOOLEAN;
     RETURN ~(Unit.FirstDigit + pass IN Unit.options)
@@ -54,7 +54,7 @@ MODULE CompilerPasses;
     IF Wanted(Inlining) THEN Inliner.Inline(routine) END;
     Simplify(routine);
     IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
-    IF Inliner.Offer(routine, Wanted(Recursion)) THEN Simplify(routine) END;
+    IF Inliner.Offer(routine, Wanted(Unfolding)) THEN Simplify(routine) END;
 
     IF Loops.Prepare(routine) & Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
     IF Loops.Prepare(routine) & Wanted(Reduction) THEN
