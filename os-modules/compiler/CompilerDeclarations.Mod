@@ -279,13 +279,14 @@ MODULE CompilerDeclarations;
      ProcedureDeclaration = ProcedureHeading DeclarationSequence [BEGIN StatementSequence]
        [RETURN expression] END ident *)
   PROCEDURE Procedures;
-    VAR object, scope: Types.Object; routine: IR.Routine; position, size: INTEGER;
+    VAR object, scope: Types.Object; routine: IR.Routine; position, size: INTEGER; strings: Names.String;
   BEGIN
     WHILE Scanner.token = Scanner.Procedure DO
       Scanner.Enter;
       object := Heading(position);
       routine := object.symbol(IR.Routine);
       scope := Types.OpenScope();
+      strings := Names.newest;
       DeclareParameters(routine, object.type.parts);
       size := Sections(routine);
       Procedures;
@@ -295,6 +296,7 @@ MODULE CompilerDeclarations;
       Body;
       End(routine, object.name, Result(object));
       Types.CloseScope(scope);
+      Names.ReleaseSince(strings);
       consume(routine);
       Scanner.Leave;
       Scanner.Expect(Scanner.Semicolon)

@@ -27,26 +27,39 @@ MODULE CompilerDriver;
     END
   END Consume;
 
-  (* import = ident [":=" ident] *)
+  (* import = ident [":=" ident]. Until it is read, the object has its position as its value. *)
   PROCEDURE Import;
     VAR object: Types.Object; name: Names.Name; position: INTEGER;
   BEGIN
     position := Scanner.position;
     name := Scanner.TakeName();
-    object := Types.NewObject(Types.ModuleName, name, Types.integer, 0);
+    object := Types.NewObject(Types.ModuleName, name, Types.integer, position);
     IF Scanner.Accept(Scanner.Becomes) THEN name := Scanner.TakeName() END;
     IF name.text = "SYSTEM" THEN
       object.module := Builtins.System(name)
     ELSIF Unit.bare THEN
       Errors.Stop(position, "a `MODULE*` runs without a loader and can import only SYSTEM")
     ELSE
-      object.module := Symbols.Import(name, position)
+      object.module := Symbols.Announce(name)
     END;
     Types.Declare(object, position)
   END Import;
 
+  (* ImportList = IMPORT import {"," import} ";". Its objects follow before. *)
+  PROCEDURE ImportList(before: Types.Object);
+    VAR object: Types.Object;
+  BEGIN
+    REPEAT Import UNTIL ~Scanner.Accept(Scanner.Comma);
+    Scanner.Expect(Scanner.Semicolon);
+    object := before.next;
+    WHILE object # NIL DO
+      Symbols.Import(object.module, object.value);
+      object := object.next
+    END
+  END ImportList;
+
   (** Compiles the module at the scanner's token. It has worked if there are no errors afterwards.
-      module = MODULE ["*"] ident ";" [IMPORT import {"," import} ";"] ... *)
+      module = MODULE ["*"] ident ";" [ImportList] ... *)
   PROCEDURE Compile*;
     VAR name: Names.Name; text: IR.Name; isBare: BOOLEAN; scope: Types.Object; position: INTEGER;
   BEGIN
@@ -61,10 +74,7 @@ MODULE CompilerDriver;
     Types.Start;
     Builtins.Predeclare;
     scope := Types.OpenScope();
-    IF Scanner.Accept(Scanner.Import) THEN
-      REPEAT Import UNTIL ~Scanner.Accept(Scanner.Comma);
-      Scanner.Expect(Scanner.Semicolon)
-    END;
+    IF Scanner.Accept(Scanner.Import) THEN ImportList(scope) END;
     Errors.Blame(position);
     Build.Open;
     Passes.Open;
@@ -79,18 +89,6 @@ MODULE CompilerDriver;
     END
   END Compile;
 
-  (** Forgets the module, at whatever point it was left. Its memory serves for the next one. *)
-  PROCEDURE CloseModule*;
-  BEGIN
-    Passes.Close;
-    Declarations.Close;
-    Expansions.Close;
-    Symbols.Close;
-    Types.Finish(TRUE);
-    Scanner.Close;
-    Unit.Reset
-  END CloseModule;
-
   (** Leaves all memory to the collector. *)
   PROCEDURE Close*;
   BEGIN
@@ -98,5 +96,23 @@ MODULE CompilerDriver;
     Names.Close;
     IR.Forget
   END Close;
+
+  (** Forgets the module, at whatever point it was left. Where no collector can run before the next
+      one, its memory is kept for that. *)
+  PROCEDURE CloseModule*;
+  BEGIN
+    Passes.Close;
+    Declarations.Close;
+    Expansions.Close;
+    Symbols.Close;
+    Scanner.Close;
+    Unit.Reset;
+    IF Errors.collects THEN
+      Close
+    ELSE
+      Types.Finish(TRUE);
+      Names.ReleaseSince(NIL)
+    END
+  END CloseModule;
 
 END CompilerDriver.

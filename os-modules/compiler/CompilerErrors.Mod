@@ -10,7 +10,7 @@ MODULE CompilerErrors;
     Nowhere* = 0;    (** The position of an error that follows from another, and is not reported. *)
     StackMargin = 10 * 1024;
     StackLimitAddress = 28;  (* holds 0 on a stock system *)
-    HeapMargin = 32 * 1024;
+    HeapMargin = 16 * 1024;
     MaxErrors = 25;  (* reported for one module *)
     MaxDetails = 4;
 
@@ -19,6 +19,7 @@ MODULE CompilerErrors;
 
   VAR
     count*: INTEGER;  (** The errors of this module so far. *)
+    collects*: BOOLEAN;  (** The system collects garbage during a command, as a stock one does not. *)
     here*: INTEGER;   (** Where an error without a position of its own is reported. *)
 
     log: Texts.Writer;
@@ -26,7 +27,6 @@ MODULE CompilerErrors;
     lastLine: INTEGER;      (* of the latest error *)
     details: ARRAY MaxDetails, 64 OF CHAR;
     detailCount: INTEGER;
-    heapLimit: INTEGER;
     stack: INTEGER;  (* R14 within Attempt *)
     resume: Job;     (* the place in Attempt behind its call *)
 
@@ -35,7 +35,7 @@ MODULE CompilerErrors;
     VAR stackLimit: INTEGER;
   BEGIN
     SYSTEM.GET(StackLimitAddress, stackLimit);
-    IF stackLimit = 0 THEN heapLimit := Kernel.heapLim - Kernel.heapOrg - HeapMargin ELSE heapLimit := 7FFFFFFFH END;
+    collects := stackLimit # 0;
     fileName := name;
     count := 0;
     here := LSL(1, ColumnBits) + 1;
@@ -196,7 +196,7 @@ MODULE CompilerErrors;
       since a stock kernel damages the module table when it cannot find a small block. *)
   PROCEDURE CheckHeap*(gaveNil: BOOLEAN);
   BEGIN
-    IF gaveNil OR (Kernel.allocated > heapLimit) THEN OutOfMemory END
+    IF gaveNil OR ~collects & (Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - HeapMargin) THEN OutOfMemory END
   END CheckHeap;
 
   (** To be called in a recursion whose depth the source decides. Gives up if the stack is nearly full. *)

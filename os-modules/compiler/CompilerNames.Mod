@@ -36,16 +36,19 @@ MODULE CompilerNames;
       length*: INTEGER;    (** With the closing 0X, if there is one. *)
       symbol*: IR.Symbol;  (** Its place in the module's data, once it has one. *)
       next, last: String;
+      older: String;
       bytes: ARRAY PartLength OF BYTE
     END;
 
     Reader* = RECORD
       part: String;
-      index: INTEGER
+      index, rest: INTEGER
     END;
 
   VAR
     codes*: ARRAY 256 OF BYTE;  (** From 1 to 62 for letters and digits, and 0 for other characters. *)
+    newest*: String;  (** The latest part that was made. *)
+    spare: String;
     table: Table;
 
   (** Starts without names. *)
@@ -58,7 +61,9 @@ MODULE CompilerNames;
   (** Leaves all names to the collector. *)
   PROCEDURE Close*;
   BEGIN
-    table := NIL
+    table := NIL;
+    newest := NIL;
+    spare := NIL
   END Close;
 
   (** The name with this text, which ends in 0X. *)
@@ -131,11 +136,33 @@ MODULE CompilerNames;
   PROCEDURE NewString*(): String;
     VAR string: String;
   BEGIN
-    NEW(string);
-    Errors.CheckHeap(string = NIL);
-    string.last := string
+    string := spare;
+    IF string = NIL THEN
+      NEW(string);
+      Errors.CheckHeap(string = NIL)
+    ELSE
+      spare := string.older;
+      string.length := 0;
+      string.symbol := NIL;
+      string.next := NIL
+    END;
+    string.last := string;
+    string.older := newest;
+    newest := string
     RETURN string
   END NewString;
+
+  (** Keeps the strings that were made since newest had the value mark for reuse. *)
+  PROCEDURE ReleaseSince*(mark: String);
+    VAR string: String;
+  BEGIN
+    WHILE newest # mark DO
+      string := newest;
+      newest := string.older;
+      string.older := spare;
+      spare := string
+    END
+  END ReleaseSince;
 
   PROCEDURE Append*(string: String; byte: INTEGER);
     VAR index: INTEGER;
@@ -152,7 +179,8 @@ MODULE CompilerNames;
   PROCEDURE OpenReader*(VAR reader: Reader; string: String);
   BEGIN
     reader.part := string;
-    reader.index := 0
+    reader.index := 0;
+    reader.rest := string.length
   END OpenReader;
 
   (** The next byte, or 0 behind the end. *)
@@ -160,10 +188,11 @@ MODULE CompilerNames;
     VAR byte: INTEGER;
   BEGIN
     byte := 0;
-    IF reader.part # NIL THEN
+    IF reader.rest > 0 THEN
       byte := reader.part.bytes[reader.index];
-      INC(reader.index);
-      IF reader.index = PartLength THEN OpenReader(reader, reader.part.next) END
+      DEC(reader.rest);
+      reader.index := (reader.index + 1) MOD PartLength;
+      IF reader.index = 0 THEN reader.part := reader.part.next END
     END
     RETURN byte
   END Read;

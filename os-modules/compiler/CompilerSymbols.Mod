@@ -16,9 +16,12 @@ MODULE CompilerSymbols;
     MaxBytes = 3210912;  (* the longest file that a disk holds *)
     HeaderBytes = 8;
     BufferSize = 512;
+    Unread = 0; InReading = 1; Done = 2;  (* states of an interface *)
 
   TYPE
     Interface = POINTER TO RECORD (Types.ModuleDesc)
+      isDeclared: BOOLEAN;  (* in the import list; of the others only the types are kept *)
+      state: BYTE;
       count: INTEGER;  (* the next number of a named type *)
       named: ARRAY LastNamed + 1 - FirstNamed OF Types.Type
     END;
@@ -36,8 +39,8 @@ MODULE CompilerSymbols;
     END;
 
   VAR
-    modules: Types.Module;  (* all that were read, or are being read *)
-    load: PROCEDURE (name: Names.Name): Types.Module;
+    modules: Types.Module;
+    load: PROCEDURE (name: Names.Name): Interface;
     depth: INTEGER;
 
     output: Unit.Words;  (* the file being written, behind its header *)
@@ -159,12 +162,23 @@ MODULE CompilerSymbols;
     RETURN type
   END Known;
 
+  PROCEDURE DropParts(type: Types.Type);
+    VAR part: Types.Object;
+  BEGIN
+    WHILE type.parts # NIL DO
+      part := type.parts;
+      type.parts := part.next;
+      Types.Release(part)
+    END;
+    IF type.form = Types.Procedure THEN type.length := 0 END
+  END DropParts;
+
   (* origin = module key name. Gives the type of the home module for its copy. *)
   PROCEDURE Original(VAR reader: Reader; copy: Types.Type): Types.Type;
-    VAR home: Types.Module; object: Types.Object; name: Names.Name;
+    VAR home: Interface; object: Types.Object; name: Names.Name;
   BEGIN
     home := load(ReadName(reader));
-    IF (ReadWord(reader) # home.key) OR (home.number < 0) THEN
+    IF (ReadWord(reader) # home.key) OR (home.state # Done) THEN
       Errors.Detail(reader.module.name.text);
       Errors.Detail(home.name.text);
       Errors.Fail("the symbol file of `%` is stale: it was made with another version of `%`; compile it again")
@@ -180,6 +194,7 @@ MODULE CompilerSymbols;
     name := ReadName(reader);
     object := Types.Find(home.members, name);
     IF (object # NIL) & (object.class = Types.TypeName) THEN
+      DropParts(copy);
       copy := object.type
     ELSE
       copy.module := home;
@@ -390,12 +405,11 @@ MODULE CompilerSymbols;
   END CompleteSince;
 
   (* Most imported procedures are never used, so the bytes of a signature are put by unread. This passes
-     and gives them if they are in the buffer, and hold only known types and open arrays of those. *)
-  PROCEDURE PutBy(VAR reader: Reader): Names.String;
+     them if they are in the buffer, and hold only known types and open arrays of those. *)
+  PROCEDURE PutBy(VAR reader: Reader; VAR bytes: Names.String): BOOLEAN;
     CONST OpenArrayBytes = 6; Margin = 2 + OpenArrayBytes + 2;
-    VAR bytes: Names.String; at, end: INTEGER; isPlain: BOOLEAN;
+    VAR at, i: INTEGER; isPlain: BOOLEAN;
   BEGIN
-    bytes := NIL;
     at := reader.at;
     isPlain := (at + Margin < reader.end) & (reader.buffer[at] = 0) & (reader.buffer[at + 1] = Types.Procedure)
       & (reader.buffer[at + 2] > LastNamed);
@@ -412,13 +426,13 @@ MODULE CompilerSymbols;
         INC(at, 2 + OpenArrayBytes)
       END
     END;
-    IF isPlain & (reader.buffer[at + 1] = 0) THEN
+    isPlain := isPlain & (reader.buffer[at + 1] = 0);
+    IF isPlain & reader.module.isDeclared THEN
       bytes := Names.NewString();
-      end := at + 1;
-      FOR at := reader.at TO end DO Names.Append(bytes, reader.buffer[at]) END;
-      reader.at := at
-    END
-    RETURN bytes
+      FOR i := reader.at TO at + 1 DO Names.Append(bytes, reader.buffer[i]) END
+    END;
+    IF isPlain THEN reader.at := at + 2 END
+    RETURN isPlain
   END PutBy;
 
   (** The export of this name, or NIL. *)
@@ -446,14 +460,23 @@ MODULE CompilerSymbols;
     RETURN object
   END Member;
 
-  (* object = class name type (value | export | {ref} 0) *)
+  (* object = class name type (value | export | {ref} 0). One that is not needed has no name. *)
   PROCEDURE ReadObject(VAR reader: Reader): Types.Object;
     VAR object: Types.Object; class: INTEGER; name: Names.Name; type, pointer: Types.Type; signature: Names.String;
   BEGIN
     class := ReadByte(reader);
-    name := ReadName(reader);
-    IF class = Types.Constant THEN signature := PutBy(reader) ELSE signature := NIL END;
-    IF signature = NIL THEN type := ReadType(reader, FALSE) ELSE type := Types.basic[Types.Procedure] END;
+    name := NIL;
+    IF reader.module.isDeclared OR (class = Types.TypeName) THEN
+      name := ReadName(reader)
+    ELSE
+      REPEAT UNTIL ReadByte(reader) = 0
+    END;
+    signature := NIL;
+    IF (class = Types.Constant) & PutBy(reader, signature) THEN
+      type := Types.basic[Types.Procedure]
+    ELSE
+      type := ReadType(reader, FALSE)
+    END;
     object := Types.NewObject(class, name, type, 0);
     object.string := signature;
     object.module := reader.module;
@@ -491,17 +514,22 @@ MODULE CompilerSymbols;
   (* smb = module version {object} 0 {string}. The stock compiler's strings have no characters here,
      and are left out. *)
   PROCEDURE ReadInterface(VAR reader: Reader);
-    VAR first, object: Types.Object; before: Types.Type; module: Types.Module; hasStrings: BOOLEAN; i: INTEGER;
+    VAR first, last, object: Types.Object; before: Types.Type; module: Types.Module; hasStrings: BOOLEAN; i: INTEGER;
   BEGIN
     module := reader.module;
     IF ReadName(reader) # module.name THEN Damaged(module, "the name of another module") END;
     IF ReadByte(reader) # Version THEN Damaged(module, "an unknown version") END;
     before := Types.newestType;
     first := Types.NewObject(Types.Unknown, NIL, NIL, 0);
-    object := first;
+    last := first;
     WHILE ~Ends(reader) DO
-      object.next := ReadObject(reader);
-      object := object.next
+      object := ReadObject(reader);
+      IF object.name = NIL THEN
+        Types.Release(object)
+      ELSE
+        last.next := object;
+        last := object
+      END
     END;
     CompleteSince(before);
 
@@ -519,7 +547,7 @@ MODULE CompilerSymbols;
       END;
       object := object.next
     END;
-    WHILE reader.end - reader.at + reader.rest > 0 DO
+    WHILE reader.module.isDeclared & (reader.end - reader.at + reader.rest > 0) DO
       IF ~Ends(reader) THEN Damaged(module, "bytes behind its end") END
     END
   END ReadInterface;
@@ -550,13 +578,28 @@ MODULE CompilerSymbols;
     Files.Set(reader.rider, file, HeaderBytes)
   END ReadKey;
 
-  (* The interface of a module. Its number is -1 while it is being read. *)
-  PROCEDURE Load(name: Names.Name): Types.Module;
-    VAR module: Types.Module; reader: Reader; file: Files.File; fileName: ARRAY 40 OF CHAR;
+  PROCEDURE InterfaceOf(name: Names.Name): Interface;
+    VAR module: Types.Module; new: Interface;
   BEGIN
     module := modules;
     WHILE (module # NIL) & (module.name # name) DO module := module.next END;
     IF module = NIL THEN
+      NEW(new);
+      Errors.CheckHeap(new = NIL);
+      new.name := name;
+      new.count := FirstNamed;
+      new.next := modules;
+      modules := new;
+      module := new
+    END
+    RETURN module(Interface)
+  END InterfaceOf;
+
+  PROCEDURE Load(name: Names.Name): Interface;
+    VAR reader: Reader; file: Files.File; fileName: ARRAY 40 OF CHAR;
+  BEGIN
+    reader.module := InterfaceOf(name);
+    IF reader.module.state = Unread THEN
       GetFileName(name.text, fileName);
       IF name.text = Unit.name THEN
         Errors.Detail(name.text);
@@ -567,19 +610,12 @@ MODULE CompilerSymbols;
         Errors.Detail(name.text);
         Errors.Fail("`%` has no symbol file: compile it first (imports cannot form a cycle)")
       END;
-      NEW(reader.module);
-      Errors.CheckHeap(reader.module = NIL);
-      module := reader.module;
-      module.name := name;
-      module.number := -1;
-      module.next := modules;
-      modules := module;
-      reader.module.count := FirstNamed;
+      reader.module.state := InReading;
       ReadKey(reader, file);
       ReadInterface(reader);
-      module.number := 0
+      reader.module.state := Done
     END
-    RETURN module
+    RETURN reader.module
   END Load;
 
   PROCEDURE List(module: Types.Module);
@@ -596,21 +632,30 @@ MODULE CompilerSymbols;
     END
   END List;
 
-  (** Reads the interface of a module that is named at position. It joins the imports, and so do the
-      modules whose types it mentions. *)
-  PROCEDURE Import*(name: Names.Name; position: INTEGER): Types.Module;
-    VAR module: Types.Module; origin: Types.Object;
+  (** The module of a name in the import list. All are announced before the first is imported. *)
+  PROCEDURE Announce*(name: Names.Name): Types.Module;
+    VAR module: Interface;
   BEGIN
-    Errors.Blame(position);
-    depth := 0;
-    module := Load(name);
-    List(module);
-    origin := module.origins;
-    WHILE origin # NIL DO
-      List(origin.module);
-      origin := origin.next
-    END
+    module := InterfaceOf(name);
+    module.isDeclared := TRUE
     RETURN module
+  END Announce;
+
+  (** Reads the interface of a module, if it was announced, for the name at position. It joins the
+      imports, and so do the modules whose types it mentions. *)
+  PROCEDURE Import*(module: Types.Module; position: INTEGER);
+    VAR origin: Types.Object;
+  BEGIN
+    IF module IS Interface THEN
+      Errors.Blame(position);
+      depth := 0;
+      List(Load(module.name));
+      origin := module.origins;
+      WHILE origin # NIL DO
+        List(origin.module);
+        origin := origin.next
+      END
+    END
   END Import;
 
   PROCEDURE TooMuch(sentence: ARRAY OF CHAR);
