@@ -215,7 +215,7 @@ MODULE CompilerInduction;
   END ReplaceTest;
 
   PROCEDURE ReduceLoop;
-    VAR block: IR.Block; node: IR.Node;
+    VAR block: IR.Block; node: IR.Node; i: INTEGER;
   BEGIN
     count := 0;
     block := header;
@@ -231,7 +231,10 @@ MODULE CompilerInduction;
       UNTIL node = NIL;
       block := block.next
     UNTIL block = header.last.next;
-    ReplaceTest
+    ReplaceTest;
+    FOR i := 0 TO count - 1 DO  (* for the uses behind the loop *)
+      Algebra.Replace(derived[i].model, derived[i].phi)
+    END
   END ReduceLoop;
 
   (** Runs the pass on the innermost loops. The graph must be prepared and swept. *)

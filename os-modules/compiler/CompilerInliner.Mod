@@ -9,6 +9,7 @@ MODULE CompilerInliner;
   CONST
     (* Sizes, roughly in instructions. *)
     CallSize = 4;        (* a callee may exceed its arguments by this much, and is inlined anywhere *)
+    LeafBonus = 12;      (* the same in addition, for a callee without disrupting calls *)
     LeafSize = 48;       (* in a loop, for a callee without disrupting calls *)
     CallerSize = 12;     (* in a loop, for the others *)
     RecursiveSize = 36;  (* of a procedure that is inlined into itself *)
@@ -262,8 +263,12 @@ MODULE CompilerInliner;
   BEGIN
     template := call.symbol(IR.Routine).template(Template);
     limit := call.symbol.size + CallSize;
-    IF isHot THEN
-      IF template.disrupts THEN INC(limit, CallerSize - CallSize) ELSE limit := LeafSize END
+    IF template.disrupts THEN
+      IF isHot THEN INC(limit, CallerSize - CallSize) END
+    ELSIF isHot THEN
+      limit := LeafSize
+    ELSE
+      INC(limit, LeafBonus)
     END
     RETURN template.size <= limit
   END Pays;
