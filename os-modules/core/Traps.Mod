@@ -142,13 +142,8 @@ MODULE Traps;
   END GuardStack;
 
   PROCEDURE Deliver;
-    VAR register: INTEGER;
   BEGIN
     tracing := FALSE;
-    trapAddress := 0;  (* addresses that are left here would keep a freed module in memory *)
-    FOR register := FirstSaved TO Link DO
-      saved[register] := 0
-    END;
     GuardStack;
     IF handler # NIL THEN
       handler(current)
