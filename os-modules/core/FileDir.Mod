@@ -23,6 +23,7 @@ MODULE FileDir;
     LowerBlockEntries = 11;  (* so many entries lie wholly in a page's first block *)
     MaxDepth = 8;  (* a full disk has five levels *)
     CachedPages = 12;
+    LeastCachedPages = 3;  (* these stay when the heap runs out *)
     (* Contents leave room for entering their file, and entering leaves room for deleting. *)
     ContentsReserve = 96;
     EntryReserve = 48;
@@ -105,7 +106,8 @@ MODULE FileDir;
       slot := cache[i];
       IF (i = 0) OR (slot.lastUse - oldest.lastUse < 0) THEN oldest := slot END;
       INC(i)
-    UNTIL (slot.address = address) OR (slot.lastUse = 0) OR (i = CachedPages);
+    UNTIL (slot.address = address) OR (slot.lastUse = 0) OR (i = CachedPages)
+      OR (i >= LeastCachedPages) & (cache[i] = NIL) & ~Kernel.IsRoomy();
     IF slot.address # address THEN
       slot := oldest;
       slot.address := 0
@@ -538,5 +540,12 @@ MODULE FileDir;
   PROCEDURE CanEnter*(): BOOLEAN;
     RETURN Free() >= EntryReserve
   END CanEnter;
+
+  (** Gives most of the cached pages back to the heap. *)
+  PROCEDURE Shrink*;
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := LeastCachedPages TO CachedPages - 1 DO cache[i] := NIL END
+  END Shrink;
 
 END FileDir.

@@ -18,6 +18,7 @@ MODULE FilePages;
     MaxLength* = MaxPages * PageSize - HeaderSize;  (** The bytes of the longest file. *)
 
     CachePages = 24;
+    LeastCachePages = 6;  (* these stay when the heap runs out *)
     (* Pages of scratch files that stay in memory and take no sector: so many in all, and on a full
        disk so many at the start of each file, for the report of that to reach the log. *)
     ResidentPages = 24;
@@ -70,6 +71,7 @@ MODULE FilePages;
     nowhere*: Page;  (** A page without room or contents, in which addresses are positions. *)
     cache: ARRAY CachePages OF Page;
     oldest: INTEGER;  (* in cache *)
+    pinned: Page;  (* it is being given a sector, which may take NEW *)
     firstOpen: INTEGER;  (* a File, hidden from the collector *)
     residents: INTEGER;
     lingering: INTEGER;
@@ -238,6 +240,21 @@ MODULE FilePages;
     END
   END Evict;
 
+  (* Runs inside NEW, so it takes only pages that need no saving. *)
+  PROCEDURE DropCaches;
+    VAR i: INTEGER; page: Page;
+  BEGIN
+    FOR i := LeastCachePages TO CachePages - 1 DO
+      page := cache[i];
+      IF (page # NIL) & (page.file # NIL) & (page.room = 0) & (page # pinned) THEN
+        Drop(page);
+        page.buffer := NIL;
+        cache[i] := NIL
+      END
+    END;
+    FileDir.Shrink
+  END DropCaches;
+
   (* Finds the files that nobody uses any more, so that their sectors come free. *)
   PROCEDURE Reclaim;
     VAR i: INTEGER;
@@ -258,6 +275,7 @@ MODULE FilePages;
     VAR page, victim: Page;
   BEGIN
     NEW(page);
+    IF (oldest >= LeastCachePages) & (cache[oldest] = NIL) & ~Kernel.IsRoomy() THEN oldest := 0 END;
     victim := cache[oldest];
     IF resident OR (victim = NIL) THEN
       NEW(page.buffer);
@@ -343,6 +361,7 @@ MODULE FilePages;
       IF (n >= Direct) & (file.indexes[table] = NIL) THEN file.indexes[table] := NewIndex() END;
       page := NewPage(resident);
       Attach(page, file, n);
+      pinned := page;
       IF resident THEN
         INC(residents);
         INC(file.residents)
@@ -350,8 +369,10 @@ MODULE FilePages;
         SetSector(file, n, -FreshSector(file, n))
       END
     ELSIF SectorOf(file, n) > 0 THEN
+      pinned := page;
       SetSector(file, n, -FreshSector(file, n))
     END;
+    pinned := NIL;
     page.room := SYSTEM.ADR(page.buffer.bytes) + PageSize;
     IF page.end + page.bias = Length(file) THEN file.tail := page END;
     file.changed := TRUE
@@ -655,6 +676,7 @@ MODULE FilePages;
   BEGIN
     Kernel.OnCollect(ForgetUnmarked);
     Kernel.SetSectorMarker(MarkSectors);
+    Kernel.SetCacheDropper(DropCaches);
     NEW(nowhere)
   END Init;
 

@@ -36,6 +36,7 @@ MODULE Kernel;
 
     next, pieceEnd: INTEGER;  (* the unfilled rest of the current piece *)
     markRoots: RootMarker;
+    dropCaches: Action;
     watchers: ARRAY MaxWatchers OF Action;
     watcherCount: INTEGER;
 
@@ -82,10 +83,15 @@ MODULE Kernel;
     KernelHeap.Take(size, most, start, end);
     IF start = 0 THEN
       Collect;
-      KernelHeap.Take(size, most, start, end);
-      IF start = 0 THEN
-        Traps.Raise(Traps.HeapExhausted)
-      END
+      KernelHeap.Take(size, most, start, end)
+    END;
+    IF start = 0 THEN
+      dropCaches;
+      Collect;
+      KernelHeap.Take(size, most, start, end)
+    END;
+    IF start = 0 THEN
+      Traps.Raise(Traps.HeapExhausted)
     END;
     allocated := KernelHeap.usedBytes;
     IF start + size < end THEN
@@ -339,5 +345,16 @@ MODULE Kernel;
   BEGIN
     KernelHeap.DeclarePlain(pointer)
   END DeclarePlain;
+
+  (** For the file system, whose caches are the last thing to go before the heap is exhausted. *)
+  PROCEDURE SetCacheDropper*(dropper: Action);
+  BEGIN
+    dropCaches := dropper
+  END SetCacheDropper;
+
+  (** Whether so little of the heap is in use that a cache may grow. *)
+  PROCEDURE IsRoomy*(): BOOLEAN;
+    RETURN allocated < (heapLim - heapOrg) DIV 2
+  END IsRoomy;
 
 END Kernel.

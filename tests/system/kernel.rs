@@ -96,6 +96,25 @@ fn the_system_and_its_tools_leave_300_kib_for_other_modules() {
 }
 
 #[test]
+fn the_file_caches_give_way_to_a_program_and_files_still_work() {
+    let mut image = system_with(&[]);
+    let greedy = "MODULE Greedy; IMPORT Files;
+        TYPE Node = POINTER TO RECORD next: Node; bytes: ARRAY 244 OF BYTE END;
+        VAR list, node: Node; from, to: Files.Rider; i: INTEGER; byte: BYTE;
+        BEGIN
+          FOR i := 1 TO 330 * 4 DO NEW(node); node.next := list; list := node END;
+          Files.Set(from, Files.Old(\"Texts.Mod\"), 0); Files.Set(to, Files.New(\"Copy\"), 0);
+          FOR i := 1 TO 4000 DO Files.ReadByte(from, byte); Files.WriteByte(to, byte) END;
+          Files.Register(Files.Base(to))
+        END Greedy.";
+    install(&mut image, [("Greedy".into(), greedy.into())]);
+    let mut session = boot(image);
+    assert!(session.load_module("Greedy").unwrap().ok());
+    let image = session.image();
+    assert!(image.read("Copy").unwrap() == image.read("Texts.Mod").unwrap()[..4000]);
+}
+
+#[test]
 fn more_memory_makes_a_larger_heap() {
     let image = system_with(&[GARBAGE]);
     trap(&mut boot(image.clone()), "Garbage.TwoMegabytes", 10);
