@@ -11,8 +11,6 @@ MODULE CompilerErrors;
     StackMargin = 10 * 1024;
     StackLimitAddress = 28;  (* holds 0 on a stock system *)
     HeapMargin = 16 * 1024;
-    WipedBytes = StackMargin;
-    OwnFrameBytes = 32;
     MaxErrors = 25;  (* reported for one module *)
     MaxDetails = 4;
 
@@ -85,19 +83,10 @@ MODULE CompilerErrors;
     job
   END Run;
 
-  (* A collector that runs inside NEW takes each word of the stack for a pointer. One that the last job
-     has left in an unused local of the next would keep all of the last job's memory. *)
-  PROCEDURE WipeStack;
-    VAR address: INTEGER;
-  BEGIN
-    FOR address := stack - WipedBytes TO stack - OwnFrameBytes BY 4 DO SYSTEM.PUT(address, 0) END
-  END WipeStack;
-
   (** Runs job until it ends or calls Abandon. *)
   PROCEDURE Attempt*(job: Job);
   BEGIN
     stack := SYSTEM.REG(14);
-    IF collects THEN WipeStack END;
     Run(job)
   END Attempt;
 

@@ -34,10 +34,6 @@ MODULE CompilerSymbols;
       buffer: ARRAY BufferSize OF BYTE
     END;
 
-    Path = POINTER TO RECORD
-      types: ARRAY MaxDepth OF Types.Type
-    END;
-
   VAR
     modules: Types.Module;
     load: PROCEDURE (name: Names.Name): Interface;
@@ -47,7 +43,7 @@ MODULE CompilerSymbols;
     word, shift: INTEGER;  (* its unfinished last word, and the bits in that *)
     sum: INTEGER;
     nextNamed: INTEGER;
-    path: Path;  (* the types being written, the outermost first *)
+    path: Types.Object;  (* an object for each type that is being written, the innermost first *)
     export: Types.Object;
 
   PROCEDURE GetFileName(module: ARRAY OF CHAR; VAR name: ARRAY OF CHAR);
@@ -713,15 +709,15 @@ MODULE CompilerSymbols;
 
   (* Whether type was reached from itself through types without a number, as a hidden one can be. *)
   PROCEDURE WouldNeverEnd(type: Types.Type): BOOLEAN;
-    VAR i: INTEGER;
+    VAR step: Types.Object;
   BEGIN
-    i := depth - 1;
-    WHILE (i >= 0) & (path.types[i].reference = 0) & (path.types[i] # type) DO DEC(i) END
-    RETURN (i >= 0) & (path.types[i] = type)
+    step := path;
+    WHILE (step # NIL) & (step.type.reference = 0) & (step.type # type) DO step := step.next END
+    RETURN (step # NIL) & (step.type = type)
   END WouldNeverEnd;
 
   PROCEDURE WriteType(type: Types.Type);
-    VAR isNamed: BOOLEAN;
+    VAR isNamed: BOOLEAN; step: Types.Object;
 
     PROCEDURE WriteParameters(parameter: Types.Object);
     BEGIN
@@ -767,7 +763,9 @@ MODULE CompilerSymbols;
       END;
       WriteByte(type.reference);
       WriteByte(type.form);
-      path.types[depth] := type;
+      step := Types.NewObject(Types.Unknown, NIL, type, 0);
+      step.next := path;
+      path := step;
       INC(depth);
       WriteType(type.base);
       IF type.form = Types.Procedure THEN
@@ -784,6 +782,8 @@ MODULE CompilerSymbols;
         WriteByte(0)
       END;
       DEC(depth);
+      path := step.next;
+      Types.Release(step);
       IF isNamed & (type.module # NIL) THEN
         WriteName(type.module.name.text);
         WriteWord(type.module.key);
@@ -836,8 +836,6 @@ MODULE CompilerSymbols;
   PROCEDURE Export*(first: Types.Object);
     VAR strings: INTEGER;
   BEGIN
-    NEW(path);
-    IF path = NIL THEN Errors.OutOfMemory END;
     word := 0;
     shift := 0;
     sum := 0;
