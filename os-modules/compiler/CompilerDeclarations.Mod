@@ -154,6 +154,15 @@ MODULE CompilerDeclarations;
     END
   END DeclareParameters;
 
+  (* What the passes may assume of the length of an open array's dimension, counted from 1. *)
+  PROCEDURE LengthKind(type: Types.Type; dimension: INTEGER): INTEGER;
+    VAR i, kind: INTEGER;
+  BEGIN
+    FOR i := 1 TO dimension DO type := type.base END;
+    IF Types.IsOpen(type) OR (type.size = 0) THEN kind := IR.IsLength ELSE kind := IR.IsBoundedLength END
+    RETURN kind
+  END LengthKind;
+
   (* Stores the argument words, whose nodes open routine, in the parameters from object on. *)
   PROCEDURE ReceiveArguments(routine: IR.Routine; object: Types.Object);
     VAR word: IR.Node; home: IR.Symbol; rest, i: INTEGER; x: Items.Item;
@@ -167,7 +176,8 @@ MODULE CompilerDeclarations;
           Items.Name(x, object);
           Items.Store(x, word)
         ELSE
-          Build.Set(home, word)
+          Build.Set(home, word);
+          IF (i > 1) & Types.IsOpen(object.type) THEN word.relation := LengthKind(object.type, i - 1) END
         END;
         home := home.next;
         word := word.next;

@@ -45,7 +45,9 @@ MODULE CompilerIR;
     (** As the relation of a Load or Store: add the distance of symbol from Frame or Base to the address.
         The back end meets it for locals only. *)
     InFrame* = 1;
-    IsLength* = 1;  (** As the relation of a Param: it is the length of an open array. *)
+
+    (** As the relation of a Param: it is a length of an open array, and one of elements that take memory. *)
+    IsLength* = 1; IsBoundedLength* = 2;
 
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
     Equal* = 0; Unequal* = 1; Less* = 2; AtLeast* = 3; AtMost* = 4; Greater* = 5;

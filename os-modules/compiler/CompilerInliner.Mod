@@ -347,6 +347,7 @@ MODULE CompilerInliner;
     node := header.head;
     WHILE node.op = IR.Param DO
       parameter := IR.NewNode(IR.Param, NIL, NIL, node.value, node.line);
+      parameter.relation := node.relation;
       IR.InsertBefore(routine.entry.head, parameter);
       nodes[node.value + 1] := node;
       node.op := IR.Load;

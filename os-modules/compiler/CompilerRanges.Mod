@@ -426,6 +426,8 @@ MODULE CompilerRanges;
       IF node.class <= IR.Booleans THEN Limit(node, 0, 255) END;
       IF here.loop = here THEN VisitHeaderPhi(node) END
     ELSIF node.relation = IR.IsLength THEN
+      Limit(node, 0, Largest)
+    ELSIF node.relation = IR.IsBoundedLength THEN
       Limit(node, 0, MaxLength)
     END
   END Visit;

@@ -11,7 +11,6 @@ MODULE CompilerValues;
     MaxProbes = 8;
     MaxPlaces = 12;
     Costly = {IR.Mul, IR.Div, IR.Mod, IR.RealAdd .. IR.Floor};
-    IndexTrap = 1;
 
   TYPE
     Place = RECORD access, content: IR.Node END;
@@ -274,8 +273,7 @@ MODULE CompilerValues;
     IF Algebra.Settled(check) & (check.relation = IR.Unequal) THEN
       Algebra.Replace(check, Algebra.zero)
     ELSE
-      INC(observers);
-      IF (check.value = IndexTrap) & (check.b.op = IR.Param) THEN check.b.relation := IR.IsLength END
+      INC(observers)
     END
   END VisitCheck;
 
