@@ -355,7 +355,7 @@ MODULE CompilerBackEnd;
     Registers.Release;
     IF register # Code.Table THEN Registers.Drop({register}) END;
     IF register = Code.Base THEN Liveness.LoseBase END;
-    IF (register = Code.Stack) & Unit.bare & (IR.Body IN routine.properties) THEN
+    IF (register = Code.Stack) & Frames.IsBareBody() THEN
       Code.ComputeWith(Code.Sub, Code.Stack, Code.Stack, 0);
       Code.part.tail.home := Frames.top
     END
@@ -382,7 +382,7 @@ MODULE CompilerBackEnd;
       Code.Compute(Code.Mov + Code.BitU + Code.BitV, result, 0, 0)
     ELSIF node.relation = IR.TestCondition THEN
       TestCondition(result, node.value)
-    ELSIF (node.value = Code.Link) & ~(Unit.bare & (IR.Body IN routine.properties)) THEN
+    ELSIF (node.value = Code.Link) & ~Frames.IsBareBody() THEN
       Code.Access(Code.Load, result, Code.Frame(), Frames.linkOffset)
     ELSE
       IF node.value = Code.Stack THEN INCL(Code.part.marks, Code.Framed) END;

@@ -75,6 +75,11 @@ MODULE CompilerFrames;
     END
   END NoteCall;
 
+  (** Tells whether this is the body of a MODULE*, which has no caller. *)
+  PROCEDURE IsBareBody*(): BOOLEAN;
+    RETURN Unit.bare & (IR.Body IN routine.properties)
+  END IsBareBody;
+
   (* Homes *)
 
   (* Stores value as late as possible before all its loads, but in as few loops as possible. *)
@@ -213,7 +218,7 @@ MODULE CompilerFrames;
   PROCEDURE ChooseFramed;
     VAR part: Code.Part; everywhere: BOOLEAN;
   BEGIN
-    everywhere := (bytes > ProbedBytes) OR (routine.properties * {IR.Interrupt, IR.Body, IR.Verbatim} # {});
+    everywhere := (bytes > ProbedBytes) OR (routine.properties * {IR.Interrupt, IR.Verbatim} # {}) OR IsBareBody();
     IF ~everywhere THEN
       Spread;
       everywhere := IsFramed(Code.entry) OR ~FindKeeper()
@@ -285,10 +290,6 @@ MODULE CompilerFrames;
     END
   END Transfer;
 
-  PROCEDURE IsBareBody(): BOOLEAN;
-    RETURN Unit.bare & (IR.Body IN routine.properties)
-  END IsBareBody;
-
   PROCEDURE Prologue;
   BEGIN
     IF IsBareBody() THEN
@@ -335,7 +336,7 @@ MODULE CompilerFrames;
       Code.Access(Code.Load, Code.Link, Code.Stack, linkOffset);
       Step(Code.Add, Code.Stack, bytes);
       IF saved # {} THEN Code.Put(Code.Final, ReturnFromInterrupt) ELSE Code.Put(Code.Final, Leave + Code.Link) END
-    ELSIF IR.Exported IN routine.properties THEN
+    ELSIF routine.properties * {IR.Exported, IR.Body} # {} THEN
       Code.Put(Code.Opaque, Code.WithConstant(Code.Add, 0, 0, 0));
       Code.Put(Code.Final, Leave + keeper)
     ELSE

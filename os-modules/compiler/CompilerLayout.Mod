@@ -1,13 +1,14 @@
 (** Turns the parts of a procedure into one row of words: drops the comparisons whose outcome the
     flags already hold, orders the parts so that few jumps remain, and adds the branches. *)
 MODULE CompilerLayout;
-  IMPORT IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Frames := CompilerFrames,
-    Object := CompilerObject;
+  IMPORT IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
+    Frames := CompilerFrames, Object := CompilerObject;
 
   CONST
     (* What the flags tell: nothing, N and Z of a register, or all of a Compare without its first register. *)
     Unknown = -1;
     Nothing = Code.BranchBy + (Code.Always + Code.Not) * Code.FieldA;
+    MaxCopied = 3;     (* words of a loop's test *)
     FramePlaces = 16;  (* in the source map, places of the return address from here on are in the frame *)
 
   (* Flags *)
@@ -148,6 +149,76 @@ MODULE CompilerLayout;
     END
   END RotateLoops;
 
+  (* Tells whether part is a short way round a loop, and stands between the loop and what follows it. *)
+  PROCEDURE SkipsLoop(part: Code.Part): BOOLEAN;
+    VAR before: Code.Part;
+  BEGIN
+    before := part.previous
+    RETURN (part.no = NIL) & (part.yes = part.next) & (before.block.depth > part.block.depth)
+      & (before.yes # part) & (before.no # part) & ((before.yes = part.next) OR (before.no = part.next))
+  END SkipsLoop;
+
+  (* Loops mostly run, so the ways round them go to the end. *)
+  PROCEDURE MoveAside;
+    VAR part, next, first, last: Code.Part;
+  BEGIN
+    first := NIL;
+    last := NIL;
+    part := Code.entry;
+    WHILE part.next # NIL DO
+      next := part.next;
+      IF (part # Code.entry) & SkipsLoop(part) THEN
+        part.previous.next := next;
+        next.previous := part.previous;
+        part.next := NIL;
+        IF first = NIL THEN first := part ELSE last.next := part END;
+        last := part
+      END;
+      part := next
+    END;
+    part.next := first
+  END MoveAside;
+
+  (* Tells whether part is a few instructions that decide whether its loop goes on. *)
+  PROCEDURE IsShortTest(part: Code.Part): BOOLEAN;
+    VAR this: Code.Instruction; words: INTEGER;
+  BEGIN
+    words := 0;
+    this := part.head;
+    WHILE (this # NIL) & (words <= MaxCopied) DO
+      IF this.kind = Code.Opaque THEN INC(words, MaxCopied) END;
+      IF this.kind # Code.Omitted THEN INC(words) END;
+      this := this.next
+    END
+    RETURN (words <= MaxCopied) & (part.no # NIL)
+      & ((part.yes.block.depth < part.block.depth) # (part.no.block.depth < part.block.depth))
+  END IsShortTest;
+
+  (* Within a loop, a copy of its test takes the place of a jump there. *)
+  PROCEDURE CopyTests;
+    VAR part, test: Code.Part; this: Code.Instruction;
+  BEGIN
+    part := Code.entry;
+    REPEAT
+      test := part.yes;
+      IF (part.block.loop # NIL) & (test # NIL) & (part.no = NIL) & (test # part.next)
+        & (test.block.loop = part.block.loop) & IsShortTest(test)
+      THEN
+        Code.SetPart(part);
+        this := test.head;
+        WHILE this # NIL DO
+          Code.SetLine(this.line);
+          Code.Put(this.kind, this.word);
+          this := this.next
+        END;
+        part.condition := test.condition;
+        part.yes := test.yes;
+        part.no := test.no
+      END;
+      part := part.next
+    UNTIL part = NIL
+  END CopyTests;
+
   (* Branches *)
 
   (* Ends the current part with a branch of the kind ToYes or ToNo. *)
@@ -271,7 +342,11 @@ MODULE CompilerLayout;
       part := part.next
     UNTIL part = NIL;
     Thread;
-    RotateLoops;
+    IF Liveness.hasLoops THEN
+      RotateLoops;
+      MoveAside;
+      CopyTests
+    END;
     AssignAddresses;
     Object.Begin(routine);
     Write;

@@ -18,6 +18,7 @@ MODULE CompilerLiveness;
   VAR
     outgoingWords*: INTEGER;  (** The most argument words that a call passes in the frame. *)
     losesBase*: BOOLEAN;      (** A call of another procedure may change the base register. *)
+    hasLoops*: BOOLEAN;
 
     routine: IR.Routine;
     position: INTEGER;
@@ -25,7 +26,7 @@ MODULE CompilerLiveness;
     crowd: INTEGER;    (* the values without a bit that live at position *)
     nextCall: INTEGER; (* the position of the block's next call that leaves some registers *)
     takenFrom: ARRAY Code.NoBit OF INTEGER;  (* for each bit, the first block that has a use for it *)
-    hasLoops, hasPhis, hasKnownCalls: BOOLEAN;
+    hasPhis, hasKnownCalls: BOOLEAN;
 
   PROCEDURE ValueOf(node: IR.Node): Code.Value;
     RETURN SYSTEM.VAL(Code.Value, node.link)

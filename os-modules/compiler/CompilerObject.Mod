@@ -57,6 +57,7 @@ MODULE CompilerObject;
       lastLoad, lastCall: INTEGER;  (* the last links of the two chains, or NoLink *)
       startsWithLink, followed: BOOLEAN;
       keeper: BYTE;  (* of its words PrivateLeave, or None *)
+      lastLeave: INTEGER;  (* the last of them that is always taken, or NoLink *)
       references: Reference;
       pieces: Piece;
       previous, next: Procedure
@@ -131,6 +132,7 @@ MODULE CompilerObject;
     procedure.runs := runs;
     procedure.lastLoad := NoLink;
     procedure.lastCall := NoLink;
+    procedure.lastLeave := NoLink;
     procedure.keeper := Code.None;
     runStart := 0
   END Begin;
@@ -174,7 +176,8 @@ MODULE CompilerObject;
     ELSIF mark = Code.CalleeOffset THEN
       Refer(instruction.callee, {Reached, Entered, Named})
     ELSE
-      last.keeper := instruction.word MOD 16
+      last.keeper := instruction.word MOD 16;
+      IF instruction.word DIV Code.FieldB MOD 16 = Code.Always THEN last.lastLeave := last.words END
     END;
     IF (last.lastLoad = 0) OR (last.lastCall = 0) THEN last.startsWithLink := TRUE END
   END NoteMark;
@@ -237,9 +240,15 @@ MODULE CompilerObject;
     RETURN ORD({Code.ExpectsBase, Entered} - routine.properties = {})
   END HeadWords;
 
-  (* The words behind a procedure's code: a return that sets the flags for stock callers, or none. *)
+  (* The words that a procedure grows by if it needs a return that sets the flags for stock callers. *)
   PROCEDURE TailWords(procedure: Procedure): INTEGER;
-    RETURN 2 * ORD((Named IN procedure.routine.properties) & (procedure.keeper # Code.None))
+    VAR words: INTEGER;
+  BEGIN
+    words := 0;
+    IF (Named IN procedure.routine.properties) & (procedure.keeper # Code.None) THEN
+      words := 2 - ORD(procedure.lastLeave = procedure.words - 1)
+    END
+    RETURN words
   END TailWords;
 
   (* The words of a bare module in front of its instructions. *)
@@ -342,6 +351,7 @@ MODULE CompilerObject;
   BEGIN
     IF HeadWords(procedure.routine) > 0 THEN WriteLoadLink(IdleLoad) END;
     end := here + procedure.words;
+    IF TailWords(procedure) = 1 THEN DEC(end) END;
     cursor := procedure.code;
     reference := procedure.references;
     WHILE here < end DO

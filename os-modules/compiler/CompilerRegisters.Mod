@@ -403,14 +403,18 @@ MODULE CompilerRegisters;
     RETURN register
   END FetchConstant;
 
+  PROCEDURE IsBase(address: IR.Node): BOOLEAN;
+    RETURN (address.symbol.kind IN {IR.Global, IR.Literal}) & (address.symbol.offset + address.value = 0)
+  END IsBase;
+
   (** Brings an operand of the current node into a register. *)
   PROCEDURE Fetch*(node: IR.Node): INTEGER;
     VAR register: INTEGER; value: Code.Value;
   BEGIN
-    IF (node.op = IR.Const) OR (node.op = IR.Address) THEN
-      register := FetchConstant(node)
-    ELSIF node.op = IR.Base THEN
+    IF (node.op = IR.Base) OR (node.op = IR.Address) & IsBase(node) THEN
       register := Base()
+    ELSIF (node.op = IR.Const) OR (node.op = IR.Address) THEN
+      register := FetchConstant(node)
     ELSIF node.op = IR.Frame THEN
       register := Code.Frame()
     ELSE
