@@ -28,6 +28,7 @@ MODULE CompilerErrors;
     details: ARRAY MaxDetails, 64 OF CHAR;
     detailCount: INTEGER;
     stack: INTEGER;  (* R14 within Attempt *)
+    stackFloor: INTEGER;
     resume: Job;     (* the place in Attempt behind its call *)
 
   (** Starts on the source called name. *)
@@ -87,6 +88,11 @@ MODULE CompilerErrors;
   PROCEDURE Attempt*(job: Job);
   BEGIN
     stack := SYSTEM.REG(14);
+    stackFloor := Kernel.stackOrg - Kernel.stackSize;
+    IF stack < stackFloor THEN  (* a stock system with more memory leaves its stack where it was *)
+      stackFloor := stack - Kernel.stackSize
+    END;
+    INC(stackFloor, StackMargin);
     Run(job)
   END Attempt;
 
@@ -203,7 +209,7 @@ MODULE CompilerErrors;
   PROCEDURE CheckStack*(position: INTEGER);
     VAR local: INTEGER;
   BEGIN
-    IF SYSTEM.ADR(local) < Kernel.stackOrg - Kernel.stackSize + StackMargin THEN
+    IF SYSTEM.ADR(local) < stackFloor THEN
       Stop(position, "this is nested too deeply for the stack of this machine")
     END
   END CheckStack;
