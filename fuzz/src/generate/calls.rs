@@ -1,0 +1,69 @@
+//! Calls, and the budget that keeps a program short.
+
+use super::places::Access::Write;
+use super::types::Type::{self, *};
+use super::{Scope, Variable};
+use crate::marked::part_of;
+
+/// About how many statements one call of a procedure may run.
+const MAX_COST: u32 = 4000;
+
+/// A procedure as its callers see it.
+#[derive(Clone)]
+pub struct Callee {
+    pub name: String,
+    pub parameters: Vec<Variable>,
+    pub result: Option<Type>,
+    /// Whether it calls itself. Its first parameter then limits the depth.
+    pub is_recursive: bool,
+    pub cost: u32,
+}
+
+impl Scope<'_> {
+    /// Counts `cost` for each round of the loops around, unless that would be too much.
+    pub fn spend(&self, cost: u32) -> bool {
+        let total = self.cost.get() + cost * self.rounds;
+        let is_affordable = total <= MAX_COST;
+        if is_affordable {
+            self.cost.set(total);
+        }
+        is_affordable
+    }
+
+    /// A call of a procedure with this result, if there is one that is cheap enough.
+    pub fn call(&self, result: Option<Type>, depth: u32) -> Option<String> {
+        let integral = |kind| if kind == Some(Byte) { Some(Integer) } else { kind };
+        let fitting = self.callees.iter().filter(|it| integral(it.result) == integral(result));
+        let fitting: Vec<_> = fitting.collect();
+        let callee = (!fitting.is_empty()).then(|| self.dice.pick(&fitting))?;
+        self.spend(callee.cost).then(|| self.call_of(callee, depth))
+    }
+
+    pub fn call_of(&self, callee: &Callee, depth: u32) -> String {
+        let levels = callee.is_recursive.then(|| self.dice.number(0, 3).to_string());
+        self.call_with_levels(callee, levels, depth)
+    }
+
+    /// `levels` is the first argument of a recursive procedure.
+    pub fn call_with_levels(&self, callee: &Callee, levels: Option<String>, depth: u32) -> String {
+        let depth = if callee.parameters.len() > 4 { 0 } else { depth };
+        let argument = |(number, parameter): (usize, &Variable)| match (number, &levels) {
+            (0, Some(levels)) => levels.clone(),
+            _ if parameter.is_var_parameter => self.place(parameter.kind, Write, depth),
+            _ if parameter.kind == Open(&Char) => self.text(depth),
+            _ => self.value(parameter.kind, depth),
+        };
+        let arguments = callee.parameters.iter().enumerate().map(argument);
+        format!("{}({})", callee.name, list(&callee.parameters, ", ", arguments))
+    }
+}
+
+/// Joins `texts`, one for each parameter, so that the shrinker can drop all but the first.
+pub fn list(parameters: &[Variable], sign: &str, texts: impl Iterator<Item = String>) -> String {
+    let items = parameters.iter().zip(texts).enumerate();
+    let item = |(number, (parameter, text)): (usize, (&Variable, String))| match number {
+        0 => text,
+        _ => part_of(&parameter.name, &format!("{sign}{text}")),
+    };
+    items.map(item).collect()
+}

@@ -1,0 +1,90 @@
+//! Compares the seed and the optimizing compiler on random programs, and shrinks those on which
+//! they differ. `docs/compiler.md` says how to run it.
+
+mod compilers;
+mod generate;
+mod marked;
+mod run;
+mod shrink;
+
+use std::fmt;
+use std::mem::discriminant;
+
+pub use compilers::{Optimizer, compile_with_seed};
+pub use generate::generate;
+pub use marked::Program;
+pub use run::{End, Stage, Step};
+
+/// For each command of the seed's code. The other compiler's gets twice as much.
+const MAX_CYCLES: u64 = 20_000_000;
+
+/// A compiler under test: from a source to an object file.
+pub type Candidate<'a> = &'a mut dyn FnMut(&str) -> anyhow::Result<Vec<u8>>;
+
+/// What came of one program.
+#[derive(Debug)]
+pub enum Verdict {
+    /// Both compilers' code did this.
+    Agreed(Vec<Step>),
+    /// The seed rejects the program, which no generated one deserves.
+    Invalid(String),
+    /// The seed's code ran out of time or memory, so there is nothing to compare with.
+    TooCostly,
+    /// The candidate did not compile the program.
+    Refused(String),
+    /// The first difference between the runs.
+    Differs(String),
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Verdict::Agreed(_) => write!(formatter, "the compilers agree"),
+            Verdict::Invalid(error) => write!(formatter, "the seed rejects it: {error}"),
+            Verdict::TooCostly => write!(formatter, "it takes too much time or memory"),
+            Verdict::Refused(error) => write!(formatter, "it does not compile: {error}"),
+            Verdict::Differs(difference) => write!(formatter, "{difference}"),
+        }
+    }
+}
+
+impl Stage {
+    /// Compiles `program` with the seed and with `candidate`, and runs both.
+    pub fn judge(&self, program: &Program, candidate: Candidate) -> Verdict {
+        let source = program.source();
+        let expected = match compile_with_seed(&source, self.system()) {
+            Ok(object) => self.run(object, 0x11, MAX_CYCLES),
+            Err(error) => return Verdict::Invalid(format!("{error:#}")),
+        };
+        if expected.iter().any(|step| matches!(step.end, End::Breakdown(_))) {
+            return Verdict::TooCostly;
+        }
+        let found = match candidate(&source) {
+            Ok(object) => self.run(object, 0xEE, 2 * MAX_CYCLES),
+            Err(error) => return Verdict::Refused(format!("{error:#}")),
+        };
+        let mut steps = run::schedule().zip(expected.iter().zip(&found)).enumerate();
+        match steps.find(|(_, (_, (expected, found)))| expected != found) {
+            None => Verdict::Agreed(expected),
+            Some((number, (command, (expected, found)))) => {
+                Verdict::Differs(format!("step {number}, {command}, {}", contrast(expected, found)))
+            }
+        }
+    }
+
+    /// The smallest form of `program` that has the same kind of verdict.
+    pub fn shrink(&self, program: Program, candidate: Candidate) -> Program {
+        let kind = discriminant(&self.judge(&program, candidate));
+        shrink::shrink(program, |smaller| discriminant(&self.judge(smaller, candidate)) == kind)
+    }
+}
+
+fn contrast(expected: &Step, found: &Step) -> String {
+    if expected.end != found.end {
+        return format!("{}; the seed's code {}", found.end, expected.end);
+    }
+    let equal = expected.notes.iter().zip(&found.notes).take_while(|(a, b)| a == b).count();
+    let [expected, found] = [expected, found]
+        .map(|step| step.notes.get(equal).map_or("nothing".into(), i32::to_string));
+    format!("gives {found} as note {equal}; the seed's code gives {expected}")
+}

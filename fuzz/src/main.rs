@@ -1,0 +1,96 @@
+//! The command for long runs.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Parser;
+use risc5_disk_image::Image;
+use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate};
+use risc5_harness::bundled;
+
+/// Compares the seed and the optimizing compiler on random programs.
+#[derive(Parser)]
+struct Arguments {
+    /// The number of the first program
+    #[arg(long, default_value_t = 0)]
+    first: u64,
+    /// How many programs to try
+    #[arg(long, default_value_t = 1000)]
+    count: u64,
+    /// Stop after so many findings
+    #[arg(long, default_value_t = 1)]
+    findings: u64,
+    /// Build the system from this folder, laid out like os-modules
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
+    /// Take the system and its compiler from this image
+    #[arg(long, conflicts_with = "sources")]
+    image: Option<PathBuf>,
+    /// Option letters for the compiler, such as v for its verifier
+    #[arg(long, default_value = "")]
+    options: String,
+    /// Compare the seed with itself, which tests the generator
+    #[arg(long)]
+    seed_only: bool,
+    /// Print findings as they were generated
+    #[arg(long)]
+    no_shrink: bool,
+    /// Print the programs, and run none
+    #[arg(long)]
+    print: bool,
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let numbers = arguments.first..arguments.first.saturating_add(arguments.count);
+    if arguments.print {
+        numbers.for_each(|number| print!("{}", generate(number).listing()));
+        return Ok(ExitCode::SUCCESS);
+    }
+    let stage = Stage::new(match (&arguments.image, &arguments.sources) {
+        (Some(image), _) => Image::open(image)?,
+        (_, Some(folder)) => bundled::build(&risc5_os_modules::from_folder(folder)?)?,
+        _ => bundled::build(&risc5_os_modules::embedded())?,
+    })?;
+    let mut optimizer = Optimizer::new(stage.system(), &arguments.options);
+    let mut candidate = |source: &str| match arguments.seed_only {
+        true => compile_with_seed(source, stage.system()),
+        false => optimizer.compile(source),
+    };
+
+    let start = Instant::now();
+    let (mut agreed, mut too_costly, mut findings) = (0, 0, 0);
+    let mut traps = BTreeMap::<u32, u64>::new();
+    for number in numbers {
+        let mut program = generate(number);
+        match stage.judge(&program, &mut candidate) {
+            Verdict::Agreed(steps) => {
+                agreed += 1;
+                for step in steps {
+                    if let End::Trap(trap, _) = step.end {
+                        *traps.entry(trap).or_default() += 1;
+                    }
+                }
+            }
+            Verdict::TooCostly => too_costly += 1,
+            mut verdict => {
+                if !arguments.no_shrink && !matches!(verdict, Verdict::Invalid(_)) {
+                    program = stage.shrink(program, &mut candidate);
+                    verdict = stage.judge(&program, &mut candidate);
+                }
+                println!("Program {number}: {verdict}\n{}", program.listing());
+                findings += 1;
+                if findings >= arguments.findings {
+                    break;
+                }
+            }
+        }
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    println!("{agreed} agreed, {findings} did not, {too_costly} were too costly; {seconds:.1} s");
+    println!("Commands that ended in a trap, by its number: {traps:?}");
+    Ok(if findings == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,55 @@
+//! A quick share of the random programs, and proof that a faulty compiler would not get through.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use risc5_fuzz::{End, Stage, Verdict, compile_with_seed, generate};
+use risc5_harness::bundled;
+
+static STAGE: LazyLock<Stage> =
+    LazyLock::new(|| Stage::new(bundled::build(&risc5_os_modules::embedded()).unwrap()).unwrap());
+
+fn seed(source: &str) -> anyhow::Result<Vec<u8>> {
+    compile_with_seed(source, STAGE.system())
+}
+
+#[test]
+fn a_number_names_one_program() {
+    assert_eq!(generate(7), generate(7));
+    assert_ne!(generate(7), generate(8));
+}
+
+/// The two runs start with different bytes on the stack.
+#[test]
+fn programs_are_legal_read_nothing_unset_and_take_every_kind_of_trap() {
+    let (mut agreed, mut traps) = (0, BTreeSet::new());
+    for number in 0..400 {
+        match STAGE.judge(&generate(number), &mut seed) {
+            Verdict::Agreed(steps) => {
+                agreed += 1;
+                traps.extend(steps.iter().filter_map(|step| match step.end {
+                    End::Trap(number, _) => Some(number),
+                    _ => None,
+                }));
+            }
+            Verdict::TooCostly => {}
+            other => panic!("program {number}: {other}"),
+        }
+    }
+    assert!(agreed >= 390, "only {agreed} programs ran to their end");
+    assert_eq!(traps, [1, 2, 3, 4, 5, 6, 7, 9].into());
+}
+
+#[test]
+fn a_compiler_that_changes_the_meaning_is_caught_and_the_program_shrunk() {
+    // A wrong value, a lost trap, and a trap on the wrong line.
+    for (right, wrong) in [(" DIV ", " MOD "), ("ASSERT(", "flag := ("), ("\nTYPE", "\n\nTYPE")] {
+        let mut faulty = |source: &str| seed(&source.replace(right, wrong));
+        let mut differs = |program: &_| matches!(STAGE.judge(program, &mut faulty), Verdict::Differs(_));
+        let program = (0..200).map(generate).find(|program| differs(program)).expect(wrong);
+        let small = STAGE.shrink(program.clone(), &mut faulty);
+        assert!(matches!(STAGE.judge(&small, &mut faulty), Verdict::Differs(_)));
+        assert!(small.source().contains(right));
+        assert!(small.source().len() < program.source().len() / 4, "{}", small.listing());
+    }
+}
