@@ -1,19 +1,18 @@
 //! The two compilers, each as a way from the source of a program to its object file.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use risc5_compiler::build::{Found, build};
-use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::host::{Bridge, Recording, Streams};
-use risc5_harness::{Session, Setup};
+use risc5_harness::Setup;
+use risc5_harness::optimizer::Workshop;
 
 use crate::generate::MODULE;
 
-/// Far more than any program takes to compile.
-const MAX_CYCLES: u64 = 2_000_000_000;
+/// Far more than any program takes to compile. A machine that has done as much is replaced.
+const MAX_CYCLES: u64 = 5_000_000_000;
 
 /// Compiles `source` against the symbol files of `system`.
 pub fn compile_with_seed(source: &str, system: &Image) -> Result<Vec<u8>> {
@@ -32,36 +31,30 @@ pub fn compile_with_seed(source: &str, system: &Image) -> Result<Vec<u8>> {
 /// The self-hosted compiler, on a machine that is kept from one program to the next.
 pub struct Optimizer {
     system: Image,
-    command: [String; 1],
-    log: Recording,
-    session: Option<Session>,
+    options: String,
+    workshop: Option<Workshop>,
 }
 
 impl Optimizer {
     /// The compiler of `system`, with these letters as its options.
     pub fn new(system: &Image, options: &str) -> Optimizer {
-        let command = [format!("Compiler.Compile {MODULE}.Mod/s{options} ~")];
-        Optimizer { system: system.clone(), command, log: Recording::default(), session: None }
+        Optimizer { system: system.clone(), options: options.into(), workshop: None }
     }
 
-    fn boot(&self) -> Result<Session> {
+    fn start(&self) -> Result<Workshop> {
         let config = Config { layout: Layout::extended(4, 1024, 768)?, video: false };
-        let setup = Setup { config, ..Setup::new(fastest_engine) };
-        let mut session = Session::stand_by(self.system.clone(), &setup)?;
-        let streams = Streams { output: Box::new(self.log.clone()), ..Streams::idle() };
-        session.connect_host(Bridge::new(None, Some(streams)));
-        Ok(session)
+        let setup = Setup { config, max_cycles: 2 * MAX_CYCLES, ..Setup::new(fastest_engine) };
+        let mut workshop = Workshop::start(self.system.clone(), &setup)?;
+        workshop.options = self.options.clone();
+        Ok(workshop)
     }
 
     /// After a failure the next program gets a new machine.
     pub fn compile(&mut self, source: &str) -> Result<Vec<u8>> {
-        let mut session = self.session.take().map_or_else(|| self.boot(), Ok)?;
-        session.host().provide(format!("{MODULE}.Mod"), source.into());
-        let halt = session.run_program("Compiler", &self.command, MAX_CYCLES).halt;
-        let log = String::from_utf8_lossy(&self.log.take()).into_owned();
-        ensure!(halt.is_none() && !log.contains("FAILED"), "{log}{halt:?}");
-        let object = session.image().read(&ObjectFile::file_name(MODULE))?;
-        self.session = Some(session);
-        Ok(object)
+        let mut workshop = self.workshop.take().map_or_else(|| self.start(), Ok)?;
+        let output = workshop.compile(MODULE, source.as_bytes());
+        let output = output.with_context(|| workshop.last_log.clone())?;
+        self.workshop = (workshop.session().counts().cycles < MAX_CYCLES).then_some(workshop);
+        Ok(output.object.to_bytes())
     }
 }

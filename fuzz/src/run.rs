@@ -101,7 +101,9 @@ impl Stage {
             let ending = session.run_program(MODULE, &[format!("{MODULE}.{command}")], max_cycles);
             let end = match ending.halt.map(|(_, halt)| halt) {
                 None => End::Return,
-                Some(Halt::Failure(Failure::Trap(trap))) if !RESOURCE_TRAPS.contains(&trap.number) => {
+                Some(Halt::Failure(Failure::Trap(trap)))
+                    if !RESOURCE_TRAPS.contains(&trap.number) =>
+                {
                     End::Trap(trap.number, trap.position)
                 }
                 Some(Halt::Failure(failure)) => End::Breakdown(failure.to_string()),

@@ -45,7 +45,8 @@ fn a_compiler_that_changes_the_meaning_is_caught_and_the_program_shrunk() {
     // A wrong value, a lost trap, and a trap on the wrong line.
     for (right, wrong) in [(" DIV ", " MOD "), ("ASSERT(", "flag := ("), ("\nTYPE", "\n\nTYPE")] {
         let mut faulty = |source: &str| seed(&source.replace(right, wrong));
-        let mut differs = |program: &_| matches!(STAGE.judge(program, &mut faulty), Verdict::Differs(_));
+        let mut differs =
+            |program: &_| matches!(STAGE.judge(program, &mut faulty), Verdict::Differs(_));
         let program = (0..200).map(generate).find(|program| differs(program)).expect(wrong);
         let small = STAGE.shrink(program.clone(), &mut faulty);
         assert!(matches!(STAGE.judge(&small, &mut faulty), Verdict::Differs(_)));

@@ -56,6 +56,10 @@ pub struct Workshop {
     log: Recording,
     /// The cycle count at which the compiler is given up.
     deadline: u64,
+    /// Letters for the compiler, such as `v` for its verifier.
+    pub options: String,
+    /// What the compiler has said about the last source.
+    pub last_log: String,
 }
 
 impl Workshop {
@@ -76,7 +80,13 @@ impl Workshop {
         let log = Recording::default();
         let streams = Streams { output: Box::new(log.clone()), ..Streams::idle() };
         session.connect_host(Bridge::in_memory(streams));
-        Workshop { session, log, deadline: setup.max_cycles }
+        Workshop {
+            session,
+            log,
+            deadline: setup.max_cycles,
+            options: String::new(),
+            last_log: String::new(),
+        }
     }
 
     /// The running system.
@@ -99,10 +109,11 @@ impl Workshop {
         // An empty file hides any of the system's, and shows afterwards whether one was written.
         self.provide_symbols(module, Vec::new());
 
-        let command = [Compiler::OURS.command(module)];
+        let command =
+            [format!("{}.Compile {source_file}/{} ~", Compiler::OURS.module, self.options)];
         let cycles = self.deadline.saturating_sub(self.session.counts().cycles);
         let ending = self.session.run_program(Compiler::OURS.module, &command, cycles);
-        let log = String::from_utf8_lossy(&self.log.take()).into_owned();
+        self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();
         match ending.halt {
             Some((_, Halt::Failure(failure))) => return Err(Refusal::Failure(failure)),
             Some((_, Halt::Error(SessionError::Limit { location, .. }))) => {
@@ -114,7 +125,8 @@ impl Workshop {
 
         let host = self.session.host();
         host.withdraw(&source_file);
-        let object = host.withdraw(&ObjectFile::file_name(module)).ok_or(Refusal::Errors(log))?;
+        let object = host.withdraw(&ObjectFile::file_name(module));
+        let object = object.ok_or_else(|| Refusal::Errors(self.last_log.clone()))?;
         let symbols = host.withdraw(&symbol_file).filter(|bytes| !bytes.is_empty());
         symbols.iter().for_each(|bytes| host.provide(symbol_file.clone(), bytes.clone()));
         Ok(Output { object: ObjectFile::parse(&object)?, symbols })

@@ -117,7 +117,8 @@ impl Scope<'_> {
             (1, &|| format!("({0} {1} {0})", of(Integer), dice.word("+ - *"))),
             (2, &|| format!("{}{})", dice.word("(- ABS("), of(Integer))),
             (3, &|| {
-                let count = if dice.percent(70) { literal(dice.number(-1, 33)) } else { of(Integer) };
+                let count =
+                    if dice.percent(70) { literal(dice.number(-1, 33)) } else { of(Integer) };
                 format!("{}({}, {count})", dice.word("LSL ASR ROR"), of(Integer))
             }),
             (3, &|| format!("ORD({})", of(dice.pick(&[Char, Boolean, Boolean, Set, Real])))),
@@ -164,7 +165,9 @@ impl Scope<'_> {
                 let node = self.place(Node, Read, 0);
                 format!("(({node}.side # NIL) & ({node}.side.i < {}))", of(Integer))
             }),
-            (1, &|| format!("({} {} {})", self.text(depth), dice.word(RELATIONS), self.text(depth))),
+            (1, &|| {
+                format!("({} {} {})", self.text(depth), dice.word(RELATIONS), self.text(depth))
+            }),
         ])
     }
 

@@ -90,7 +90,10 @@ impl<'a> Scope<'a> {
             (2, &|| {
                 let again = if dice.dares() { "TRUE" } else { &test };
                 let skip = format!("IF {} THEN\n{advance}END;\n", condition());
-                format!("{test} DO\n{skip}IF {again} THEN\n{}END;\n{advance}", self.statements(size))
+                format!(
+                    "{test} DO\n{skip}IF {again} THEN\n{}END;\n{advance}",
+                    self.statements(size)
+                )
             }),
             (1, &|| {
                 let node = self.place(Node, Write, 0);

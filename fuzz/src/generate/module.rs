@@ -53,7 +53,10 @@ impl Module {
     }
 
     pub fn write(mut self) -> String {
-        let staples = STAPLES.into_iter().chain([("grid", Array(3, &ROW))]);
+        let staples = STAPLES.into_iter().chain([
+            ("grid", Array(3, &ROW)),
+            ("other", Array(self.dice.pick(&[3, 5, 8]), &Integer)),
+        ]);
         self.globals = staples.map(|(name, kind)| Variable::new(name.into(), kind, 1)).collect();
         let more: Vec<_> = (0..self.dice.number(1, 4)).map(|_| self.variable("g", 2)).collect();
         self.globals.extend(more);
@@ -134,7 +137,8 @@ impl Module {
             self.parameter(dice.weighted(kinds.iter().copied()), dice.percent(40))
         };
         let is_recursive = dice.percent(20);
-        let levels = is_recursive.then(|| Variable { writable: false, ..self.parameter(Integer, false) });
+        let levels =
+            is_recursive.then(|| Variable { writable: false, ..self.parameter(Integer, false) });
         let count = dice.pick(&[0, 1, 1, 2, 2, 2, 3, 3, 4, 6, 12]);
         let parameters = levels.into_iter().chain((0..count).map(parameter)).collect();
         let result = dice.percent(60).then(|| dice.weighted(SCALARS.into_iter()));
@@ -154,7 +158,8 @@ impl Module {
     /// The declaration of `callee`, and the same with its cost.
     fn procedure(&self, mut callee: Callee, has_inner: bool) -> (String, Callee) {
         let dice = &self.dice;
-        let (inner, inner_callee) = has_inner.then(|| self.procedure(self.signature(), false)).unzip();
+        let (inner, inner_callee) =
+            has_inner.then(|| self.procedure(self.signature(), false)).unzip();
         let callees: Vec<_> = self.callees.iter().cloned().chain(inner_callee.clone()).collect();
         let cost = Cell::new(1);
         let mut variables = [&self.globals[..], &callee.parameters].concat();
@@ -177,13 +182,15 @@ impl Module {
             let local = self.variable("v", 6);
             let scope = self.scope(&variables, &[], &cost);
             let start = fill(&local.name, local.kind, 0, &|kind| scope.value(kind, 0));
-            declarations += &part_of(&local.name, &format!(" {}: {};", local.name, local.kind.name()));
+            declarations +=
+                &part_of(&local.name, &format!(" {}: {};", local.name, local.kind.name()));
             body += &part_of(&local.name, &(start + ";\n"));
             variables.push(local);
         }
         let locals = first_local..variables.len();
         // What the first counter was left at can be read too.
-        variables.push(Variable { writable: false, ..Variable::new(COUNTERS[0].into(), Integer, 1) });
+        variables
+            .push(Variable { writable: false, ..Variable::new(COUNTERS[0].into(), Integer, 1) });
 
         let scope = self.scope(&variables, &callees, &cost);
         body += &scope.statements(size - size / 3);
@@ -198,10 +205,12 @@ impl Module {
             body += &piece("", &format!("IF {levels} > 0 THEN\n{calls}END;\n"));
         }
         body += &scope.statements(size / 3);
-        for local in variables[locals].iter().filter(|it| it.kind != Operation && dice.percent(70)) {
+        for local in variables[locals].iter().filter(|it| it.kind != Operation && dice.percent(70))
+        {
             let is_basic = local.kind.is_scalar() && local.kind != Node;
             let part = dice.pick(&[Integer, Byte, Char, Real]);
-            let part = [part, Integer, Byte, Char, Real].into_iter().find(|&it| local.kind.leads_to(it));
+            let part =
+                [part, Integer, Byte, Char, Real].into_iter().find(|&it| local.kind.leads_to(it));
             let kind = part.filter(|_| !is_basic).unwrap_or(local.kind);
             let value = scope.select(local.name.clone(), local.kind, kind, 1);
             body += &piece("", &format!("sum := sum * 2 + sum + ORD({value});\n"));
@@ -211,19 +220,24 @@ impl Module {
         }
 
         callee.cost = cost.get() * if callee.is_recursive { 8 } else { 1 };
-        let exported = has_inner && dice.percent(50) || callee.name.starts_with("Op") && dice.percent(30);
+        let exported =
+            has_inner && dice.percent(50) || callee.name.starts_with("Op") && dice.percent(30);
         let (name, heading) = (&callee.name, heading(&callee, exported));
         let inner = inner.unwrap_or_default();
-        let text = format!("{heading};\nVAR k0, k1: INTEGER;{declarations}\n{inner}BEGIN\n{body}END {name};\n");
+        let text = format!(
+            "{heading};\nVAR k0, k1: INTEGER;{declarations}\n{inner}BEGIN\n{body}END {name};\n"
+        );
         (part_of(name, &text), callee)
     }
 
     /// A command that calls the last procedure, and some of the others.
     fn command(&self, name: &str, scope: &Scope) -> String {
         let last = self.callees.len() - 1;
-        let chosen = self.callees.iter().enumerate().filter(|it| it.0 == last || self.dice.percent(60));
-        let calls: String =
-            chosen.map(|(_, callee)| scope.call_statement(callee, &scope.call_of(callee, 0))).collect();
+        let chosen =
+            self.callees.iter().enumerate().filter(|it| it.0 == last || self.dice.percent(60));
+        let calls: String = chosen
+            .map(|(_, callee)| scope.call_statement(callee, &scope.call_of(callee, 0)))
+            .collect();
         format!("PROCEDURE {name}*;\nBEGIN\n{calls}END {name};\n")
     }
 }

@@ -68,7 +68,8 @@ impl Scope<'_> {
                 return piece("0", &plus(&index, slack));
             }
             let factor = dice.pick(&[1, 1, 1, 1, -1, 2, 3]);
-            let spare = i64::from(least - 1) - (i64::from(high) - i64::from(low)) * i64::abs(factor);
+            let spare =
+                i64::from(least - 1) - (i64::from(high) - i64::from(low)) * i64::abs(factor);
             if spare >= 0 && (counter.array.is_none() || slack != 0) {
                 let (term, lowest) = match factor {
                     1 => (name.clone(), low),

@@ -41,6 +41,8 @@ impl Scope<'_> {
         self.spend(1);
         let of = |kind| self.value(kind, self.depth());
         let target = |kind| self.place(kind, Write, self.depth());
+        let open_arrays =
+            self.variables.iter().filter(|it| matches!(it.kind, Open(_))).count() as u32;
         let counted = || target(dice.pick(&[Integer, Integer, Integer, Byte]));
         dice.one_of(&[
             (24, &|| self.assignment()),
@@ -49,7 +51,7 @@ impl Scope<'_> {
             (3, &|| format!("{0} := {0} * 3 + {1}", target(Integer), of(Integer))),
             (2, &|| format!("{}({}, {})", dice.word("INCL EXCL"), target(Set), self.element(1))),
             (self.call_chance, &|| self.call(None, 1).unwrap_or_else(|| self.assignment())),
-            (3, &|| self.copy()),
+            (3 + 3 * open_arrays, &|| self.copy()),
             (2, &|| format!("Probe.Note({})", of(Integer))),
             (2, &|| self.allocation()),
             (1, &|| format!("{}.side := {}", target(Node), dice.pick(&["NIL".into(), of(Node)]))),
@@ -78,14 +80,16 @@ impl Scope<'_> {
 
     fn copy(&self) -> String {
         let dice = self.dice;
-        let kind = dice.pick(&[Pair, Pair, Item, ROW, TEXT]);
+        let kind = dice.pick(&[Pair, Pair, Item, ROW, ROW, TEXT]);
         let (target, source) = (self.place(kind, Write, 1), self.place(kind, Read, 1));
         let source = if kind == TEXT && dice.percent(50) { self.string() } else { source };
         let is_open = |it: &&Variable| matches!(it.kind, Open(_)) && kind.fits(it.kind);
         match self.variables.iter().find(is_open).filter(|_| dice.percent(70)) {
             Some(open) if open.writable && dice.percent(50) => format!("{} := {source}", open.name),
             Some(open) => format!("{target} := {}", open.name),
-            None if target.ends_with("^»") => format!("{target} := {}^", self.place(Node, Read, 1)),
+            None if target.ends_with("^»") => {
+                format!("{target} := {}^", self.place(Node, Read, 1))
+            }
             None => format!("{target} := {source}"),
         }
     }
@@ -98,7 +102,8 @@ impl Scope<'_> {
         }
         let (new, next) = (dice.word("newTwig newLeaf newBud newShoot"), self.place(Node, Read, 0));
         let target = self.place(Node, Write, 0);
-        let fields = format!("{new}.next := {next}; {new}.op := op; {new}.i := {}", self.varying(0));
+        let fields =
+            format!("{new}.next := {next}; {new}.op := op; {new}.i := {}", self.varying(0));
         format!("NEW({new}); {fields}; {target} := {new}; {new} := NIL")
     }
 
