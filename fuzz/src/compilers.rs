@@ -1,6 +1,6 @@
 //! The two compilers, each as a way from the source of a program to its object file.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use risc5_compiler::build::{Found, build};
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
@@ -53,7 +53,7 @@ impl Optimizer {
     pub fn compile(&mut self, source: &str) -> Result<Vec<u8>> {
         let mut workshop = self.workshop.take().map_or_else(|| self.start(), Ok)?;
         let output = workshop.compile(MODULE, source.as_bytes());
-        let output = output.with_context(|| workshop.last_log.clone())?;
+        let output = output.map_err(|refusal| anyhow!("{refusal}\n{}", workshop.last_log))?;
         self.workshop = (workshop.session().counts().cycles < MAX_CYCLES).then_some(workshop);
         Ok(output.object.to_bytes())
     }

@@ -261,7 +261,7 @@ impl Scope<'_> {
             Integer | Byte if self.dice.percent(70) => "Probe.Random()".into(),
             Node => "Probe.Ring()".into(),
             Item => "node^".into(),
-            Operation if self.dice.dares() => "NIL".into(),
+            Operation if self.dice.percent(8) => "NIL".into(),
             _ => self.constant(kind),
         }
     }
