@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use risc5_fuzz::{End, Stage, Verdict, compile_with_seed, generate};
+use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate};
 use risc5_harness::bundled;
 
 static STAGE: LazyLock<Stage> =
@@ -52,5 +52,18 @@ fn a_compiler_that_changes_the_meaning_is_caught_and_the_program_shrunk() {
         assert!(matches!(STAGE.judge(&small, &mut faulty), Verdict::Differs(_)));
         assert!(small.source().contains(right));
         assert!(small.source().len() < program.source().len() / 4, "{}", small.listing());
+    }
+}
+
+#[test]
+fn the_optimizer_agrees_with_the_seed() {
+    // With the verifier, and with no optimization.
+    for (options, numbers) in [("v", 0..300), ("o", 300..350)] {
+        let mut optimizer = Optimizer::new(STAGE.system(), options);
+        for number in numbers {
+            let verdict = STAGE.judge(&generate(number), &mut |source| optimizer.compile(source));
+            let is_sound = matches!(verdict, Verdict::Agreed(_) | Verdict::TooCostly);
+            assert!(is_sound, "program {number} with /{options}: {verdict}");
+        }
     }
 }
