@@ -66,16 +66,24 @@ MODULE CompilerNames;
     spare := NIL
   END Close;
 
-  (** The name with this text, which ends in 0X. *)
-  PROCEDURE Find*(text: Text; length, hash: INTEGER): Name;
-    VAR name, parent: Name; bucket, path: INTEGER;
+  PROCEDURE Matches(name: Name; text: ARRAY OF CHAR; start: INTEGER): BOOLEAN;
+    VAR i: INTEGER;
+  BEGIN
+    i := name.length - 1;
+    WHILE (i > 0) & (name.text[i] = text[start + i]) DO DEC(i) END
+    RETURN i = 0  (* the hash and the other characters decide the first *)
+  END Matches;
+
+  (** The name whose characters stand in text from start on. *)
+  PROCEDURE Find*(text: ARRAY OF CHAR; start, length, hash: INTEGER): Name;
+    VAR name, parent: Name; bucket, path, i: INTEGER;
   BEGIN
     bucket := (hash + ASR(hash, 5) + ASR(hash, 13) + ASR(hash, 22)) MOD Buckets;
     name := table.roots[bucket];
     parent := NIL;
     path := hash;
     WHILE (name # NIL)
-      & ((name.hash # hash) OR (name.length # length) OR (length > Unambiguous) & (name.text # text))
+      & ((name.hash # hash) OR (name.length # length) OR (length > Unambiguous) & ~Matches(name, text, start))
     DO
       parent := name;
       path := ROR(path, 1);
@@ -86,7 +94,7 @@ MODULE CompilerNames;
       Errors.CheckHeap(name = NIL);
       name.hash := hash;
       name.length := length;
-      name.text := text;
+      FOR i := 0 TO length - 1 DO name.text[i] := text[start + i] END;
       IF parent = NIL THEN
         table.roots[bucket] := name
       ELSIF path < 0 THEN
@@ -100,20 +108,18 @@ MODULE CompilerNames;
 
   (** The name that starts at words[index] and ends at a blank or 0X. Moves index behind that. *)
   PROCEDURE Next*(words: ARRAY OF CHAR; VAR index: INTEGER): Name;
-    VAR text: Text; length, hash: INTEGER; ch: CHAR;
+    VAR length, hash: INTEGER; ch: CHAR;
   BEGIN
     length := 0;
     hash := 0;
     ch := words[index];
     WHILE ch > " " DO
-      text[length] := ch;
       hash := ROR(hash, Rotation) + codes[ORD(ch)];
       INC(length);
       ch := words[index + length]
     END;
-    text[length] := 0X;
     INC(index, length + 1)
-    RETURN Find(text, length, hash)
+    RETURN Find(words, index - length - 1, length, hash)
   END Next;
 
   (** The name of the record of "pointer = POINTER TO RECORD ... END", which no source can spell. *)
@@ -121,9 +127,8 @@ MODULE CompilerNames;
     VAR text: Text;
   BEGIN
     text := pointer.text;
-    text[pointer.length] := "_";
-    text[pointer.length + 1] := 0X
-    RETURN Find(text, pointer.length + 1, ROR(pointer.hash, Rotation))
+    text[pointer.length] := "_"
+    RETURN Find(text, 0, pointer.length + 1, ROR(pointer.hash, Rotation))
   END OfPointee;
 
   (** Copies a name of the source. *)

@@ -15,7 +15,7 @@ MODULE CompilerObject;
     Entered = 26;  (* by code that may lack the base *)
     Named = 27;    (* its address is known, so stock code may call it *)
 
-    ChunkWords = 252;  (* with its link and header, a chunk is a heap block of 1 KiB *)
+    ChunkWords = 29;  (* a chunk is a small heap block, which fits where a scattered heap has no large one *)
     NoLink = -1;
     BareCode = 8;  (* the first word of a bare module that may hold an instruction *)
     MaxBytes = 1000000H;

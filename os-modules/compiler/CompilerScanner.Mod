@@ -32,7 +32,7 @@ MODULE CompilerScanner;
     MaxSourceBytes = 32 * 1024 * 1024;
     MaxScale = 100000000;  (* larger scale factors have the same effect *)
     BufferSize = 1024;
-    LookAhead = 4;
+    LookAhead = 32;
     FormattedMark = 0F1H;
     LF = 0AX; CR = 0DX; Quote = 22X;
 
@@ -54,7 +54,7 @@ MODULE CompilerScanner;
     origin, length: INTEGER;
 
     (* The buffer holds the source from offset on, with 0X behind its end. It is filled anew when at
-       reaches limit, so a few characters behind at are always there. *)
+       reaches limit, so LookAhead characters from at on are always there. *)
     buffer: ARRAY BufferSize OF CHAR;
     offset, at, limit: INTEGER;
     line: INTEGER;       (* as the position of its column 0 *)
@@ -63,18 +63,18 @@ MODULE CompilerScanner;
 
     spellings: ARRAY Identifier, 12 OF CHAR;
     signs: ARRAY 256 OF BYTE;  (* the token that a character is on its own *)
-    word: Names.Text;
 
   PROCEDURE Fill;
     VAR rider: Files.Rider; reader: Texts.Reader; count, i: INTEGER;
   BEGIN
-    INC(offset, at);
-    DEC(lineStart, at);
-    DEC(start, at);
-    at := 0;
+    count := at - at MOD 4;  (* whole words are read faster *)
+    INC(offset, count);
+    DEC(lineStart, count);
+    DEC(start, count);
+    DEC(at, count);
     count := length - offset;
-    IF count > BufferSize - LookAhead THEN
-      count := BufferSize - LookAhead;
+    IF count > BufferSize - 4 THEN
+      count := BufferSize - 4;
       limit := count - LookAhead
     ELSE
       limit := BufferSize
@@ -86,7 +86,7 @@ MODULE CompilerScanner;
       Texts.OpenReader(reader, text, offset);
       FOR i := 0 TO count - 1 DO Texts.Read(reader, buffer[i]) END
     END;
-    FOR i := count TO count + LookAhead - 1 DO buffer[i] := 0X END
+    FOR i := count TO count + 3 DO buffer[i] := 0X END
   END Fill;
 
   (* Moves to the next character, and gives it. *)
@@ -162,36 +162,30 @@ MODULE CompilerScanner;
     UNTIL open = 0
   END SkipComment;
 
-  (* ident = letter {letter | digit} *)
+  (* ident = letter {letter | digit}. The characters that count are in the buffer. *)
   PROCEDURE ReadWord;
-    VAR i, count, hash, code: INTEGER; ch: CHAR;
+    VAR i, end, hash, code: INTEGER; ch: CHAR;
   BEGIN
     i := at;
-    count := 0;
+    end := i + Names.Significant;
     hash := 0;
-    ch := buffer[i];
-    code := Names.codes[ORD(ch)];
+    code := Names.codes[ORD(buffer[i])];
     REPEAT
-      IF count < Names.Significant THEN
-        word[count] := ch;
-        hash := ROR(hash, Names.Rotation) + code;
-        INC(count)
-      END;
+      hash := ROR(hash, Names.Rotation) + code;
       INC(i);
-      IF i = limit THEN
-        at := i;
-        Fill;
-        i := 0
-      END;
-      ch := buffer[i];
-      code := Names.codes[ORD(ch)]
-    UNTIL code = 0;
-    at := i;
-    IF ch = "_" THEN Stop("a name holds only letters and digits, and no `_`") END;
-    word[count] := 0X;
-    name := Names.Find(word, count, hash);
+      code := Names.codes[ORD(buffer[i])]
+    UNTIL (code = 0) OR (i = end);
+    name := Names.Find(buffer, at, i - at, hash);
     token := name.keyword;
-    IF token = 0 THEN token := Identifier END
+    IF token = 0 THEN token := Identifier END;
+    at := i;
+    IF i >= limit THEN Fill END;
+    ch := buffer[at];
+    WHILE code # 0 DO
+      ch := Advance();
+      code := Names.codes[ORD(ch)]
+    END;
+    IF ch = "_" THEN Stop("a name holds only letters and digits, and no `_`") END
   END ReadWord;
 
   (** The value of a hexadecimal digit, or 16 and more for any other character. *)
@@ -343,7 +337,10 @@ MODULE CompilerScanner;
     previous := position;
     REPEAT
       ch := buffer[at];
-      IF ch = " " THEN ch := Advance() END;
+      IF (ch = " ") & (at + 1 < limit) THEN
+        INC(at);
+        ch := buffer[at]
+      END;
       IF ch <= " " THEN ch := SkipBlanks() END;
       start := at;
       column := at - lineStart;
@@ -359,7 +356,9 @@ MODULE CompilerScanner;
     IF found = Identifier THEN
       ReadWord
     ELSIF found < Identifier THEN
-      second := Advance();
+      INC(at);
+      IF at = limit THEN Fill END;
+      second := buffer[at];
       IF second = "=" THEN
         IF found = Colon THEN
           found := Becomes

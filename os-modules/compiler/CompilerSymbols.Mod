@@ -140,9 +140,8 @@ MODULE CompilerSymbols;
       hash := ROR(hash, Names.Rotation) + code;
       INC(length);
       byte := ReadByte(reader)
-    UNTIL byte = 0;
-    text[length] := 0X
-    RETURN Names.Find(text, length, hash)
+    UNTIL byte = 0
+    RETURN Names.Find(text, 0, length, hash)
   END ReadName;
 
   PROCEDURE Known(VAR reader: Reader; reference: INTEGER): Types.Type;

@@ -5,7 +5,7 @@ MODULE CompilerUnit;
   CONST
     MaxImports* = 15;
     MaxExports* = 255;
-    ChunkWords = 252;  (* with its link and header, a chunk is a heap block of 1 KiB *)
+    ChunkWords = 29;  (* a chunk is a small heap block, which fits where a scattered heap has no large one *)
 
     (** Options, given as letters behind a file name and a slash. *)
     PrintTokens* = 0;  (** t *)
