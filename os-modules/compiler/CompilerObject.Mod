@@ -16,6 +16,7 @@ MODULE CompilerObject;
     Named = 27;    (* its address is known, so stock code may call it *)
 
     ChunkWords = 29;  (* a chunk is a small heap block, which fits where a scattered heap has no large one *)
+    MaxRun = 3FFFH;
     NoLink = -1;
     BareCode = 8;  (* the first word of a bare module that may hold an instruction *)
     MaxBytes = 1000000H;
@@ -52,7 +53,7 @@ MODULE CompilerObject;
     Procedure = POINTER TO RECORD
       routine: IR.Routine;
       code: Cursor;
-      runs: Cursor;  (* pairs of a length and a line *)
+      runs: Cursor;  (* each a word as in End, and then the line of the call if there is one *)
       words, runCount: INTEGER;
       lastLoad, lastCall: INTEGER;  (* the last links of the two chains, or NoLink *)
       startsWithLink, followed: BOOLEAN;
@@ -184,10 +185,12 @@ MODULE CompilerObject;
 
   (** Ends the run of words that stem from one line. The last word of a procedure needs it. *)
   PROCEDURE End*;
+    VAR callLine: INTEGER;
   BEGIN
     IF last.words > runStart THEN
-      Append(runs, last.words - runStart);
-      Append(runs, runLine);
+      callLine := ASR(runLine, 16) MOD 10000H;
+      Append(runs, LSL(last.words - runStart, 17) + ORD(callLine # 0) * 10000H + runLine MOD 10000H);
+      IF callLine # 0 THEN Append(runs, callLine) END;
       INC(last.runCount);
       runStart := last.words
     END
@@ -198,7 +201,7 @@ MODULE CompilerObject;
     VAR word: INTEGER;
   BEGIN
     word := instruction.word;
-    IF instruction.line # runLine THEN
+    IF (instruction.line # runLine) OR (last.words - runStart = MaxRun) THEN
       End;
       runLine := instruction.line
     END;
@@ -452,12 +455,8 @@ MODULE CompilerObject;
     END
   END WritePieces;
 
-  (* The upper half of line is that of the call, if the code was inlined. *)
-  PROCEDURE WriteRun(words, line: INTEGER);
-    VAR callLine: INTEGER;
+  PROCEDURE WriteRun(words, line, callLine: INTEGER);
   BEGIN
-    callLine := ASR(line, 16) MOD 10000H;
-    line := line MOD 10000H;
     Files.WriteNum(rider, 2 * words + ORD(callLine # 0));
     Files.WriteNum(rider, line - runLine);
     IF callLine # 0 THEN Files.WriteNum(rider, callLine) END;
@@ -466,15 +465,17 @@ MODULE CompilerObject;
   END WriteRun;
 
   PROCEDURE WriteRuns(procedure: Procedure);
-    VAR cursor: Cursor; run, words: INTEGER;
+    VAR cursor: Cursor; run, packed, words, callLine: INTEGER;
   BEGIN
-    IF here < procedure.routine.start THEN WriteRun(procedure.routine.start - here, 0) END;
+    IF here < procedure.routine.start THEN WriteRun(procedure.routine.start - here, 0, 0) END;
     cursor := procedure.runs;
     FOR run := 1 TO procedure.runCount DO
-      words := Read(cursor);
+      packed := Read(cursor);
+      words := ASR(packed, 17);
+      IF ODD(ASR(packed, 16)) THEN callLine := Read(cursor) ELSE callLine := 0 END;
       IF run = 1 THEN INC(words, HeadWords(procedure.routine)) END;
       IF run = procedure.runCount THEN INC(words, TailWords(procedure)) END;
-      WriteRun(words, Read(cursor))
+      WriteRun(words, packed MOD 10000H, callLine)
     END
   END WriteRuns;
 
