@@ -326,10 +326,12 @@ MODULE Files;
 
   (** Reads a byte. At the end of the file, every kind of read gives zeros and sets r.eof. *)
   PROCEDURE ReadByte*(VAR r: Rider; VAR x: BYTE);
+    VAR at: INTEGER;
   BEGIN
-    IF r.at < r.page.end THEN
-      SYSTEM.GET(r.at, x);
-      INC(r.at)
+    at := r.at;
+    IF at < r.page.end THEN
+      r.at := at + 1;
+      SYSTEM.GET(at, x)
     ELSE
       x := ReadAcross(r)
     END
@@ -344,10 +346,12 @@ MODULE Files;
 
   (** Reads a character. *)
   PROCEDURE Read*(VAR r: Rider; VAR ch: CHAR);
+    VAR at: INTEGER;
   BEGIN
-    IF r.at < r.page.end THEN
-      SYSTEM.GET(r.at, ch);
-      INC(r.at)
+    at := r.at;
+    IF at < r.page.end THEN
+      r.at := at + 1;
+      SYSTEM.GET(at, ch)
     ELSE
       ch := CHR(ReadAcross(r))
     END
