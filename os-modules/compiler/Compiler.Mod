@@ -7,12 +7,11 @@
 
     Letters behind a slash are options, as in A.Mod/i; see CompilerUnit. *)
 MODULE Compiler;
-  IMPORT Kernel, Files, Modules, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Unit := CompilerUnit,
+  IMPORT Files, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Unit := CompilerUnit,
     Scanner := CompilerScanner, Driver := CompilerDriver;
 
   CONST
     CR = 0DX; LF = 0AX;
-    AmpleHeap = 280 * 1024;  (* enough for most modules *)
 
   TYPE
     Name = ARRAY 32 OF CHAR;
@@ -34,6 +33,7 @@ MODULE Compiler;
 
   PROCEDURE OpenSource;
   BEGIN
+    Errors.PrepareHeap;
     IF file # NIL THEN Scanner.OpenFile(file) ELSE Scanner.OpenText(text, first) END
   END OpenSource;
 
@@ -191,22 +191,6 @@ MODULE Compiler;
     RETURN known
   END ReadOptions;
 
-  (* Where a command may collect garbage, it is cheapest between modules. Later a stale word on the stack
-     could keep all of the last module's memory. *)
-  PROCEDURE Collect;
-    VAR module: Modules.Module;
-  BEGIN
-    IF Errors.collects & (Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - AmpleHeap) THEN
-      module := Modules.root;
-      WHILE module # NIL DO
-        IF module.name # "" THEN Kernel.Mark(module.ptr) END;
-        module := module.next
-      END;
-      Files.RestoreList;
-      Kernel.Scan
-    END
-  END Collect;
-
   (* Compiles the source with the options that come next, and tells whether that worked. *)
   PROCEDURE CompileSource(VAR arguments: Arguments): BOOLEAN;
     VAR succeeded: BOOLEAN;
@@ -216,12 +200,11 @@ MODULE Compiler;
       Complain("the options are the letters t, i, p, v, o and s, and the digits")
     ELSE
       Errors.Open(sourceName);
-      Collect;
       IF Unit.PrintTokens IN Unit.options THEN Errors.Attempt(PrintTokens) END;
       IF Errors.count = 0 THEN Errors.Attempt(Translate) END;
       succeeded := Errors.count = 0;
       Report(succeeded);
-      Driver.CloseModule
+      Driver.Close
     END
     RETURN succeeded
   END CompileSource;
@@ -291,7 +274,6 @@ MODULE Compiler;
   (* Gives back all memory, at whatever point the compiler was left. *)
   PROCEDURE Clean;
   BEGIN
-    Driver.CloseModule;
     Driver.Close;
     file := NIL;
     text := NIL;

@@ -89,30 +89,18 @@ MODULE CompilerDriver;
     END
   END Compile;
 
-  (** Leaves all memory to the collector. *)
+  (** Leaves the module, at whatever point it was left, to the collector. *)
   PROCEDURE Close*;
-  BEGIN
-    Types.Finish(FALSE);
-    Names.Close;
-    IR.Forget
-  END Close;
-
-  (** Forgets the module, at whatever point it was left. Where no collector can run before the next
-      one, its memory is kept for that. *)
-  PROCEDURE CloseModule*;
   BEGIN
     Passes.Close;
     Declarations.Close;
     Expansions.Close;
     Symbols.Close;
+    Types.Close;
     Scanner.Close;
+    Names.Close;
     Unit.Reset;
-    IF Errors.collects THEN
-      Close
-    ELSE
-      Types.Finish(TRUE);
-      Names.ReleaseSince(NIL)
-    END
-  END CloseModule;
+    IR.Forget
+  END Close;
 
 END CompilerDriver.

@@ -69,8 +69,7 @@ MODULE CompilerTypes;
       next*: Object;
       waiting*: Object;      (** The pointer types that named this type before its declaration. *)
       outer: Names.Meaning;  (* what it hides *)
-      left, right: Object;   (* in a tree that branches on the bits of the names' hashes *)
-      older: Object
+      left, right: Object    (* in a tree that branches on the bits of the names' hashes *)
     END;
 
     ModuleDesc* = RECORD
@@ -90,11 +89,8 @@ MODULE CompilerTypes;
     newestType*: Type;
     level*: INTEGER;   (** Of the innermost scope. *)
     newest*: Object;   (** The last declaration of the open scopes, which are one list. *)
-    oldest: Object;
 
-    (* Types and objects serve again for the next module, and local objects for the next procedure. *)
-    freeTypes: Type;
-    usedObjects, freeObjects, spareObjects: Object;
+    spareObjects: Object;
 
     description: ARRAY 64 OF CHAR;
     described: INTEGER;
@@ -103,27 +99,8 @@ MODULE CompilerTypes;
   PROCEDURE NewType*(form: INTEGER): Type;
     VAR type: Type;
   BEGIN
-    type := freeTypes;
-    IF type = NIL THEN
-      NEW(type);
-      Errors.CheckHeap(type = NIL)
-    ELSE
-      freeTypes := type.older;
-      type.incomplete := FALSE;
-      type.hidden := FALSE;
-      type.reference := 0;
-      type.export := 0;
-      type.depth := 0;
-      type.length := 0;
-      type.level := 0;
-      type.base := NIL;
-      type.parts := NIL;
-      type.fields := NIL;
-      type.name := NIL;
-      type.module := NIL;
-      type.descriptor := NIL;
-      type.equal := NIL
-    END;
+    NEW(type);
+    Errors.CheckHeap(type = NIL);
     type.form := form;
     type.size := 4;
     type.pointers := ORD((form = Pointer) OR (form = Nil));
@@ -140,15 +117,8 @@ MODULE CompilerTypes;
     IF object # NIL THEN
       spareObjects := object.next
     ELSE
-      object := freeObjects;
-      IF object # NIL THEN
-        freeObjects := object.older
-      ELSE
-        NEW(object);
-        Errors.CheckHeap(object = NIL)
-      END;
-      object.older := usedObjects;
-      usedObjects := object
+      NEW(object);
+      Errors.CheckHeap(object = NIL)
     END;
     object.class := class;
     object.level := 0;
@@ -290,34 +260,15 @@ MODULE CompilerTypes;
     real := basic[Real];
     set := basic[Set];
     level := 0;
-    oldest := NewObject(Unknown, NIL, invalid, 0);
-    newest := oldest;
+    newest := NewObject(Unknown, NIL, invalid, 0);
     Predeclare("BYTE BOOLEAN CHAR INTEGER REAL SET", {Byte .. Set});
     Predeclare("LONGINT LONGREAL", {Integer, Real})
   END Start;
 
-  (** Ends a module. Its types and objects are kept for the next, or else left to the collector. *)
-  PROCEDURE Finish*(keep: BOOLEAN);
-    VAR type: Type; object: Object; form: INTEGER;
+  (** Leaves all types and objects to the collector. *)
+  PROCEDURE Close*;
+    VAR form: INTEGER;
   BEGIN
-    WHILE keep & (oldest # NIL) DO
-      IF oldest.name # NIL THEN oldest.name.meaning := NIL END;
-      oldest := oldest.next
-    ELSIF keep & (newestType # NIL) DO
-      type := newestType;
-      newestType := type.older;
-      type.older := freeTypes;
-      freeTypes := type
-    ELSIF keep & (usedObjects # NIL) DO
-      object := usedObjects;
-      usedObjects := object.older;
-      object.older := freeObjects;
-      freeObjects := object
-    END;
-    IF ~keep THEN
-      freeTypes := NIL;
-      freeObjects := NIL
-    END;
     FOR form := Invalid TO String DO basic[form] := NIL END;
     invalid := NIL;
     boolean := NIL;
@@ -326,11 +277,9 @@ MODULE CompilerTypes;
     real := NIL;
     set := NIL;
     newestType := NIL;
-    oldest := NIL;
     newest := NIL;
-    usedObjects := NIL;
     spareObjects := NIL
-  END Finish;
+  END Close;
 
   (** Where a field or variable of this type goes if the first free byte is at offset. *)
   PROCEDURE Align*(type: Type; offset: INTEGER): INTEGER;
