@@ -14,6 +14,7 @@ MODULE CompilerInliner;
     CallerSize = 12;     (* in a loop, for the others *)
     RecursiveSize = 36;  (* of a procedure that is inlined into itself *)
     MaxGrowth = 400;     (* of one caller *)
+    ManyBlocks = 80;     (* a caller with more hardly grows, since the heap must hold its graph *)
 
     MaxSteps = 200;     (* of one template *)
     MaxKept = 1500;     (* steps for one module; only the smallest templates are kept beyond that *)
@@ -278,6 +279,7 @@ MODULE CompilerInliner;
     VAR block: IR.Block; node: IR.Node; template: Template; growth: INTEGER;
   BEGIN
     growth := 0;
+    IF routine.entry.dominated > ManyBlocks THEN growth := MaxGrowth - LeafSize END;
     block := routine.entry;
     REPEAT
       node := block.head;
