@@ -60,6 +60,7 @@ MODULE CompilerCode;
     Instruction* = POINTER TO InstructionDesc;
     Value* = POINTER TO ValueDesc;
     Home* = POINTER TO HomeDesc;
+    Site* = POINTER TO SiteDesc;
     State* = POINTER TO StateDesc;
     Part* = POINTER TO PartDesc;
 
@@ -85,7 +86,8 @@ MODULE CompilerCode;
       peer*: Value;
       avoid*: SET;       (** Registers that calls change while it lives. *)
       web*, home*: Home;
-      reloaded*: IR.Block;       (** Dominates the places that read its home. NIL if there are none. *)
+      reloaded*: IR.Block;  (** Dominates the places that read its home. NIL if there are none. *)
+      stores*: Site;        (** Each of those places lies behind one of these. NIL if that takes many. *)
       definition*: Instruction;  (** NIL if it is there when its part begins. *)
       next*: Value
     END;
@@ -101,6 +103,14 @@ MODULE CompilerCode;
       members*: Value;  (** Scratch of CompilerLiveness, like joined. *)
       joined*: Part;
       link*, next*: Home
+    END;
+
+    (** The start of a part, where a value could be stored from register. *)
+    SiteDesc* = RECORD
+      part*: Part;
+      register*: INTEGER;
+      next*: Site;
+      pooled: Site
     END;
 
     Holders* = ARRAY RegisterCount OF Value;
@@ -129,9 +139,9 @@ MODULE CompilerCode;
       entry*, exit*: State;
       head*, tail*: Instruction;
       written*, marks*: SET;
+      frequency*: INTEGER;  (** A guess at how often it runs. *)
       flags*, address*: INTEGER;
-      target*: Part;  (** Where a branch to it really goes. *)
-      pooled: Part
+      target*: Part  (** Where a branch to it really goes. *)
     END;
 
   VAR
@@ -146,6 +156,7 @@ MODULE CompilerCode;
     freeHomes, lastHome: Home;
     states, freeStates, lastState: State;
     freeParts: Part;
+    sites, freeSites, lastSite: Site;
 
   (* Records *)
 
@@ -158,7 +169,7 @@ MODULE CompilerCode;
   BEGIN
     new := freeParts;
     IF new # NIL THEN
-      freeParts := new.pooled
+      freeParts := new.next
     ELSE
       NEW(new);
       Errors.CheckHeap(new = NIL)
@@ -189,11 +200,9 @@ MODULE CompilerCode;
       this := NewPart(block);
       this.previous := last;
       last.next := this;
-      last.pooled := this;
       last := this;
       block := block.next
     END;
-    last.pooled := NIL;
     this := entry;
     REPEAT
       block := this.block;
@@ -260,6 +269,22 @@ MODULE CompilerCode;
     RETURN home
   END NewHome;
 
+  PROCEDURE NewSite*(): Site;
+    VAR site: Site;
+  BEGIN
+    site := freeSites;
+    IF site # NIL THEN
+      freeSites := site.pooled
+    ELSE
+      NEW(site);
+      Errors.CheckHeap(site = NIL)
+    END;
+    IF sites = NIL THEN lastSite := site END;
+    site.pooled := sites;
+    sites := site
+    RETURN site
+  END NewSite;
+
   PROCEDURE NewState*(): State;
     VAR state: State;
   BEGIN
@@ -279,18 +304,19 @@ MODULE CompilerCode;
 
   (** Keeps all records of the procedure for reuse. *)
   PROCEDURE End*;
-    VAR this: Part;
+    VAR block: IR.Block; this: Part;
   BEGIN
-    this := entry;
+    block := entry.block;
     REPEAT
+      this := PartOf(block);
       IF this.head # NIL THEN
         this.tail.next := freeInstructions;
         freeInstructions := this.head
       END;
-      this := this.pooled
-    UNTIL this = NIL;
-    last.pooled := freeParts;
-    freeParts := entry;
+      this.next := freeParts;
+      freeParts := this;
+      block := block.next
+    UNTIL block = NIL;
     IF values # NIL THEN
       lastValue.next := freeValues;
       freeValues := values;
@@ -300,6 +326,11 @@ MODULE CompilerCode;
       lastHome.next := freeHomes;
       freeHomes := homes;
       homes := NIL
+    END;
+    IF sites # NIL THEN
+      lastSite.pooled := freeSites;
+      freeSites := sites;
+      sites := NIL
     END;
     IF states # NIL THEN
       lastState.next := freeStates;
@@ -322,6 +353,9 @@ MODULE CompilerCode;
     homes := NIL;
     freeHomes := NIL;
     lastHome := NIL;
+    sites := NIL;
+    freeSites := NIL;
+    lastSite := NIL;
     states := NIL;
     freeStates := NIL;
     lastState := NIL

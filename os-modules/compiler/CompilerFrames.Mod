@@ -5,7 +5,7 @@
     need the frame make it; the others keep the return address in a register. *)
 MODULE CompilerFrames;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode,
-    Liveness := CompilerLiveness;
+    Liveness := CompilerLiveness, Registers := CompilerRegisters;
 
   CONST
     (* The stack check, as in docs/extensions.md. *)
@@ -15,7 +15,10 @@ MODULE CompilerFrames;
     HugeHomes = 10000H;   (* the room that they then get in front of the locals *)
     MaxBytes = 1000000H;
     LargestStep = 0FFFCH;
-    MaxPrologues = 3;
+    MaxPrologues = 4;
+    Once = 4096;  (* the frequency of the entry *)
+    LoopRounds = 8;
+    MaxFrequency = 1000000H;
     BareStack = -64;
     ReturnFromInterrupt = 0C7000010H;
     Keepers = {4 .. 11};  (* may hold a return address: a trap's report has no others *)
@@ -80,41 +83,87 @@ MODULE CompilerFrames;
     RETURN Unit.bare & (IR.Body IN routine.properties)
   END IsBareBody;
 
+  (* Frequencies *)
+
+  (* How often control passes from part to next. Loops go on, and an arm with a call is the rarer. *)
+  PROCEDURE Share(part, next: Code.Part): INTEGER;
+    VAR other: Code.Part; share: INTEGER;
+  BEGIN
+    share := part.frequency;
+    IF part.no # NIL THEN
+      IF part.yes = next THEN other := part.no ELSE other := part.yes END;
+      IF next.block.depth < other.block.depth THEN
+        share := share DIV LoopRounds
+      ELSIF next.block.depth > other.block.depth THEN
+        DEC(share, share DIV LoopRounds)
+      ELSIF (next.lastCall = NIL) = (other.lastCall = NIL) THEN
+        share := share DIV 2
+      ELSIF next.lastCall # NIL THEN
+        share := share DIV 4
+      ELSE
+        DEC(share, share DIV 4)
+      END
+    END
+    RETURN share
+  END Share;
+
+  PROCEDURE GuessFrequencies;
+    VAR part: Code.Part; frequency: INTEGER;
+  BEGIN
+    Code.entry.frequency := Once;
+    part := Code.entry.next;
+    WHILE part # NIL DO
+      frequency := Share(part.first, part);
+      IF part.block.loop = part.block THEN
+        frequency := frequency * LoopRounds
+      ELSIF part.second # NIL THEN
+        INC(frequency, part.second.frequency)
+      END;
+      IF frequency > MaxFrequency THEN frequency := MaxFrequency END;
+      part.frequency := frequency;
+      part := part.next
+    END
+  END GuessFrequencies;
+
   (* Homes *)
 
-  (* Stores value as late as possible before all its loads, but in as few loops as possible. *)
-  PROCEDURE Spill(value: Code.Value);
-    VAR block: IR.Block; part, best: Code.Part; place: Code.Instruction; register, depth, r: INTEGER;
+  (* Stores value from register, behind place or at the start of part. *)
+  PROCEDURE Store(value: Code.Value; register: INTEGER; part: Code.Part; place: Code.Instruction);
   BEGIN
-    best := value.part;
-    place := value.definition;
-    register := value.born;
-    depth := best.block.depth + 1;
-    block := value.reloaded;
-    WHILE block # value.part.block DO
-      IF (block.depth < depth) & ((block.loop = NIL) OR (block.loop.number <= value.part.block.number)) THEN
-        part := Code.PartOf(block);
-        FOR r := 0 TO Code.RegisterCount - 1 DO
-          IF (r IN part.entry.occupied) & (part.entry.holder[r] = value) THEN
-            best := part;
-            place := NIL;
-            register := r;
-            depth := block.depth
-          END
-        END
-      END;
-      block := block.dominator
-    END;
-    Code.SetPart(best);
+    Code.SetPart(part);
     IF place # NIL THEN
       Code.SetLine(place.line)
-    ELSIF best.head # NIL THEN
-      Code.SetLine(best.head.line)
+    ELSIF part.head # NIL THEN
+      Code.SetLine(part.head.line)
     ELSE
-      Code.SetLine(best.block.tail.line)
+      Code.SetLine(part.block.tail.line)
     END;
     place := Code.Insert(place, Code.Quiet, Code.Store + register * Code.FieldA + Code.Frame() * Code.FieldB);
     place.home := value.home
+  END Store;
+
+  (* Stores value once before all its loads, or in each of the rare arms that need it. *)
+  PROCEDURE Spill(value: Code.Value);
+    VAR part: Code.Part; site: Code.Site; register, gain: INTEGER;
+  BEGIN
+    part := Registers.LatestStore(value, value.reloaded, register);
+    IF part = NIL THEN gain := value.part.frequency ELSE gain := part.frequency END;
+    site := value.stores;
+    WHILE site # NIL DO
+      DEC(gain, site.part.frequency);
+      site := site.next
+    END;
+    site := value.stores;
+    IF (site # NIL) & (gain > 0) THEN
+      REPEAT
+        Store(value, site.register, site.part, NIL);
+        site := site.next
+      UNTIL site = NIL
+    ELSIF part # NIL THEN
+      Store(value, register, part, NIL)
+    ELSE
+      Store(value, value.born, value.part, value.definition)
+    END
   END Spill;
 
   (* A home takes the word of another whose use has ended. *)
@@ -156,54 +205,75 @@ MODULE CompilerFrames;
     RETURN IsFramed(part) & ((part.first = NIL) OR (part.second = NIL) & ~IsFramed(part.first))
   END MakesFrame;
 
-  (* Spreads the mark to all that follows a framed part, and to each part that only leads to such. *)
-  PROCEDURE Spread;
+  PROCEDURE RemovesFrame(part: Code.Part): BOOLEAN;
+    RETURN IsFramed(part) & (part.yes # NIL) & ~IsFramed(part.yes)
+  END RemovesFrame;
+
+  (* A store dominates the loads that it serves, so the frame stays in all that a framed part dominates.
+     Where paths join it may end, unless it is to last. *)
+  PROCEDURE SpreadForward(lasting: BOOLEAN);
+    VAR part: Code.Part; framed: BOOLEAN;
+  BEGIN
+    part := Code.entry;
+    REPEAT
+      IF part.second = NIL THEN
+        framed := (part.first # NIL) & IsFramed(part.first)
+      ELSIF lasting OR (part.block.loop = part.block) THEN
+        framed := IsFramed(part.first) & (part.first.yes # NIL) OR IsFramed(part.second) & (part.second.yes # NIL)
+      ELSE
+        framed := IsFramed(part.first) & IsFramed(part.second)
+      END;
+      IF framed OR (Keepers - part.written = {}) OR (part.second # NIL) & IsFramed(Code.PartOf(part.block.dominator))
+      THEN
+        INCL(part.marks, Code.Framed)
+      END;
+      part := part.next
+    UNTIL part = NIL
+  END SpreadForward;
+
+  (* Marks each part that only leads to framed ones. Tells whether another round is due. *)
+  PROCEDURE SpreadBackward(): BOOLEAN;
     VAR part, yes, no: Code.Part; changed: BOOLEAN;
   BEGIN
+    changed := FALSE;
+    part := Code.last;
     REPEAT
-      part := Code.entry;
-      REPEAT
-        IF Keepers - part.written = {} THEN INCL(part.marks, Code.Framed) END;
-        IF IsFramed(part) & (part.yes # NIL) THEN
-          INCL(part.yes.marks, Code.Framed);
-          IF part.no # NIL THEN INCL(part.no.marks, Code.Framed) END
-        END;
-        part := part.next
-      UNTIL part = NIL;
-      changed := FALSE;
-      part := Code.last;
-      REPEAT
-        yes := part.yes;
-        no := part.no;
-        IF no = NIL THEN no := yes END;
-        IF ~IsFramed(part) & (yes # NIL) & (IsFramed(yes) OR IsFramed(no))
-          & (yes.marks * {Code.Framed, Code.Stops} # {}) & (no.marks * {Code.Framed, Code.Stops} # {})
-        THEN
-          INCL(part.marks, Code.Framed);
-          changed := TRUE
-        END;
-        part := part.previous
-      UNTIL part = NIL
-    UNTIL ~changed OR IsFramed(Code.entry)
-  END Spread;
+      yes := part.yes;
+      no := part.no;
+      IF no = NIL THEN no := yes END;
+      IF IsFramed(part) THEN
+        changed := changed OR RemovesFrame(part) & (yes.start < part.start)
+      ELSIF (yes # NIL) & (IsFramed(yes) OR IsFramed(no))
+        & (yes.marks * {Code.Framed, Code.Stops} # {}) & (no.marks * {Code.Framed, Code.Stops} # {})
+      THEN
+        INCL(part.marks, Code.Framed);
+        changed := TRUE
+      END;
+      part := part.previous
+    UNTIL part = NIL
+    RETURN changed
+  END SpreadBackward;
 
-  (* Finds the keeper, and tells whether it pays to leave some parts without the frame. *)
+  (* Finds the keeper, and tells whether it pays to leave the parts that have no mark without the frame. *)
   PROCEDURE FindKeeper(): BOOLEAN;
-    VAR part: Code.Part; taken: SET; prologues: INTEGER; returns: BOOLEAN;
+    VAR part: Code.Part; taken: SET; prologues, frequency: INTEGER;
   BEGIN
     taken := {};
-    IF routine.size > 0 THEN taken := {0 .. routine.size MOD 32 - 1} END;
-    IF routine.size > Code.ArgumentCount THEN taken := Keepers END;
+    IF routine.size > Code.ArgumentCount THEN
+      taken := Keepers
+    ELSIF routine.size > 0 THEN
+      taken := {0 .. routine.size - 1}
+    END;
     prologues := 0;
-    returns := FALSE;
+    frequency := 0;
     part := Code.entry;
     REPEAT
       IF ~IsFramed(part) THEN
-        taken := taken + part.written;
-        IF part.block.loop # NIL THEN INCL(taken, Code.Link) END;  (* the break key makes loops trap *)
-        IF Code.Returns IN part.marks THEN returns := TRUE END
+        taken := taken + part.written + part.entry.occupied;
+        IF part.block.loop # NIL THEN INCL(taken, Code.Link) END  (* the break key makes loops trap *)
       ELSIF MakesFrame(part) THEN
-        INC(prologues)
+        INC(prologues);
+        IF prologues <= MaxPrologues THEN INC(frequency, part.frequency) END
       END;
       part := part.next
     UNTIL part = NIL;
@@ -212,18 +282,23 @@ MODULE CompilerFrames;
       keeper := 0;
       WHILE (keeper < Code.RegisterCount) & ~(keeper IN Keepers - taken) DO INC(keeper) END
     END
-    RETURN (keeper # Code.RegisterCount) & (returns OR (prologues = 0)) & (prologues <= MaxPrologues)
+    RETURN (keeper # Code.RegisterCount) & (prologues <= MaxPrologues) & (frequency <= Once - Once DIV 8)
   END FindKeeper;
 
-  PROCEDURE ChooseFramed;
-    VAR part: Code.Part; everywhere: BOOLEAN;
+  PROCEDURE SpareSome(lasting: BOOLEAN): BOOLEAN;
   BEGIN
-    everywhere := (bytes > ProbedBytes) OR (routine.properties * {IR.Interrupt, IR.Verbatim} # {}) OR IsBareBody();
-    IF ~everywhere THEN
-      Spread;
-      everywhere := IsFramed(Code.entry) OR ~FindKeeper()
-    END;
-    IF everywhere THEN
+    IF ~IsFramed(Code.entry) THEN
+      REPEAT SpreadForward(lasting) UNTIL ~SpreadBackward() OR IsFramed(Code.entry)
+    END
+    RETURN ~IsFramed(Code.entry) & FindKeeper()
+  END SpareSome;
+
+  PROCEDURE ChooseFramed;
+    VAR part: Code.Part;
+  BEGIN
+    IF (bytes > ProbedBytes) OR (routine.properties * {IR.Interrupt, IR.Verbatim} # {}) OR IsBareBody()
+      OR ~((routine.locals = NIL) & SpareSome(FALSE) OR SpareSome(TRUE))
+    THEN
       keeper := Code.Link;
       part := Code.entry;
       REPEAT
@@ -321,6 +396,15 @@ MODULE CompilerFrames;
     END
   END Open;
 
+  (* Removes the frame at the end of part, for a path that goes on without it. *)
+  PROCEDURE Close(part: Code.Part);
+  BEGIN
+    Code.SetPart(part);
+    IF part.tail # NIL THEN Code.SetLine(part.tail.line) ELSE Code.SetLine(part.block.tail.line) END;
+    Code.Access(Code.Load, keeper, Code.Stack, linkOffset);
+    Step(Code.Add, Code.Stack, bytes)
+  END Close;
+
   (* Stock callers count on the flags of a closing addition: see docs/formats.md. *)
   PROCEDURE Epilogue(part: Code.Part);
     CONST Leave = Code.BranchTo + Code.Always * Code.FieldA;
@@ -337,7 +421,11 @@ MODULE CompilerFrames;
       Step(Code.Add, Code.Stack, bytes);
       IF saved # {} THEN Code.Put(Code.Final, ReturnFromInterrupt) ELSE Code.Put(Code.Final, Leave + Code.Link) END
     ELSIF routine.properties * {IR.Exported, IR.Body} # {} THEN
-      Code.Put(Code.Opaque, Code.WithConstant(Code.Add, 0, 0, 0));
+      IF (part.tail # NIL) & (part.tail.word >= 0) & (part.tail.word < Code.RegisterCount) THEN
+        part.tail.word := Code.WithConstant(Code.Add, 0, part.tail.word, 0)  (* in place of a move to R0 *)
+      ELSE
+        Code.ComputeWith(Code.Add, 0, 0, 0)
+      END;
       Code.Put(Code.Final, Leave + keeper)
     ELSE
       Code.Put(Code.Final, Code.PrivateLeave + Code.Always * Code.FieldB + keeper)
@@ -382,6 +470,7 @@ MODULE CompilerFrames;
   PROCEDURE Finish*(keepsBase: BOOLEAN);
     VAR part: Code.Part; written: SET; hasFrame: BOOLEAN;
   BEGIN
+    GuessFrequencies;
     PlaceHomes;
     written := Written();
     Measure(written);
@@ -395,7 +484,11 @@ MODULE CompilerFrames;
         Open(part);
         hasFrame := TRUE
       END;
-      IF part.marks * {Code.Returns, Code.Stops} = {Code.Returns} THEN Epilogue(part) END;
+      IF part.marks * {Code.Returns, Code.Stops} = {Code.Returns} THEN
+        Epilogue(part)
+      ELSIF RemovesFrame(part) THEN
+        Close(part)
+      END;
       part := part.next
     UNTIL part = NIL;
     IF ~keepsBase THEN INCL(written, Code.Base) END;

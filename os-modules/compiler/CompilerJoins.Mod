@@ -22,20 +22,6 @@ MODULE CompilerJoins;
     RETURN count
   END Count;
 
-  (* The register that holds the value of node in state, or None. *)
-  PROCEDURE Find(state: Code.State; node: IR.Node): INTEGER;
-    VAR register: INTEGER; rest: SET;
-  BEGIN
-    register := 0;
-    rest := state.occupied * Code.ValueRegisters;
-    WHILE (rest # {}) & ~(ODD(ORD(rest)) & (state.holder[register].node = node)) DO
-      rest := ASR(rest, 1);
-      INC(register)
-    END;
-    IF rest = {} THEN register := Code.None END
-    RETURN register
-  END Find;
-
   (* The registers in state whose values are among bits at the start of part. *)
   PROCEDURE Holding(state: Code.State; part: Code.Part; bits: SET): SET;
     VAR register: INTEGER; rest, found: SET; value: Code.Value;
@@ -67,6 +53,7 @@ MODULE CompilerJoins;
     VAR operand: IR.Node; home: Code.Home; value: Code.Value; register: INTEGER;
   BEGIN
     home := Registers.HomeOf(phi, from.end);
+    INCL(phi.part.marks, Code.Framed);
     operand := Liveness.Operand(phi.node, from);
     value := NIL;
     IF ~Liveness.Floats(operand) THEN value := ValueOf(operand) END;
@@ -127,7 +114,7 @@ MODULE CompilerJoins;
     stored := FALSE;
     IF ~Liveness.Floats(operand) & ~Liveness.IsRemade(operand) THEN
       value := ValueOf(operand);
-      stored := (value.reloaded # NIL) OR (Find(from.exit, operand) = Code.None)
+      stored := (value.reloaded # NIL) OR (Registers.Find(from.exit, operand) = Code.None)
     END
     RETURN stored
   END IsStored;
@@ -136,7 +123,7 @@ MODULE CompilerJoins;
   PROCEDURE Inherited(phi: Code.Value; from: Code.Part; free: SET): INTEGER;
     VAR register: INTEGER;
   BEGIN
-    register := Find(from.exit, Liveness.Operand(phi.node, from));
+    register := Registers.Find(from.exit, Liveness.Operand(phi.node, from));
     IF ~(register IN free) THEN register := Code.None END
     RETURN register
   END Inherited;

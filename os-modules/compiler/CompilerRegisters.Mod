@@ -7,6 +7,7 @@ MODULE CompilerRegisters;
 
   CONST
     LookAhead = 40;  (* nodes that are searched for the next use of a value *)
+    MaxStores = 6;   (* of one value *)
     LowRegisters = {0 .. 5};
 
   TYPE
@@ -81,6 +82,20 @@ MODULE CompilerRegisters;
   END GainBase;
 
   (* States *)
+
+  (** The register that holds the value of node in state, or None. *)
+  PROCEDURE Find*(state: Code.State; node: IR.Node): INTEGER;
+    VAR register: INTEGER; rest: SET;
+  BEGIN
+    register := 0;
+    rest := state.occupied * Code.ValueRegisters;
+    WHILE (rest # {}) & ~(ODD(ORD(rest)) & (state.holder[register].node = node)) DO
+      rest := ASR(rest, 1);
+      INC(register)
+    END;
+    IF rest = {} THEN register := Code.None END
+    RETURN register
+  END Find;
 
   PROCEDURE Save*(): Code.State;
   BEGIN
@@ -271,17 +286,68 @@ MODULE CompilerRegisters;
     RETURN home
   END HomeOf;
 
+  PROCEDURE Dominates(ancestor, block: IR.Block): BOOLEAN;
+    RETURN (ancestor.rank <= block.rank) & (block.rank < ancestor.rank + ancestor.dominated)
+  END Dominates;
+
+  (** Finds the last part that starts with value in a register on the way to block, among those in the
+      fewest loops. Yields NIL if no place is better than the definition. *)
+  PROCEDURE LatestStore*(value: Code.Value; block: IR.Block; VAR register: INTEGER): Code.Part;
+    VAR part, best: Code.Part; origin: IR.Block; depth, found: INTEGER;
+  BEGIN
+    best := NIL;
+    origin := value.part.block;
+    depth := origin.depth + 1;
+    WHILE (block # origin) & (depth > 0) DO
+      IF (block.depth < depth) & ((block.loop = NIL) OR (block.loop.number <= origin.number)) THEN
+        part := Code.PartOf(block);
+        found := Find(part.entry, value.node);
+        IF found # Code.None THEN
+          best := part;
+          register := found;
+          depth := block.depth
+        END
+      END;
+      block := block.dominator
+    END
+    RETURN best
+  END LatestStore;
+
+  (* Makes sure that one of the stores of value comes before block, or gives them up. *)
+  PROCEDURE AddStore(value: Code.Value; block: IR.Block);
+    VAR site: Code.Site; part: Code.Part; count, register: INTEGER;
+  BEGIN
+    count := 0;
+    site := value.stores;
+    WHILE (site # NIL) & ~Dominates(site.part.block, block) DO
+      INC(count);
+      site := site.next
+    END;
+    IF site = NIL THEN
+      part := LatestStore(value, block, register);
+      IF (part = NIL) OR (count = MaxStores) THEN
+        value.stores := NIL
+      ELSE
+        site := Code.NewSite();
+        site.part := part;
+        site.register := register;
+        site.next := value.stores;
+        value.stores := site
+      END
+    END
+  END AddStore;
+
   (** Notes that value must be in its home when part reads it. *)
   PROCEDURE NeedHome*(value: Code.Value; part: Code.Part): Code.Home;
-    VAR block, other: IR.Block;
   BEGIN
-    block := value.reloaded;
-    other := part.block;
-    IF block = NIL THEN block := other END;
-    WHILE (other.rank < block.rank) OR (other.rank >= block.rank + block.dominated) DO
-      block := block.dominator
-    END;
-    value.reloaded := block
+    IF value.reloaded = NIL THEN
+      value.reloaded := part.block;
+      value.stores := NIL;
+      AddStore(value, part.block)
+    ELSE
+      WHILE ~Dominates(value.reloaded, part.block) DO value.reloaded := value.reloaded.dominator END;
+      IF value.stores # NIL THEN AddStore(value, part.block) END
+    END
     RETURN HomeOf(value, value.from)
   END NeedHome;
 
