@@ -155,6 +155,23 @@ MODULE CompilerCleanup;
     END
   END ThreadAll;
 
+  (* If the Branch of block jumps straight to a Check of the same relation, checks in its place. A type
+     guard leaves that for a NIL pointer. *)
+  PROCEDURE AdvanceCheck(block: IR.Block);
+    VAR test, check: IR.Node;
+  BEGIN
+    test := block.tail;
+    check := block.yes.head;
+    IF (check.op = IR.Check) & (check.a = test.a) & (check.b = test.b) & (check.relation = test.relation)
+      & (block.yes.dominator = block) & (block.yes.loop # block.yes) & (block.yes # block.no)
+    THEN
+      IR.Unlink(check);
+      IR.InsertBefore(test, check);
+      Algebra.Settle(test, FALSE);
+      changed := TRUE
+    END
+  END AdvanceCheck;
+
   (* Turns settled branches into jumps, and restores the order if anything has changed. *)
   PROCEDURE Prune(routine: IR.Routine);
     VAR block: IR.Block;
@@ -205,7 +222,7 @@ MODULE CompilerCleanup;
   END Merge;
 
   (** Cleans up after a pass that replaces nodes and settles branches. The blocks must be in order, and
-      are so again. Tells whether a jump was threaded, which may open the way for more. *)
+      are so again. Tells whether it has changed the ways through the graph, which may allow more. *)
   PROCEDURE Tidy*(routine: IR.Routine): BOOLEAN;
     VAR block: IR.Block; threaded: BOOLEAN;
   BEGIN
@@ -214,7 +231,10 @@ MODULE CompilerCleanup;
     Sweep(routine);
     block := routine.entry;
     REPEAT
-      IF (block.no # NIL) & (block.second # NIL) THEN ThreadAll(block) END;
+      IF block.no # NIL THEN
+        AdvanceCheck(block);
+        ThreadAll(block)
+      END;
       block := block.next
     UNTIL block = NIL;
     threaded := changed;

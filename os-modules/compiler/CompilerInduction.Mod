@@ -214,6 +214,27 @@ MODULE CompilerInduction;
     END
   END ReplaceTest;
 
+  (* Replaces the square of a counter: it grows by the step times the sum of the old and the new count. *)
+  PROCEDURE ReduceSquare(square: IR.Node);
+    VAR counter, phi, place, sum: IR.Node;
+  BEGIN
+    counter := square.a.link;
+    IF ((square.a = counter) OR (square.a = counter.b)) & (counter.b.b.op = IR.Const) & (counter.b.b # Algebra.zero)
+      & (room > 0)
+    THEN
+      place := header.first.tail;
+      phi := Algebra.NewPhi(header, Algebra.Make(place, IR.Mul, counter.a, counter.a), NIL, IR.Words);
+      phi.link := NIL;
+      place := counter.b.next;
+      sum := Algebra.Make(place, IR.Add, counter, counter.b);
+      phi.b := Algebra.Make(place, IR.Add, phi, Algebra.Make(place, IR.Mul, sum, counter.b.b));
+      phi.b.link := NIL;
+      INC(counter.uses);
+      IF square.a = counter THEN Algebra.Replace(square, phi) ELSE Algebra.Replace(square, phi.b) END;
+      DEC(room)
+    END
+  END ReduceSquare;
+
   PROCEDURE ReduceLoop;
     VAR block: IR.Block; node: IR.Node; i: INTEGER;
   BEGIN
@@ -223,7 +244,9 @@ MODULE CompilerInduction;
       node := block.head;
       REPEAT
         Classify(node);
-        IF (node.link = NIL) & (node.op # IR.Phi) & (node.uses + ORD(node.op >= IR.Store) > 0) THEN
+        IF (node.op = IR.Mul) & (node.a = node.b) & IsLinear(node.a) THEN
+          ReduceSquare(node)
+        ELSIF (node.link = NIL) & (node.op # IR.Phi) & (node.uses + ORD(node.op >= IR.Store) > 0) THEN
           IF IsLinear(node.a) THEN Reduce(node, node.a, node.op IN {IR.Load, IR.Store}) END;
           IF IsLinear(node.b) THEN Reduce(node, node.b, FALSE) END
         END;

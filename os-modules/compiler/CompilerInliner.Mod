@@ -365,7 +365,7 @@ MODULE CompilerInliner;
     RETURN rounds
   END OpenLoop;
 
-  PROCEDURE JumpBack(call: IR.Node; header: IR.Block; rounds: IR.Symbol);
+  PROCEDURE JumpBack(call: IR.Node; header: IR.Block; rounds: IR.Symbol; headingLine: INTEGER);
     VAR block, join: IR.Block; left, check: IR.Node; i: INTEGER;
   BEGIN
     block := call.block;
@@ -374,7 +374,7 @@ MODULE CompilerInliner;
       IF nodes[i] # NIL THEN IR.StoreBefore(call, nodes[i].symbol, arguments[i - 1]) END
     END;
     left := Algebra.Make(call, IR.Add, IR.LoadBefore(call, rounds), Algebra.Constant(-1));
-    check := IR.NewNode(IR.Check, left, Algebra.zero, StackTrap, call.line);
+    check := IR.NewNode(IR.Check, left, Algebra.zero, StackTrap, headingLine);
     IR.InsertBefore(call, check);
     IR.StoreBefore(call, rounds, left);
     Algebra.Replace(call, Algebra.zero);
@@ -404,7 +404,7 @@ MODULE CompilerInliner;
     IF found THEN
       rounds := OpenLoop(routine, header);
       REPEAT
-        JumpBack(calls, header, rounds);
+        JumpBack(calls, header, rounds, routine.firstLine MOD 10000H);
         calls := calls.link
       UNTIL calls = NIL
     END

@@ -9,10 +9,18 @@ MODULE CompilerLowering;
     SmallBlocks = 4;
     MaxDistance = 24;  (* nodes between a quotient and its remainder *)
     MaxHeld = 6;       (* constants in registers for one loop *)
+    FractionBits = 23;
+    ExponentBias = 127;
+    MaxScale = 62;
+    MinRing = 2;       (* divisors between these may be the size of a ring *)
+    MaxRing = 40000000H;
+    Seldom = 1;        (* as the relation of an operation: it serves only where a shortcut does not *)
+    Paired = 2;        (* likewise: a quotient and a remainder share the division *)
 
   VAR
     held: ARRAY MaxHeld OF IR.Node;
     heldCount, room: INTEGER;
+    branched: BOOLEAN;  (* there are new blocks *)
 
   (* The powers of two that factor is a sum or difference of. *)
   PROCEDURE Terms(factor: INTEGER): INTEGER;
@@ -62,6 +70,8 @@ MODULE CompilerLowering;
       DEC(distance)
     END;
     IF (other # NIL) & (distance > 0) THEN
+      node.relation := Paired;
+      other.relation := Paired;
       IR.Unlink(node);
       IF node.op = IR.Div THEN IR.InsertBefore(other, node) ELSE IR.InsertBefore(other.next, node) END
     END
@@ -86,6 +96,96 @@ MODULE CompilerLowering;
     END
   END LowerBitTest;
 
+  (* Gives node the value quick if a and b are in the relation, and else runs it in a block of its own.
+     Node becomes the Phi, and the result is its copy in that block. *)
+  PROCEDURE Shortcut(node, quick, a: IR.Node; relation: INTEGER; b: IR.Node): IR.Node;
+    VAR block, rest, aside: IR.Block; slow: IR.Node;
+  BEGIN
+    block := node.block;
+    rest := Flow.SplitBlock(node);
+    rest.depth := block.depth;
+    aside := Flow.SplitEdge(block, rest);
+    aside.depth := block.depth;
+    slow := IR.Duplicate(node);
+    slow.relation := Seldom;
+    IR.InsertBefore(aside.tail, slow);
+
+    block.tail.op := IR.Branch;
+    block.tail.relation := relation;
+    block.tail.a := a;
+    block.tail.b := b;
+    block.yes := rest;
+    block.no := aside;
+    rest.second := block;
+    node.op := IR.Phi;
+    node.relation := 0;
+    node.class := IR.Words;
+    node.a := slow;
+    node.b := quick;
+    branched := TRUE
+    RETURN slow
+  END Shortcut;
+
+  (* The exponent of node if it is a REAL constant that is a moderate power of two, or else 0. *)
+  PROCEDURE PowerOfTwo(node: IR.Node): INTEGER;
+    VAR exponent: INTEGER;
+  BEGIN
+    exponent := ASR(node.value, FractionBits) - ExponentBias;
+    IF (node.op # IR.Const) OR (LSL(node.value, 32 - FractionBits) # 0) OR (ABS(exponent) > MaxScale) THEN
+      exponent := 0
+    END
+    RETURN exponent
+  END PowerOfTwo;
+
+  (* Lets node, which multiplies x by 2 to the power of exponent, add to the exponent of x instead. That
+     gives the same bits if the two top bits of the exponent differ. *)
+  PROCEDURE Scale(node, x: IR.Node; exponent: INTEGER);
+    VAR one, sum, bits: IR.Node;
+  BEGIN
+    one := Algebra.Constant(1);
+    sum := Algebra.Make(node, IR.Add, x, Algebra.Constant(LSL(exponent, FractionBits)));
+    bits := Algebra.Make(node, IR.Xor, x, Algebra.Make(node, IR.Lsl, x, one));
+    node := Shortcut(node, sum, Algebra.Make(node, IR.Lsl, bits, one), IR.Less, Algebra.zero)
+  END Scale;
+
+  PROCEDURE IsSum(node: IR.Node): BOOLEAN;
+    RETURN (node.op = IR.Add) OR (node.op = IR.Sub)
+  END IsSum;
+
+  PROCEDURE IsProduct(node: IR.Node): BOOLEAN;
+    RETURN (node.op = IR.Mul) OR (node.op = IR.Lsl)
+  END IsProduct;
+
+  (* The remainder of a plain sum, as in a ring buffer, seldom needs more than one subtraction. *)
+  PROCEDURE LowerRemainder(node: IR.Node);
+    VAR sum, less: IR.Node;
+  BEGIN
+    sum := node.a;
+    WHILE (sum.op = IR.Add) & (sum.b.op = IR.Const) & IsSum(sum.a) DO sum := sum.a END;
+    IF IsSum(sum) & ~IsProduct(sum.a) & ~IsProduct(sum.b)
+      & ((node.b.op # IR.Const) OR (node.b.value > MinRing))
+    THEN
+      node := Shortcut(node, node.a, node.a, IR.Below, node.b);
+      IF (node.b.op = IR.Const) & (node.b.value < MaxRing) THEN
+        less := Algebra.Make(node, IR.Sub, node.a, node.b);
+        node := Shortcut(node, less, less, IR.Below, node.b)
+      END
+    END
+  END LowerRemainder;
+
+  PROCEDURE LowerRealProduct(node: IR.Node);
+  BEGIN
+    IF PowerOfTwo(node.b) # 0 THEN
+      IF node.op = IR.RealMul THEN
+        Scale(node, node.a, PowerOfTwo(node.b))
+      ELSE
+        Scale(node, node.a, -PowerOfTwo(node.b))
+      END
+    ELSIF (node.op = IR.RealMul) & (PowerOfTwo(node.a) # 0) THEN
+      Scale(node, node.b, PowerOfTwo(node.a))
+    END
+  END LowerRealProduct;
+
   PROCEDURE LowerNode(node: IR.Node; maxTerms: INTEGER);
   BEGIN
     IF node.op = IR.Mul THEN
@@ -95,8 +195,6 @@ MODULE CompilerLowering;
       THEN
         Algebra.Replace(node, Product(node, node.a, node.b.value))
       END
-    ELSIF (node.op = IR.Div) OR (node.op = IR.Mod) THEN
-      Pair(node)
     ELSIF (node.op = IR.Load) OR (node.op = IR.Store) THEN
       IF (node.relation = IR.InFrame) & (node.symbol.kind # IR.Local) THEN
         INC(node.value, node.symbol.offset);
@@ -160,7 +258,40 @@ MODULE CompilerLowering;
     END
   END SpreadReturns;
 
-  (** Rewrites products, quotients, bit tests and the addresses of globals. The blocks must be in order. *)
+  (** Spares divisions and REAL products, by pairing them or by a test for an easy case. The blocks must be
+      in order, and are so again. *)
+  PROCEDURE AddShortcuts*(routine: IR.Routine);
+    VAR block: IR.Block; node, next, slow: IR.Node;
+  BEGIN
+    slow := NIL;
+    block := routine.entry;
+    REPEAT
+      next := block.head;
+      REPEAT
+        node := next;
+        next := node.next;
+        IF (node.op = IR.Div) OR (node.op = IR.Mod) OR (node.op = IR.RealMul) OR (node.op = IR.RealDiv) THEN
+          Algebra.Resolve(node);
+          IF node.op <= IR.Mod THEN Pair(node) END;
+          node.link := slow;
+          slow := node
+        END
+      UNTIL next = NIL;
+      block := block.next
+    UNTIL block = NIL;
+    branched := FALSE;
+    WHILE slow # NIL DO
+      IF slow.op >= IR.RealMul THEN
+        LowerRealProduct(slow)
+      ELSIF (slow.op = IR.Mod) & (slow.relation # Paired) THEN
+        LowerRemainder(slow)
+      END;
+      slow := slow.link
+    END;
+    IF branched THEN Flow.Order(routine) END
+  END AddShortcuts;
+
+  (** Rewrites products, bit tests and the addresses of globals. The blocks must be in order. *)
   PROCEDURE Lower*(routine: IR.Routine);
     VAR block: IR.Block; node, next: IR.Node; maxTerms: INTEGER;
   BEGIN
@@ -205,9 +336,13 @@ MODULE CompilerLowering;
     RETURN (node.op = IR.Const) & (node.value >= -10000H) & (node.value <= 0FFFFH)
   END IsImmediate;
 
+  PROCEDURE IsSeldom(node: IR.Node): BOOLEAN;
+    RETURN (node.op < IR.Load) & (node.relation = Seldom)
+  END IsSeldom;
+
   PROCEDURE HoldOperands(node: IR.Node; header: IR.Block);
   BEGIN
-    IF (node.op >= IR.Add) & (node.op <= IR.Store) OR (node.op = IR.Check) OR (node.op = IR.Branch) THEN
+    IF (node.op >= IR.Add) & (node.op <= IR.Store) & ~IsSeldom(node) OR (node.op = IR.Check) OR (node.op = IR.Branch) THEN
       IF (node.a # NIL) & ~Algebra.Settled(node) THEN Hold(node.a, header) END;
       IF (node.b # NIL) & ((node.op >= IR.RealAdd) & (node.op <= IR.Store) OR ~IsImmediate(node.b)) THEN
         Hold(node.b, header)

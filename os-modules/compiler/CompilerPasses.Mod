@@ -63,6 +63,7 @@ MODULE CompilerPasses;
       Induction.ReduceAll(routine)
     END;
 
+    Lowering.AddShortcuts(routine);
     Lowering.Lower(routine);
     Cleanup.Sweep(routine);
     IF Wanted(Returns) THEN Lowering.SpreadReturns(routine) END;
