@@ -11,6 +11,7 @@ MODULE Probe;
     Operation* = PROCEDURE (a: INTEGER; VAR b: INTEGER): INTEGER;
     Row* = ARRAY 6 OF INTEGER;
     Text* = ARRAY 7 OF CHAR;
+    Word* = ARRAY 4 OF BYTE;
     Pair* = RECORD x*, y*: INTEGER END;
     Item* = RECORD
       b*: BYTE;

@@ -1,9 +1,10 @@
 //! Calls, and the budget that keeps a program short.
 
-use super::places::Access::Write;
+use super::places::Access::{Read, Write};
+use super::types::BYTES_OF_WORD;
 use super::types::Type::{self, *};
 use super::{Scope, Variable};
-use crate::marked::part_of;
+use crate::marked::{part_of, piece};
 
 /// About how many statements one call of a procedure may run.
 const MAX_COST: u32 = 4000;
@@ -44,11 +45,30 @@ impl Scope<'_> {
         self.call_with_levels(callee, levels, depth)
     }
 
+    pub fn call_of_itself(&self, callee: &Callee) -> String {
+        self.call_with_levels(callee, Some(format!("{} - 1", callee.parameters[0].name)), 1)
+    }
+
+    /// A statement around `call`, which keeps the result if there is one.
+    pub fn call_statement(&self, callee: &Callee, call: &str) -> String {
+        let text = match callee.result {
+            None => call.into(),
+            Some(kind @ (Node | Operation)) => {
+                format!("INC(sum, ORD({call} = {}))", self.place(kind, Read, 0))
+            }
+            Some(_) => format!("sum := sum * 3 + ORD({call})"),
+        };
+        piece("", &(text + ";\n"))
+    }
+
     /// `levels` is the first argument of a recursive procedure.
-    pub fn call_with_levels(&self, callee: &Callee, levels: Option<String>, depth: u32) -> String {
+    fn call_with_levels(&self, callee: &Callee, levels: Option<String>, depth: u32) -> String {
         let depth = if callee.parameters.len() > 4 { 0 } else { depth };
         let argument = |(number, parameter): (usize, &Variable)| match (number, &levels) {
             (0, Some(levels)) => levels.clone(),
+            _ if parameter.kind == BYTES_OF_WORD => {
+                self.place(self.dice.pick(&[Integer, Integer, Set]), Write, depth)
+            }
             _ if parameter.is_var_parameter => self.place(parameter.kind, Write, depth),
             _ if parameter.kind == Open(&Char) => self.text(depth),
             _ => self.value(parameter.kind, depth),

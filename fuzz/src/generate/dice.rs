@@ -14,6 +14,8 @@ pub struct Dice {
     tastes: [u32; 61],
     /// How many in a hundred checks are left free to fail.
     risk: u32,
+    /// Of the expressions in statements.
+    pub max_depth: u32,
 }
 
 impl Dice {
@@ -21,7 +23,8 @@ impl Dice {
         let mut random = Rng::with_seed(seed);
         let tastes = std::array::from_fn(|_| [0, 0, 1, 1, 2, 6][random.usize(..6)]);
         let risk = [0, 0, 1, 2, 4, 12][random.usize(..6)];
-        Dice { random: RefCell::new(random), tastes, risk }
+        let max_depth = random.u32(1..=3);
+        Dice { random: RefCell::new(random), tastes, risk, max_depth }
     }
 
     /// A number from `low` to `high`.

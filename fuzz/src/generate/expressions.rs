@@ -110,6 +110,10 @@ impl Scope<'_> {
             (4, &|| format!("({})", plus(&of(Integer), self.number()))),
             (3, &|| format!("({} * {})", of(Integer), self.constant(Integer))),
             (5, &|| format!("({} {} {})", of(Integer), dice.word("DIV MOD"), self.divisor(depth))),
+            (3 * self.counters.len() as u32, &|| {
+                let (counter, factor) = (dice.pick(&self.counters).name, self.value(Integer, 0));
+                format!("({} - ({}) * {factor})", of(Integer), plus(&counter, dice.number(-1, 2)))
+            }),
             (1, &|| {
                 let (a, b) = (self.varying(0), self.divisor(0));
                 format!("({a} DIV {b} - {a} MOD {b})")
@@ -150,6 +154,25 @@ impl Scope<'_> {
         dice.one_of(&[
             (8, &|| compare(Integer, RELATIONS)),
             (4, &|| format!("({} {} {})", of(Integer), dice.word(RELATIONS), dice.number(0, 4))),
+            // A range analysis that is out by one settles these wrongly.
+            (8 * self.counters.len() as u32, &|| {
+                let (counter, offset) = (dice.pick(&self.counters), dice.pick(&[0, 0, 1, -1]));
+                let edge = dice.pick(&[counter.low, counter.high]).wrapping_add(offset);
+                format!(
+                    "({} {} {})",
+                    plus(&counter.name, offset),
+                    dice.word(RELATIONS),
+                    literal(edge)
+                )
+            }),
+            (3, &|| {
+                let modulus = dice.number(2, 9);
+                let remainder = format!("{} MOD {modulus}", self.varying(0));
+                let sum = plus(&remainder, dice.pick(&[0, 1, -1, -3, i32::MAX - 3]));
+                let (operator, operand) = (dice.word("+ - * DIV MOD"), dice.number(1, 6));
+                let edge = literal(dice.number(-2, modulus));
+                format!("(({sum}) {operator} {operand} {} {edge})", dice.word(RELATIONS))
+            }),
             (1, &|| {
                 let term = self.varying(0);
                 format!("({} {} {term})", plus(&term, self.number()), dice.word(RELATIONS))

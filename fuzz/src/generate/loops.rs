@@ -40,6 +40,7 @@ impl<'a> Scope<'a> {
             (2, &|| inner.repeat_loop(&counter, size)),
             (3, &|| self.array_loop(size)),
             (1, &|| self.uneven_loop(size)),
+            (2 * u32::from(self.counters.len() + 1 < COUNTERS.len()), &|| self.open_loop(size)),
         ])
     }
 
@@ -82,6 +83,7 @@ impl<'a> Scope<'a> {
         let rest = dice.one_of(&[
             (4, &|| format!("{test} DO\n{}", body(size))),
             (3, &|| format!("{test} & {} DO\n{}", condition(), body(size))),
+            (1, &|| format!("{} & {test} DO\n{}", self.value(Boolean, 1), body(size))),
             (1, &|| {
                 let second = format!("ELSIF {test} DO\n{}", body(size / 2));
                 format!("{test} & {} DO\n{}{second}", condition(), body(size - size / 2))
@@ -142,6 +144,28 @@ impl<'a> Scope<'a> {
             1 => format!("FOR {name} := {last} TO 0 BY -1 DO\n{body}END"),
             _ => format!("FOR {name} := 0 TO {last} DO\n{body}END"),
         }
+    }
+
+    /// A loop with a limit that stays the same, and about which little or nothing is known.
+    fn open_loop(&self, size: i32) -> String {
+        let dice = self.dice;
+        let limit = self.free_counter();
+        let unknown = |name| Counter { name, low: i32::MIN, high: i32::MAX, array: None };
+        let outer = self.within(unknown(limit.clone()), 1);
+        let (name, value, span) = (outer.free_counter(), self.varying(1), dice.number(2, 6));
+        let from_zero = Counter { name: name.clone(), low: 0, high: span - 1, array: None };
+        let (guard, first, counter) = match dice.percent(60) {
+            true => (format!("{limit} <= {span}"), "0".into(), from_zero),
+            false => ("TRUE".into(), format!("{limit} - {span}"), unknown(name.clone())),
+        };
+        let body = outer.within(counter, span as u32).statements(size);
+        let (guard, relation) = match dice.percent(30) {
+            true => (format!("({guard}) & ({first} < {limit})"), "#"),
+            false => (guard, "<"),
+        };
+        let test = format!("{name} {relation} {limit}");
+        let repetition = format!("{name} := {first};\nWHILE {test} DO\n{body}INC({name})\nEND");
+        format!("{limit} := {value};\nIF {guard} THEN\n{repetition}\nEND")
     }
 
     /// A loop whose counter wraps around, or moves in steps of different sizes.

@@ -7,6 +7,7 @@ mod expressions;
 mod loops;
 mod module;
 mod places;
+mod procedures;
 mod statements;
 mod types;
 

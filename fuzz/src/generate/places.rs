@@ -27,6 +27,12 @@ impl Scope<'_> {
         piece(staple.map_or("grid", |(name, _)| name), &text)
     }
 
+    /// Some scalar place as a variable of its own, so that many statements use the very same.
+    pub fn favourite(&self, weight: u32) -> Variable {
+        let kind = self.dice.pick(&[Integer, Integer, Integer, Integer, Byte, Node]);
+        Variable::new(self.place(kind, Access::Write, 0), kind, weight)
+    }
+
     /// Adds selectors to `path`, which has the type `kind`.
     pub fn select(&self, path: String, kind: Type, wanted: Type, depth: u32) -> String {
         if kind == Node && self.dice.percent(20) {
@@ -59,6 +65,15 @@ impl Scope<'_> {
             _ => (MIN_LENGTH, format!("LEN({path})")),
         };
         let slack = if dice.dares() { dice.pick(&[-1, 1]) } else { 0 };
+        if let [.., outer, inner] = &self.counters[..]
+            && [outer, inner]
+                .iter()
+                .all(|it| (0..least).contains(&it.low) && (0..least - it.low).contains(&it.high))
+            && (outer.high + inner.high < least || slack != 0)
+            && dice.percent(30)
+        {
+            return piece("0", &format!("{} + {}", outer.name, inner.name));
+        }
         if !self.counters.is_empty() && dice.percent(80) {
             let counter = dice.pick(&self.counters);
             let (name, low, high) = (&counter.name, counter.low, counter.high);

@@ -24,7 +24,7 @@ impl Scope<'_> {
 
     /// How deep an expression may be.
     pub fn depth(&self) -> u32 {
-        self.dice.pick(&[1, 1, 1, 2, 2, 3])
+        self.dice.pick(&[1, 1, 1, 2, 2, 3]).min(self.dice.max_depth)
     }
 
     fn assignment(&self) -> String {
@@ -69,6 +69,14 @@ impl Scope<'_> {
                 format!("IF ABS({real}) < 2.0E9 THEN {integer} := FLOOR({real}) END")
             }),
             (1, &|| {
+                let (real, integer) = (self.place(Real, Write, 0), self.place(Integer, Write, 0));
+                let parts = format!(
+                    "UNPK({real}, {integer}); PACK({real}, {})",
+                    literal(dice.number(-3, 3))
+                );
+                format!("IF {real} # 0.0 THEN {parts} END")
+            }),
+            (1, &|| {
                 let address = format!("SYSTEM.ADR({})", target(Integer));
                 match dice.percent(50) {
                     true => format!("SYSTEM.PUT({address}, {} + 0)", self.varying(0)),
@@ -97,8 +105,8 @@ impl Scope<'_> {
     fn allocation(&self) -> String {
         let dice = self.dice;
         if dice.percent(35) && self.spend(300) {
-            // The heap has room for only a few of these, so that NEW itself has to collect.
-            return dice.word("Probe.Collect NEW(ballast);NEW(ballast);NEW(ballast)").into();
+            // Two such loops fill the heap, so that NEW itself has to collect.
+            return dice.pick(&["Probe.Collect", "FOR k0 := 1 TO 20 DO NEW(ballast) END"]).into();
         }
         let (new, next) = (dice.word("newTwig newLeaf newBud newShoot"), self.place(Node, Read, 0));
         let target = self.place(Node, Write, 0);
@@ -108,10 +116,14 @@ impl Scope<'_> {
     }
 
     fn compound(&self, size: i32) -> String {
+        if self.dice.percent(35) {
+            let variables = [self.variables, &[self.favourite(25)]].concat();
+            return Scope { variables: &variables, ..self.clone() }.compound(size);
+        }
         let may_loop = u32::from(self.may_loop());
         self.dice.one_of(&[
-            (6, &|| self.conditional(size)),
-            (9 * may_loop, &|| self.repetition(size)),
+            (8, &|| if self.may_loop() { self.repetition(size) } else { self.conditional(size) }),
+            (5, &|| self.conditional(size)),
             (2 * may_loop, &|| self.range_test(size)),
             (2, &|| self.numeric_case(size)),
             (1, &|| self.type_case(size)),

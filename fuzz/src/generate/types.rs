@@ -20,6 +20,8 @@ pub enum Type {
 
 pub const ROW: Type = Array(6, &Integer);
 pub const TEXT: Type = Array(7, &Char);
+/// A parameter of this type takes any variable of its size.
+pub const BYTES_OF_WORD: Type = Array(4, &Byte);
 /// No array is shorter.
 pub const MIN_LENGTH: i32 = 3;
 
@@ -67,7 +69,8 @@ pub const STRUCTURES: [(u32, Type); 14] = [
     (1, Array(4, &Node)),
 ];
 
-pub const STRUCTURED_PARAMETERS: [(u32, Type); 8] = [
+pub const STRUCTURED_PARAMETERS: [(u32, Type); 9] = [
+    (1, BYTES_OF_WORD),
     (4, Open(&Integer)),
     (3, Item),
     (2, Pair),
@@ -100,6 +103,7 @@ impl Type {
             Node | Operation | Pair | Item => format!("Probe.{self:?}"),
             ROW => "Probe.Row".into(),
             TEXT => "Probe.Text".into(),
+            BYTES_OF_WORD => "Probe.Word".into(),
             Array(length, element) => format!("ARRAY {length} OF {}", element.name()),
             Open(element) => format!("ARRAY OF {}", element.name()),
         }
