@@ -345,6 +345,7 @@ MODULE CompilerDeclarations;
   BEGIN
     consume := consumer;
     exports := 0;
+    Build.Open;
     size := Sections(NIL);
     IF Errors.count = 0 THEN Data.LayOut(scope.next, size) END;
     Procedures;

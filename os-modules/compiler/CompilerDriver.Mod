@@ -1,9 +1,9 @@
 (** Compiles one module, from its heading to its two files. *)
 MODULE CompilerDriver;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Names := CompilerNames,
-    Scanner := CompilerScanner, Types := CompilerTypes, Symbols := CompilerSymbols, Build := CompilerBuilder,
-    Expansions := CompilerExpansions, Builtins := CompilerBuiltins, Declarations := CompilerDeclarations,
-    Passes := CompilerPasses;
+    Scanner := CompilerScanner, Types := CompilerTypes, Imports := CompilerImports, Exports := CompilerExports,
+    Expansions := CompilerExpansions, Builtins := CompilerBuiltins,
+    Declarations := CompilerDeclarations, Passes := CompilerPasses;
 
   CONST
     MaxNameLength = 27;  (* leaves room for ".rsc" in the name of a file *)
@@ -40,7 +40,7 @@ MODULE CompilerDriver;
     ELSIF Unit.bare THEN
       Errors.Stop(position, "a `MODULE*` runs without a loader and can import only SYSTEM")
     ELSE
-      object.module := Symbols.Announce(name)
+      object.module := Imports.Announce(name)
     END;
     Types.Declare(object, position)
   END Import;
@@ -53,7 +53,7 @@ MODULE CompilerDriver;
     Scanner.Expect(Scanner.Semicolon);
     object := before.next;
     WHILE object # NIL DO
-      Symbols.Import(object.module, object.value);
+      Imports.Import(object.module, object.value);
       object := object.next
     END
   END ImportList;
@@ -76,16 +76,15 @@ MODULE CompilerDriver;
     scope := Types.OpenScope();
     IF Scanner.Accept(Scanner.Import) THEN ImportList(scope) END;
     Errors.Blame(position);
-    Build.Open;
     Passes.Open;
     Declarations.Module(name, scope, Consume);
 
     IF Errors.count = 0 THEN
       Errors.Blame(position);
       IF name.length > MaxNameLength THEN Errors.Fail("the name of a module has at most 27 characters here") END;
-      Symbols.Export(scope.next);
+      Exports.Make(scope.next);
       Passes.Finish(codeWords);
-      isNewInterface := Symbols.Register()
+      isNewInterface := Exports.Register()
     END
   END Compile;
 
@@ -95,7 +94,8 @@ MODULE CompilerDriver;
     Passes.Close;
     Declarations.Close;
     Expansions.Close;
-    Symbols.Close;
+    Imports.Close;
+    Exports.Close;
     Types.Close;
     Scanner.Close;
     Names.Close;

@@ -3,7 +3,7 @@
 MODULE CompilerExpressions;
   IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
     Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Operators := CompilerOperators,
-    Builtins := CompilerBuiltins, Symbols := CompilerSymbols;
+    Builtins := CompilerBuiltins, Imports := CompilerImports;
 
   VAR
     expression: Builtins.Parser;  (* Expression, for the procedures before it *)
@@ -42,7 +42,7 @@ MODULE CompilerExpressions;
     Scanner.Next;
     position := Scanner.position;
     name := Scanner.TakeName();
-    object := Symbols.Member(module, name);
+    object := Imports.Member(module, name);
     IF object = NIL THEN
       Errors.Detail(module.name.text);
       Errors.Detail(name.text);
@@ -430,7 +430,8 @@ MODULE CompilerExpressions;
      term = factor {MulOperator factor}
      SimpleExpression = ["+" | "-"] term {AddOperator term} *)
   PROCEDURE Chain(VAR x: Items.Item; last: INTEGER);
-    VAR y: Items.Item; operator, position: INTEGER; before: Build.Mark; decided: Build.List; isLogical, isConstant: BOOLEAN;
+    VAR y: Items.Item; operator, position: INTEGER; before: Build.Mark; decided: Build.List;
+      isLogical, isConstant: BOOLEAN;
   BEGIN
     REPEAT
       operator := Scanner.token;

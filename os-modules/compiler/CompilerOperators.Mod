@@ -312,7 +312,11 @@ MODULE CompilerOperators;
         Apply(x, op, y)
       END
     ELSIF operator = Scanner.In THEN
-      IF (form = Types.Integer) & (y.type.form = Types.Set) THEN Member(x, y) ELSE Inapplicable(x, operator, position, y) END
+      IF (form = Types.Integer) & (y.type.form = Types.Set) THEN
+        Member(x, y)
+      ELSE
+        Inapplicable(x, operator, position, y)
+      END
     ELSIF (form IN {Types.Char, Types.Integer, Types.Real}) & (y.type.form = form) THEN
       CompareScalars(x, operator - Scanner.Equal, y)
     ELSIF (operator <= Scanner.Unequal) & (form < Types.String) & (form # Types.Invalid) & ~Items.IsSpoiled(y)

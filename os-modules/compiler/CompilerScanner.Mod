@@ -1,7 +1,7 @@
 (** Cuts a source into tokens, on demand: what follows a module is never read.
     Text that is no token, like any other syntax error, ends the module. *)
 MODULE CompilerScanner;
-  IMPORT SYSTEM, Files, Texts, Errors := CompilerErrors, Names := CompilerNames, Reals := CompilerReals;
+  IMPORT SYSTEM, Files, Texts, Errors := CompilerErrors, Names := CompilerNames;
 
   CONST
     (** Operators, by precedence. The relations have the order of those of the intermediate form. *)
@@ -204,7 +204,7 @@ MODULE CompilerScanner;
   BEGIN
     ch := Advance();
     WHILE Digit(ch) < 10 DO
-      Reals.Add(Digit(ch), TRUE);
+      Names.AddDigit(Digit(ch), TRUE);
       ch := Advance()
     END;
     scale := 0;
@@ -220,8 +220,8 @@ MODULE CompilerScanner;
       IF negative THEN scale := -scale END
     END;
     token := Real;
-    value := Reals.Bits(scale);
-    IF value = Reals.TooLarge THEN Stop("this number is too large for a REAL") END
+    value := Names.RealBits(scale);
+    IF value = Names.TooLarge THEN Stop("this number is too large for a REAL") END
   END ReadFraction;
 
   (* number = digit {digit} | digit {hexDigit} ("H" | "R" | "X") | real *)
@@ -234,7 +234,7 @@ MODULE CompilerScanner;
     isDecimal := TRUE;
     fitsDecimal := TRUE;
     fitsHexadecimal := TRUE;
-    Reals.Open;
+    Names.OpenReal;
     digit := Digit(buffer[at]);
     REPEAT
       IF digit >= 10 THEN isDecimal := FALSE END;
@@ -243,7 +243,7 @@ MODULE CompilerScanner;
       IF value > 7FFFFFFFH DIV 10 THEN fitsDecimal := FALSE END;
       value := value * 8 + value * 2 + digit;
       IF value < 0 THEN fitsDecimal := FALSE END;
-      Reals.Add(digit, FALSE);
+      Names.AddDigit(digit, FALSE);
       ch := Advance();
       digit := Digit(ch)
     UNTIL digit >= 16;

@@ -315,7 +315,11 @@ MODULE CompilerStatements;
     ELSE
       labels := Sorted(labels, count);
       CheckOverlaps(labels);
-      IF x.type.size = 1 THEN Dispatch(value, labels, count, 0, 0FFH) ELSE Dispatch(value, labels, count, 80000000H, 7FFFFFFFH) END;
+      IF x.type.size = 1 THEN
+        Dispatch(value, labels, count, 0, 0FFH)
+      ELSE
+        Dispatch(value, labels, count, 80000000H, 7FFFFFFFH)
+      END;
       WHILE arms # NIL DO
         Build.Connect(arms.jumps, arms.start);
         arms := arms.next

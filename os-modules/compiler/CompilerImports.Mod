@@ -1,20 +1,20 @@
-(** Reads and writes symbol files, whose grammar is in docs/formats.md. The bytes written are those of
-    the stock compiler of 2020; the reader also takes the older dialects, and files damaged in any way.
+(** Reads the symbol files of imports, whose grammar is in docs/formats.md. It takes all stock dialects,
+    and files that are damaged in any way.
 
     A file repeats the foreign types that it mentions, but not their export numbers or the identity of
     their hidden parts. So the reader takes such a type from the file of its home module. *)
-MODULE CompilerSymbols;
+MODULE CompilerImports;
   IMPORT SYSTEM, Files, Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit,
     Names := CompilerNames, Types := CompilerTypes;
 
   CONST
-    Version = 1;
-    NoType = 9;  (* stands where a procedure has no result, or a record no base *)
-    FirstNamed = 14;
-    LastNamed = 127;
-    MaxDepth = 512;
-    MaxBytes = 3210912;  (* the longest file that a disk holds *)
-    HeaderBytes = 8;
+    Version* = 1;
+    NoType* = 9;  (** stands where a procedure has no result, or a record no base *)
+    FirstNamed* = 14;
+    LastNamed* = 127;
+    MaxDepth* = 512;
+    MaxBytes* = 3210912;  (** the longest file that a disk holds *)
+    HeaderBytes* = 8;
     BufferSize = 512;
     Unread = 0; InReading = 1; Done = 2;  (* states of an interface *)
 
@@ -39,14 +39,8 @@ MODULE CompilerSymbols;
     load: PROCEDURE (name: Names.Name): Interface;
     depth: INTEGER;
 
-    output: Unit.Words;  (* the file being written, behind its header *)
-    word, shift: INTEGER;  (* its unfinished last word, and the bits in that *)
-    sum: INTEGER;
-    nextNamed: INTEGER;
-    path: Types.Object;  (* an object for each type that is being written, the innermost first *)
-    export: Types.Object;
-
-  PROCEDURE GetFileName(module: ARRAY OF CHAR; VAR name: ARRAY OF CHAR);
+  (** The name of a module's symbol file. *)
+  PROCEDURE GetFileName*(module: ARRAY OF CHAR; VAR name: ARRAY OF CHAR);
     VAR i: INTEGER;
   BEGIN
     i := 0;
@@ -149,7 +143,7 @@ MODULE CompilerSymbols;
   BEGIN
     IF (reference >= FirstNamed) & (reference < reader.module.count) THEN
       type := reader.module.named[reference - FirstNamed]
-    ELSIF (reference >= Types.Byte) & (reference <= Types.Set) OR (reference = Types.Nil) OR (reference = Types.String) THEN
+    ELSIF (reference < FirstNamed) & (reference IN {Types.Byte .. Types.Set, Types.Nil, Types.String}) THEN
       type := Types.basic[reference]
     ELSE
       Damaged(reader.module, "an unknown type")
@@ -619,7 +613,7 @@ MODULE CompilerSymbols;
     IF module.number = 0 THEN
       IF Unit.importCount = Unit.MaxImports THEN
         Errors.Detail(module.name.text);
-        Errors.Fail("too many imports: the loader allows 15, and `%` is one more (modules whose types an import mentions count too)")
+        Errors.Fail("too many imports: the loader allows 15, and `%` is one more (re-exported types count too)")
       END;
       Names.Spell(module.name, name);
       Unit.AddImport(name, module.key);
@@ -653,245 +647,12 @@ MODULE CompilerSymbols;
     END
   END Import;
 
-  PROCEDURE TooMuch(sentence: ARRAY OF CHAR);
-  BEGIN
-    Errors.Detail(export.name.text);
-    Errors.Fail(sentence)
-  END TooMuch;
-
-  PROCEDURE WriteByte(byte: INTEGER);
-  BEGIN
-    INC(word, LSL(byte MOD 100H, shift));
-    INC(shift, 8);
-    IF shift = 32 THEN
-      IF output.length >= (MaxBytes - HeaderBytes) DIV 4 THEN
-        TooMuch("with `%`, the symbol file would be longer than 3210912 bytes")
-      END;
-      Unit.Add(output, word);
-      INC(sum, word);
-      word := 0;
-      shift := 0
-    END
-  END WriteByte;
-
-  PROCEDURE WriteWord(value: INTEGER);
-    VAR bits: INTEGER;
-  BEGIN
-    FOR bits := 0 TO 24 BY 8 DO WriteByte(ASR(value, bits)) END
-  END WriteWord;
-
-  PROCEDURE WriteNumber(value: INTEGER);
-  BEGIN
-    WHILE (value < -40H) OR (value >= 40H) DO
-      WriteByte(value MOD 80H + 80H);
-      value := ASR(value, 7)
-    END;
-    WriteByte(value MOD 80H)
-  END WriteNumber;
-
-  PROCEDURE WriteName(name: ARRAY OF CHAR);
-    VAR i: INTEGER;
-  BEGIN
-    i := -1;
-    REPEAT
-      INC(i);
-      WriteByte(ORD(name[i]))
-    UNTIL name[i] = 0X
-  END WriteName;
-
-  PROCEDURE WriteHiddenPointer(offset: INTEGER);
-  BEGIN
-    WriteByte(Types.Field);
-    WriteByte(0);
-    WriteNumber(offset)
-  END WriteHiddenPointer;
-
-  (* Whether type was reached from itself through types without a number, as a hidden one can be. *)
-  PROCEDURE WouldNeverEnd(type: Types.Type): BOOLEAN;
-    VAR step: Types.Object;
-  BEGIN
-    step := path;
-    WHILE (step # NIL) & (step.type.reference = 0) & (step.type # type) DO step := step.next END
-    RETURN (step # NIL) & (step.type = type)
-  END WouldNeverEnd;
-
-  PROCEDURE WriteType(type: Types.Type);
-    VAR isNamed: BOOLEAN; step: Types.Object;
-
-    PROCEDURE WriteParameters(parameter: Types.Object);
-    BEGIN
-      IF parameter # NIL THEN
-        Errors.CheckStack(Errors.here);
-        WriteParameters(parameter.next);
-        WriteByte(parameter.class);
-        WriteByte(ORD(parameter.readOnly # Types.Writable));
-        WriteType(parameter.type)
-      END
-    END WriteParameters;
-
-    PROCEDURE WriteFields(field: Types.Object);
-    BEGIN
-      WHILE field # NIL DO
-        IF field.exported THEN
-          WriteByte(Types.Field);
-          WriteName(field.name.text);
-          WriteType(field.type);
-          WriteNumber(field.value)
-        ELSE
-          Types.VisitPointers(field.type, field.value, WriteHiddenPointer)
-        END;
-        field := field.next
-      END
-    END WriteFields;
-
-  BEGIN
-    IF type = NIL THEN
-      WriteByte(-NoType)
-    ELSIF type.reference # 0 THEN
-      WriteByte(-type.reference)
-    ELSE
-      IF depth = MaxDepth THEN TooMuch("the type of `%` is nested more than 512 deep, too deep for a symbol file") END;
-      Errors.CheckStack(Errors.here);
-      isNamed := (type.name # NIL) & ~type.hidden;
-      IF isNamed OR WouldNeverEnd(type) THEN
-        IF nextNamed > LastNamed THEN
-          TooMuch("with `%`, the interface has more than the 114 named types that fit a symbol file")
-        END;
-        type.reference := nextNamed;
-        INC(nextNamed)
-      END;
-      WriteByte(type.reference);
-      WriteByte(type.form);
-      step := Types.NewObject(Types.Unknown, NIL, type, 0);
-      step.next := path;
-      path := step;
-      INC(depth);
-      WriteType(type.base);
-      IF type.form = Types.Procedure THEN
-        WriteParameters(type.parts);
-        WriteByte(0)
-      ELSIF type.form = Types.Array THEN
-        WriteNumber(type.length);
-        WriteNumber(type.size)
-      ELSIF type.form = Types.Record THEN
-        IF type.module = NIL THEN WriteNumber(type.export) ELSE WriteNumber(0) END;
-        WriteNumber(type.level);
-        WriteNumber(type.size);
-        WriteFields(type.parts);
-        WriteByte(0)
-      END;
-      DEC(depth);
-      path := step.next;
-      Types.Release(step);
-      IF isNamed & (type.module # NIL) THEN
-        WriteName(type.module.name.text);
-        WriteWord(type.module.key);
-        WriteName(type.name.text)
-      ELSE
-        WriteByte(0)
-      END
-    END
-  END WriteType;
-
-  (* strings counts the bytes that the strings so far take behind the objects. *)
-  PROCEDURE WriteObject(object: Types.Object; VAR strings: INTEGER);
-    VAR pointer: Types.Object; rest: INTEGER;
-  BEGIN
-    IF object.class = Types.Routine THEN WriteByte(Types.Constant) ELSE WriteByte(object.class) END;
-    WriteName(object.name.text);
-    WriteType(object.type);
-    IF object.class = Types.TypeName THEN
-      pointer := object.waiting;
-      WHILE pointer # NIL DO
-        IF (pointer.type.name # NIL) & (pointer.type.reference # 0) THEN WriteByte(pointer.type.reference) END;
-        pointer := pointer.waiting
-      END;
-      WriteByte(0)
-    ELSIF object.string # NIL THEN
-      WriteNumber(strings);
-      INC(strings, 2 + object.string.length);
-      rest := object.string.length;
-      WHILE rest >= 40H DO
-        INC(strings);
-        rest := ASR(rest, 7)
-      END
-    ELSIF (object.class = Types.Constant) & (object.type.form = Types.Real) THEN
-      WriteWord(object.value)
-    ELSE
-      WriteNumber(object.value)
-    END
-  END WriteObject;
-
-  PROCEDURE WriteString(string: Names.String);
-    VAR reader: Names.Reader; i: INTEGER;
-  BEGIN
-    WriteByte(Types.String);
-    WriteNumber(string.length);
-    Names.OpenReader(reader, string);
-    FOR i := 1 TO string.length DO WriteByte(Names.Read(reader)) END
-  END WriteString;
-
-  (** Makes the contents of the symbol file from the module's objects, and sets the key. *)
-  PROCEDURE Export*(first: Types.Object);
-    VAR strings: INTEGER;
-  BEGIN
-    word := 0;
-    shift := 0;
-    sum := 0;
-    depth := 0;
-    nextNamed := FirstNamed;
-    strings := 0;
-    WriteName(Unit.name);
-    WriteByte(Version);
-    export := first;
-    WHILE export # NIL DO
-      IF export.exported THEN WriteObject(export, strings) END;
-      export := export.next
-    END;
-    WriteByte(0);
-    export := first;
-    WHILE export # NIL DO
-      IF export.exported & (export.string # NIL) THEN WriteString(export.string) END;
-      export := export.next
-    END;
-    WHILE shift # 0 DO WriteByte(0) END;
-    Unit.SetKey(sum)
-  END Export;
-
-  (** Writes what Export made, unless the file is like that already. Tells whether it wrote. *)
-  PROCEDURE Register*(): BOOLEAN;
-    VAR name: ARRAY 40 OF CHAR; file: Files.File; rider: Files.Rider; zero, key: INTEGER; isNew: BOOLEAN;
-  BEGIN
-    GetFileName(Unit.name, name);
-    file := Files.Old(name);
-    isNew := (file = NIL) OR (Files.Length(file) # HeaderBytes + 4 * output.length);
-    IF ~isNew THEN
-      Files.Set(rider, file, 0);
-      Files.ReadInt(rider, zero);
-      Files.ReadInt(rider, key);
-      isNew := (zero # 0) OR (key # sum) OR ~Unit.Matches(rider, output)
-    END;
-    IF isNew THEN
-      file := Files.New(name);
-      IF file = NIL THEN Errors.Fail("the module's name is too long for the name of a file") END;
-      Files.Set(rider, file, 0);
-      Files.WriteInt(rider, 0);
-      Files.WriteInt(rider, sum);
-      Unit.WriteWords(rider, output);
-      Files.Register(file)
-    END
-    RETURN isNew
-  END Register;
-
-  (** Forgets the module and its imports. *)
+  (** Forgets the imports. *)
   PROCEDURE Close*;
   BEGIN
-    modules := NIL;
-    path := NIL;
-    export := NIL;
-    Unit.Clear(output)
+    modules := NIL
   END Close;
 
 BEGIN
   load := Load
-END CompilerSymbols.
+END CompilerImports.
