@@ -13,6 +13,9 @@ MODULE CompilerAlgebra;
     Same* = 0; LessBelow* = 1; LessAbove* = 2; GreaterBelow* = 3; GreaterAbove* = 4;
     AnyOutcome* = {Same .. GreaterAbove};
 
+    (** The operations that take longer than keeping their value in memory does. *)
+    Costly* = {IR.Mul, IR.Div, IR.Mod, IR.RealAdd .. IR.Floor};
+
     Buckets = 32;
     Commutative = {IR.Add, IR.Mul, IR.And, IR.Or, IR.Xor};
 

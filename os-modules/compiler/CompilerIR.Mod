@@ -7,7 +7,9 @@ MODULE CompilerIR;
   IMPORT Errors := CompilerErrors;
 
   CONST
-    (** Operations that depend on their operands alone. *)
+    (** The passes test for ranges of operations, so their order matters. Those up to Return fit a SET.
+
+        Operations that depend on their operands alone. *)
     Const* = 0;    (** value *)
     Param* = 1;    (** The argument word numbered value. These nodes open the first block. *)
     Address* = 2;  (** The address of symbol, plus value. *)
@@ -21,26 +23,26 @@ MODULE CompilerIR;
 
     (** Memory. The address is a + value, or if a is NIL that of symbol + value. Where a is given,
         symbol is the variable that the address lies in, if the parser knows it. *)
-    Load* = 22;
-    Store* = 23;  (** Writes b. *)
+    Load* = Floor + 1;
+    Store* = Load + 1;  (** Writes b. *)
 
     (** A call is a row of Argument nodes, directly followed by Call or New. *)
-    Argument* = 24;  (** Passes a as the word numbered value. *)
-    Call* = 25;      (** Calls symbol, or else the code at a. Yields the result, if there is one. *)
-    New* = 26;       (** Trap 0, which returns. It takes a pointer's address and a descriptor. *)
+    Argument* = Store + 1;  (** Passes a as the word numbered value. *)
+    Call* = Argument + 1;   (** Calls symbol, or else the code at a. Yields the result, if there is one. *)
+    New* = Call + 1;        (** Trap 0, which returns. It takes a pointer's address and a descriptor. *)
 
-    Check* = 27;    (** Takes the trap numbered value if a and b are in the relation. *)
-    Machine* = 28;  (** One of the Machine operations below, named by relation. *)
+    Check* = New + 1;      (** Takes the trap numbered value if a and b are in the relation. *)
+    Machine* = Check + 1;  (** One of the Machine operations below, named by relation. *)
 
     (** Each block ends in one of these. *)
-    Jump* = 29;    (** To block.yes. *)
-    Branch* = 30;  (** To block.yes if a and b are in the relation, else to block.no. *)
-    Return* = 31;  (** With the result a, unless that is NIL. *)
+    Jump* = Machine + 1;   (** To block.yes. *)
+    Branch* = Jump + 1;    (** To block.yes if a and b are in the relation, else to block.no. *)
+    Return* = Branch + 1;  (** With the result a, unless that is NIL. *)
 
     (** Made by the passes. Like Const and Address, Base and Frame are leaves, which stand in no block. *)
-    Base* = 32;   (** The address of this module's data. *)
-    Frame* = 33;  (** R14. See InFrame. *)
-    Copy* = 34;   (** a. For the back end it asks that a constant or an address be kept in a register. *)
+    Base* = Return + 1;  (** The address of this module's data. *)
+    Frame* = Base + 1;   (** R14. See InFrame. *)
+    Copy* = Frame + 1;   (** a. For the back end it asks that a constant or an address be kept in a register. *)
 
     (** As the relation of a Load or Store: add the distance of symbol from Frame or Base to the address.
         The back end meets it for locals only. *)
@@ -50,8 +52,10 @@ MODULE CompilerIR;
     IsLength* = 1; IsBoundedLength* = 2;
 
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
-    Equal* = 0; Unequal* = 1; Less* = 2; AtLeast* = 3; AtMost* = 4; Greater* = 5;
-    Below* = 6; NotBelow* = 7;
+    Equal* = 0;   Unequal* = Equal + 1;
+    Less* = 2;    AtLeast* = Less + 1;
+    AtMost* = 4;  Greater* = AtMost + 1;
+    Below* = 6;   NotBelow* = Below + 1;
 
     (** Machine operations, for module SYSTEM. They make their procedure Verbatim. *)
     ReadRegister* = 0;   (** Number value. *)
@@ -196,7 +200,9 @@ MODULE CompilerIR;
     node.line := line;
     node.block := NIL;
     node.previous := NIL;
-    node.next := NIL
+    node.next := NIL;
+    node.uses := 0;
+    node.link := NIL
     RETURN node
   END NewNode;
 

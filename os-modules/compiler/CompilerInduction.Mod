@@ -140,8 +140,6 @@ MODULE CompilerInduction;
     IF place.previous = counter.b THEN place := counter.b END;
     phi.b := IR.NewNode(IR.Add, phi, Growth(node, counter.b.b), 0, counter.b.line);
     IR.InsertBefore(place, phi.b);
-    phi.link := NIL;
-    phi.b.link := NIL;
     derived[count].counter := counter;
     derived[count].model := node;
     derived[count].phi := phi;
@@ -224,11 +222,9 @@ MODULE CompilerInduction;
     THEN
       place := header.first.tail;
       phi := Algebra.NewPhi(header, Algebra.Make(place, IR.Mul, counter.a, counter.a), NIL, IR.Words);
-      phi.link := NIL;
       place := counter.b.next;
       sum := Algebra.Make(place, IR.Add, counter, counter.b);
       phi.b := Algebra.Make(place, IR.Add, phi, Algebra.Make(place, IR.Mul, sum, counter.b.b));
-      phi.b.link := NIL;
       INC(counter.uses);
       IF square.a = counter THEN Algebra.Replace(square, phi) ELSE Algebra.Replace(square, phi.b) END;
       DEC(room)

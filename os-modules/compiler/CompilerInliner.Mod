@@ -10,6 +10,7 @@ MODULE CompilerInliner;
     (* Sizes, roughly in instructions. *)
     CallSize = 4;        (* a callee may exceed its arguments by this much, and is inlined anywhere *)
     LeafBonus = 12;      (* the same in addition, for a callee without disrupting calls *)
+    MaxCopies = 6;       (* of such a callee; a much used one would swell the module *)
     LeafSize = 48;       (* in a loop, for a callee without disrupting calls *)
     CallerSize = 12;     (* in a loop, for the others *)
     RecursiveSize = 36;  (* of a procedure that is inlined into itself *)
@@ -36,7 +37,7 @@ MODULE CompilerInliner;
     Template = POINTER TO TemplateDesc;
     TemplateDesc = RECORD (IR.NotesDesc)
       first, last: Step;
-      steps, size: INTEGER;
+      steps, size, copies: INTEGER;
       disrupts, straight: BOOLEAN  (* it holds a disrupting call; it is one block *)
     END;
 
@@ -52,6 +53,7 @@ MODULE CompilerInliner;
   BEGIN
     measure.steps := 0;
     measure.size := 0;
+    measure.copies := 0;
     measure.disrupts := FALSE;
     measure.straight := routine.entry.next = NIL;
     selfCalls := 0;
@@ -268,7 +270,7 @@ MODULE CompilerInliner;
       IF isHot THEN INC(limit, CallerSize - CallSize) END
     ELSIF isHot THEN
       limit := LeafSize
-    ELSE
+    ELSIF template.copies < MaxCopies THEN
       INC(limit, LeafBonus)
     END
     RETURN template.size <= limit
@@ -289,6 +291,7 @@ MODULE CompilerInliner;
         THEN
           template := node.symbol(IR.Routine).template(Template);
           INC(growth, template.size + 1);
+          INC(template.copies);
           node := Expand(template, node)
         ELSE
           node := node.next

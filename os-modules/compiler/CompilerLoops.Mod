@@ -7,7 +7,6 @@ MODULE CompilerLoops;
     MaxTest = 24;     (* nodes of a test that is copied *)
     MaxWriters = 32;  (* of a loop that is searched for loads to move *)
     Registers = 10;   (* that the values of a loop may take *)
-    Costly = {IR.Mul, IR.Div, IR.Mod, IR.RealAdd .. IR.Floor};
 
   TYPE
     Loop = RECORD
@@ -185,16 +184,18 @@ MODULE CompilerLoops;
     RETURN steady
   END Steady;
 
-  PROCEDURE IsIndexed(access: IR.Node): BOOLEAN;
-    RETURN (access.a # NIL) & (access.a.op = IR.Add)
-  END IsIndexed;
+  (* Tells whether the address of access could be anything, a device's too, unless tests have passed:
+     it is indexed, or comes from a Load that may itself have been moved before its tests. *)
+  PROCEDURE MayBeWild(access: IR.Node; header: IR.Block): BOOLEAN;
+    RETURN (access.a # NIL) & ((access.a.op = IR.Add) OR (access.a.op = IR.Load) & (access.a.block = header.first))
+  END MayBeWild;
 
   PROCEDURE Frees(operand: IR.Node): BOOLEAN;
     RETURN (operand # NIL) & (operand.block # NIL) & (operand.uses = 1)
   END Frees;
 
   (* Tells whether to move node, whose operands do not change, out of loop. A Load may run although the
-     program would not have made it, unless a test may guard its index: a wild address could be a device's. *)
+     program would not have made it, unless a test that stays behind may guard its address. *)
   PROCEDURE Movable(node: IR.Node; loop: Loop; isFirst, guarded: BOOLEAN): BOOLEAN;
     VAR movable, fits: BOOLEAN;
   BEGIN
@@ -202,9 +203,9 @@ MODULE CompilerLoops;
     IF node.op = IR.Check THEN
       movable := isFirst
     ELSIF node.op = IR.Load THEN
-      movable := fits & ~(guarded & IsIndexed(node)) & Steady(node, loop, FALSE)
+      movable := fits & ~(guarded & MayBeWild(node, loop.header)) & Steady(node, loop, FALSE)
     ELSIF (node.op >= IR.Add) & (node.op < IR.Load) THEN
-      movable := (node.op IN Costly) OR fits & (loop.innermost OR (loop.room > 2))
+      movable := (node.op IN Algebra.Costly) OR fits & (loop.innermost OR (loop.room > 2))
     ELSE
       movable := FALSE
     END
@@ -358,7 +359,7 @@ MODULE CompilerLoops;
     FOR i := 0 TO loop.writerCount - 1 DO
       store := loop.writers[i];
       IF (loop.room > 0) & (store.op = IR.Store) & Invariant(store.a, loop.header) & ~IsCached(store)
-        & (~IsIndexed(store) OR ~loop.watched & (store.block = loop.header))
+        & (~MayBeWild(store, loop.header) OR ~loop.watched & (store.block = loop.header))
         & Steady(store, loop, TRUE) & (WeighLoads(store, loop, shared) >= 2)
       THEN
         late := ~loop.watched & ~shared & HasFewExits(loop)

@@ -322,13 +322,9 @@ MODULE CompilerLowering;
       IF (i = heldCount) & (i < MaxHeld) & (i < room) THEN
         held[i] := IR.NewNode(IR.Copy, operand, NIL, 0, header.first.tail.line);
         IR.InsertBefore(header.first.tail, held[i]);
-        held[i].uses := 0;
         INC(heldCount)
       END;
-      IF i < heldCount THEN
-        operand := held[i];
-        INC(operand.uses)
-      END
+      IF i < heldCount THEN operand := held[i] END
     END
   END Hold;
 
@@ -342,7 +338,9 @@ MODULE CompilerLowering;
 
   PROCEDURE HoldOperands(node: IR.Node; header: IR.Block);
   BEGIN
-    IF (node.op >= IR.Add) & (node.op <= IR.Store) & ~IsSeldom(node) OR (node.op = IR.Check) OR (node.op = IR.Branch) THEN
+    IF (node.op >= IR.Add) & (node.op <= IR.Store) & ~IsSeldom(node)
+      OR (node.op = IR.Check) OR (node.op = IR.Branch)
+    THEN
       IF (node.a # NIL) & ~Algebra.Settled(node) THEN Hold(node.a, header) END;
       IF (node.b # NIL) & ((node.op >= IR.RealAdd) & (node.op <= IR.Store) OR ~IsImmediate(node.b)) THEN
         Hold(node.b, header)

@@ -56,11 +56,13 @@ MODULE CompilerPasses;
     IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
     IF Inliner.Offer(routine, Wanted(Unfolding)) THEN Simplify(routine) END;
 
-    IF Loops.Prepare(routine) & Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
-    IF Loops.Prepare(routine) & Wanted(Reduction) THEN
-      Cleanup.Sweep(routine);
+    IF Loops.Prepare(routine) THEN
+      IF Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
       Review(routine, "loops", {Unit.PrintPasses});
-      Induction.ReduceAll(routine)
+      IF Wanted(Reduction) & Loops.Prepare(routine) THEN
+        Cleanup.Sweep(routine);
+        Induction.ReduceAll(routine)
+      END
     END;
 
     Lowering.AddShortcuts(routine);

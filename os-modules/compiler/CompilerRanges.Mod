@@ -266,7 +266,8 @@ MODULE CompilerRanges;
     ELSIF (node = phi) OR (steps = 0) THEN
       stays := node = phi
     ELSIF node.op = IR.Phi THEN
-      stays := (node.block.loop # node.block) & StaysNatural(node.a, phi, steps - 1) & StaysNatural(node.b, phi, steps - 1)
+      stays := (node.block.loop # node.block)
+        & StaysNatural(node.a, phi, steps - 1) & StaysNatural(node.b, phi, steps - 1)
     ELSE
       stays := (node.op = IR.Add) & (node.b.op = IR.Const) & (node.b.value = 1) & IsGuarded(node)
         & StaysNatural(node.a, phi, steps - 1)
@@ -324,10 +325,8 @@ MODULE CompilerRanges;
     node.b := less;
     less.low := Smallest;
     less.high := Largest;
-    less.link := NIL;
     node.a.low := Smallest;
-    node.a.high := Largest;
-    node.a.link := NIL
+    node.a.high := Largest
   END Wrap;
 
   (* Sets the interval of an integer operation. *)

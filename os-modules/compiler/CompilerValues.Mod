@@ -10,7 +10,6 @@ MODULE CompilerValues;
     Buckets = 128;
     MaxProbes = 8;
     MaxPlaces = 12;
-    Costly = {IR.Mul, IR.Div, IR.Mod, IR.RealAdd .. IR.Floor};
 
   TYPE
     Place = RECORD access, content: IR.Node END;
@@ -219,7 +218,8 @@ MODULE CompilerValues;
       probes := MaxProbes;
       WHILE (other # NIL)
         & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op)
-          OR (other.uses # known.epoch) & ~(node.op IN Costly) OR ~Flow.Dominates(other.block, node.block))
+          OR (other.uses # known.epoch) & ~(node.op IN Algebra.Costly)
+          OR ~Flow.Dominates(other.block, node.block))
       DO
         DEC(probes);
         IF probes > 0 THEN other := other.link ELSE other := NIL END
