@@ -6,6 +6,7 @@ mod editor;
 mod files;
 mod front_end;
 mod kernel;
+mod optimizer;
 
 use std::sync::LazyLock;
 

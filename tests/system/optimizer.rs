@@ -1,0 +1,94 @@
+//! What each pass of the self-hosted compiler achieves, read from the graph that the back end gets.
+//! That the results stay right is the matter of the language suite.
+
+use crate::{boot_with, run};
+
+/// The last graph of procedure P, which the declarations must hold.
+fn graph(declarations: &str, options: &str) -> String {
+    let mut session = boot_with(&[]);
+    session.put_file("T.Mod", format!("MODULE T; {declarations} END T.").as_bytes()).unwrap();
+    let log = run(&mut session, &format!("Compiler.Compile T.Mod/iv{options} ~")).log;
+    let (_, graph) = log.split_once("P after lowering").expect(&log);
+    graph.split(" after ").next().unwrap().to_owned()
+}
+
+/// The operations in the blocks whose heading holds `heading`.
+fn operations<'a>(graph: &'a str, heading: &str) -> Vec<&'a str> {
+    let blocks =
+        graph.split("\nb").filter(|block| block.lines().next().unwrap_or("").contains(heading));
+    blocks
+        .flat_map(|block| block.lines().skip(1))
+        .filter_map(|line| line.split_whitespace().nth(1))
+        .collect()
+}
+
+/// The operation must be missing from those blocks, and be there if the option switches its pass off.
+fn assert_removes(option: &str, operation: &str, heading: &str, declarations: &str) {
+    let with = graph(declarations, "");
+    assert!(!operations(&with, heading).contains(&operation), "{with}");
+    let without = graph(declarations, option);
+    assert!(operations(&without, heading).contains(&operation), "{without}");
+}
+
+#[test]
+fn a_small_record_passed_to_an_inlined_procedure_leaves_memory() {
+    let source = "TYPE Pair = RECORD x, y: INTEGER END;
+        PROCEDURE Set(VAR pair: Pair; x: INTEGER); BEGIN pair.x := x; pair.y := x + 1 END Set;
+        PROCEDURE P*(x: INTEGER): INTEGER; VAR pair: Pair;
+        BEGIN Set(pair, x) RETURN pair.x - pair.y END P;";
+    assert_removes("1", "call", "", source);
+    assert_removes("1", "load", "", source);
+}
+
+#[test]
+fn a_value_stored_in_both_arms_is_not_loaded_again() {
+    let source = "VAR g: INTEGER;
+        PROCEDURE P*(x: INTEGER): INTEGER; BEGIN IF x > 0 THEN g := x ELSE g := 7 END RETURN g END P;";
+    assert_removes("2", "load", "", source);
+}
+
+#[test]
+fn loop_bounds_and_tests_prove_checks_away() {
+    let source = "TYPE List = POINTER TO RECORD next: List END;
+        PROCEDURE P*(VAR a: ARRAY OF INTEGER; list: List); VAR i: INTEGER;
+        BEGIN
+          FOR i := 1 TO LEN(a) - 1 DO a[i] := a[i - 1] END;
+          FOR i := LEN(a) - 1 TO 0 BY -1 DO a[i] := i END;
+          WHILE list # NIL DO list := list.next END
+        END P;";
+    assert_removes("3", "check", "", source);
+}
+
+#[test]
+fn tail_recursion_becomes_a_loop() {
+    let source = "PROCEDURE P*(a, b: INTEGER): INTEGER;
+        BEGIN IF b # 0 THEN a := P(b, a MOD b) END RETURN a END P;";
+    assert_removes("4", "call", "", source);
+}
+
+#[test]
+fn globals_stay_in_registers_while_a_loop_runs() {
+    let source = "VAR sum, step: INTEGER;
+        PROCEDURE P*(n: INTEGER); BEGIN WHILE n > 0 DO INC(sum, step); DEC(n) END END P;";
+    assert_removes("5", "load", "loop", source);
+    assert_removes("5", "store", "loop", source);
+}
+
+#[test]
+fn products_with_a_counter_become_sums() {
+    let source = "PROCEDURE P*(n: INTEGER): INTEGER; VAR i, sum: INTEGER;
+        BEGIN sum := 0; FOR i := 1 TO 9 DO sum := sum + i * n + i * i END RETURN sum END P;";
+    assert_removes("6", "mul", "loop", source);
+}
+
+#[test]
+fn a_loop_reads_what_an_interrupt_may_change_in_each_round() {
+    let waits = "VAR done: BOOLEAN; PROCEDURE P*; BEGIN WHILE ~done DO END END P;";
+    let counts = "VAR done: BOOLEAN; rounds: INTEGER;
+        PROCEDURE* Handle; BEGIN done := TRUE END Handle;
+        PROCEDURE P*; BEGIN WHILE ~done DO INC(rounds) END END P;";
+    for source in [waits, counts] {
+        let graph = graph(source, "");
+        assert!(operations(&graph, "loop").contains(&"load"), "{graph}");
+    }
+}
