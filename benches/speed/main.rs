@@ -2,8 +2,8 @@
 
 mod disk_wait;
 mod engines;
+mod host;
 mod optimizer;
-mod seed;
 mod system;
 mod table;
 
@@ -22,8 +22,7 @@ fn main() -> anyhow::Result<()> {
         .configure_from_args();
     let mut table = table::Table::new(criterion);
     engines::measure(&mut table);
-    seed::measure(&mut table);
-    system::measure(&mut table);
+    host::measure(&mut table);
     table.print();
     system::print_cycles();
     optimizer::print_targets()

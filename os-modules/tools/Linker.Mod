@@ -1,8 +1,9 @@
 (** Writes the boot area: Modules and its imports, as the loader would have left them from address 0 on.
     The loader's own ModuleFiles reads each object file into a buffer. What it has stored there
-    as an address in the buffer is then made to count from the buffer's start. *)
+    as an address in the buffer is then made to count from the buffer's start.
+    The buffer is the free memory above the modules: a heap that has been in use has no gap so large. *)
 MODULE Linker;
-  IMPORT SYSTEM, Kernel, ModuleBlocks, ModuleFiles, TextCalls;
+  IMPORT SYSTEM, RawMemory, Kernel, ModuleBlocks, ModuleFiles, TextCalls;
 
   CONST
     (** Results of Write. *)
@@ -36,7 +37,6 @@ MODULE Linker;
     END;
 
     Area = RECORD
-      buffer: Buffer;
       origin, end: INTEGER;  (* addresses in the buffer *)
       top: Block;
       body: INTEGER;  (* of top *)
@@ -167,8 +167,7 @@ MODULE Linker;
   PROCEDURE Write*(): INTEGER;
     VAR area: Area; name: ModuleFiles.Name; result: INTEGER;
   BEGIN
-    NEW(area.buffer);
-    area.origin := SYSTEM.ADR(area.buffer.sectors);
+    area.origin := ModuleBlocks.end;
     area.end := area.origin + FirstModule;
     area.top := NIL;
     area.opened := 0;
@@ -176,9 +175,14 @@ MODULE Linker;
     area.failed := FALSE;
     name := Top;
     result := Failed;
-    IF (Provide(area, name) # NIL) & ~area.failed THEN
-      Finish(area);
-      result := Store(area.buffer)
+    IF area.origin + Capacity > Kernel.stackOrg - Kernel.stackSize THEN
+      Fail(area, "too many modules are loaded", "; restart and call Linker.Link")
+    ELSE
+      RawMemory.Clear(area.origin, area.origin + Capacity);
+      IF (Provide(area, name) # NIL) & ~area.failed THEN
+        Finish(area);
+        result := Store(SYSTEM.VAL(Buffer, area.origin))
+      END
     END
     RETURN result
   END Write;

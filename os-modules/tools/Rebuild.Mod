@@ -16,8 +16,8 @@ MODULE Rebuild;
     Module = POINTER TO ModuleDesc;
     ModuleDesc = RECORD
       name: Name;
-      round: INTEGER;  (* the latest that has come to it *)
-      next: Module
+      scheduled: BOOLEAN;
+      nextFound, next: Module
     END;
 
     Round = RECORD
@@ -27,7 +27,8 @@ MODULE Rebuild;
     END;
 
   VAR
-    modules, last: Module;
+    found: Module;  (* linked by nextFound *)
+    first, last: Module;  (* of the same modules, each behind its imports *)
     writer: Texts.Writer;
 
   (* Whether `part` stands in name at this position. *)
@@ -64,8 +65,8 @@ MODULE Rebuild;
     IF Has(file, length, ".rsc") & (file[length + 4] = 0X) & (FileOf(name, ".Mod") # NIL) THEN
       NEW(module);
       module.name := name;
-      IF last = NIL THEN modules := module ELSE last.next := module END;
-      last := module
+      module.nextFound := found;
+      found := module
     END
   END Consider;
 
@@ -115,29 +116,48 @@ MODULE Rebuild;
     TextCalls.Run("Compiler.Compile")
   END Compile;
 
-  (* Compiles a module behind its imports, unless the round has come to it before. *)
-  PROCEDURE Build(VAR round: Round; name: Name);
-    VAR module: Module; object: ModuleFiles.Object; import: Name; key: INTEGER; old, new: Files.File;
+  (* Appends a module to the order behind its imports, unless it is there or not to be built. *)
+  PROCEDURE Schedule(name: Name);
+    VAR module: Module; object: ModuleFiles.Object; import: Name; key: INTEGER;
   BEGIN
-    module := modules;
-    WHILE (module # NIL) & (module.name # name) DO module := module.next END;
-    IF (module # NIL) & (module.round < round.number) & ModuleFiles.Open(object, name) THEN
-      module.round := round.number;
-      WHILE ModuleFiles.NextImport(object, import, key) DO Build(round, import) END;
-      IF round.failed = NIL THEN
-        (* An open file keeps its bytes when it is replaced, and is never opened a second time. *)
-        old := FileOf(name, ".rsc");
-        Compile(name);
-        new := FileOf(name, ".rsc");
-        IF new = old THEN
-          round.failed := module
-        ELSIF AreEqual(old, new) THEN
-          INC(round.identical)
-        ELSE
-          INC(round.changed);
-          IF round.firstChanged = NIL THEN round.firstChanged := module END
-        END
-      END
+    module := found;
+    WHILE (module # NIL) & (module.name # name) DO module := module.nextFound END;
+    IF (module # NIL) & ~module.scheduled & ModuleFiles.Open(object, name) THEN
+      module.scheduled := TRUE;
+      WHILE ModuleFiles.NextImport(object, import, key) DO Schedule(import) END;
+      IF last = NIL THEN first := module ELSE last.next := module END;
+      last := module
+    END
+  END Schedule;
+
+  PROCEDURE MakeOrder;
+    VAR module: Module;
+  BEGIN
+    first := NIL;
+    last := NIL;
+    found := NIL;
+    FileDir.Enumerate("", Consider);
+    module := found;
+    WHILE module # NIL DO
+      Schedule(module.name);
+      module := module.nextFound
+    END
+  END MakeOrder;
+
+  PROCEDURE Build(VAR round: Round; module: Module);
+    VAR old, new: Files.File;
+  BEGIN
+    (* An open file keeps its bytes when it is replaced, and is never opened a second time. *)
+    old := FileOf(module.name, ".rsc");
+    Compile(module.name);
+    new := FileOf(module.name, ".rsc");
+    IF new = old THEN
+      round.failed := module
+    ELSIF AreEqual(old, new) THEN
+      INC(round.identical)
+    ELSE
+      INC(round.changed);
+      IF round.firstChanged = NIL THEN round.firstChanged := module END
     END
   END Build;
 
@@ -148,9 +168,9 @@ MODULE Rebuild;
     round.identical := 0;
     round.changed := 0;
     round.firstChanged := NIL;
-    module := modules;
-    WHILE module # NIL DO
-      Build(round, module.name);
+    module := first;
+    WHILE (module # NIL) & (round.failed = NIL) DO
+      Build(round, module);
       module := module.next
     END;
     Texts.WriteString(writer, "Round ");
@@ -187,23 +207,24 @@ MODULE Rebuild;
   PROCEDURE All*;
     VAR round: Round; unloaded: BOOLEAN;
   BEGIN
-    modules := NIL;
-    last := NIL;
-    FileDir.Enumerate("", Consider);
     round.number := 0;
     round.failed := NIL;
     REPEAT
       unloaded := UnloadCompiler();
-      IF unloaded THEN Play(round) END
+      IF unloaded THEN
+        MakeOrder;
+        Play(round)
+      END
     UNTIL ~unloaded OR (round.failed # NIL) OR (round.changed = 0) OR (round.number = MaxRounds);
     IF ~unloaded THEN
       TextCalls.Say("Verdict: no-evidence; another module keeps the old compiler in memory", "", "")
-    ELSIF modules = NIL THEN
+    ELSIF first = NIL THEN
       TextCalls.Say("Verdict: no-evidence; there are no sources", "", "")
     ELSE
       Conclude(round)
     END;
-    modules := NIL;
+    found := NIL;
+    first := NIL;
     last := NIL
   END All;
 

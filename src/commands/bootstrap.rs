@@ -13,7 +13,7 @@ use risc5_harness::bundled::Files;
 use serde_json::{Value, json};
 
 use super::rebuild::text::{self, Lines, heading};
-use crate::machine_options::MachineOptions;
+use crate::machine_options::{MachineOptions, roomy};
 use crate::output;
 use crate::status::Status;
 use crate::system::Stages;
@@ -50,7 +50,7 @@ impl Args {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         let started = Instant::now();
-        let setup = self.machine.setup()?;
+        let setup = roomy(self.machine.setup()?);
         let earlier = self.check.as_deref().map(read_record).transpose()?;
         self.check_destinations()?;
         let files = self.files()?;

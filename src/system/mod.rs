@@ -8,24 +8,37 @@ use std::env;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
-use risc5_harness::bundled;
+use risc5_emulator::{Config, fastest_engine};
+use risc5_harness::bootstrap::{Progress, bootstrap};
+use risc5_harness::{Setup, bundled};
 
+use crate::machine_options::roomy;
+use crate::output;
 use cache::Entry;
 pub use cache::Stages;
 
-/// The bundled system as it was built.
+/// The bundled system as it was built: the last generation of the bootstrap.
 pub fn pristine() -> anyhow::Result<Image> {
     let entry = Entry::named("system");
     if let Some(image) = entry.read().and_then(|bytes| Image::from_bytes(bytes).ok()) {
         return Ok(image);
     }
-    let image =
-        bundled::build(&risc5_os_modules::embedded()).context("cannot build the bundled system")?;
+    let image = bootstrapped().context("cannot build the bundled system")?;
     entry.write(image.to_bytes()?);
     Ok(image)
+}
+
+fn bootstrapped() -> anyhow::Result<Image> {
+    let config = Config { video: false, ..Config::default() };
+    let setup = roomy(Setup { config, ..Setup::new(fastest_engine) });
+    let line = output::progress_line();
+    let mut progress = |step: Progress| line.set_message(format!("First use. {step}"));
+    let stages = Stages::lock();
+    let report = bootstrap(&risc5_os_modules::embedded(), &setup, Some(&stages), &mut progress)?;
+    report.result().cloned().map_err(|breach| anyhow!("{breach}"))
 }
 
 /// What the seed makes of a working tree of the system's sources: generation 0.

@@ -8,7 +8,7 @@ use risc5_harness::{Session, Setup};
 
 use super::Choice;
 use super::cache::Entry;
-use crate::rtl;
+use crate::machine_options::is_hardware;
 
 /// A system that waits for a program.
 pub fn for_program(system: Choice, setup: &Setup) -> anyhow::Result<Session> {
@@ -31,7 +31,7 @@ fn resume_or_boot(
     boot: impl Fn(&Setup) -> anyhow::Result<Session>,
 ) -> anyhow::Result<Session> {
     // Hardware keeps its own time, and so cannot go on from where another engine has stopped.
-    if setup.engine_name == rtl::ENGINE_NAME {
+    if is_hardware(setup) {
         return boot(setup);
     }
     let resume = |mut bytes: Vec<u8>| {

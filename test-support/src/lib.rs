@@ -12,12 +12,14 @@
 //!
 //! All tests share these files, so one that changes an image works on a copy.
 
+mod bootstrap;
 mod catalogue;
 mod wheel;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+pub use bootstrap::bootstrapped;
 pub use catalogue::{ObjectFile, StockFile, StockImage, dated_images, wheel_image};
 pub use test_support_macros::test_needing;
 pub use wheel::fetch_wheel;

@@ -52,8 +52,9 @@ fn a_damaged_cache_and_first_uses_at_once_do_no_harm() {
         assert_eq!(child.wait_with_output().unwrap().stdout, b"hello\n");
     }
     let (names, sound) = folder.files("cache");
-    assert_eq!(names.len(), 2);
-    for (name, mut bytes) in names.iter().zip(sound.clone()) {
+    assert_eq!(names.len(), 7, "three generations, their lock, the image and two machines");
+    for (name, mut bytes) in names.iter().zip(sound.clone()).filter(|(_, bytes)| !bytes.is_empty())
+    {
         let middle = bytes.len() / 2;
         bytes[middle] ^= 1;
         fs::write(folder.path("cache").join(name), bytes).unwrap();

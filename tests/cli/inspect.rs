@@ -43,7 +43,7 @@ fn compiled() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Shapes.Mod"), SHAPES).unwrap();
     fs::write(folder.path().join("Client.Mod"), CLIENT).unwrap();
-    run(&folder, "compile Shapes.Mod Client.Mod", 0);
+    run(&folder, "compile --compiler seed Shapes.Mod Client.Mod", 0);
     folder
 }
 

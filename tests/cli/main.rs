@@ -2,6 +2,7 @@
 
 mod bare;
 mod batch;
+mod bootstrap;
 mod bundled;
 mod compile;
 mod disk;

@@ -3,6 +3,7 @@
 
 mod case;
 mod expectation;
+mod optimizing;
 mod target;
 
 use std::path::Path;

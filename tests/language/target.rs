@@ -3,16 +3,17 @@
 use std::sync::LazyLock;
 
 use anyhow::{bail, ensure};
-use risc5_compiler::build::{Found, build};
+use risc5_compiler::build::{Build, Found, build};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 use risc5_emulator::{Config, Layout, fastest_engine};
 use risc5_harness::host::{Bridge, Recording, Streams};
-use risc5_harness::{Failure, Halt, Session, Setup, bundled};
+use risc5_harness::{Failure, Halt, Session, Setup};
 
 use crate::case::Module;
 use crate::expectation::{Behaviour, Place};
+use crate::optimizing;
 
 /// Every test runs on each of these.
 pub const TARGETS: &[Target] = &[
@@ -26,6 +27,7 @@ pub const TARGETS: &[Target] = &[
         compile: |modules| compile_with_seed(modules, &BUNDLED),
         run: run_on_bundled,
     },
+    Target { name: "self-on-bundled", compile: optimizing::compile, run: run_on_bundled },
 ];
 
 /// A compiler and a system that loads its output.
@@ -56,21 +58,23 @@ pub struct Error {
 }
 
 /// These serve where the system has no module of the name.
-const SUPPORT: [(&str, &str); 2] =
+pub const SUPPORT: [(&str, &str); 2] =
     [("Show", include_str!("support/Show.Mod")), ("Out", include_str!("support/Out.Mod"))];
 
 /// Enough for the boot and any test, so that an endless loop fails soon.
-const MAX_CYCLES: u64 = 500_000_000;
+pub const MAX_CYCLES: u64 = 500_000_000;
 /// The word that the stack check compares with. A stock system leaves it at 0.
 const STACK_LIMIT_ADDRESS: u32 = 28;
 /// The stack of 32 KiB, less a margin of 8 KiB for frames that are not checked.
 const CHECKED_STACK_BYTES: u32 = 24 * 1024;
 
 static WHEEL: LazyLock<Image> = LazyLock::new(|| Image::open(test_support::wheel()).unwrap());
-static BUNDLED: LazyLock<Image> =
-    LazyLock::new(|| bundled::build(&risc5_os_modules::embedded()).unwrap());
+pub static BUNDLED: LazyLock<Image> = LazyLock::new(|| {
+    Image::from_bytes(test_support::bootstrapped(env!("CARGO_BIN_EXE_risc5"))).unwrap()
+});
 
-fn compile_with_seed(modules: &[Module], system: &Image) -> anyhow::Result<Compiled> {
+/// What the seed makes of `modules`, against the symbol files of `system`.
+pub fn seed_build(modules: &[Module], system: &Image) -> anyhow::Result<Build> {
     let source = |name: &str, text: &str| Source::new(format!("{name}.Mod"), text);
     let library = |module: &str| {
         let name = format!("{module}.smb");
@@ -79,7 +83,11 @@ fn compile_with_seed(modules: &[Module], system: &Image) -> anyhow::Result<Compi
         Ok(symbols.or(support.map(|(_, text)| Found::Source(source(module, text).unwrap()))))
     };
     let sources = modules.iter().map(|module| source(&module.name, &module.text));
-    let built = build(sources.collect::<Result<_, _>>()?, library);
+    Ok(build(sources.collect::<Result<_, _>>()?, library))
+}
+
+fn compile_with_seed(modules: &[Module], system: &Image) -> anyhow::Result<Compiled> {
+    let built = seed_build(modules, system)?;
     if built.succeeded() {
         let outputs = built.units.into_iter().filter_map(|unit| unit.output);
         return Ok(Compiled::Objects(outputs.map(|output| output.object).collect()));

@@ -7,6 +7,7 @@ mod files;
 mod front_end;
 mod kernel;
 mod optimizer;
+mod rebuilding;
 
 use std::sync::LazyLock;
 
@@ -30,8 +31,9 @@ fn test_files(modules: &[&str]) -> bundled::Files {
 
 /// The system with some more modules, each named by its path below this folder.
 fn system_with(modules: &[&str]) -> Image {
-    static SYSTEM: LazyLock<Image> =
-        LazyLock::new(|| bundled::build(&sources()).unwrap_or_else(|error| panic!("{error}")));
+    static SYSTEM: LazyLock<Image> = LazyLock::new(|| {
+        Image::from_bytes(test_support::bootstrapped(env!("CARGO_BIN_EXE_risc5"))).unwrap()
+    });
     let mut image = SYSTEM.clone();
     bundled::install(&mut image, &test_files(modules)).unwrap_or_else(|error| panic!("{error}"));
     image

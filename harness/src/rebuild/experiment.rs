@@ -12,6 +12,7 @@ use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
     Verdict, boot_area, evidence, sabotage,
 };
+use crate::bundled::Manifest;
 use crate::{Failure, Session, SessionError, Setup};
 
 /// The most generations that are built. A change to the code generator settles in three.
@@ -59,6 +60,9 @@ pub(super) fn run(
     report.counts += experiment.builder.session.counts();
     match ending {
         Ok(result) => report.result = (report.verdict() == Verdict::FixedPoint).then_some(result),
+        Err(Stop::Halt(Halt::Guest(error))) => {
+            report.halt = Some(Halt::Guest(setup.restate_limit(error)))
+        }
         Err(Stop::Halt(halt)) => report.halt = Some(halt),
         Err(Stop::Error(error)) => return Err(error),
     }
@@ -156,6 +160,9 @@ impl Experiment<'_> {
     /// Replaces the compiler in memory with the generation `number`, and makes sure of that.
     fn take_into_service(&mut self, number: usize) -> Result<(), Stop> {
         (self.progress)(Progress::Check(number));
+        if self.needs_restart() && !self.commits(Sabotage::SkipUnload) {
+            self.restart()?;
+        }
         let old: Vec<&str> = self.report.generations[number - 1].names().rev().collect();
         let leaving = if self.commits(Sabotage::SkipUnload) { &[] } else { &old[..] };
         self.builder.unload(&[&[probe::MODULE], leaving].concat())?;
@@ -177,6 +184,22 @@ impl Experiment<'_> {
         self.record(Check::Unloaded, Some(number), not_unloaded);
         self.record(Check::Running, Some(number), not_running);
         self.record(Check::Probe, Some(number), wrong_answer);
+        Ok(())
+    }
+
+    /// The stock loader neither splits nor joins the blocks of freed modules, and so has no room to
+    /// load a compiler of as many modules as ours a second time.
+    fn needs_restart(&self) -> bool {
+        self.builder.compiler == Compiler::OURS && Manifest::read(self.image).is_none()
+    }
+
+    /// Goes on with a new machine that has booted the present disk.
+    fn restart(&mut self) -> Result<(), SessionError> {
+        let session = &mut self.builder.session;
+        self.report.counts += session.counts();
+        *session = Session::power_up(session.image(), &self.setup.after(self.report.counts));
+        session.finish_boot()?;
+        session.take_log();
         Ok(())
     }
 

@@ -141,11 +141,11 @@ impl Experiment<'_> {
     /// Boots `result` on a second machine, within the cycles that the first has left over.
     fn boot_result(&mut self, result: &Image) -> Result<u32, SessionError> {
         (self.progress)(Progress::BootResult);
-        let setup = self.setup.after(self.builder.session.counts());
+        let setup = self.setup.after(self.report.counts).after(self.builder.session.counts());
         let mut session = Session::power_up(result.clone(), &setup);
         let booted = session.finish_boot();
         self.report.counts += session.counts();
-        booted.map(|()| session.screen_crc32()).map_err(|error| self.setup.restate_limit(error))
+        booted.map(|()| session.screen_crc32())
     }
 }
 

@@ -5,26 +5,23 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 use risc5_compiler::build::{self, Build, Found};
 use risc5_compiler::syntax::Source;
-use risc5_emulator::{Config, Layout, MAX_MIB, Screen, fastest_engine};
+use risc5_emulator::{Config, MAX_MIB, fastest_engine};
 use risc5_harness::Setup;
 use risc5_harness::bundled::Manifest;
 use risc5_harness::optimizer::{self, Workshop};
 
 use super::Search;
-use crate::rtl;
+use crate::machine_options::{is_hardware, roomy, with_memory};
 use crate::system::standby;
-
-/// With this much memory the compiler seldom has to collect garbage.
-const ROOMY_MIB: u32 = 8;
 
 /// The compilers that `compile` and `exec` can use.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Compiler {
     /// The optimizing compiler written in Oberon, which runs in the machine
+    #[default]
     #[value(name = "self")]
     Optimizing,
     /// The plain compiler written in Rust
-    #[default]
     Seed,
 }
 
@@ -66,19 +63,10 @@ pub fn with_seed(sources: Vec<Source>, search: &Search) -> (Build, BTreeMap<Stri
     (build, library)
 }
 
-/// The machine that was asked for or else a roomy one, and then the largest. The hardware has the
-/// standard memory and no more, so a module that needs more goes to an emulator.
+/// A roomy machine, and then the largest. For that one the hardware gives way to an emulator.
 fn machines(asked: &Setup) -> [Setup; 2] {
-    let with_memory = |mib, setup: Setup| {
-        let Screen { width, height, .. } = Screen::STANDARD;
-        let layout = Layout::extended(mib, width, height).expect("a possible machine");
-        Setup { config: Config { layout, video: false }, max_cycles: asked.max_cycles, ..setup }
-    };
-    if asked.engine_name == rtl::ENGINE_NAME {
-        [asked.clone(), with_memory(MAX_MIB, Setup::new(fastest_engine))]
-    } else if asked.config.layout.is_standard() {
-        [ROOMY_MIB, MAX_MIB].map(|mib| with_memory(mib, asked.clone()))
-    } else {
-        [asked.clone(), with_memory(MAX_MIB, asked.clone())]
-    }
+    let first = roomy(Setup { config: Config { video: false, ..asked.config }, ..asked.clone() });
+    let engine = if is_hardware(asked) { Setup::new(fastest_engine) } else { asked.clone() };
+    let largest = Setup { config: first.config, max_cycles: asked.max_cycles, ..engine };
+    [first, with_memory(MAX_MIB, largest)]
 }

@@ -22,6 +22,8 @@ pub struct New {
     #[arg(long, conflicts_with = "from")]
     system: bool,
     /// Build that system from this folder, laid out like the project's `os-modules`
+    ///
+    /// The seed compiles it, which is quick; `risc5 bootstrap --sources` optimizes it.
     #[arg(long, value_name = "DIR", requires = "system")]
     sources: Option<PathBuf>,
     /// Lay it out as a whole SD card

@@ -73,8 +73,9 @@ fn a_byte_order_mark_before_the_input_is_passed_over() {
 fn a_program_that_lacks_memory_is_told_of_the_option_that_gives_more() {
     for program in [
         "VAR a: ARRAY 100000 OF INTEGER;",
-        "PROCEDURE Down(n: INTEGER); BEGIN IF n > 0 THEN Down(n - 1); ASSERT(n > 0) END END Down; \
-         BEGIN Down(10000)",
+        "VAR zero: INTEGER; \
+         PROCEDURE Down(n: INTEGER); BEGIN IF n > 0 THEN Down(n - 1); ASSERT(n > zero) END END Down; \
+         BEGIN Down(20000)",
         "VAR p: POINTER TO RECORD a: ARRAY 200000 OF INTEGER END; BEGIN NEW(p)",
     ] {
         let folder = with_program(program);

@@ -83,7 +83,7 @@ fn every_engine_gives_the_same_report() {
     });
     assert_eq!(reports[0], reports[1]);
     assert_eq!((generation_count(&reports[0]), &reports[0]["shipped_differs"]), (3, &json!([])));
-    assert_eq!(reports[0]["evidence"].as_array().unwrap().len(), 2 * Check::ALL.len());
+    assert_eq!(reports[0]["evidence"].as_array().unwrap().len(), 2 * 4);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod compiler;
 mod input;
+mod ours;
 mod system;
 mod verify;
 

@@ -242,3 +242,17 @@ fn the_first_screen_shows_all_of_its_texts_and_their_commands_work() {
     desk.click("middle", MAIN, "Greeting.Mod");
     assert!(desk.text(MAIN).contains("MODULE Greeting;"));
 }
+
+#[test]
+fn a_click_in_the_tool_rebuilds_the_whole_system() {
+    let mut desk = Desk::with_files(&[]);
+    // The seed has compiled the test's own module, which must not count.
+    desk.play("Peek.Clear\nSystem.DeleteFiles Peek.Mod ~");
+    let log = desk.click("middle", TOOL, "Rebuild.All");
+    let modules = crate::sources().keys().filter(|name| name.ends_with(".Mod")).count();
+    let conclusion = format!(
+        "Round 1: {modules} modules written anew and identical, 0 changed\n\
+         Verdict: fixed-point; the boot area is identical too\n"
+    );
+    assert!(log.ends_with(&conclusion), "{log}");
+}

@@ -16,11 +16,12 @@ fn trap_of(session: &mut Session, command: &str) -> u32 {
     trap.number
 }
 
-/// The system, with files named `Fill` and a number in all but so many sectors.
+/// The system, with files named `Fill` and a number in all but so many sectors, or one less if
+/// the directory has grown.
 fn image_with_free_sectors(free: usize) -> Image {
     let mut image = system_with(&[WORK]);
     for number in 0.. {
-        let sectors = match image.survey().free_sectors() - free {
+        let sectors = match image.survey().free_sectors().saturating_sub(free) {
             0 => break,
             spare @ 100.. => (spare - 20).min(3000),
             spare => spare.div_ceil(3),
