@@ -14,11 +14,11 @@ MODULE CompilerIR;
     Param* = 1;    (** The argument word numbered value. These nodes open the first block. *)
     Address* = 2;  (** The address of symbol, plus value. *)
     Phi* = 3;      (** a if control came from block.first, b if from block.second. *)
-    Add* = 4; Sub* = 5; Mul* = 6;
+    Add* = Phi + 1; Sub* = 5; Mul* = 6;
     Div* = 7; Mod* = 8;  (** Round down. A Check has made sure that b is positive. *)
     And* = 9; AndNot* = 10; Or* = 11; Xor* = 12;
     Lsl* = 13; Asr* = 14; Ror* = 15;  (** By b modulo 32. *)
-    RealAdd* = 16; RealSub* = 17; RealMul* = 18; RealDiv* = 19;
+    RealAdd* = Ror + 1; RealSub* = 17; RealMul* = 18; RealDiv* = 19;
     Float* = 20; Floor* = 21;  (** The bare instructions: right for small a only. b is 4B000000H. *)
 
     (** Memory. The address is a + value, or if a is NIL that of symbol + value. Where a is given,
