@@ -26,10 +26,23 @@ MODULE CompilerLocals;
     RETURN node
   END Root;
 
-  (* Gives the local that address lies in, if any, a property. *)
+  (* The first term of a sum. Once an Add is examined, its link leads there. *)
+  PROCEDURE FirstTerm(node: IR.Node): IR.Node;
+  BEGIN
+    IF node.op = IR.Add THEN node := node.link END
+    RETURN node
+  END FirstTerm;
+
+  (* The same for a node that may be yet to be examined. *)
+  PROCEDURE SearchFirstTerm(node: IR.Node): IR.Node;
+  BEGIN
+    WHILE (node.op = IR.Add) OR (node.op = IR.Copy) DO node := node.a END
+    RETURN node
+  END SearchFirstTerm;
+
+  (* Gives a property to the local whose address is given, if it is one. *)
   PROCEDURE Mark(address: IR.Node; property: INTEGER);
   BEGIN
-    WHILE (address.op = IR.Add) OR (address.op = IR.Copy) DO address := address.a END;
     IF (address.op = IR.Address) & (address.symbol.kind = IR.Local) THEN
       INCL(address.symbol.properties, property)
     END
@@ -65,7 +78,7 @@ MODULE CompilerLocals;
       address := address.a
     END;
     IF access.reach = IR.Anywhere THEN
-      Mark(address, IR.Exposed)
+      Mark(SearchFirstTerm(address), IR.Exposed)
     ELSIF access.relation # IR.InFrame THEN
       root := Root(address);
       IF root # NIL THEN
@@ -134,7 +147,7 @@ MODULE CompilerLocals;
     THEN
       Detour(argument, call, routine)
     ELSE
-      Mark(address, IR.Escapes)
+      Mark(FirstTerm(address), IR.Escapes)
     END
   END ExamineArgument;
 
@@ -142,7 +155,7 @@ MODULE CompilerLocals;
     VAR variable, piece: IR.Symbol;
   BEGIN
     IF access.a # NIL THEN Trace(access) END;
-    IF access.b # NIL THEN Mark(access.b, IR.Exposed) END;
+    IF access.b # NIL THEN Mark(FirstTerm(access.b), IR.Exposed) END;
     variable := access.symbol;
     IF variable # NIL THEN
       IF variable.kind # IR.Local THEN
@@ -170,9 +183,16 @@ MODULE CompilerLocals;
             ExamineAccess(node)
           ELSIF op = IR.Argument THEN
             ExamineArgument(node, routine)
+          ELSIF op = IR.Phi THEN
+            Mark(SearchFirstTerm(node.a), IR.Exposed);
+            Mark(SearchFirstTerm(node.b), IR.Exposed)
           ELSIF (op # IR.Branch) & (op # IR.Check) THEN
-            IF (node.a # NIL) & (op # IR.Add) THEN Mark(node.a, IR.Exposed) END;
-            IF (node.b # NIL) & (node.b.op # IR.Const) THEN Mark(node.b, IR.Exposed) END
+            IF op = IR.Add THEN
+              node.link := FirstTerm(node.a)
+            ELSIF node.a # NIL THEN
+              Mark(FirstTerm(node.a), IR.Exposed)
+            END;
+            IF node.b # NIL THEN Mark(FirstTerm(node.b), IR.Exposed) END
           END
         END;
         node := node.next
