@@ -3,14 +3,14 @@
 use risc5_disk_image::{Image, Kind};
 use risc5_emulator::{Computer, Config, Machine, Stop, fastest_engine};
 
-use crate::compile;
+use crate::{COMPILERS, Compiler};
 
 /// Where the programs find their input and leave their results.
 const TABLE: u32 = 0x1_0000;
 
 /// Runs a program up to its `REPEAT UNTIL FALSE`, and gives the table as it is then.
-fn run_bare(source: &str, table: &[u32]) -> Vec<u32> {
-    let object = compile(&[source], &Image::new(Kind::FileSystem)).remove(0).object;
+fn run_with(compiler: Compiler, source: &str, table: &[u32]) -> Vec<u32> {
+    let object = compiler.compile(&[source], &Image::new(Kind::FileSystem)).remove(0).object;
     let mut machine = Machine::bare(Config::default());
     for (start, words) in [(0, &object.code[..]), (TABLE, table)] {
         for (address, &word) in (start..).step_by(4).zip(words) {
@@ -21,6 +21,13 @@ fn run_bare(source: &str, table: &[u32]) -> Vec<u32> {
     computer.stop_at_halt(true);
     assert_eq!(computer.run(100_000_000), Stop::Halt);
     (TABLE..).step_by(4).take(table.len()).map(|address| computer.ram.word(address)).collect()
+}
+
+/// Like [`run_with`], with both compilers, which must agree.
+fn run_bare(source: &str, table: &[u32]) -> Vec<u32> {
+    let [plain, optimized] = COMPILERS.map(|compiler| run_with(compiler, source, table));
+    assert!(plain == optimized, "the compilers disagree on\n{source}");
+    plain
 }
 
 /// The value of `expression` for each pair of words `x` and `y` of this type.
@@ -106,9 +113,11 @@ fn an_interrupt_procedure_leaves_the_interrupted_code_undisturbed() {
     let rounds = 1..=100_000_i64;
     let remainders: i64 = rounds.clone().map(|round| round % 1001).sum();
     let highs: i64 = rounds.map(|round| (-round * 1_000_000) >> 32).sum();
-    let results = run_bare(source, &[0; 3]);
-    assert_eq!(results[..2], [remainders as u32, highs as u32]);
-    assert!(results[2] > 500, "only {} interrupts came", results[2]);
+    for compiler in COMPILERS {
+        let results = run_with(compiler, source, &[0; 3]);
+        assert_eq!(results[..2], [remainders as u32, highs as u32], "{compiler:?}");
+        assert!(results[2] > 500, "only {} interrupts came", results[2]);
+    }
 }
 
 #[test]
@@ -141,4 +150,24 @@ fn variables_and_fields_lie_beyond_the_512_kib_that_an_offset_reaches() {
          END Far."
     );
     assert_eq!(run_bare(&source, &[0, 0]), [7, 8]);
+}
+
+#[test]
+fn arguments_and_saved_values_are_found_beyond_a_frame_of_600_kb() {
+    let source = format!(
+        "MODULE* Tall; IMPORT SYSTEM;
+         VAR twice: PROCEDURE (n: INTEGER): INTEGER;
+         PROCEDURE Twice(n: INTEGER): INTEGER; RETURN 2 * n END Twice;
+         PROCEDURE Sum(a, b, c, d, e, f, g, h, i, j, k, l, m: INTEGER): INTEGER;
+           VAR low, high: ARRAY 75000 OF INTEGER;
+         BEGIN low[74999 - a] := l; high[74999 - a] := m
+           RETURN twice(k) + b + 100 * low[74998] + 1000 * high[74998]
+         END Sum;
+         BEGIN
+           SYSTEM.LDREG(14, 0E0000H); twice := Twice;
+           SYSTEM.PUT({TABLE}, Sum(1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 10, 4, 5));
+           REPEAT UNTIL FALSE
+         END Tall."
+    );
+    assert_eq!(run_bare(&source, &[0]), [5422]);
 }

@@ -2,7 +2,7 @@
 
 use risc5_compiler::object::{ObjectFile, ReturnAddress};
 
-use crate::{boot, compile, install, run, try_compile, wheel};
+use crate::{COMPILERS, Compiler, boot, run, try_compile, wheel};
 
 const NESTED: &str = "MODULE Nested;
   PROCEDURE Outer(n: INTEGER);
@@ -24,7 +24,7 @@ END Nested.";
 #[test]
 fn the_source_map_leads_from_a_trap_through_all_callers() {
     let mut image = wheel();
-    let map = install(&[NESTED], &mut image)[0].source_map().unwrap().unwrap();
+    let map = Compiler::Seed.install(&[NESTED], &mut image)[0].source_map().unwrap().unwrap();
     let mut session = boot(image);
     assert!(session.load_module("Nested").unwrap().ok());
     let module = session.module("Nested").unwrap();
@@ -52,7 +52,7 @@ fn the_source_map_leads_from_a_trap_through_all_callers() {
 
 #[test]
 fn a_source_map_is_read_as_written_and_refused_when_cut_short() {
-    let object = compile(&[NESTED], &wheel()).remove(0).object;
+    let object = Compiler::Seed.compile(&[NESTED], &wheel()).remove(0).object;
     let mut map = object.source_map().unwrap().unwrap();
     assert_eq!(map.runs.last().unwrap().code.end as usize, object.code.len());
     map.runs[1].call_line = Some(300);
@@ -76,9 +76,42 @@ fn tables_and_links_survive_the_bridges_of_a_long_module() {
          END Run; END Long.",
         case.repeat(16)
     );
-    let mut image = wheel();
-    assert!(install(&[source], &mut image)[0].code.len() > 4 * 4096);
-    run(&mut boot(image), "Long.Run");
+    for compiler in COMPILERS {
+        let mut image = wheel();
+        assert!(compiler.install(&[&source], &mut image)[0].code.len() > 4 * 4096);
+        run(&mut boot(image), "Long.Run");
+    }
+}
+
+#[test]
+fn chains_are_bridged_across_many_procedures_without_a_link() {
+    let body = "n := ROR(n, 1) + n; ".repeat(25);
+    let procedure =
+        |n| format!("PROCEDURE P{n}*(n: INTEGER): INTEGER; BEGIN {body} RETURN n END P{n};");
+    let source = format!(
+        "MODULE Many; IMPORT Oberon; VAR start: INTEGER; {}
+         PROCEDURE Run*; BEGIN ASSERT(Oberon.Time() >= start) END Run;
+         BEGIN start := Oberon.Time() END Many.",
+        (0..200).map(procedure).collect::<String>()
+    );
+    for compiler in COMPILERS {
+        let mut image = wheel();
+        assert!(compiler.install(&[&source], &mut image)[0].code.len() > 2 * 4096);
+        run(&mut boot(image), "Many.Run");
+    }
+}
+
+#[test]
+fn a_procedure_that_nothing_reaches_takes_no_words() {
+    let source = "MODULE Spare; VAR n*: INTEGER;
+        PROCEDURE Idle; BEGIN IF n > 0 THEN DEC(n); Idle; INC(n) END END Idle;
+        PROCEDURE Run*; BEGIN INC(n) END Run;
+        END Spare.";
+    let object = Compiler::Optimizing.compile(&[source], &wheel()).remove(0).object;
+    let procedures = object.source_map().unwrap().unwrap().procedures;
+    let listed: Vec<_> =
+        procedures.iter().map(|it| (it.name.as_str(), it.code.is_empty())).collect();
+    assert_eq!(listed, [("Idle", true), ("Run", false), ("Spare", false)]);
 }
 
 #[test]
@@ -97,9 +130,11 @@ fn the_body_fills_in_ancestors_that_the_type_chain_cannot_reach() {
         END Count;
         PROCEDURE Run*; BEGIN ASSERT(Count(first) = 2); ASSERT(Count(far) = 3) END Run;
         END Client.";
-    let mut image = wheel();
-    install(&[library, client], &mut image);
-    run(&mut boot(image), "Client.Run");
+    for compiler in COMPILERS {
+        let mut image = wheel();
+        compiler.install(&[library, client], &mut image);
+        run(&mut boot(image), "Client.Run");
+    }
 }
 
 #[test]
@@ -129,7 +164,7 @@ fn the_last_export_of_the_last_import_is_linked() {
         format!("MODULE L{n}; VAR {variables}: CHAR; {end} BEGIN last := {n} END L{n}.")
     };
     let mut image = wheel();
-    install(&(0..=15).map(library).collect::<Vec<_>>(), &mut image);
+    Compiler::Seed.install(&(0..=15).map(library).collect::<Vec<_>>(), &mut image);
     let first: String = (0..14).map(|n| format!("L{n}, ")).collect();
     let clients = [
         format!(
@@ -139,8 +174,10 @@ fn the_last_export_of_the_last_import_is_linked() {
             "MODULE B; IMPORT {first} L15; PROCEDURE Run*; BEGIN L15.Add; ASSERT(L15.last = 16) END Run; END B."
         ),
     ];
-    install(&clients, &mut image);
-    let mut session = boot(image);
-    run(&mut session, "A.Run");
-    run(&mut session, "B.Run");
+    for compiler in COMPILERS {
+        compiler.install(&clients, &mut image);
+        let mut session = boot(image.clone());
+        run(&mut session, "A.Run");
+        run(&mut session, "B.Run");
+    }
 }

@@ -1,4 +1,4 @@
-//! Seed-built modules among those of the stock compiler.
+//! Our compilers' modules among those of the stock compiler.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use risc5_disk_image::{Image, text};
 use risc5_harness::Session;
 use test_support::{dated_image, dated_images, test_needing};
 
-use crate::{boot, install, run, wheel};
+use crate::{COMPILERS, Compiler, boot, run, wheel};
 
 const LIBRARY: &str = include_str!("Library.Mod");
 const CLIENT: &str = include_str!("Client.Mod");
@@ -32,17 +32,17 @@ fn compile_in_guest(session: &mut Session, module: &str, source: &str) {
     run(session, &format!("ORP.Compile {name}/s"));
 }
 
-/// Builds either module with the seed and the other with the compiler of `image`.
-fn check_calls_both_ways(image: &Image) {
+/// Builds either module with one of ours and the other with the compiler of `image`.
+fn check_calls_both_ways(compiler: Compiler, image: &Image) {
     let mut with_library = image.clone();
-    install(&[LIBRARY], &mut with_library);
+    compiler.install(&[LIBRARY], &mut with_library);
     let mut stock_client = boot(with_library);
     compile_in_guest(&mut stock_client, "Client", CLIENT);
 
     let mut builder = boot(image.clone());
     compile_in_guest(&mut builder, "Library", LIBRARY);
     let mut with_client = builder.image();
-    install(&[CLIENT], &mut with_client);
+    compiler.install(&[CLIENT], &mut with_client);
 
     for mut session in [stock_client, boot(with_client)] {
         session.take_log();
@@ -51,14 +51,18 @@ fn check_calls_both_ways(image: &Image) {
 }
 
 #[test]
-fn seed_and_stock_modules_call_each_other_on_the_wheel() {
-    check_calls_both_ways(&wheel());
+fn our_modules_and_stock_modules_call_each_other_on_the_wheel() {
+    for compiler in COMPILERS {
+        check_calls_both_ways(compiler, &wheel());
+    }
 }
 
 #[test_needing(RISC5_STOCK_IMAGES)]
-fn seed_and_stock_modules_call_each_other_on_the_dated_images() {
+fn our_modules_and_stock_modules_call_each_other_on_the_dated_images() {
     for image in dated_images() {
-        check_calls_both_ways(&Image::open(image.path()).unwrap());
+        for compiler in COMPILERS {
+            check_calls_both_ways(compiler, &Image::open(image.path()).unwrap());
+        }
     }
 }
 
@@ -66,15 +70,16 @@ fn seed_and_stock_modules_call_each_other_on_the_dated_images() {
 fn the_benchmark_programs_print_their_checksums() {
     for (module, checksum) in CHECKSUMS {
         let path = test_support::workspace().join(format!("benches/programs/{module}.Mod"));
-        let mut image = wheel();
-        install(&[fs::read(path).unwrap()], &mut image);
-        let log = run(&mut boot(image), &format!("{module}.Run")).log;
-        assert_eq!(log, format!("{module} {checksum}\n"));
+        for compiler in COMPILERS {
+            let mut image = wheel();
+            compiler.install(&[fs::read(&path).unwrap()], &mut image);
+            let log = run(&mut boot(image), &format!("{module}.Run")).log;
+            assert_eq!(log, format!("{module} {checksum}\n"), "{compiler:?}");
+        }
     }
 }
 
-#[test_needing(RISC5_STOCK_IMAGES)]
-fn the_system_of_2020_as_the_seed_builds_it_reproduces_the_shipped_object_files() {
+fn check_reproduction(compiler: Compiler) {
     let shipped = Image::open(dated_image("2020-08-18")).unwrap();
     let files = shipped.files().unwrap();
     let names = files.iter().map(|file| file.name.to_string());
@@ -83,7 +88,7 @@ fn the_system_of_2020_as_the_seed_builds_it_reproduces_the_shipped_object_files(
         .collect();
 
     let mut image = shipped.clone();
-    let objects = install(&sources, &mut image);
+    let objects = compiler.install(&sources, &mut image);
     assert_eq!(objects.len(), 38);
     let area = link(DEFAULT_TOP_MODULE, |name| image.read(name)).unwrap();
     image.write_boot_area(&area.bytes).unwrap();
@@ -100,4 +105,14 @@ fn the_system_of_2020_as_the_seed_builds_it_reproduces_the_shipped_object_files(
         assert!(object.to_bytes() != expected, "{name} did not have to be written");
         assert!(rebuilt.read(&name).unwrap() == expected, "{name} differs");
     }
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_system_of_2020_as_the_seed_builds_it_reproduces_the_shipped_object_files() {
+    check_reproduction(Compiler::Seed);
+}
+
+#[test_needing(RISC5_STOCK_IMAGES)]
+fn the_system_of_2020_once_optimized_reproduces_the_shipped_object_files() {
+    check_reproduction(Compiler::Optimizing);
 }
