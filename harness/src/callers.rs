@@ -56,7 +56,8 @@ impl fmt::Display for Frame {
 pub(crate) fn chain(ram: &Ram, image: &Image, mut address: u32, registers: &[u32]) -> Vec<Frame> {
     let (loaded, mut maps) = (modules::loaded(ram), HashMap::new());
     let (mut frames, mut stack) = (Vec::<Frame>::new(), registers[STACK_POINTER]);
-    let mut is_innermost = true;
+    // Callees leave a register with a return address alone, so each register serves one frame at most.
+    let mut spent_registers = 1_u16 << LINK;
     while let Some(module) = loaded.iter().find(|module| module.code.contains(&address))
         && let Some(map) = maps.entry(&module.name).or_insert_with(|| map_of(module, ram, image))
         && let index = (address - module.code.start) / 4
@@ -74,16 +75,19 @@ pub(crate) fn chain(ram: &Ram, image: &Image, mut address: u32, registers: &[u32
         loop {
             let link = match procedure.return_address {
                 ReturnAddress::Frame(offset) => ram.word(stack.wrapping_add(offset)),
-                ReturnAddress::Register(number) if is_innermost && usize::from(number) != LINK => {
+                ReturnAddress::Register(number) if spent_registers >> number & 1 == 0 => {
+                    spent_registers |= 1 << number;
                     registers[usize::from(number)]
                 }
                 ReturnAddress::Register(_) => return frames,
             };
             let Some(above) = stack.checked_add(procedure.frame_bytes) else { return frames };
-            if above as usize > ram.bytes().len() || above == stack && !is_innermost {
+            let is_stuck =
+                above == stack && matches!(procedure.return_address, ReturnAddress::Frame(_));
+            if above as usize > ram.bytes().len() || is_stuck {
                 return frames;
             }
-            (address, stack, is_innermost) = (link.wrapping_sub(4), above, false);
+            (address, stack) = (link.wrapping_sub(4), above);
             if address != call {
                 break;
             }

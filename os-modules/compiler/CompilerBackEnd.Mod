@@ -180,32 +180,34 @@ MODULE CompilerBackEnd;
     RETURN condition
   END Compare;
 
-  PROCEDURE AlwaysTraps(check: IR.Node): BOOLEAN;
-    VAR a, b: INTEGER; holds: BOOLEAN;
+  (* Like Compare, but yields Always or Never for two constants. *)
+  PROCEDURE Condition(node: IR.Node): INTEGER;
+    VAR a, b, condition: INTEGER; holds: BOOLEAN;
   BEGIN
-    holds := FALSE;
-    IF (check.a.op = IR.Const) & (check.b.op = IR.Const) THEN
-      a := check.a.value;
-      b := check.b.value;
-      CASE check.relation DIV 2 * 2 OF
+    IF (node.a.op = IR.Const) & (node.b.op = IR.Const) THEN
+      a := node.a.value;
+      b := node.b.value;
+      CASE node.relation DIV 2 * 2 OF
         IR.Equal: holds := a = b
       | IR.Less: holds := a < b
       | IR.AtMost: holds := a <= b
       | IR.Below: holds := a + 80000000H < b + 80000000H
       END;
-      holds := holds # ODD(check.relation)
+      IF holds # ODD(node.relation) THEN condition := Code.Always ELSE condition := Code.Never END
+    ELSE
+      condition := Compare(node)
     END
-    RETURN holds
-  END AlwaysTraps;
+    RETURN condition
+  END Condition;
 
   PROCEDURE Check(node: IR.Node);
+    VAR condition: INTEGER;
   BEGIN
-    IF AlwaysTraps(node) THEN
-      Code.Trap(Code.Always, node.value);
+    condition := Condition(node);
+    IF condition # Code.Never THEN Code.Trap(condition, node.value) END;
+    IF (condition = Code.Always) & (Code.part.no = NIL) THEN
       Code.part.tail.kind := Code.Final;
-      IF Code.part.no = NIL THEN INCL(Code.part.marks, Code.Stops) ELSE Code.part.tail.kind := Code.Quiet END
-    ELSE
-      Code.Trap(Compare(node), node.value)
+      INCL(Code.part.marks, Code.Stops)
     END
   END Check;
 
@@ -437,7 +439,7 @@ MODULE CompilerBackEnd;
     ELSIF op = IR.Load THEN
       Load(node)
     ELSIF op = IR.Branch THEN
-      Code.part.condition := Compare(node)
+      Code.part.condition := Condition(node)
     ELSIF op = IR.Store THEN
       Store(node)
     ELSIF op <= IR.New THEN

@@ -25,6 +25,7 @@ MODULE CompilerCode;
 
     (** Conditions. Adding Not negates one. *)
     Minus* = 0; Zero* = 1; Carry* = 2; Less* = 5; AtMost* = 6; Always* = 7; Not* = 8;
+    Never* = Not + Always;
 
     (** Words that CompilerObject completes. They are conditional calls, which no code needs. *)
     CallInside* = 0F0000000H;    (** Of the callee, with the base in its register. *)

@@ -7,7 +7,7 @@ MODULE CompilerLayout;
   CONST
     (* What the flags tell: nothing, N and Z of a register, or all of a Compare without its first register. *)
     Unknown = -1;
-    Nothing = Code.BranchBy + (Code.Always + Code.Not) * Code.FieldA;
+    Nothing = Code.BranchBy + Code.Never * Code.FieldA;
     MaxCopied = 3;     (* words of a loop's test *)
     FramePlaces = 16;  (* in the source map, places of the return address from here on are in the frame *)
 
@@ -89,7 +89,11 @@ MODULE CompilerLayout;
     REPEAT
       part.target := part;
       IF part.yes # NIL THEN part.yes := Target(part.yes) END;
-      IF part.no # NIL THEN part.no := Target(part.no) END;
+      IF part.no # NIL THEN
+        part.no := Target(part.no);
+        IF part.condition = Code.Always THEN part.no := part.yes END;
+        IF part.condition = Code.Never THEN part.yes := part.no END
+      END;
       IF part.no = part.yes THEN part.no := NIL END;
       IF (part # Code.entry) & ~IsHeader(part) THEN
         IF (part.head = NIL) & (part.no = NIL) THEN

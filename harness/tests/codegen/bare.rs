@@ -133,7 +133,9 @@ fn a_bare_module_has_strings_type_tests_and_a_stack_of_its_choice() {
           SYSTEM.PUT(1000CH, Kind(base) + 2 * Kind(extension) + 4 * ORD(name = "a bare module"));
           REPEAT UNTIL FALSE
         END Whole."#;
-    assert_eq!(run_bare(source, &[0; 4])[2..], [7, 6]);
+    for compiler in COMPILERS {
+        assert_eq!(run_with(compiler, source, &[0; 4])[2..], [7, 6], "{compiler:?}");
+    }
 }
 
 #[test]

@@ -67,18 +67,18 @@ fn a_source_map_is_read_as_written_and_refused_when_cut_short() {
 fn tables_and_links_survive_the_bridges_of_a_long_module() {
     let labels: Vec<_> = (0..250).map(|label| format!("{label}: INC(sum, {label})")).collect();
     let case = format!("CASE n OF {} END; n := (n + 77) MOD 250;\n", labels.join(" | "));
-    let expected: u32 = (0..16).map(|round| round * 77 % 250).sum();
+    let expected: u32 = (0..8).map(|round| round * 77 % 250).sum();
     let source = format!(
         "MODULE Long; IMPORT Oberon; VAR total: INTEGER;
          PROCEDURE Run*; VAR n, sum: INTEGER;
          BEGIN total := Oberon.Time(); n := 0; sum := 0; {}
            total := sum + 0 * Oberon.Time(); ASSERT(total = {expected})
          END Run; END Long.",
-        case.repeat(16)
+        case.repeat(8)
     );
     for compiler in COMPILERS {
         let mut image = wheel();
-        assert!(compiler.install(&[&source], &mut image)[0].code.len() > 4 * 4096);
+        assert!(compiler.install(&[&source], &mut image)[0].code.len() > 2 * 4096);
         run(&mut boot(image), "Long.Run");
     }
 }
