@@ -84,7 +84,7 @@ MODULE CompilerDriver;
       IF name.length > MaxNameLength THEN Errors.Fail("the name of a module has at most 27 characters here") END;
       Exports.Make(scope.next);
       Passes.Finish(codeWords);
-      isNewInterface := Exports.Register()
+      isNewInterface := ~Unit.bare & Exports.Register()  (* nothing can import a bare module *)
     END
   END Compile;
 
