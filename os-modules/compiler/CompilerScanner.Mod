@@ -30,6 +30,7 @@ MODULE CompilerScanner;
     MaxNesting = 200;
     ShallowNesting = 8;  (* needs no look at the stack *)
     MaxSourceBytes = 32 * 1024 * 1024;
+    LastLine = 7FFFF000H;  (* the highest that a position can hold; later lines count as this one *)
     MaxScale = 100000000;  (* larger scale factors have the same effect *)
     BufferSize = 1024;
     LookAhead = 32;
@@ -105,7 +106,7 @@ MODULE CompilerScanner;
   PROCEDURE Pass(): CHAR;
   BEGIN
     IF (buffer[at] = LF) OR (buffer[at] = CR) & (buffer[at + 1] # LF) THEN
-      INC(line, Errors.MaxColumn + 1);
+      IF line < LastLine THEN INC(line, Errors.MaxColumn + 1) END;
       lineStart := at
     END
     RETURN Advance()

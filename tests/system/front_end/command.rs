@@ -72,6 +72,21 @@ fn a_full_heap_is_an_error_that_a_stock_system_survives() {
 }
 
 #[test]
+fn a_list_that_needs_several_heaps_compiles_on_a_stock_system_and_spares_its_caller() {
+    let caller = "MODULE Caller; IMPORT Compiler;
+        PROCEDURE Compile*; VAR local: POINTER TO RECORD value: INTEGER END;
+        BEGIN NEW(local); local.value := 1234567; Compiler.Compile; ASSERT(local.value = 1234567)
+        END Compile; END Caller.";
+    let mut session = boot(with_compiler(test_support::wheel()));
+    assert!(!failed(&compile(&mut session, caller, "")));
+    assert!(!failed(&compile(&mut session, long_body(500), "")));
+    let alone = session.image().read("T.rsc").unwrap();
+    session.delete_file("T.rsc").unwrap();
+    run(&mut session, "Caller.Compile ORS.Mod ORB.Mod ORG.Mod ORP.Mod T.Mod ~");
+    assert_eq!(session.image().read("T.rsc").unwrap(), alone);
+}
+
+#[test]
 fn a_full_heap_is_given_back() {
     let hog = "MODULE Hog; VAR p: POINTER TO RECORD a: ARRAY 100000 OF BYTE END; \
         PROCEDURE Take*; BEGIN NEW(p) END Take; END Hog.";

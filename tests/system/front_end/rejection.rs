@@ -82,6 +82,13 @@ fn each_mistake_has_one_error_with_line_and_column() {
 }
 
 #[test]
+fn an_error_is_reported_behind_any_number_of_lines() {
+    let source = format!("MODULE T;{} ? END T.", "\n".repeat((1 << 20) - 1));
+    let log = compile(&mut boot_with(&[]), source, "");
+    assert!(log.starts_with("T.Mod:524287:2 ") && failed(&log), "{log}");
+}
+
+#[test]
 fn what_is_past_a_limit_is_refused_by_name() {
     let nested = |before: &str, middle: &str, after: &str, depth| {
         format!("{}{middle}{}", before.repeat(depth), after.repeat(depth))
