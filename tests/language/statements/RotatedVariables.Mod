@@ -31,7 +31,19 @@ MODULE RotatedVariables;
     Show.Int(10 * low + high)  (* prints 36 *)
   END Part;
 
+  PROCEDURE Lag*(n: INTEGER);
+    VAR old: INTEGER;
+  BEGIN
+    REPEAT
+      old := n;
+      n := n * n;
+      Show.Int(0);
+      Show.Int(n - old)  (* prints 0, 2, 0, 12 *)
+    UNTIL n > 10
+  END Lag;
+
 BEGIN
   Rotate(1, 2, 3, 2);
-  Part(5, 3)
+  Part(5, 3);
+  Lag(2)
 END RotatedVariables.
