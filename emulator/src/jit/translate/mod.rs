@@ -144,12 +144,8 @@ impl Translator<'_> {
             Target::Register(c) => {
                 self.now.flags.save(self.asm, None);
                 self.asm.load(Dword, RAX, home(c));
-                if c == LINK {
-                    self.asm.ret();
-                } else {
-                    look_up(self.asm);
-                    self.asm.jump_to(RCX);
-                }
+                // Optimized code returns through any register, and other such jumps are rare.
+                self.asm.ret();
             }
         }
     }
