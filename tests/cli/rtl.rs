@@ -7,10 +7,27 @@ use tempfile::TempDir;
 
 const PROGRAM: &str = "MOV R1, -7\nDIV R0, R1, 2\nFML R2, R1, R1\nSTB R0, [R3 + 65]\nHALT\n";
 
-/// Runs `risc5` in a folder that holds `a.s` and `wheel.dsk`. Gives that, the output and the errors.
+const MODULE: &str = "MODULE Sums; IMPORT Out;
+  VAR i: INTEGER; sum: REAL;
+  PROCEDURE Spin*; BEGIN REPEAT INC(i) UNTIL FALSE END Spin;
+BEGIN FOR i := 1 TO 1000 DO sum := sum + 1.0 / FLT(i) END; Out.Int(FLOOR(sum * 100.0), 0)
+END Sums.";
+/// Writes to the card, and has the interrupt take keys, among them a break that stops a loop.
+const SCRIPT: &str = "Compiler.Compile Sums.Mod
+Edit.Open Notes.Text
+click left 300 600
+type Sums.Spin
+click middle 30 410
+wait 500 ms
+key break
+";
+
+/// Runs `risc5` in a folder that holds those three and `wheel.dsk`. Gives that, the output and the errors.
 fn risc5(arguments: &str, status: i32) -> (TempDir, String, String) {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.s"), PROGRAM).unwrap();
+    for (name, text) in [("a.s", PROGRAM), ("Sums.Mod", MODULE), ("script", SCRIPT)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     fs::copy(test_support::wheel(), folder.path().join("wheel.dsk")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
     let output = command.current_dir(&folder).args(arguments.split(' ')).output().unwrap();
@@ -47,8 +64,8 @@ mod with_the_feature {
 
     use super::*;
 
-    /// Checks that a job reports the same on the Verilog as on the default engine.
-    fn check_same(job: &str, rtl_options: &str, status: i32) {
+    /// Checks that a job reports the same on the Verilog as on the default engine, and gives that.
+    fn check_same(job: &str, rtl_options: &str, status: i32) -> Value {
         let [ours, usual] = [&format!("--engine rtl {rtl_options}"), ""].map(|options| {
             let (folder, output, _) = risc5(format!("{job} --json {options}").trim_end(), status);
             let mut report: Value = serde_json::from_str(&output).unwrap();
@@ -61,6 +78,7 @@ mod with_the_feature {
         assert_eq!(ours.0, usual.0);
         assert_eq!(ours.1.is_some(), job.contains("saved"));
         assert!(ours.1 == usual.1, "the saved files differ");
+        ours.0
     }
 
     #[test]
@@ -81,10 +99,49 @@ mod with_the_feature {
     }
 
     #[test]
+    fn the_bundled_system_compiles_and_takes_a_break_in_lockstep() {
+        let job = "batch --put Sums.Mod --script script --save saved";
+        let report = check_same(job, "--lockstep", 1);
+        assert!(report["log"].as_str().unwrap().contains("stopped by the break key"), "{report}");
+    }
+
+    #[test]
+    fn the_bundled_system_rebuilds_to_the_same_image_and_counts() {
+        check_same("rebuild --save saved", "", 0);
+    }
+
+    #[test]
+    fn a_program_gives_the_same_output_and_counts() {
+        assert_eq!(check_same("exec Sums.Mod --compiler self", "", 0)["output"], "748");
+    }
+
+    #[test]
+    fn the_optimizing_compiler_writes_the_same_object_file() {
+        let [ours, usual] = [" --engine rtl", ""].map(|options| {
+            let (folder, ..) = risc5(&format!("compile Sums.Mod --compiler self{options}"), 0);
+            fs::read(folder.path().join("Sums.rsc")).unwrap()
+        });
+        assert_eq!(ours, usual);
+    }
+
+    #[test]
+    fn each_machine_of_a_job_writes_its_own_waves() {
+        let job = "exec Sums.Mod --compiler self --engine rtl --waves a.vcd --waves-cycles 3..4";
+        let (folder, ..) = risc5(job, 0);
+        for name in ["a.vcd", "a.2.vcd"] {
+            assert_eq!(times(&folder, name), ["#120", "#140"]);
+        }
+        assert!(!folder.path().join("a.3.vcd").exists());
+    }
+
+    fn times(folder: &TempDir, name: &str) -> Vec<String> {
+        let waves = fs::read_to_string(folder.path().join(name)).unwrap();
+        waves.lines().filter(|line| line.starts_with('#')).map(Into::into).collect()
+    }
+
+    #[test]
     fn waves_are_written_for_the_chosen_cycles() {
         let (folder, ..) = risc5("bare a.s --engine rtl --waves a.vcd --waves-cycles 3..5", 0);
-        let waves = fs::read_to_string(folder.path().join("a.vcd")).unwrap();
-        let times: Vec<_> = waves.lines().filter(|line| line.starts_with('#')).collect();
-        assert_eq!(times, ["#120", "#140", "#160", "#180"]);
+        assert_eq!(times(&folder, "a.vcd"), ["#120", "#140", "#160", "#180"]);
     }
 }

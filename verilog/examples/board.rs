@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Parser;
 use risc5_disk_image::{Image, text};
 use risc5_emulator::devices::Port;
@@ -26,11 +26,15 @@ struct Args {
     /// A command to click on afterwards, such as "ORP.Compile ORG.Mod/s"
     #[arg(short, long)]
     command: Option<String>,
+    /// A new file that the command must make, which shows that the click has worked
+    #[arg(long, value_name = "NAME", requires = "command")]
+    makes: Option<String>,
 }
 
 /// What a user can do with either computer.
 trait Desk {
     /// Runs until the guest next reads the mouse, and gives the cycle count.
+    /// An interrupt handler's reads do not count: those are for the keyboard, and go on in commands.
     fn next_poll(&mut self) -> anyhow::Result<u64>;
     /// Moves the mouse right and up, with or without the middle button.
     fn use_mouse(&mut self, step: (u8, u8), middle: bool);
@@ -60,9 +64,13 @@ trait Desk {
 
 impl Desk for Computer {
     fn next_poll(&mut self) -> anyhow::Result<u64> {
-        let stop = self.run(self.cycles() + PATIENCE);
-        ensure!(stop == Stop::Load(Port::MOUSE), "the system hangs on the emulator");
-        Ok(self.cycles())
+        let deadline = self.cycles() + PATIENCE;
+        while self.run(deadline) == Stop::Load(Port::MOUSE) {
+            if !self.cpu.interrupts.in_handler {
+                return Ok(self.cycles());
+            }
+        }
+        bail!("the system hangs on the emulator")
     }
 
     fn use_mouse(&mut self, (right, up): (u8, u8), middle: bool) {
@@ -92,8 +100,11 @@ impl Desk for Board {
 }
 
 fn main() -> anyhow::Result<()> {
-    let Args { image, command } = Args::parse();
+    let Args { image, command, makes } = Args::parse();
     let mut image = Image::open(&image).with_context(|| image.display().to_string())?;
+    if let Some(name) = &makes {
+        ensure!(image.find(name)?.is_none(), "the image has a {name} already");
+    }
     if let Some(command) = &command {
         let lines = format!("{command} ~\n").repeat(50);
         image.write("System.Tool", &text::to_guest("System.Tool", lines.as_bytes()))?;
@@ -118,6 +129,9 @@ fn main() -> anyhow::Result<()> {
     let [expected_crc, seen_crc] = [&expected, &seen].map(|screen| crc32fast::hash(screen));
     println!("screen: {expected_crc:08X} on the emulator, {seen_crc:08X} at the DVI pins");
     ensure!(seen == expected, "the screens differ");
+    if let Some(name) = &makes {
+        ensure!(board_disk.image().find(name)?.is_some(), "the command has made no {name}");
+    }
     let written = board_disk.take_written().len();
     let [expected, seen] = [emulator_disk, board_disk].map(|disk| disk.image().to_bytes());
     ensure!(seen? == expected?, "the cards differ");

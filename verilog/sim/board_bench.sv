@@ -43,9 +43,11 @@ module board_bench (
   assign pins_o[45:44] = {mouse_data, mouse_clock};
   assign pins_o[62:58] = gpio[4:0];
 
-  // Two looks inside: whether the board drives the data lines, and whether it reads the mouse.
+  // Two looks inside: whether the board drives the data lines, and whether it reads the mouse
+  // outside an interrupt handler.
   assign pins_o[39] = top.drive;
   reg polled_q;
-  always @(posedge clk_i) polled_q <= top.soc.port_load && top.soc.port == 4'd6;
+  always @(posedge clk_i)
+    polled_q <= top.soc.port_load && top.soc.port == 4'd6 && !top.soc.machine.core.in_handler_q;
   assign pins_o[63] = polled_q;
 endmodule

@@ -97,7 +97,7 @@ impl Board {
         self.outputs.gpio()
     }
 
-    /// Whether the processor has read the mouse in the last cycle.
+    /// Whether the processor has read the mouse in the last cycle, outside an interrupt handler.
     pub fn polled_mouse(&self) -> bool {
         self.outputs.polled_mouse()
     }

@@ -1,10 +1,10 @@
 //! The chores of the Verilog: lint, mutants, measurements, and the board.
 
+mod board;
 mod measure;
 mod mutants;
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use risc5_emulator::{Layout, rom};
@@ -49,13 +49,7 @@ pub enum Chore {
     /// Measure the core's size, clock rate and simulation speed
     Core(measure::Args),
     /// Boot an image on the simulated ULX3S, and compare it with the emulator
-    Board {
-        /// The image; it is not changed
-        image: PathBuf,
-        /// A command to click on afterwards, such as "ORP.Compile ORG.Mod/s"
-        #[arg(short, long)]
-        command: Option<String>,
-    },
+    Board(board::Args),
     /// Make the bitstream for the ULX3S 85F, target/fpga/risc5.bit
     Fpga,
 }
@@ -66,7 +60,7 @@ impl Chore {
             Chore::Lint => lint(),
             Chore::Mutants => mutants::check(),
             Chore::Core(args) => args.run(),
-            Chore::Board { image, command } => board(&image, command.as_deref()),
+            Chore::Board(args) => args.run(),
             Chore::Fpga => fpga(),
         }
     }
@@ -76,7 +70,7 @@ impl Chore {
 pub fn test() -> anyhow::Result<()> {
     run("cargo test --test cli rtl::")?;
     lint()?;
-    board(&test_support::wheel(), None)?;
+    board::check()?;
     mutants::check()
 }
 
@@ -96,14 +90,6 @@ fn lint() -> anyhow::Result<()> {
         "{}; read_verilog -lib +/ecp5/cells_bb.v; hierarchy -check -top ulx3s_top; proc; check -assert",
         read_board()?
     ))
-}
-
-fn board(image: &Path, click: Option<&str>) -> anyhow::Result<()> {
-    VERILATOR.ensure()?;
-    let mut cargo =
-        command("cargo run --package risc5-verilog --features board --example board --");
-    cargo.arg(std::path::absolute(image)?).args(click.map(|text| format!("--command={text}")));
-    execute(&mut cargo)
 }
 
 fn fpga() -> anyhow::Result<()> {
