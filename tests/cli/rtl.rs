@@ -22,10 +22,13 @@ wait 500 ms
 key break
 ";
 
-/// Runs `risc5` in a folder that holds those three and `wheel.dsk`. Gives that, the output and the errors.
+/// Runs `risc5` in a folder that holds every test's inputs. Gives that, the output and the errors.
 fn risc5(arguments: &str, status: i32) -> (TempDir, String, String) {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [("a.s", PROGRAM), ("Sums.Mod", MODULE), ("script", SCRIPT)] {
+    let statements = "IF ODD(i) THEN i := i * 3 END; ".repeat(3000);
+    let big = format!("MODULE Big; VAR i: INTEGER; BEGIN {statements}END Big.");
+    let files = [("a.s", PROGRAM), ("Sums.Mod", MODULE), ("script", SCRIPT), ("Big.Mod", &big)];
+    for (name, text) in files {
         fs::write(folder.path().join(name), text).unwrap();
     }
     fs::copy(test_support::wheel(), folder.path().join("wheel.dsk")).unwrap();
@@ -112,21 +115,29 @@ mod with_the_feature {
 
     #[test]
     fn a_program_gives_the_same_output_and_counts() {
-        assert_eq!(check_same("exec Sums.Mod --compiler self", "", 0)["output"], "748");
+        assert_eq!(check_same("exec Sums.Mod", "", 0)["output"], "748");
     }
 
     #[test]
     fn the_optimizing_compiler_writes_the_same_object_file() {
         let [ours, usual] = [" --engine rtl", ""].map(|options| {
-            let (folder, ..) = risc5(&format!("compile Sums.Mod --compiler self{options}"), 0);
+            let (folder, _, notes) = risc5(&format!("compile Sums.Mod{options}"), 0);
+            assert_eq!(notes, "");
             fs::read(folder.path().join("Sums.rsc")).unwrap()
         });
         assert_eq!(ours, usual);
     }
 
     #[test]
+    fn a_module_too_large_for_the_hardware_goes_to_an_emulator_with_a_note() {
+        let (folder, _, notes) = risc5("compile Big.Mod --engine rtl", 0);
+        assert_eq!(notes, "note: the hardware's memory is too small; an emulator goes on\n");
+        assert!(folder.path().join("Big.rsc").exists());
+    }
+
+    #[test]
     fn each_machine_of_a_job_writes_its_own_waves() {
-        let job = "exec Sums.Mod --compiler self --engine rtl --waves a.vcd --waves-cycles 3..4";
+        let job = "exec Sums.Mod --engine rtl --waves a.vcd --waves-cycles 3..4";
         let (folder, ..) = risc5(job, 0);
         for name in ["a.vcd", "a.2.vcd"] {
             assert_eq!(times(&folder, name), ["#120", "#140"]);

@@ -12,6 +12,7 @@ use risc5_harness::optimizer::{self, Workshop};
 
 use super::Search;
 use crate::machine_options::{is_hardware, roomy, with_memory};
+use crate::output;
 use crate::system::standby;
 
 /// The compilers that `compile` and `exec` can use.
@@ -37,10 +38,13 @@ impl Compiler {
         let (mut build, library) = with_seed(sources, search);
         if self == Compiler::Optimizing && build.succeeded() {
             let own = search.named_system().filter(|image| Manifest::read(image).is_some());
-            let start = |setup: &Setup| {
+            let start = |machine: &Setup| {
+                if is_hardware(setup) && !is_hardware(machine) {
+                    output::note("note: the hardware's memory is too small; an emulator goes on");
+                }
                 match own {
-                    Some(image) => Workshop::start(image.clone(), setup).map_err(Into::into),
-                    None => standby::for_compiling(setup),
+                    Some(image) => Workshop::start(image.clone(), machine).map_err(Into::into),
+                    None => standby::for_compiling(machine),
                 }
                 .context("cannot start the optimizing compiler; `--compiler seed` does without it")
             };

@@ -197,3 +197,10 @@ fn real_time_holds_the_boot_to_its_true_length() {
     assert_eq!(output.status.code(), Some(3), "{output:?}");
     assert!(started.elapsed() > Duration::from_millis(990), "{:?}", started.elapsed());
 }
+
+#[cfg(feature = "rtl")]
+#[test]
+fn keys_reach_a_guest_on_the_rtl_engine() {
+    let echo = Echo::on(Desktop::new(1024, 768), "--engine rtl --lockstep");
+    echo.check("key a", &keys("a"));
+}
