@@ -7,12 +7,13 @@ use std::path::Path;
 use std::rc::Rc;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use risc5_compiler::link::{DEFAULT_TOP_MODULE, link};
+use anyhow::{Context, Result, anyhow, ensure};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{Image, text};
 use risc5_emulator::{Config, Layout, fastest_engine};
+use risc5_harness::bootstrap::bootstrap;
 use risc5_harness::bundled::{self, Files};
+use risc5_harness::rebuild::{Options, rebuild};
 use risc5_harness::{Outcome, Session, Setup};
 
 use crate::disk_wait::WaitMeter;
@@ -44,7 +45,11 @@ pub fn print_targets() -> Result<()> {
     }
 
     let modules = modules_of(&stock)?;
-    let optimized = rebuilt(&with_ours, &modules)?;
+    let options = Options { whole_system: true, sabotage: None, compiler_from: Some(&sources) };
+    let report = rebuild(&stock, &roomy_setup(), options, &mut |_| {})?;
+    let optimized = report.result.with_context(|| {
+        format!("the stock system is not rebuilt: {:?} {:?}", report.halt, report.system)
+    })?;
     let title = format!("Code words of the {} stock modules", modules.len());
     print_row(&title, code_words(&stock, &modules)?, code_words(&optimized, &modules)?);
 
@@ -52,8 +57,8 @@ pub fn print_targets() -> Result<()> {
     let by_optimized = compile_stock_compiler(optimized, STOCK)?;
     print_row("The stock compiler compiles itself, no disk wait", by_stock.busy, by_optimized.busy);
 
-    let system = bundled::build(&sources)?;
-    let mut system = rebuilt(&system, &modules_of(&system)?)?;
+    let chain = bootstrap(&sources, &roomy_setup(), None, &mut |_| {})?;
+    let mut system = chain.result().map_err(|breach| anyhow!("{}", breach.objection))?.clone();
     for module in STOCK_COMPILER {
         let name = format!("{module}.Mod");
         system.write(&name, &stock.read(&name)?)?;
@@ -118,17 +123,6 @@ fn compile_stock_compiler(image: Image, compiler: &str) -> Result<Cycles> {
         all += compile(&mut session, compiler, module)?.counts.cycles;
     }
     Ok(Cycles { all, busy: all - waited.get() })
-}
-
-/// `image` after our compiler has built `modules` on it, with the boot area linked anew.
-fn rebuilt(image: &Image, modules: &[String]) -> Result<Image> {
-    let mut session = Session::boot(image.clone(), &roomy_setup())?;
-    for module in modules {
-        compile(&mut session, OURS, module)?;
-    }
-    let mut image = session.image();
-    image.write_boot_area(&link(DEFAULT_TOP_MODULE, |name| image.read(name))?.bytes)?;
-    Ok(image)
 }
 
 fn modules_of(image: &Image) -> Result<Vec<String>> {

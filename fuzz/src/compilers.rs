@@ -28,6 +28,13 @@ pub fn compile_with_seed(source: &str, system: &Image) -> Result<Vec<u8>> {
     Ok(unit.output.context("the seed has written nothing")?.object.to_bytes())
 }
 
+/// A machine on which the self-hosted compiler never lacks memory.
+pub fn roomy_setup() -> Setup {
+    let layout = Layout::extended(4, 1024, 768).expect("the machine takes this size");
+    let config = Config { layout, video: false };
+    Setup { config, max_cycles: 2 * MAX_CYCLES, ..Setup::new(fastest_engine) }
+}
+
 /// The self-hosted compiler, on a machine that is kept from one program to the next.
 pub struct Optimizer {
     system: Image,
@@ -42,9 +49,7 @@ impl Optimizer {
     }
 
     fn start(&self) -> Result<Workshop> {
-        let config = Config { layout: Layout::extended(4, 1024, 768)?, video: false };
-        let setup = Setup { config, max_cycles: 2 * MAX_CYCLES, ..Setup::new(fastest_engine) };
-        let mut workshop = Workshop::start(self.system.clone(), &setup)?;
+        let mut workshop = Workshop::start(self.system.clone(), &roomy_setup())?;
         workshop.options = self.options.clone();
         Ok(workshop)
     }

@@ -10,7 +10,7 @@ mod shrink;
 use std::fmt;
 use std::mem::discriminant;
 
-pub use compilers::{Optimizer, compile_with_seed};
+pub use compilers::{Optimizer, compile_with_seed, roomy_setup};
 pub use generate::generate;
 pub use marked::Program;
 pub use run::{End, Stage, Step};

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Parser;
 use risc5_disk_image::Image;
-use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate};
+use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate, roomy_setup};
+use risc5_harness::bootstrap::bootstrap;
 use risc5_harness::bundled;
 
 /// Compares the seed and the optimizing compiler on random programs.
@@ -26,9 +27,9 @@ struct Arguments {
     /// Build the system from this folder, laid out like os-modules
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
-    /// Take the system and its compiler from this image
-    #[arg(long, conflicts_with = "sources")]
-    image: Option<PathBuf>,
+    /// Use the compiler as the seed builds it, which is slower but needs no sound optimizer
+    #[arg(long)]
+    no_bootstrap: bool,
     /// Option letters for the compiler, such as v for its verifier
     #[arg(long, default_value = "")]
     options: String,
@@ -43,6 +44,23 @@ struct Arguments {
     print: bool,
 }
 
+impl Arguments {
+    fn system(&self) -> Result<Image> {
+        let files = match &self.sources {
+            Some(folder) => risc5_os_modules::from_folder(folder)?,
+            None => risc5_os_modules::embedded(),
+        };
+        if self.no_bootstrap {
+            return Ok(bundled::build(&files)?);
+        }
+        let chain = bootstrap(&files, &roomy_setup(), None, &mut |_| {})?;
+        let system = chain.result().map_err(|breach| {
+            anyhow!("the bootstrap fails, so try --no-bootstrap: {}", breach.objection)
+        })?;
+        Ok(system.clone())
+    }
+}
+
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let numbers = arguments.first..arguments.first.saturating_add(arguments.count);
@@ -50,11 +68,7 @@ fn main() -> Result<ExitCode> {
         numbers.for_each(|number| print!("{}", generate(number).listing()));
         return Ok(ExitCode::SUCCESS);
     }
-    let stage = Stage::new(match (&arguments.image, &arguments.sources) {
-        (Some(image), _) => Image::open(image)?,
-        (_, Some(folder)) => bundled::build(&risc5_os_modules::from_folder(folder)?)?,
-        _ => bundled::build(&risc5_os_modules::embedded())?,
-    })?;
+    let stage = Stage::new(arguments.system()?)?;
     let mut optimizer = Optimizer::new(stage.system(), &arguments.options);
     let mut candidate = |source: &str| match arguments.seed_only {
         true => compile_with_seed(source, stage.system()),

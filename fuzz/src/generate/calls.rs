@@ -40,6 +40,12 @@ impl Scope<'_> {
         self.spend(callee.cost).then(|| self.call_of(callee, depth))
     }
 
+    /// A statement that calls any procedure that is cheap enough.
+    pub fn any_call(&self) -> Option<String> {
+        let callee = (!self.callees.is_empty()).then(|| self.dice.pick(self.callees))?;
+        self.spend(callee.cost).then(|| self.call_statement(&callee, &self.call_of(&callee, 0)))
+    }
+
     pub fn call_of(&self, callee: &Callee, depth: u32) -> String {
         let levels = callee.is_recursive.then(|| self.dice.number(0, 3).to_string());
         self.call_with_levels(callee, levels, depth)

@@ -172,16 +172,19 @@ impl<'a> Scope<'a> {
     fn uneven_loop(&self, size: i32) -> String {
         let name = self.free_counter();
         let (first, test, step, low, high) = self.dice.pick(&[
-            (i32::MAX - 2, "> 0", "+ 1", i32::MAX - 2, i32::MAX),
-            (i32::MIN + 2, "< 0", "- 1", i32::MIN, i32::MIN + 2),
-            (1, "> 0", "+ 30000000H", 1, i32::MAX),
-            (1, "# 0", "* 256", 1, 1 << 24),
-            (1, "< 6", "* 2", 1, 5),
-            (5, "> 0", "DIV 2", 1, 5),
-            (0, "# 6", "+ 2", 0, 4),
+            (i32::MAX - 2, "@ > 0", "+ 1", i32::MAX - 2, i32::MAX),
+            (i32::MIN + 2, "@ < 0", "- 1", i32::MIN, i32::MIN + 2),
+            (i32::MAX - 3, "(@ # 80000002H) & (@ < 7FFFFFFFH)", "+ 2", i32::MAX - 3, i32::MAX),
+            (i32::MIN + 3, "(@ > 80000000H) & (@ # 7FFFFFFDH)", "- 2", i32::MIN, i32::MIN + 3),
+            (1, "@ > 0", "+ 30000000H", 1, i32::MAX),
+            (1, "@ # 0", "* 256", 1, 1 << 24),
+            (1, "@ < 6", "* 2", 1, 5),
+            (5, "@ > 0", "DIV 2", 1, 5),
+            (0, "@ # 6", "+ 2", 0, 4),
         ]);
         let counter = Counter { name: name.clone(), low, high, array: None };
         let (first, body) = (literal(first), self.within(counter, 4).statements(size));
-        format!("{name} := {first};\nWHILE {name} {test} DO\n{body}{name} := {name} {step}\nEND")
+        let test = test.replace('@', &name);
+        format!("{name} := {first};\nWHILE {test} DO\n{body}{name} := {name} {step}\nEND")
     }
 }

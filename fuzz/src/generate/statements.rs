@@ -43,6 +43,8 @@ impl Scope<'_> {
         let target = |kind| self.place(kind, Write, self.depth());
         let open_arrays =
             self.variables.iter().filter(|it| matches!(it.kind, Open(_))).count() as u32;
+        let references =
+            self.variables.iter().filter(|it| it.is_var_parameter).count().min(2) as u32;
         let counted = || target(dice.pick(&[Integer, Integer, Integer, Byte]));
         dice.one_of(&[
             (24, &|| self.assignment()),
@@ -51,6 +53,7 @@ impl Scope<'_> {
             (3, &|| format!("{0} := {0} * 3 + {1}", target(Integer), of(Integer))),
             (2, &|| format!("{}({}, {})", dice.word("INCL EXCL"), target(Set), self.element(1))),
             (self.call_chance, &|| self.call(None, 1).unwrap_or_else(|| self.assignment())),
+            (2 + 3 * references, &|| self.interference()),
             (3 + 3 * open_arrays, &|| self.copy()),
             (2, &|| format!("Probe.Note({})", of(Integer))),
             (2, &|| self.allocation()),
@@ -84,6 +87,23 @@ impl Scope<'_> {
                 }
             }),
         ])
+    }
+
+    /// Reads a place before and after something that may change it under another name.
+    fn interference(&self) -> String {
+        let references: Vec<_> = self.variables.iter().filter(|it| it.is_var_parameter).collect();
+        let reference = (!references.is_empty()).then(|| self.dice.pick(&references));
+        let part = |it: &Variable| {
+            let kind = [Integer, Byte].into_iter().find(|&kind| it.kind.leads_to(kind))?;
+            Some(self.select(it.name.clone(), it.kind, kind, 0))
+        };
+        let other = || self.place(Integer, Write, 0);
+        let mut places = [reference.and_then(part).unwrap_or_else(other), other()];
+        places.rotate_left(self.dice.percent(50).into());
+        let [read, written] = places;
+        let call = self.dice.percent(50).then(|| self.any_call()).flatten();
+        let change = call.unwrap_or_else(|| format!("INC({written}, 3);\n"));
+        format!("INC(sum, {read});\n{change}sum := sum * 3 + {read}")
     }
 
     fn copy(&self) -> String {

@@ -70,7 +70,7 @@ pub const STRUCTURES: [(u32, Type); 14] = [
 ];
 
 pub const STRUCTURED_PARAMETERS: [(u32, Type); 9] = [
-    (1, BYTES_OF_WORD),
+    (3, BYTES_OF_WORD),
     (4, Open(&Integer)),
     (3, Item),
     (2, Pair),
