@@ -39,6 +39,7 @@ impl<'a> Scope<'a> {
             (4, &|| inner.while_loop(&counter, size)),
             (2, &|| inner.repeat_loop(&counter, size)),
             (3, &|| self.array_loop(size)),
+            (4, &|| self.tight_loop(size)),
             (1, &|| self.uneven_loop(size)),
             (2 * u32::from(self.counters.len() + 1 < COUNTERS.len()), &|| self.open_loop(size)),
         ])
@@ -143,6 +144,39 @@ impl<'a> Scope<'a> {
             0 => format!("{name} := 0;\nWHILE {name} <= {last} DO\n{body}INC({name})\nEND"),
             1 => format!("FOR {name} := {last} TO 0 BY -1 DO\n{body}END"),
             _ => format!("FOR {name} := 0 TO {last} DO\n{body}END"),
+        }
+    }
+
+    /// A loop of sums over a few places, neighbouring elements among them. With no call and mostly
+    /// no check in it, an optimizer goes furthest.
+    fn tight_loop(&self, size: i32) -> String {
+        let (dice, name) = (self.dice, self.free_counter());
+        let arrays = self.variables.iter().filter(|it| {
+            it.writable && it.kind.element().is_some_and(|element| element.leads_to(Integer))
+        });
+        let array = dice.weighted(arrays.map(|it| (it.weight, it)));
+        let element = |offset| {
+            let path = format!("{}[{}]", array.name, plus(&name, offset));
+            self.select(path, array.kind.element().expect("it is an array"), Integer, 0)
+        };
+        let scalars = self.variables.iter().filter(|it| it.writable && it.kind == Integer);
+        let scalars =
+            scalars.map(|it| (it.weight * (1 + 3 * u32::from(it.is_var_parameter)), &it.name));
+        let mut places = vec!["int".into(), self.place(Integer, Write, 0)];
+        places.extend((0..2).map(|_| dice.weighted(scalars.clone()).clone()));
+        places.extend((0..dice.number(0, 4)).map(|_| element(dice.number(-1, 1))));
+        let sum = |_| {
+            let [target, a, b] = [(); 3].map(|()| dice.pick(&places));
+            let a = if dice.percent(50) { &target } else { &a };
+            piece(
+                "",
+                &format!("{target} := {a} {} {b} + {};\n", dice.word("+ -"), dice.word("1 i j")),
+            )
+        };
+        let body: String = (0..size.clamp(2, 4)).map(sum).collect();
+        match dice.percent(70) {
+            true => format!("FOR {name} := 1 TO LEN({}) - 2 DO\n{body}END", array.name),
+            false => format!("FOR {name} := LEN({}) - 2 TO 1 BY -1 DO\n{body}END", array.name),
         }
     }
 

@@ -9,7 +9,7 @@ use super::calls::Callee;
 use super::dice::Dice;
 use super::types::Type::{self, *};
 use super::types::{ROW, SCALARS, STAPLES, STRUCTURES};
-use super::{COMMANDS, MODULE, REPORT, Scope, Variable};
+use super::{COMMANDS, COUNTERS, MODULE, REPORT, Scope, Variable};
 use crate::marked::{part_of, piece};
 
 const TYPES: [(&str, &str); 4] = [
@@ -25,6 +25,8 @@ pub struct Module {
     pub variables: Vec<Variable>,
     pub callees: Vec<Callee>,
     operations: Vec<String>,
+    /// For the procedure being written.
+    pub counters_are_global: bool,
     may_call_variables: bool,
     call_chance: u32,
     names: Cell<u32>,
@@ -38,6 +40,7 @@ impl Module {
             variables: Vec::new(),
             callees: Vec::new(),
             operations: vec!["Probe.Blend".into()],
+            counters_are_global: false,
             may_call_variables: false,
             names: Cell::new(0),
         }
@@ -51,7 +54,7 @@ impl Module {
         self.variables = staples.map(|(name, kind)| Variable::new(name.into(), kind, 1)).collect();
         let more: Vec<_> = (0..self.dice.number(1, 4)).map(|_| self.variable("g", 2)).collect();
         self.variables.extend(more);
-        let (globals, cost) = (self.variables.clone(), Cell::new(0));
+        let (mut globals, cost) = (self.variables.clone(), Cell::new(0));
         for _ in 0..self.dice.number(0, 3) {
             let favourite = self.scope(&globals, &[], &cost).favourite(12);
             self.variables.push(favourite);
@@ -74,6 +77,16 @@ impl Module {
             self.callees.push(callee);
         }
 
+        if self.dice.percent(20) {
+            // No other procedure can then disturb its loops.
+            self.counters_are_global = true;
+            globals.extend(COUNTERS.map(|name| Variable::new(name.into(), Integer, 0)));
+            let callee = Callee { is_recursive: false, ..self.signature() };
+            let (text, callee) = self.procedure(callee, 6, false);
+            procedures += &text;
+            self.callees.push(callee);
+        }
+
         let scope = self.scope(&self.variables, &self.callees, &cost);
         let types = TYPES.map(|(name, text)| part_of(name, &format!("{text}\n"))).concat();
         let declare = |it: &Variable| {
@@ -88,9 +101,12 @@ impl Module {
         let start = each(&|it| fill(&it.name, it.kind, 0, &|kind| scope.first_value(kind)));
         let commands = COMMANDS.map(|name| self.command(name, &scope)).concat();
         let ballast = part_of("ballast", "ballast: Ballast;\n");
+        // The variables behind a long gap are out of an immediate operand's reach.
+        let gap = format!("gap: ARRAY {} OF BYTE;\n", self.dice.pick(&[0, 0, 0, 4000, 65400]));
+        let gap = part_of("gap", &gap);
         format!(
             "MODULE {MODULE};\nIMPORT SYSTEM, Probe;\nTYPE\n{types}\
-             VAR sum, k0, k1: INTEGER;\n{ballast}{variables}{procedures}{commands}\
+             VAR sum, k0, k1: INTEGER;\n{ballast}{gap}{variables}{procedures}{commands}\
              PROCEDURE {REPORT}*;\nBEGIN\nProbe.Note(sum);\n{notes}END {REPORT};\n\
              BEGIN\n{start}END {MODULE}.\n"
         )

@@ -104,7 +104,7 @@ impl Module {
         for (name, kind) in TEMPORARIES {
             text.declare(&self.name("t"), name, kind, None);
         }
-        for name in COUNTERS {
+        for name in COUNTERS.into_iter().filter(|_| !self.counters_are_global) {
             text.declare(&self.name("t"), name, "INTEGER", Some(format!("{name} := 0")));
         }
         let (first, cost) = (variables.len(), Cell::new(0));
