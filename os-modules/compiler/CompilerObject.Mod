@@ -87,10 +87,12 @@ MODULE CompilerObject;
   END NewChunk;
 
   PROCEDURE Append(VAR cursor: Cursor; word: INTEGER);
+    VAR index: INTEGER;
   BEGIN
-    cursor.chunk.words[cursor.index] := word;
-    INC(cursor.index);
-    IF cursor.index = ChunkWords THEN
+    index := cursor.index;
+    cursor.chunk.words[index] := word;
+    cursor.index := index + 1;
+    IF index = ChunkWords - 1 THEN
       cursor.chunk.next := NewChunk();
       cursor.chunk := cursor.chunk.next;
       cursor.index := 0
