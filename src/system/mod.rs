@@ -7,6 +7,7 @@ pub mod standby;
 use std::env;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
@@ -22,6 +23,15 @@ pub use cache::Stages;
 
 /// The bundled system as it was built: the last generation of the bootstrap.
 pub fn pristine() -> anyhow::Result<Image> {
+    static KEPT: OnceLock<Image> = OnceLock::new();
+    if let Some(image) = KEPT.get() {
+        return Ok(image.clone());
+    }
+    let image = cached_or_built()?;
+    Ok(KEPT.get_or_init(|| image).clone())
+}
+
+fn cached_or_built() -> anyhow::Result<Image> {
     let entry = Entry::named("system");
     if let Some(image) = entry.read().and_then(|bytes| Image::from_bytes(bytes).ok()) {
         return Ok(image);

@@ -1,7 +1,6 @@
 //! Booted systems that wait for work. Those of the bundled system are resumed from the cache.
 
 use anyhow::Context;
-use risc5_disk_image::Image;
 use risc5_emulator::fastest_engine;
 use risc5_harness::optimizer::Workshop;
 use risc5_harness::{Session, Setup};
@@ -34,19 +33,16 @@ fn resume_or_boot(
     if is_hardware(setup) {
         return boot(setup);
     }
-    let resume = |mut bytes: Vec<u8>| {
-        let (rest, length) = bytes.split_last_chunk()?;
-        let state = rest.get(usize::from_le_bytes(*length)..)?.to_vec();
-        bytes.truncate(rest.len() - state.len());
-        Session::resume(&state, Image::from_bytes(bytes).ok()?, setup)
-    };
-    let entry = Entry::named(&format!("{purpose} {:?}", setup.config));
-    if let Some(session) = entry.read().and_then(resume) {
+    let (disk, entry) =
+        (super::pristine()?, Entry::named(&format!("{purpose} {:?}", setup.config)));
+    let resume = |state: &[u8]| Session::resume(state, disk.clone(), setup);
+    if let Some(session) = entry.read().as_deref().and_then(resume) {
         return Ok(session);
     }
-    let booted = boot(&Setup { config: setup.config, ..Setup::new(fastest_engine) })?;
-    let disk = booted.image().to_bytes()?;
-    let bytes = [&disk, &booted.suspend(), &disk.len().to_le_bytes()[..]].concat();
-    entry.write(bytes.clone());
-    Ok(resume(bytes).expect("what was just suspended can be resumed"))
+    let mut booted = boot(&Setup { config: setup.config, ..Setup::new(fastest_engine) })?;
+    assert!(booted.take_written_sectors().is_empty(), "the bundled system starts without a write");
+    let state = booted.suspend();
+    let session = resume(&state).expect("what was just suspended can be resumed");
+    entry.write(state);
+    Ok(session)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 use risc5_compiler::build::{self, Build, Found};
 use risc5_compiler::syntax::Source;
-use risc5_emulator::{Config, MAX_MIB, fastest_engine};
+use risc5_emulator::{Config, Interpreter, MAX_MIB, fastest_engine};
 use risc5_harness::Setup;
 use risc5_harness::bundled::Manifest;
 use risc5_harness::optimizer::{self, Workshop};
@@ -14,6 +14,9 @@ use super::Search;
 use crate::machine_options::{is_hardware, roomy, with_memory};
 use crate::output;
 use crate::system::standby;
+
+/// The interpreter has compiled this much before the JIT has translated the compiler.
+const SHORT_SOURCE_BYTES: usize = 1024;
 
 /// The compilers that `compile` and `exec` can use.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -48,7 +51,9 @@ impl Compiler {
                 }
                 .context("cannot start the optimizing compiler; `--compiler seed` does without it")
             };
-            optimizer::optimize(&mut build, library, &machines(setup), start)?;
+            let source_bytes = build.units.iter().map(|unit| unit.source.text().len()).sum();
+            let machines = machines(setup, source_bytes);
+            optimizer::optimize(&mut build, library, &machines, start)?;
         }
         Ok(build)
     }
@@ -68,8 +73,12 @@ pub fn with_seed(sources: Vec<Source>, search: &Search) -> (Build, BTreeMap<Stri
 }
 
 /// A roomy machine, and then the largest. For that one the hardware gives way to an emulator.
-fn machines(asked: &Setup) -> [Setup; 2] {
-    let first = roomy(Setup { config: Config { video: false, ..asked.config }, ..asked.clone() });
+fn machines(asked: &Setup, source_bytes: usize) -> [Setup; 2] {
+    let is_short = source_bytes <= SHORT_SOURCE_BYTES && !is_hardware(asked);
+    let engine =
+        if is_short { Setup::new(|| Box::<Interpreter>::default()) } else { asked.clone() };
+    let config = Config { video: false, ..asked.config };
+    let first = roomy(Setup { config, max_cycles: asked.max_cycles, ..engine });
     let engine = if is_hardware(asked) { Setup::new(fastest_engine) } else { asked.clone() };
     let largest = Setup { config: first.config, max_cycles: asked.max_cycles, ..engine };
     [first, with_memory(MAX_MIB, largest)]
