@@ -112,7 +112,7 @@ impl Scope<'_> {
 pub fn literal(value: i32) -> String {
     match value {
         i32::MIN => "80000000H".into(),
-        ..0 => format!("({value})"),
+        _ if value < 0 => format!("({value})"),
         _ => value.to_string(),
     }
 }
