@@ -42,4 +42,4 @@ pub use image::Image;
 pub use layout::{BLOCK_BYTES, Block, Kind, MAX_BOOT_BYTES, MAX_FILE_BYTES, SECTOR_BYTES, Sector};
 pub use name::validate_name;
 pub use transfer::{Conversion, HostFile};
-pub use write_through::WriteThrough;
+pub use write_through::{QUIET, WriteThrough};

@@ -1,7 +1,8 @@
 //! Choosing which of a guest's states to store. [`crate::write_through`] gives the rules.
 
 use crate::check::Survey;
-use crate::error::{Damage, Place};
+use crate::error::{Damage, DiskError, Place};
+use crate::image::Image;
 use crate::store::Store;
 use crate::{directory, file};
 
@@ -50,6 +51,15 @@ impl DirectoryRun {
             }
         }
         chosen
+    }
+}
+
+impl Image {
+    /// The image of a running guest that has written nothing for [`QUIET`](crate::QUIET), as it is
+    /// to be stored: sound, and with each unfinished file as long as its data goes.
+    pub fn fit_to_keep(&self) -> Result<Image, DiskError> {
+        let Snapshot { store, .. } = Snapshot::of(&self.store).map_err(DiskError::Unsaved)?;
+        Ok(Image { store, space: None, half_written: false })
     }
 }
 

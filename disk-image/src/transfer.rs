@@ -57,6 +57,15 @@ impl HostFile {
         let mut contents = Vec::new();
         let read = |file: File| file.take(MAX_HOST_BYTES + 1).read_to_end(&mut contents);
         File::open(path).and_then(read).map_err(DiskError::host("read", path))?;
+        HostFile::new(name, contents, conversion)
+    }
+
+    /// The same for a file that has been read already.
+    pub fn new(
+        name: &str,
+        mut contents: Vec<u8>,
+        conversion: Conversion,
+    ) -> Result<HostFile, DiskError> {
         validate_name(name)?;
         if conversion == Conversion::Texts {
             contents = text::to_guest(name, &contents).into_owned();

@@ -26,7 +26,7 @@ use crate::snapshot::{DirectoryRun, Snapshot};
 use crate::store::Store;
 
 /// Guest time without a write, after which no change of the directory can still be under way.
-const QUIET: Duration = Duration::from_millis(200);
+pub const QUIET: Duration = Duration::from_millis(200);
 /// The least host time from the start of one commit to the next.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(100);
 /// The host time between two attempts at a commit that the host has refused.

@@ -2,10 +2,10 @@
 
 mod canvas;
 mod clipboard;
-mod controls;
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
 #[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "polled.rs")]
 mod desktop;
+mod keys;
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use minifb::{InputCallback, Key, Scale, ScaleMode, WindowOptions};
 use risc5_emulator::Screen;
+use risc5_harness::live::{Action, Controls, HostEvent};
 
 use canvas::{Canvas, Fit, zoomed};
 pub use clipboard::DesktopClipboard;
-pub use controls::{Action, HELP};
-use controls::{Controls, HostEvent};
 use desktop::Desktop;
 pub use desktop::POLL_INTERVAL;
+pub use keys::HELP;
 
 /// The least time from one picture to the next: just short of a frame at 60 Hz.
 const FRAME: Duration = Duration::from_millis(15);
@@ -73,7 +73,7 @@ impl InputCallback for KeySender {
     }
 
     fn set_key_state(&mut self, key: Key, down: bool) {
-        _ = self.0.send(HostEvent::Key(key, down));
+        _ = self.0.send(HostEvent::Key(keys::meaning(key), down));
     }
 }
 

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use minifb::{MouseButton, MouseMode, Scale, Window};
 use risc5_harness::input::Button;
-
-use super::controls::HostEvent;
+use risc5_harness::live::HostEvent;
 
 /// Only the latest state of the buttons is known, so it is asked for often.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(3);

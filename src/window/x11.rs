@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use minifb::{Scale, Window};
 use risc5_harness::input::Button;
+use risc5_harness::live::HostEvent;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -19,8 +20,6 @@ use x11rb::protocol::xproto::{
     WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
-
-use super::controls::HostEvent;
 
 /// Events queue up, so this bounds only their delay.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(8);

@@ -2,6 +2,7 @@
 
 mod hardware;
 mod tools;
+mod web;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,10 @@ use crate::tools::{CLIPPY, DESKTOP, PIP, RUSTFMT, run};
 enum Chore {
     /// Install what is missing, check the formatting, run clippy and every test
     Test,
+    /// Write the browser version to target/web
+    Web,
+    /// Build the browser version, check its scripts and test it in Chromium
+    WebTest,
     #[command(flatten)]
     Hardware(hardware::Chore),
 }
@@ -22,6 +27,8 @@ enum Chore {
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Test => test(),
+        Chore::Web => web::build(),
+        Chore::WebTest => web::test(),
         Chore::Hardware(chore) => chore.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -44,5 +51,6 @@ fn test() -> anyhow::Result<()> {
         "cargo clippy --workspace --all-targets --features rtl,risc5-verilog/board -- --deny warnings",
     )?;
     run("cargo test --workspace --features rtl,risc5-verilog/board --no-fail-fast")?;
+    web::test()?;
     hardware::test()
 }

@@ -1,6 +1,7 @@
 //! Bringing a newer system onto a disk that somebody has worked on.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use risc5_compiler::build::Build;
 use risc5_compiler::link;
@@ -51,6 +52,24 @@ pub struct Upgrade {
     pub recompiled: Vec<String>,
     /// Those that were not, with the reason.
     pub not_compiled: Vec<(String, String)>,
+}
+
+/// A line for each file.
+impl fmt::Display for Upgrade {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let made = self.made.iter().map(|name| format!("kept {name}\n"));
+        let edited = self.edited.iter().map(|(name, beside)| match beside {
+            Some(beside) => format!("kept {name} as you edited it; the system's is {beside}\n"),
+            None => format!("kept {name} as you edited it\n"),
+        });
+        let recompiled = self.recompiled.iter().map(|name| format!("recompiled {name}\n"));
+        let failed =
+            self.not_compiled.iter().map(|(name, why)| format!("did not compile {name}: {why}\n"));
+        made.chain(edited)
+            .chain(recompiled)
+            .chain(failed)
+            .try_for_each(|line| formatter.write_str(&line))
+    }
 }
 
 /// Replaces the system on `disk` by `pristine`, and keeps what differs from the disk's manifest.

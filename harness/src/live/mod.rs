@@ -4,6 +4,7 @@
 //! events that have come, calls [`Console::run_slice`] until that has nothing to do or the time for
 //! one frame is used up, and shows the frame buffer.
 
+mod controls;
 mod pace;
 mod record;
 
@@ -20,6 +21,7 @@ use crate::screen;
 use crate::serial::LineEvent;
 use crate::session::{Session, SessionError};
 use crate::setup::Setup;
+pub use controls::{Action, Controls, HostEvent, Key};
 pub use pace::Pace;
 use pace::{Pacer, SLICE};
 use record::{Recorded, Recorder};

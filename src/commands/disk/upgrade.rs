@@ -47,16 +47,7 @@ fn upgrade(path: &Path, pristine: &Image) -> anyhow::Result<String> {
         before.save_new(&backup)
     })?;
 
-    let made = report.made.iter().map(|name| format!("kept {name}\n"));
-    let edited = report.edited.iter().map(|(name, beside)| match beside {
-        Some(beside) => format!("kept {name} as you edited it; the system's is {beside}\n"),
-        None => format!("kept {name} as you edited it\n"),
-    });
-    let recompiled = report.recompiled.iter().map(|name| format!("recompiled {name}\n"));
-    let failed =
-        report.not_compiled.iter().map(|(name, why)| format!("did not compile {name}: {why}\n"));
-    let lines: String = made.chain(edited).chain(recompiled).chain(failed).collect();
-    Ok(format!("{lines}{} is upgraded; its backup is {}\n", path.display(), backup.display()))
+    Ok(format!("{report}{} is upgraded; its backup is {}\n", path.display(), backup.display()))
 }
 
 /// The first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.

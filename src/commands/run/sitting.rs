@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_harness::Location;
-use risc5_harness::live::Console;
+use risc5_harness::live::{Action, Console};
 
 use super::disk::Disk;
 use crate::output;
 use crate::serial::FarEnd;
 use crate::status::Status;
-use crate::window::{Action, HELP, POLL_INTERVAL, Window};
+use crate::window::{HELP, POLL_INTERVAL, Window};
 
 /// At the end the guest runs on in steps of this length, until its disk is settled.
 const SETTLING_STEP: u64 = 10 * CYCLES_PER_MILLISECOND;

@@ -3,38 +3,36 @@
 //! Characters come from the host's layout, and other keys by their names. Each becomes a whole
 //! stroke, so no key can stay down in the guest. Only mouse buttons can, and loss of focus lifts them.
 
-use minifb::Key;
-use risc5_harness::input::{Button, Event, KeyError, Stroke};
-
-/// The keys, as F1 and `--help` list them.
-pub const HELP: &str = "\
-Keys:
-  F1                  Show or hide this list; Shift-F1 is the guest's F1
-  Left Alt            The middle mouse button
-  Ctrl-click          The right mouse button
-  F6, F7, F8          The left, middle and right button, for interclicks
-  Ctrl-. Ctrl-Pause   Break: reaches the guest ahead of waiting input
-  F11                 Full screen on or off
-  F12                 Reset
-  Alt-F4              Quit, as does closing the window";
+use crate::input::{Button, Event, KeyError, Stroke};
 
 const BUTTON_KEYS: [(Key, Button); 4] = [
     (Key::LeftAlt, Button::Middle),
-    (Key::F6, Button::Left),
-    (Key::F7, Button::Middle),
-    (Key::F8, Button::Right),
+    (Key::Function(6), Button::Left),
+    (Key::Function(7), Button::Middle),
+    (Key::Function(8), Button::Right),
 ];
 
-/// The guest's keys that type no visible character, with their names in scripts.
-#[rustfmt::skip]
-const NAMED_KEYS: [(Key, &str); 21] = [
-    (Key::Enter, "enter"), (Key::NumPadEnter, "enter"), (Key::Tab, "tab"),
-    (Key::Backspace, "backspace"), (Key::Escape, "escape"), (Key::Insert, "insert"),
-    (Key::Delete, "delete"), (Key::Home, "home"), (Key::End, "end"), (Key::PageUp, "pageup"),
-    (Key::PageDown, "pagedown"), (Key::Up, "up"), (Key::Down, "down"), (Key::Left, "left"),
-    (Key::Right, "right"), (Key::F2, "f2"), (Key::F3, "f3"), (Key::F4, "f4"), (Key::F5, "f5"),
-    (Key::F9, "f9"), (Key::F10, "f10"),
-];
+/// A key of the host, as far as it matters apart from the character that it types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "most variants are the names of keys")]
+pub enum Key {
+    LeftAlt,
+    RightAlt,
+    LeftCtrl,
+    RightCtrl,
+    LeftShift,
+    RightShift,
+    Pause,
+    Period,
+    Space,
+    /// One of `a` to `z`.
+    Letter(char),
+    /// One of F1 to F12.
+    Function(u8),
+    /// A key that types no visible character and goes to the guest as it is, such as Enter.
+    Editing(Stroke),
+    Other,
+}
 
 /// Something that the host reports.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +46,10 @@ pub enum HostEvent {
     /// A button goes down or comes up.
     Button(Button, bool),
     /// The wheel turns by a notch.
-    Wheel { up: bool },
+    Wheel {
+        /// Whether it turns away from the user.
+        up: bool,
+    },
     /// Keys now go elsewhere, and so do their releases.
     FocusLost,
 }
@@ -94,7 +95,9 @@ impl Controls {
             }
             HostEvent::Button(button, true) => self.buttons.push((button, button)),
             HostEvent::Button(button, false) => self.buttons.retain(|&(held, _)| held != button),
-            HostEvent::Wheel { up } => self.strike(if up { "wheelup" } else { "wheeldown" }),
+            HostEvent::Wheel { up } => {
+                self.strike(stroke(if up { "wheelup" } else { "wheeldown" }))
+            }
             HostEvent::FocusLost => self.drop_keys(),
         }
         self.set_buttons(|controls, button| {
@@ -135,23 +138,18 @@ impl Controls {
         if !repeats {
             self.keys.push(key);
         }
-        let letter = (key as u8).checked_sub(Key::A as u8).filter(|&index| index < 26);
-        let name = NAMED_KEYS.iter().find(|named| named.0 == key).map(|named| named.1);
-        match (key, letter, name) {
-            (Key::F1 | Key::F11 | Key::F12, ..) if repeats => {}
-            (Key::F1, ..) if self.shift() => self.send(Event::Key(stroke("f1"))),
-            (Key::F1, ..) => self.actions.push(Action::ToggleHelp),
-            (Key::F11, ..) => self.actions.push(Action::ToggleFullScreen),
-            (Key::F12, ..) => self.reset(),
-            (Key::F4, ..) if self.holds(Key::LeftAlt) => self.actions.push(Action::Quit),
-            (Key::Pause | Key::Period, ..) if self.control() => {
-                self.send(Event::Key(Stroke::BREAK));
-            }
-            (Key::Space, ..) if self.control() => self.strike("space"),
-            (_, Some(index), _) if self.control() => {
-                self.strike(&char::from(b'a' + index).to_string());
-            }
-            (.., Some(name)) => self.strike(name),
+        match key {
+            Key::Function(1 | 11 | 12) if repeats => {}
+            Key::Function(1) if self.shift() => self.send(Event::Key(stroke("f1"))),
+            Key::Function(1) => self.actions.push(Action::ToggleHelp),
+            Key::Function(11) => self.actions.push(Action::ToggleFullScreen),
+            Key::Function(12) => self.reset(),
+            Key::Function(4) if self.holds(Key::LeftAlt) => self.actions.push(Action::Quit),
+            Key::Function(number @ (2..=5 | 9 | 10)) => self.strike(stroke(&format!("f{number}"))),
+            Key::Pause | Key::Period if self.control() => self.send(Event::Key(Stroke::BREAK)),
+            Key::Space if self.control() => self.strike(stroke("space")),
+            Key::Letter(letter) if self.control() => self.strike(stroke(&letter.to_string())),
+            Key::Editing(stroke) => self.strike(stroke),
             _ => {}
         }
     }
@@ -173,8 +171,7 @@ impl Controls {
         }
     }
 
-    fn strike(&mut self, name: &str) {
-        let mut stroke = stroke(name);
+    fn strike(&mut self, mut stroke: Stroke) {
         (stroke.shift, stroke.control) = (self.shift(), self.control());
         self.send(Event::Key(stroke));
     }
@@ -185,8 +182,8 @@ impl Controls {
         }
     }
 
-    /// A reset clears the mouse, so the guest is told anew where it is.
-    fn reset(&mut self) {
+    /// Asks for a reset. That clears the mouse, so the guest is told anew where it is.
+    pub fn reset(&mut self) {
         self.actions.push(Action::Reset);
         self.guest_buttons.clear();
         if let Some(pointer) = self.pointer.take() {

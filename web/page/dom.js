@@ -1,0 +1,95 @@
+// Making elements, and talking to the user. Strings always become text nodes, never markup.
+
+/** @import { Bytes } from "./protocol" */
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * @param {string} name the tag, with any classes after dots
+ * @param {(Node | string)[]} children
+ */
+export function make(name, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string[]} headings
+ * @param {(Node | string)[][]} rows
+ */
+export function table(headings, rows) {
+  const head = make("tr", ...headings.map((heading) => make("th", heading)));
+  const body = rows.map((cells) => make("tr", ...cells.map((cell) => make("td", cell))));
+  return make("table", make("thead", head), make("tbody", ...body));
+}
+
+/** @param {number} number */
+export const grouped = (number) => number.toLocaleString("en-US");
+
+/**
+ * Shows a message over the screen, until it is dismissed or another takes its place.
+ * @param {string} text
+ */
+export function notify(text) {
+  byId("notice-text").textContent = text;
+  byId("notice").hidden = false;
+}
+
+/** @param {unknown} error */
+export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Does a job, and tells the user if it fails.
+ * @param {string} failure how that message begins
+ * @param {() => Promise<unknown>} job
+ */
+export function attempt(failure, job) {
+  return job().catch((error) => notify(`${failure}: ${causeOf(error)}`));
+}
+
+/**
+ * Asks a question, and gives the label that was chosen: "Cancel" unless it is one of `choices`.
+ * @param {string} title
+ * @param {string} text
+ * @param {string[]} choices
+ * @returns {Promise<string>}
+ */
+export function ask(title, text, ...choices) {
+  const buttons = [make("button", "Cancel"), ...choices.map((label) => make("button.primary", label))];
+  const dialog = /** @type {HTMLDialogElement} */ (
+    make("dialog", make("h2", title), make("p", text), make("div.buttons", ...buttons))
+  );
+  for (const button of buttons) button.onclick = () => dialog.close(button.textContent);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue || "Cancel");
+    };
+  });
+}
+
+/** Long enough for the browser to have taken a download over. */
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+/**
+ * @param {string} name
+ * @param {Bytes | string} contents
+ */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  Object.assign(make("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+}

@@ -1,0 +1,98 @@
+// Passes the user's keys and pointer on. What they mean is decided by the harness, as for the window.
+
+import { byId } from "./dom.js";
+import { pixelAt } from "./screen.js";
+
+/** @import { Input } from "./protocol" */
+
+/** The bits of the left, middle and right button in a `MouseEvent`. */
+const BUTTON_BITS = [1, 4, 2];
+/** A touchpad scrolls by pixels; so many make a notch of the wheel. */
+const NOTCH_PIXELS = 40;
+/** Reloading and the developer tools stay the browser's. */
+const BROWSER_KEYS = ["F5", "F12"];
+/** So do the address bar, the tabs and the zoom, with Ctrl. */
+const BROWSER_SHORTCUTS = /^[lr0-9+=-]$/i;
+
+/** An invisible text field has the focus, so that the layout and dead keys work as in any other. */
+const keyboard = /** @type {HTMLTextAreaElement} */ (byId("keyboard"));
+
+export function focusMachine() {
+  keyboard.focus({ preventScroll: true });
+}
+
+/** @param {(input: Input) => void} send */
+export function listen(send) {
+  listenToKeys(send);
+  listenToPointer(send);
+}
+
+/** @param {(input: Input) => void} send */
+function listenToKeys(send) {
+  keyboard.onkeydown = (event) => {
+    const { code, key } = event;
+    const isShortcut = (event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey;
+    const isBrowsers = BROWSER_KEYS.includes(key) || (isShortcut && BROWSER_SHORTCUTS.test(key));
+    const isPaste = isShortcut ? key.toLowerCase() === "v" : event.shiftKey && key === "Insert";
+    if (event.isComposing || isBrowsers || isPaste) return;
+    if (event.shiftKey && key === "Escape") return byId("full-screen").focus();
+
+    send({ type: "key", code, key, down: true });
+    const makesText = [...key].length === 1 || ["Dead", "Process", "Unidentified"].includes(key);
+    if (isShortcut && key.length === 1) send({ type: "text", text: key });
+    if (isShortcut || !makesText) event.preventDefault();
+  };
+  keyboard.onkeyup = (event) => {
+    send({ type: "key", code: event.code, key: event.key, down: false });
+    // Else Alt would open the browser's menu.
+    event.preventDefault();
+  };
+
+  const sendText = () => {
+    send({ type: "text", text: keyboard.value.toWellFormed() });
+    keyboard.value = "";
+  };
+  keyboard.oninput = (event) => /** @type {InputEvent} */ (event).isComposing || sendText();
+  keyboard.addEventListener("compositionend", sendText);
+  keyboard.onpaste = (event) => {
+    event.preventDefault();
+    send({ type: "paste", text: event.clipboardData?.getData("text/plain").toWellFormed() ?? "" });
+  };
+  keyboard.onblur = () => send({ type: "blur" });
+}
+
+/** @param {(input: Input) => void} send */
+function listenToPointer(send) {
+  const canvas = byId("screen");
+  let [held, scrolled] = [0, 0];
+
+  /** @param {PointerEvent} event a further button of a chord comes as a move */
+  const follow = (event) => {
+    send({ type: "pointer", ...pixelAt(event) });
+    // A drag that began elsewhere on the page is no click.
+    const buttons = event.type === "pointerdown" || held !== 0 ? event.buttons : 0;
+    BUTTON_BITS.forEach((bit, number) => {
+      if ((buttons ^ held) & bit) send({ type: "button", number, down: (buttons & bit) !== 0 });
+    });
+    held = buttons;
+  };
+  canvas.onpointerdown = (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    focusMachine();
+    follow(event);
+  };
+  canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = follow;
+  // No menu, no scrolling or pasting by the middle button, and no loss of the focus.
+  for (const type of ["contextmenu", "mousedown", "mouseup", "auxclick"]) {
+    canvas.addEventListener(type, (event) => event.preventDefault());
+  }
+
+  canvas.onwheel = (event) => {
+    if (event.ctrlKey) return;
+    event.preventDefault();
+    scrolled += event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : NOTCH_PIXELS);
+    if (Math.abs(scrolled) < NOTCH_PIXELS) return;
+    send({ type: "wheel", up: scrolled < 0 });
+    scrolled = 0;
+  };
+}

@@ -1,0 +1,111 @@
+// What passes between the page, its workers and the binding in `../src`.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export type Input =
+  | { type: "key"; code: string; key: string; down: boolean }
+  | { type: "text" | "paste"; text: string }
+  | { type: "pointer"; x: number; y: number }
+  | { type: "button"; number: number; down: boolean }
+  | { type: "wheel"; up: boolean }
+  | { type: "blur" | "reset" };
+
+export type Wish = { wish: "help" | "fullScreen" } | { wish: "notice"; text: string };
+
+/** Each request's members and the value of its reply. The comments name the bytes of both. */
+export interface Requests {
+  /** image → nothing */
+  boot: [{}, null];
+  /** nothing → the screen, if it has changed */
+  run: [{}, Turn];
+  input: [{ input: Input }, Wish[]];
+  /** nothing → the running machine's image */
+  snapshot: [{}, null];
+  /** the site's packed system → image */
+  unpack: [{}, null];
+  /** a user's file → image */
+  accept: [{}, null];
+  /** image → nothing */
+  list: [{}, { name: string; length: number }[]];
+  /** image → file */
+  get: [{ name: string }, null];
+  /** image, and a file of `length` → image */
+  put: [{ name: string; length: number }, null];
+  /** image, and the site's system of `length` → nothing */
+  age: [{ length: number }, "foreign" | "older" | "same" | "newer"];
+  /** the same → image */
+  upgrade: [{ length: number }, string];
+  sabotages: [{}, { name: string; description: string }[]];
+  /** image → nothing */
+  rebuild: [{ all: boolean; sabotage: string | null }, Report];
+}
+
+export interface Reply<Kind extends keyof Requests> {
+  value: Requests[Kind][1];
+  bytes: Bytes;
+}
+
+export type Call<Kind extends keyof Requests> = { kind: Kind } & Requests[Kind][0];
+
+export interface Turn {
+  busy: boolean;
+  /** The guest may be in the middle of a change to its disk. */
+  writing: boolean;
+  /** It has finished one. */
+  changed: boolean;
+  failure: string | null;
+  copied: string | null;
+}
+
+export interface Progress {
+  text: string;
+  /** How much of the present generation is done, from 0 to 1. */
+  share: number;
+}
+
+/** What a worker says without being asked. */
+export type News =
+  | { news: "screen" | "disk"; bytes: Bytes }
+  | { news: "writing" }
+  | { news: "copied" | "unsaved" | "crash"; text: string }
+  | ({ news: "progress" } & Progress);
+
+export interface Module {
+  name: string;
+  code_words: number;
+  data_bytes: number;
+  key: string;
+  crc32: string;
+}
+
+export interface Failure {
+  message: string;
+  log: string | null;
+}
+
+/** As `risc5 rebuild --json` prints it, with `claims` besides. */
+export interface Report {
+  verdict: "fixed-point" | "diverged" | "no-evidence" | "build-failed";
+  generations: { modules: Module[] }[];
+  shipped_differs: string[];
+  evidence: { check: string; passed: boolean; generation: number | null; objection: string | null }[];
+  claims: Record<string, string>;
+  divergence: null | {
+    module: string;
+    part: string;
+    offset: number;
+    rows: { offset: number; earlier: string | null; later: string | null }[];
+  };
+  failure: Failure | null;
+  system?: Record<"identical" | "changed" | "new" | "failed" | "without_source" | "outdated", string[]> & {
+    failures: Failure[];
+    boot_area: string;
+    boot_failure: string | null;
+    screen_before: string;
+    screen_after: string | null;
+  };
+  instructions: number;
+  skipped_instructions: number;
+  cycles: number;
+  host_seconds: number;
+}

@@ -1,0 +1,89 @@
+// The guest's screen on the canvas, as sharp as the space allows.
+
+import { byId } from "./dom.js";
+
+/** @import { Bytes } from "./protocol" */
+
+const [WIDTH, HEIGHT] = [1024, 768];
+const ROW_BYTES = WIDTH / 8;
+/** The colours of a clear and a set bit, with red in the lowest byte. */
+const COLOURS = [0xff000000, 0xffffffff];
+/** A whole zoom is taken if it gives this share of the size that would fit. */
+const LEAST_SHARE = 0.8;
+
+const stage = byId("stage");
+const canvas = /** @type {HTMLCanvasElement} */ (byId("screen"));
+const plain = new OffscreenCanvas(WIDTH, HEIGHT);
+const picture = new ImageData(WIDTH, HEIGHT);
+const pixels = new Uint32Array(picture.data.buffer);
+
+/** @type {Bytes} */
+let shown = new Uint8Array();
+let latest = shown;
+
+/** @param {Bytes} frameBuffer bottom row first, leftmost pixel in the lowest bit */
+export function show(frameBuffer) {
+  if (latest === shown) requestAnimationFrame(update);
+  latest = frameBuffer;
+}
+
+function update() {
+  let [top, bottom] = [HEIGHT, 0];
+  for (let index = 0; index < latest.length; index++) {
+    const bits = latest[index];
+    if (bits === shown[index]) continue;
+    const y = HEIGHT - 1 - Math.floor(index / ROW_BYTES);
+    const start = y * WIDTH + (index % ROW_BYTES) * 8;
+    for (let bit = 0; bit < 8; bit++) pixels[start + bit] = COLOURS[(bits >> bit) & 1];
+    top = y;
+    bottom = Math.max(bottom, y + 1);
+  }
+  shown = latest;
+  plain.getContext("2d")?.putImageData(picture, 0, 0, 0, top, WIDTH, bottom - top);
+  paint();
+}
+
+function paint() {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  context.imageSmoothingEnabled = false;
+  context.drawImage(plain, 0, 0, canvas.width, canvas.height);
+}
+
+/**
+ * With a whole zoom each pixel is a square of the device's pixels. Otherwise the canvas has the next
+ * whole zoom and the browser shrinks it, which blends only the edges of a pixel.
+ */
+function fit() {
+  const room = Math.min(stage.clientWidth / WIDTH, stage.clientHeight / HEIGHT) * devicePixelRatio;
+  const whole = Math.floor(room);
+  const zoom = whole >= Math.min(room * LEAST_SHARE, devicePixelRatio) ? whole : room;
+  canvas.width = WIDTH * Math.ceil(zoom);
+  canvas.height = HEIGHT * Math.ceil(zoom);
+  canvas.style.width = `${(WIDTH * zoom) / devicePixelRatio}px`;
+  canvas.style.height = `${(HEIGHT * zoom) / devicePixelRatio}px`;
+  canvas.style.imageRendering = zoom === whole ? "pixelated" : "auto";
+  paint();
+}
+
+/** Fits the screen now, and again when the window goes to a display of another density. */
+function followDensity() {
+  fit();
+  const density = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+  density.addEventListener("change", followDensity, { once: true });
+}
+
+new ResizeObserver(fit).observe(stage);
+followDensity();
+
+/** @param {MouseEvent} event */
+export function pixelAt({ clientX, clientY }) {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return {
+    x: Math.floor(((clientX - left) / width) * WIDTH),
+    y: Math.floor(((clientY - top) / height) * HEIGHT),
+  };
+}
+
+export function toggleFullScreen() {
+  return document.fullscreenElement ? document.exitFullscreen() : stage.requestFullscreen();
+}

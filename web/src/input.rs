@@ -1,0 +1,78 @@
+//! The browser's events as those of the harness.
+
+use risc5_harness::input::Button;
+use risc5_harness::live::{HostEvent, Key};
+use serde::Deserialize;
+
+/// Something that the user does on the page.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Input {
+    /// The key's place and its meaning, as a `KeyboardEvent` has them.
+    Key {
+        code: String,
+        key: String,
+        down: bool,
+    },
+    /// What the layout has made of some keys.
+    Text {
+        text: String,
+    },
+    Paste {
+        text: String,
+    },
+    /// A pixel of the guest's screen.
+    Pointer {
+        x: i32,
+        y: i32,
+    },
+    /// Counted from the left.
+    Button {
+        number: usize,
+        down: bool,
+    },
+    Wheel {
+        up: bool,
+    },
+    Blur,
+    Reset,
+}
+
+impl Input {
+    /// What it is to the controls. A paste and a reset are nothing to them.
+    pub fn events(&self) -> Vec<HostEvent> {
+        match *self {
+            Input::Key { ref code, ref key, down } => {
+                vec![HostEvent::Key(meaning(code, key), down)]
+            }
+            Input::Text { ref text } => text.chars().map(HostEvent::Character).collect(),
+            Input::Pointer { x, y } => vec![HostEvent::Pointer(x, y)],
+            Input::Button { number, down } => Vec::from_iter(
+                Button::ALL.get(number).map(|&button| HostEvent::Button(button, down)),
+            ),
+            Input::Wheel { up } => vec![HostEvent::Wheel { up }],
+            Input::Blur => vec![HostEvent::FocusLost],
+            Input::Paste { .. } | Input::Reset => Vec::new(),
+        }
+    }
+}
+
+fn meaning(code: &str, key: &str) -> Key {
+    let key = key.to_ascii_lowercase();
+    let function = key.strip_prefix('f').and_then(|number| number.parse().ok());
+    match (code, &*key, key.parse::<char>(), function) {
+        ("AltLeft", ..) => Key::LeftAlt,
+        ("AltRight", ..) => Key::RightAlt,
+        // The Command key of a Mac serves as Ctrl.
+        ("ControlLeft" | "MetaLeft", ..) => Key::LeftCtrl,
+        ("ControlRight" | "MetaRight", ..) => Key::RightCtrl,
+        ("ShiftLeft", ..) => Key::LeftShift,
+        ("ShiftRight", ..) => Key::RightShift,
+        ("Pause", ..) => Key::Pause,
+        (_, " ", ..) => Key::Space,
+        (_, _, Ok(letter @ 'a'..='z'), _) => Key::Letter(letter),
+        (_, _, Ok(_), _) => Key::Other,
+        (.., Some(number)) => Key::Function(number),
+        (_, name, ..) => name.trim_start_matches("arrow").parse().map_or(Key::Other, Key::Editing),
+    }
+}

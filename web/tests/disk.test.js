@@ -1,0 +1,135 @@
+// Keeping work, and moving images and files in and out.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { STOCK, SYSTEM, bootScreen, eventually, risc5, scratch, visitor } from "./lab.js";
+
+function hostFile(name, contents) {
+  writeFileSync(scratch(name), contents);
+  return scratch(name);
+}
+
+test("work survives a reload and a closed tab, and a second tab cannot touch it", async (t) => {
+  const { open } = await visitor(t);
+  const first = await open();
+  await first.write("mine");
+  await first.store("mine");
+  await first.page.reload();
+  assert.equal(await first.file("Welcome.Text"), "mine");
+
+  const second = await open();
+  assert.match(await second.notice(), /not saved: your disk is open in another tab/);
+  await second.write("intruder");
+  await second.store("intruder");
+  await first.page.close();
+  await second.page.close();
+  assert.equal(await (await open()).file("Welcome.Text"), "mine");
+});
+
+test("a dropped image replaces the disk only on request, and that can be undone", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("mine");
+  await tab.store("mine");
+  const stock = hostFile("stock.dsk", readFileSync(STOCK));
+  for (const choice of ["Cancel", "Try it"]) {
+    await tab.drop(stock);
+    await tab.press(choice);
+    if (choice === "Try it") await eventually(() => tab.screen(), bootScreen(stock));
+    await tab.page.reload();
+    assert.equal(await tab.file("Welcome.Text"), "mine");
+  }
+
+  await tab.drop(stock);
+  await tab.page.locator("dialog").waitFor();
+  await tab.screenshot("question");
+  await tab.press("Replace my disk");
+  await eventually(() => tab.screen(), bootScreen(stock));
+  await tab.page.reload();
+  assert.match(await tab.file("ORP.Mod"), /MODULE ORP;/);
+  await tab.screenshot("stock");
+  await tab.press("Previous disk…");
+  await tab.press("Replace my disk");
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("dropped files give the image that the native command makes", async (t) => {
+  const tab = await (await visitor(t)).open();
+  const files = [hostFile("A.Mod", "\uFEFFMODULE A;\r\nEND A.\r\n"), hostFile("B.bin", "\0\n\r")];
+  await tab.drop(...files);
+  await tab.press("Add and restart");
+  assert.equal(await tab.file("A.Mod"), "MODULE A;\nEND A.\n");
+
+  copyFileSync(SYSTEM, scratch("native.dsk"));
+  risc5("disk", "put", "native.dsk", ...files);
+  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(scratch("native.dsk"))));
+});
+
+test("what cannot be used is refused with its cause, and changes nothing", async (t) => {
+  const tab = await (await visitor(t)).open();
+  risc5("disk", "new", "blank.dsk");
+  truncateSync(hostFile("huge.img", ""), 2 ** 30);
+  for (const [files, message] of [
+    [[hostFile("letter.dsk", "Dear reader")], /Cannot boot letter.dsk: .*Oberon/],
+    [[hostFile("empty.dsk", "")], /the image is empty/],
+    [[hostFile("cut.dsk", readFileSync(SYSTEM).subarray(0, 200_000))], /truncated/],
+    [[scratch("blank.dsk")], /no system in its boot area/],
+    [[scratch("huge.img")], /larger than 512 MiB/],
+    [[hostFile("Good.Text", ""), hostFile("<b>bold.txt", "")], /Nothing was added: "<b>bold.txt" cannot be/],
+  ]) {
+    await tab.drop(...files);
+    assert.match(await tab.notice(), message);
+  }
+  await tab.panel("Disk");
+  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(SYSTEM)));
+});
+
+test("a name on an image is shown as text", async (t) => {
+  const markup = "Zz<img src=x>";
+  const plain = "Z".padEnd(markup.length, "z");
+  copyFileSync(STOCK, scratch("named.dsk"));
+  risc5("disk", "put", "named.dsk", hostFile(plain, "x"));
+  const forged = readFileSync(scratch("named.dsk"), "latin1").replaceAll(plain, markup);
+
+  const tab = await (await visitor(t)).open();
+  await tab.drop(hostFile("named.dsk", Buffer.from(forged, "latin1")));
+  await tab.press("Try it");
+  await eventually(async () => (await tab.text("#files")).includes(markup), true);
+  assert.equal(await tab.page.locator("#files img").count(), 0);
+});
+
+test("a newer site offers the upgrade of the native command", async (t) => {
+  copyFileSync(SYSTEM, scratch("old.dsk"));
+  risc5("disk", "get", "old.dsk", "System.Manifest");
+  const manifest = readFileSync(scratch("System.Manifest"), "latin1").replace(/risc5 \S+/, "risc5 0.0.1");
+  risc5("disk", "put", "old.dsk", hostFile("System.Manifest", manifest));
+
+  const { open, overrides } = await visitor(t);
+  overrides["system.lzma"] = execFileSync("xz", ["--format=lzma", "-0", "--stdout", scratch("old.dsk")]);
+  const tab = await open();
+  const offer = tab.page.locator("#upgrade-offer");
+  assert.ok(await offer.isHidden());
+  await tab.drop(hostFile("Own.Mod", "MODULE Own; END Own."));
+  await tab.press("Add and restart");
+  await tab.file("Own.Mod");
+  copyFileSync(await tab.download("Download the disk"), scratch("old.dsk"));
+
+  delete overrides["system.lzma"];
+  await tab.page.reload();
+  await tab.press("Upgrade…");
+  await tab.press("Upgrade");
+  assert.equal(await tab.notice(), "Your disk is upgraded.\nkept Own.Mod\nrecompiled Own.Mod\n");
+  await offer.waitFor({ state: "hidden" });
+  risc5("disk", "upgrade", "old.dsk");
+  await tab.panel("Disk");
+  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(scratch("old.dsk"))));
+});
+
+test("a disk in a later format is left alone", async (t) => {
+  const { open, overrides } = await visitor(t);
+  overrides["main.js"] = 'indexedDB.open("risc5", 2).onsuccess = () => (panels.inert = false);';
+  await (await open()).page.close();
+  delete overrides["main.js"];
+  assert.match(await (await open()).notice(), /not saved: a newer site has stored your disk/);
+});

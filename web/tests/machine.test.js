@@ -1,0 +1,94 @@
+// The screen, the keys and the mouse.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { FIRST_WORD, SITE, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
+
+test("the whole site is less than 1 MB compressed", (t) => {
+  const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const sizes = files.map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
+  const total = sizes.reduce((sum, size) => sum + size);
+  t.diagnostic(`${total} bytes`);
+  assert.ok(total < 1_000_000);
+});
+
+for (const [deviceScaleFactor, height, zoom] of [[1, 860, 1], [2, 860, 2], [1.25, 700, 1]]) {
+  test(`at density ${deviceScaleFactor} the native command's screen is shown with zoom ${zoom}`, async (t) => {
+    const viewport = { width: 1440, height };
+    const tab = await (await visitor(t, { deviceScaleFactor, viewport })).open();
+    await eventually(() => tab.screen(), bootScreen(SYSTEM));
+    const { width } = await tab.page.locator("#screen").boundingBox();
+    assert.equal(Math.round(width * deviceScaleFactor), 1024 * zoom);
+    await tab.screenshot(`start-${deviceScaleFactor}`);
+  });
+}
+
+test("keys, composed characters and the clipboard reach the guest", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("a@{Z}\nxy");
+  await tab.keys("ArrowLeft", "Delete");
+  // The key at the place of Y on a German keyboard, and then its dead circumflex.
+  const session = await tab.page.context().newCDPSession(tab.page);
+  await session.send("Input.dispatchKeyEvent", { type: "keyDown", code: "KeyY", key: "z", text: "z" });
+  await session.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
+  await session.send("Input.insertText", { text: "^" });
+  await tab.page.evaluate(() => navigator.clipboard.writeText(" one\r\ntwo"));
+  await tab.keys("Control+v", "Control+a", "Control+c");
+  const expected = "a@{Z}\nxz^ one\ntwo";
+  await eventually(() => tab.page.evaluate(() => navigator.clipboard.readText()), expected);
+
+  await tab.page.keyboard.insertText("é");
+  assert.match(await tab.notice(), /'é' cannot be typed/);
+  await tab.store(expected);
+});
+
+test("the middle button and Alt run commands, and a chord deletes", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("System.CopyFiles Greeting.Mod => First.Mod ~");
+  await tab.click(FIRST_WORD, "middle");
+  assert.match(await tab.file("First.Mod"), /MODULE Greeting;/);
+  await tab.write("System.CopyFiles First.Mod => Second.Mod ~");
+  await tab.keys("Alt");
+  assert.match(await tab.file("Second.Mod"), /MODULE Greeting;/);
+
+  for (const [down, up] of [
+    [() => tab.page.mouse.down({ button: "right" }), () => tab.page.mouse.up({ button: "right" })],
+    [() => tab.page.keyboard.down("F8"), () => tab.page.keyboard.up("F8")],
+  ]) {
+    await tab.write("WWWWWWWW");
+    await down();
+    await tab.click(FIRST_WORD);
+    await up();
+    await tab.click(FIRST_WORD);
+    await tab.store("WWWWWWW");
+    await tab.write("between");
+    await tab.store("between");
+  }
+});
+
+test("the page answers while the guest loops, and a break ends the loop", async (t) => {
+  const tab = await (await visitor(t)).open();
+  const loop = "MODULE Spin; IMPORT Files; PROCEDURE Go*; BEGIN Files.Register(Files.New(\"Began\")); REPEAT UNTIL FALSE END Go; END Spin.";
+  await tab.write(loop);
+  await tab.store(loop);
+  await tab.write("Compiler.Compile Welcome.Text ~");
+  await tab.click(FIRST_WORD, "middle");
+  await tab.write("Spin.Go");
+  await tab.click(FIRST_WORD, "middle");
+  assert.equal(await tab.file("Began"), "");
+
+  await tab.click(FIRST_WORD);
+  await tab.keys("Control+.");
+  await tab.click(FIRST_WORD);
+  await tab.store("Spin.Go");
+});
+
+test("full screen shows the machine alone", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.press("Full screen");
+  await eventually(() => tab.page.evaluate(() => document.fullscreenElement?.id), "stage");
+  await eventually(() => tab.page.evaluate(() => document.activeElement.id), "keyboard");
+});
