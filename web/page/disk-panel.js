@@ -13,7 +13,8 @@ const RESTART_WARNING = "The machine restarts, so text that you have not stored 
 
 /** @param {File} file */
 async function contentsOf(file) {
-  if (file.size > MAX_MEBIBYTES << 20) throw new Error(`${file.name} is larger than ${MAX_MEBIBYTES} MiB`);
+  if (file.size > MAX_MEBIBYTES << 20)
+    throw new Error(`${file.name} is larger than ${MAX_MEBIBYTES} MiB`);
   return new Uint8Array(await file.arrayBuffer());
 }
 
@@ -33,9 +34,13 @@ export class DiskPanel {
     this.#pristine = pristine;
     disk.onChange = () => void this.refresh();
 
-        onClick("download", "Cannot download the disk", async () => download("Oberon.dsk", await disk.snapshot()));
+    onClick("download", "Cannot download the disk", async () =>
+      download("Oberon.dsk", await disk.snapshot()),
+    );
     onClick("upgrade", "Cannot upgrade the disk", () => this.#upgrade());
-    onClick("fresh", "Cannot start afresh", () => this.#offer("Start with a fresh system?", pristine));
+    onClick("fresh", "Cannot start afresh", () =>
+      this.#offer("Start with a fresh system?", pristine),
+    );
     onClick("restore", "Cannot restore the disk", async () => {
       const previous = await disk.storage?.read("previous");
       if (previous) await this.#offer("Return to the previous disk?", previous);
@@ -43,7 +48,11 @@ export class DiskPanel {
     pickWith("add", (files) => this.#add(files));
     pickWith("open", ([file]) => this.#open(file));
     inputById("filter").oninput = () => this.#filter();
-    onDrop((files) => (files.length === 1 && IMAGE_NAME.test(files[0].name) ? this.#open(files[0]) : this.#add(files)));
+    onDrop((files) =>
+      files.length === 1 && IMAGE_NAME.test(files[0].name)
+        ? this.#open(files[0])
+        : this.#add(files),
+    );
   }
 
   /** Lists the files, and offers an upgrade if there is one. */
@@ -56,7 +65,11 @@ export class DiskPanel {
       this.#filter();
 
       const { length } = this.#pristine;
-      const { value: age } = await this.#machine.call({ kind: "age", length }, image, this.#pristine);
+      const { value: age } = await this.#machine.call(
+        { kind: "age", length },
+        image,
+        this.#pristine,
+      );
       byId("upgrade-offer").hidden = age !== "older" || !this.#disk.storage;
       byId("restore").hidden = !(await this.#disk.storage?.read("previous"));
     });
@@ -67,7 +80,10 @@ export class DiskPanel {
     const link = make("button.link", name);
     link.onclick = () =>
       attempt(`Cannot download ${name}`, async () => {
-        download(name, (await this.#machine.call({ kind: "get", name }, await this.#disk.snapshot())).bytes);
+        download(
+          name,
+          (await this.#machine.call({ kind: "get", name }, await this.#disk.snapshot())).bytes,
+        );
       });
     return link;
   }
@@ -94,18 +110,27 @@ export class DiskPanel {
   async #offer(question, image) {
     const { storage } = this.#disk;
     if (!storage) {
-      const warning = "Work in this tab is not saved, and is lost unless you download the disk first.";
+      const warning =
+        "Work in this tab is not saved, and is lost unless you download the disk first.";
       if ((await ask(question, warning, "Boot it")) !== "Cancel") await this.#disk.visit(image);
       return;
     }
     const options =
       "Trying it leaves your disk as it is, and saves nothing. Replacing your disk keeps that as " +
       "the previous disk, in place of any earlier one.";
-    const choice = await ask(question, `${options} ${RESTART_WARNING}`, "Try it", "Replace my disk");
+    const choice = await ask(
+      question,
+      `${options} ${RESTART_WARNING}`,
+      "Try it",
+      "Replace my disk",
+    );
     if (choice === "Cancel") return;
     // A guest that has damaged its disk can still be left: the last sound state is the stored one.
-    const own = await this.#disk.snapshot().catch(async () => (await storage.read("current")) ?? this.#pristine);
-    if (choice === "Try it") await storage.write({ current: own }).then(() => this.#disk.visit(image));
+    const own = await this.#disk
+      .snapshot()
+      .catch(async () => (await storage.read("current")) ?? this.#pristine);
+    if (choice === "Try it")
+      await storage.write({ current: own }).then(() => this.#disk.visit(image));
     else await this.#disk.replace({ current: image, previous: own });
   }
 
@@ -122,19 +147,34 @@ export class DiskPanel {
     return attempt("Nothing was added", async () => {
       // What does not fit is refused before any question. The guest runs on during that.
       await withFiles();
-      const { value: present } = await this.#machine.call({ kind: "list" }, await this.#disk.snapshot());
-      const names = files.map(({ name }) => (present.some((old) => old.name === name) ? `${name} (replaces the one on the disk)` : name));
-      const choice = await ask("Add files to the disk?", `${names.join("\n")}\n\n${RESTART_WARNING}`, "Add and restart");
+      const { value: present } = await this.#machine.call(
+        { kind: "list" },
+        await this.#disk.snapshot(),
+      );
+      const names = files.map(({ name }) =>
+        present.some((old) => old.name === name) ? `${name} (replaces the one on the disk)` : name,
+      );
+      const choice = await ask(
+        "Add files to the disk?",
+        `${names.join("\n")}\n\n${RESTART_WARNING}`,
+        "Add and restart",
+      );
       if (choice !== "Cancel") await this.#disk.replace({ current: await withFiles() });
     });
   }
 
   async #upgrade() {
-    const plan = "Your own files and edits stay, and the disk as it is now is kept as the previous disk.";
-    if ((await ask("Upgrade your disk?", `${plan} ${RESTART_WARNING}`, "Upgrade")) === "Cancel") return;
+    const plan =
+      "Your own files and edits stay, and the disk as it is now is kept as the previous disk.";
+    if ((await ask("Upgrade your disk?", `${plan} ${RESTART_WARNING}`, "Upgrade")) === "Cancel")
+      return;
     const previous = await this.#disk.snapshot();
     const { length } = this.#pristine;
-    const { value, bytes } = await this.#machine.call({ kind: "upgrade", length }, previous, this.#pristine);
+    const { value, bytes } = await this.#machine.call(
+      { kind: "upgrade", length },
+      previous,
+      this.#pristine,
+    );
     await this.#disk.replace({ current: bytes, previous });
     notify(`Your disk is upgraded.\n${value}`);
   }

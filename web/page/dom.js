@@ -66,7 +66,10 @@ export function attempt(failure, job) {
  * @returns {Promise<string>}
  */
 export function ask(title, text, ...choices) {
-  const buttons = [make("button", "Cancel"), ...choices.map((label) => make("button.primary", label))];
+  const buttons = [
+    make("button", "Cancel"),
+    ...choices.map((label) => make("button.primary", label)),
+  ];
   const dialog = /** @type {HTMLDialogElement} */ (
     make("dialog", make("h2", title), make("p", text), make("div.buttons", ...buttons))
   );

@@ -14,6 +14,7 @@ const PANELS = ["guide", "rebuild", "disk"];
 
 /** @param {string} chosen */
 function showPanel(chosen) {
+  byId("panels").scrollTop = 0;
   for (const name of PANELS) {
     byId(`${name}-panel`).hidden = name !== chosen;
     byId(`${name}-tab`).ariaSelected = String(name === chosen);
@@ -49,7 +50,9 @@ function hear(news, disk) {
     case "unsaved":
       return disk.noteFailure(news.text);
     case "copied":
-      return attempt("The copy stays within the machine", () => navigator.clipboard.writeText(news.text));
+      return attempt("The copy stays within the machine", () =>
+        navigator.clipboard.writeText(news.text),
+      );
     case "crash":
       return notify(`The machine has stopped: ${news.text}`);
   }

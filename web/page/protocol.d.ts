@@ -88,7 +88,12 @@ export interface Report {
   verdict: "fixed-point" | "diverged" | "no-evidence" | "build-failed";
   generations: { modules: Module[] }[];
   shipped_differs: string[];
-  evidence: { check: string; passed: boolean; generation: number | null; objection: string | null }[];
+  evidence: {
+    check: string;
+    passed: boolean;
+    generation: number | null;
+    objection: string | null;
+  }[];
   claims: Record<string, string>;
   divergence: null | {
     module: string;
@@ -97,7 +102,10 @@ export interface Report {
     rows: { offset: number; earlier: string | null; later: string | null }[];
   };
   failure: Failure | null;
-  system?: Record<"identical" | "changed" | "new" | "failed" | "without_source" | "outdated", string[]> & {
+  system?: Record<
+    "identical" | "changed" | "new" | "failed" | "without_source" | "outdated",
+    string[]
+  > & {
     failures: Failure[];
     boot_area: string;
     boot_failure: string | null;

@@ -26,7 +26,11 @@ export class RebuildPanel {
 
   /** @param {{ name: string, description: string }} sabotage */
   #makeSwitch({ name, description }) {
-    const box = Object.assign(document.createElement("input"), { type: "checkbox", role: "switch", value: name });
+    const box = Object.assign(document.createElement("input"), {
+      type: "checkbox",
+      role: "switch",
+      value: name,
+    });
     box.onchange = () => {
       for (const other of this.#switches) other.checked &&= other === box;
       byId("sabotage-chosen").textContent = box.checked ? name : "";

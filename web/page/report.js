@@ -34,11 +34,15 @@ function generations({ generations }) {
   const folds = generations.map(({ modules }, number) => {
     const earlier = generations[number - 1]?.modules;
     /** @param {Module} module */
-    const differs = ({ name, crc32 }) => earlier?.every((old) => old.name !== name || old.crc32 !== crc32);
+    const differs = ({ name, crc32 }) =>
+      earlier?.every((old) => old.name !== name || old.crc32 !== crc32);
     const changes = modules.filter(differs).length;
     const relation = !earlier
       ? make("span.tag", "as shipped")
-      : make(changes ? "span.tag.bad" : "span.tag.good", changes ? `${changes} changed` : `equals ${number - 1}`);
+      : make(
+          changes ? "span.tag.bad" : "span.tag.good",
+          changes ? `${changes} changed` : `equals ${number - 1}`,
+        );
     const words = modules.reduce((sum, module) => sum + module.code_words, 0);
     const size = make("small", `${modules.length} modules, ${grouped(words)} words`);
     const rows = modules.map((module) => [
@@ -60,8 +64,18 @@ function evidence({ evidence, claims }) {
     const made = evidence.filter((entry) => entry.check === check);
     const objections = made
       .filter((entry) => !entry.passed)
-      .map(({ generation, objection }) => make("small.bad", `${generation === null ? "System" : `Generation ${generation}`}: ${objection}`));
-    const item = make(objections.length ? "li.failed" : "li.passed", make("code", check), ` ${claim}`, ...objections);
+      .map(({ generation, objection }) =>
+        make(
+          "small.bad",
+          `${generation === null ? "System" : `Generation ${generation}`}: ${objection}`,
+        ),
+      );
+    const item = make(
+      objections.length ? "li.failed" : "li.passed",
+      make("code", check),
+      ` ${claim}`,
+      ...objections,
+    );
     return made.length ? [item] : [];
   });
   return items.length ? [make("h2", "Evidence"), make("ul.evidence", ...items)] : [];
@@ -84,7 +98,9 @@ function system({ system }) {
   const lists = /** @type {const} */ (["changed", "new", "failed", "without_source", "outdated"]);
   const facts = [
     ["identical", `${system.identical.length} modules`],
-    ...lists.filter((list) => system[list].length).map((list) => [list.replace("_", " "), system[list].join(", ")]),
+    ...lists
+      .filter((list) => system[list].length)
+      .map((list) => [list.replace("_", " "), system[list].join(", ")]),
     ["boot area", system.boot_failure ?? system.boot_area],
     ["screen before", system.screen_before],
     ["screen after", system.screen_after ?? "none"],

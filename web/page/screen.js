@@ -44,7 +44,9 @@ function update() {
 }
 
 function paint() {
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  const context = /** @type {CanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false })
+  );
   context.imageSmoothingEnabled = false;
   context.drawImage(plain, 0, 0, canvas.width, canvas.height);
 }

@@ -65,7 +65,8 @@ export class Storage {
    */
   write(images) {
     const transaction = this.#database.transaction(STORE, "readwrite", { durability: "strict" });
-    for (const [key, image] of Object.entries(images)) transaction.objectStore(STORE).put(image, key);
+    for (const [key, image] of Object.entries(images))
+      transaction.objectStore(STORE).put(image, key);
     transaction.commit();
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;

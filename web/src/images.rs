@@ -13,14 +13,6 @@ use serde_json::{Value, json};
 
 use crate::{Host, Reply};
 
-/// Refuses what is no image, is damaged or has nothing to boot.
-pub fn open(bytes: Vec<u8>) -> anyhow::Result<Image> {
-    let image = Image::from_bytes(bytes)?;
-    image.files()?;
-    image.boot_area()?;
-    Ok(image)
-}
-
 /// The site's system, from the file in which it travels.
 pub fn unpack(packed: &[u8]) -> anyhow::Result<Reply> {
     let mut image = Vec::new();
@@ -29,8 +21,11 @@ pub fn unpack(packed: &[u8]) -> anyhow::Result<Reply> {
 }
 
 /// A user's file as the page keeps it. Of a whole SD card that is the file system alone.
+/// Refuses what is no image, is damaged or has nothing to boot.
 pub fn accept(bytes: Vec<u8>) -> anyhow::Result<Reply> {
-    let image = open(bytes)?;
+    let image = Image::from_bytes(bytes)?;
+    image.files()?;
+    image.boot_area()?;
     let image = if image.kind() == Kind::Card { image.copy_as(Kind::FileSystem)?.0 } else { image };
     Ok(image.to_bytes()?.into())
 }

@@ -19,6 +19,7 @@ mod input;
 use std::time::Duration;
 
 use anyhow::Context;
+use risc5_disk_image::Image;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -106,7 +107,7 @@ impl Lab {
         let mut take_last = |length| bytes.split_off(bytes.len().saturating_sub(length));
         match serde_json::from_slice(json)? {
             Request::Boot => {
-                self.desk = Some(Desk::new(images::open(bytes)?, host.now()));
+                self.desk = Some(Desk::new(Image::from_bytes(bytes)?, host.now()));
                 Ok(Reply::default())
             }
             Request::Run => Ok(self.desk()?.run(host)),

@@ -11,6 +11,11 @@ function hostFile(name, contents) {
   return scratch(name);
 }
 
+async function assertSameDisk(tab, image) {
+  const report = risc5("disk", "diff", await tab.download("Download the disk"), image, "--json");
+  assert.ok(JSON.parse(report).equal, report);
+}
+
 test("work survives a reload and a closed tab, and a second tab cannot touch it", async (t) => {
   const { open } = await visitor(t);
   const first = await open();
@@ -63,7 +68,7 @@ test("dropped files give the image that the native command makes", async (t) => 
 
   copyFileSync(SYSTEM, scratch("native.dsk"));
   risc5("disk", "put", "native.dsk", ...files);
-  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(scratch("native.dsk"))));
+  await assertSameDisk(tab, scratch("native.dsk"));
 });
 
 test("what cannot be used is refused with its cause, and changes nothing", async (t) => {
@@ -76,13 +81,16 @@ test("what cannot be used is refused with its cause, and changes nothing", async
     [[hostFile("cut.dsk", readFileSync(SYSTEM).subarray(0, 200_000))], /truncated/],
     [[scratch("blank.dsk")], /no system in its boot area/],
     [[scratch("huge.img")], /larger than 512 MiB/],
-    [[hostFile("Good.Text", ""), hostFile("<b>bold.txt", "")], /Nothing was added: "<b>bold.txt" cannot be/],
+    [
+      [hostFile("Good.Text", ""), hostFile("<b>bold.txt", "")],
+      /Nothing was added: "<b>bold.txt" cannot be/,
+    ],
   ]) {
     await tab.drop(...files);
     assert.match(await tab.notice(), message);
   }
   await tab.panel("Disk");
-  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(SYSTEM)));
+  await assertSameDisk(tab, SYSTEM);
 });
 
 test("a name on an image is shown as text", async (t) => {
@@ -102,11 +110,19 @@ test("a name on an image is shown as text", async (t) => {
 test("a newer site offers the upgrade of the native command", async (t) => {
   copyFileSync(SYSTEM, scratch("old.dsk"));
   risc5("disk", "get", "old.dsk", "System.Manifest");
-  const manifest = readFileSync(scratch("System.Manifest"), "latin1").replace(/risc5 \S+/, "risc5 0.0.1");
+  const manifest = readFileSync(scratch("System.Manifest"), "latin1").replace(
+    /risc5 \S+/,
+    "risc5 0.0.1",
+  );
   risc5("disk", "put", "old.dsk", hostFile("System.Manifest", manifest));
 
   const { open, overrides } = await visitor(t);
-  overrides["system.lzma"] = execFileSync("xz", ["--format=lzma", "-0", "--stdout", scratch("old.dsk")]);
+  overrides["system.lzma"] = execFileSync("xz", [
+    "--format=lzma",
+    "-0",
+    "--stdout",
+    scratch("old.dsk"),
+  ]);
   const tab = await open();
   const offer = tab.page.locator("#upgrade-offer");
   assert.ok(await offer.isHidden());
@@ -123,7 +139,7 @@ test("a newer site offers the upgrade of the native command", async (t) => {
   await offer.waitFor({ state: "hidden" });
   risc5("disk", "upgrade", "old.dsk");
   await tab.panel("Disk");
-  assert.ok(readFileSync(await tab.download("Download the disk")).equals(readFileSync(scratch("old.dsk"))));
+  await assertSameDisk(tab, scratch("old.dsk"));
 });
 
 test("a disk in a later format is left alone", async (t) => {

@@ -21,11 +21,18 @@ export const STOCK = process.env.STOCK_IMAGE;
 export const FIRST_WORD = [40, 26];
 
 const PATIENCE = Number(process.env.PATIENCE ?? 300_000);
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 const folder = mkdtempSync(join(tmpdir(), "risc5-web-"));
-const browser = await chromium.launch({
-  executablePath: process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync),
+export const browser = await chromium.launch({
+  executablePath: process.env.PATH.split(delimiter)
+    .map((place) => join(place, "chromium"))
+    .find(existsSync),
   args: ["--disable-gpu", "--disable-quic", "--disable-sync"],
 });
 after(async () => {
@@ -38,7 +45,11 @@ export const scratch = (name) => join(folder, name);
 /** Runs the native command, and gives its output. A negative verdict is no failure. */
 export function risc5(...words) {
   const environment = { ...process.env, RISC5_CACHE_DIR: join(TOP, "target/cache") };
-  const run = spawnSync(join(TOP, "target/debug/risc5"), words, { cwd: folder, env: environment, encoding: "utf8" });
+  const run = spawnSync(join(TOP, "target/debug/risc5"), words, {
+    cwd: folder,
+    env: environment,
+    encoding: "utf8",
+  });
   assert.ok([0, 1].includes(run.status), run.stderr);
   return run.stdout;
 }
@@ -69,7 +80,11 @@ export async function visitor(test, options = {}) {
   const base = `http://127.0.0.1:${server.address().port}/lab/`;
 
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ viewport: { width: 1500, height: 860 }, permissions, ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1500, height: 860 },
+    permissions,
+    ...options,
+  });
   context.setDefaultTimeout(PATIENCE);
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error()));
@@ -110,7 +125,9 @@ class Tab {
   /** The checksum of what the canvas shows, worked out as for the frame buffer. */
   async screen() {
     const bits = await this.page.locator("#screen").evaluate((canvas) => {
-      const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const { data, width } = canvas
+        .getContext("2d")
+        .getImageData(0, 0, canvas.width, canvas.height);
       const [zoom, bytes] = [width / 1024, new Uint8Array((1024 * 768) / 8)];
       for (let pixel = 0; pixel < 1024 * 768; pixel++) {
         const [x, y] = [pixel % 1024, 767 - (pixel >> 10)];
@@ -140,7 +157,7 @@ class Tab {
   /** Types a text in place of Welcome.Text. */
   async write(text) {
     await this.click(FIRST_WORD);
-    await this.keys("Control+a", "Backspace");
+    await this.keys("Control+End", "Control+a", "Backspace");
     await this.page.keyboard.type(text);
   }
 
@@ -174,5 +191,6 @@ class Tab {
   }
 
   /** Leaves a picture in `target/web-screenshots`, for people to look at. */
-  screenshot = (name) => this.page.screenshot({ path: join(TOP, `target/web-screenshots/${name}.png`) });
+  screenshot = (name) =>
+    this.page.screenshot({ path: join(TOP, `target/web-screenshots/${name}.png`) });
 }

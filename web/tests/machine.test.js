@@ -8,14 +8,22 @@ import { gzipSync } from "node:zlib";
 import { FIRST_WORD, SITE, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
 
 test("the whole site is less than 1 MB compressed", (t) => {
-  const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const sizes = files.map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length);
+  const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  const sizes = files.map(
+    (file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length,
+  );
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes`);
   assert.ok(total < 1_000_000);
 });
 
-for (const [deviceScaleFactor, height, zoom] of [[1, 860, 1], [2, 860, 2], [1.25, 700, 1]]) {
+for (const [deviceScaleFactor, height, zoom] of [
+  [1, 860, 1],
+  [2, 860, 2],
+  [1.25, 700, 1],
+]) {
   test(`at density ${deviceScaleFactor} the native command's screen is shown with zoom ${zoom}`, async (t) => {
     const viewport = { width: 1440, height };
     const tab = await (await visitor(t, { deviceScaleFactor, viewport })).open();
@@ -32,7 +40,12 @@ test("keys, composed characters and the clipboard reach the guest", async (t) =>
   await tab.keys("ArrowLeft", "Delete");
   // The key at the place of Y on a German keyboard, and then its dead circumflex.
   const session = await tab.page.context().newCDPSession(tab.page);
-  await session.send("Input.dispatchKeyEvent", { type: "keyDown", code: "KeyY", key: "z", text: "z" });
+  await session.send("Input.dispatchKeyEvent", {
+    type: "keyDown",
+    code: "KeyY",
+    key: "z",
+    text: "z",
+  });
   await session.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
   await session.send("Input.insertText", { text: "^" });
   await tab.page.evaluate(() => navigator.clipboard.writeText(" one\r\ntwo"));
@@ -71,7 +84,8 @@ test("the middle button and Alt run commands, and a chord deletes", async (t) =>
 
 test("the page answers while the guest loops, and a break ends the loop", async (t) => {
   const tab = await (await visitor(t)).open();
-  const loop = "MODULE Spin; IMPORT Files; PROCEDURE Go*; BEGIN Files.Register(Files.New(\"Began\")); REPEAT UNTIL FALSE END Go; END Spin.";
+  const loop =
+    'MODULE Spin; IMPORT Files; PROCEDURE Go*; BEGIN Files.Register(Files.New("Began")); REPEAT UNTIL FALSE END Go; END Spin.';
   await tab.write(loop);
   await tab.store(loop);
   await tab.write("Compiler.Compile Welcome.Text ~");

@@ -54,8 +54,12 @@ test("a stock image diverges, and a sabotage is caught", async (t) => {
 });
 
 test("a log from an image is shown as text", async (t) => {
-  const body = 'Texts.OpenWriter(W); Texts.WriteString(W, "<img src=x>"); Texts.WriteLn(W); Texts.Append(Oberon.Log, W.buf)';
-  writeFileSync(scratch("ORP.Mod"), `MODULE ORP; IMPORT Texts, Oberon; VAR W: Texts.Writer; PROCEDURE Compile*; BEGIN ${body} END Compile; END ORP.`);
+  const body =
+    'Texts.OpenWriter(W); Texts.WriteString(W, "<img src=x>"); Texts.WriteLn(W); Texts.Append(Oberon.Log, W.buf)';
+  writeFileSync(
+    scratch("ORP.Mod"),
+    `MODULE ORP; IMPORT Texts, Oberon; VAR W: Texts.Writer; PROCEDURE Compile*; BEGIN ${body} END Compile; END ORP.`,
+  );
   copyFileSync(STOCK, scratch("loud.dsk"));
   risc5("disk", "put", "loud.dsk", "ORP.Mod");
   const tab = await tabWith(t, scratch("loud.dsk"));
@@ -69,5 +73,8 @@ test("an experiment can be stopped", async (t) => {
   const tab = await (await visitor(t)).open("?rebuild");
   await tab.page.getByText(/Generation 1: compiling/).waitFor();
   await tab.press("Stop");
-  await eventually(() => tab.text("#outcome").then((text) => text.trim()), "The experiment gave no verdict: you stopped it");
+  await eventually(
+    () => tab.text("#outcome").then((text) => text.trim()),
+    "The experiment gave no verdict: you stopped it",
+  );
 });

@@ -33,7 +33,7 @@ pub fn build() -> anyhow::Result<()> {
     let (site, work) = (workspace().join("target/web"), workspace().join("target/wasm"));
     let arguments = "build --package risc5-web --profile web --target-dir target/wasm --target";
     execute(cargo_with_target()?.args(arguments.split(' ')).arg(TARGET))?;
-    run("cargo run --quiet -- disk new target/wasm/system.dsk --system --force")?;
+    run("cargo run --quiet --bin risc5 -- disk new target/wasm/system.dsk --system --force")?;
 
     if site.exists() {
         fs::remove_dir_all(&site)?;

@@ -1,4 +1,4 @@
-// The speed of the built site's machine under Node: `node web/bench.js IMAGE`.
+// The speed of the built site's machine under Node: `node web/benches/speed.js IMAGE`.
 //
 // It rebuilds the image's compiler, and runs the command in RISC5_WEB_PEER, if there is one, in turn
 // with that. The peer must boot the same image, build its compiler twice and print
@@ -7,13 +7,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { bind } from "./page/worker/binding.js";
+import { bind } from "../page/worker/binding.js";
 
 const [TURNS, ROUNDS] = [2, 5];
 const TARGET = 2.5;
 
 const image = readFileSync(process.argv[2]);
-const packed = readFileSync(new URL("../target/web/machine.packed", import.meta.url));
+const packed = readFileSync(new URL("../../target/web/machine.packed", import.meta.url));
 const serve = bind(new WebAssembly.Module(gunzipSync(packed)), () => {});
 
 function ours() {
