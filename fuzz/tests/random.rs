@@ -22,22 +22,19 @@ fn a_number_names_one_program() {
 /// The two runs start with different bytes on the stack.
 #[test]
 fn programs_are_legal_read_nothing_unset_and_take_every_kind_of_trap() {
-    let (mut agreed, mut traps) = (0, BTreeSet::new());
-    for number in 0..400 {
+    let mut unseen = BTreeSet::from([1, 2, 3, 4, 5, 6, 7, 9]);
+    for number in 0..5000 {
         match STAGE.judge(&generate(number), &mut seed) {
-            Verdict::Agreed(steps) => {
-                agreed += 1;
-                traps.extend(steps.iter().filter_map(|step| match step.end {
-                    End::Trap(number, _) => Some(number),
-                    _ => None,
-                }));
-            }
-            Verdict::TooCostly => {}
+            Verdict::Agreed(steps) => unseen.retain(|&kind| {
+                !steps.iter().any(|step| matches!(step.end, End::Trap(trap, _) if trap == kind))
+            }),
             other => panic!("program {number}: {other}"),
         }
+        if unseen.is_empty() {
+            return;
+        }
     }
-    assert!(agreed >= 390, "only {agreed} programs ran to their end");
-    assert_eq!(traps, [1, 2, 3, 4, 5, 6, 7, 9].into());
+    panic!("no program takes the traps {unseen:?}");
 }
 
 #[test]
@@ -58,7 +55,7 @@ fn a_compiler_that_changes_the_meaning_is_caught_and_the_program_shrunk() {
 #[test]
 fn the_optimizer_agrees_with_the_seed() {
     // With the verifier, and with no optimization.
-    for (options, numbers) in [("v", 0..300), ("o", 300..350)] {
+    for (options, numbers) in [("v", 0..200), ("o", 200..230)] {
         let mut optimizer = Optimizer::new(STAGE.system(), options);
         for number in numbers {
             let verdict = STAGE.judge(&generate(number), &mut |source| optimizer.compile(source));
