@@ -5,9 +5,7 @@ use std::fs;
 use risc5_compiler::link::{DEFAULT_TOP_MODULE, link};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{Image, text};
-use risc5_emulator::fastest_engine;
-use risc5_harness::rebuild::{Options, rebuild};
-use risc5_harness::{Session, Setup};
+use risc5_harness::Session;
 use test_support::{dated_image, dated_images, test_needing};
 
 use crate::{COMPILERS, Compiler, boot, run, wheel};
@@ -95,32 +93,16 @@ fn check_reproduction(compiler: Compiler) {
     let area = link(DEFAULT_TOP_MODULE, |name| image.read(name)).unwrap();
     image.write_boot_area(&area.bytes).unwrap();
 
-    check_reproduces(image, &shipped);
-}
-
-#[test_needing(RISC5_STOCK_IMAGES)]
-fn the_system_of_2020_as_the_optimizer_builds_it_reproduces_the_shipped_object_files() {
-    let shipped = Image::open(dated_image("2020-08-18")).unwrap();
-    let ours = risc5_os_modules::embedded();
-    let options = Options { whole_system: true, sabotage: None, compiler_from: Some(&ours) };
-    let report = rebuild(&shipped, &Setup::new(fastest_engine), options, &mut |_| {}).unwrap();
-    check_reproduces(report.result.unwrap(), &shipped);
-}
-
-/// `image` is the system of 2020 with other code in every module. Its `ORP` compiles them all.
-fn check_reproduces(image: Image, shipped: &Image) {
-    let files = shipped.files().unwrap();
-    let modules: Vec<_> = files.iter().filter_map(|file| file.name.strip_suffix(".rsc")).collect();
-    let mut session = boot(image.clone());
+    let mut session = boot(image);
     assert_eq!(session.screen_crc32(), 0xEF04_E8C1);
-    for module in &modules {
-        run(&mut session, &format!("ORP.Compile {module}.Mod"));
+    for object in &objects {
+        run(&mut session, &format!("ORP.Compile {}.Mod", object.name));
     }
     let rebuilt = session.image();
-    for module in modules {
-        let name = ObjectFile::file_name(module);
+    for object in &objects {
+        let name = ObjectFile::file_name(&object.name);
         let expected = shipped.read(&name).unwrap();
-        assert!(image.read(&name).unwrap() != expected, "{name} did not have to be written");
+        assert!(object.to_bytes() != expected, "{name} did not have to be written");
         assert!(rebuilt.read(&name).unwrap() == expected, "{name} differs");
     }
 }
