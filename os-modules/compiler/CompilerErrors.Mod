@@ -1,5 +1,6 @@
-(** The compiler's messages, and its watch over stack and heap, whose end is an error too.
-    An error is one line of the log: file, line, column and a sentence.
+(** The compiler's messages, and its watch over stack and heap, whose end is an error too. On a stock
+    system it also makes room in the module table. An error is one line of the log: file, line,
+    column and a sentence.
 
     A position holds a line, and below it a column of ColumnBits bits. Both count from 1. *)
 MODULE CompilerErrors;
@@ -12,6 +13,8 @@ MODULE CompilerErrors;
     StackMargin = 10 * 1024;
     StackLimitAddress = 28;  (* holds 0 on a stock system *)
     StandardStackTop = 80000H;
+    StockSlots = 55;  (* of the module table *)
+    ExtraTableBytes = 1024;
     HeapMargin = 8 * 1024;
     AmpleHeap = 280 * 1024;  (* enough for most modules *)
     LargeBlock = 256;
@@ -295,7 +298,6 @@ MODULE CompilerErrors;
       the stack could keep all of the last module's memory. *)
   PROCEDURE PrepareHeap*;
   BEGIN
-    isStock := Word(StackLimitAddress) = 0;
     IF Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - AmpleHeap THEN Collect END;
     IF isStock THEN heapLimit := Kernel.allocated + Room() - HeapMargin ELSE heapLimit := 7FFFFFFFH END
   END PrepareHeap;
@@ -309,6 +311,26 @@ MODULE CompilerErrors;
     END
   END CheckStack;
 
+  (* The table of a stock loader ends where Kernel begins, and the compiler would nearly fill it. The loader
+     gives each module the slot behind that of the newest block, unchecked. So this adds a block that looks
+     freed, is too small for reuse, and has its slot at the start of a longer row. *)
+  PROCEDURE ExtendModuleTable;
+    VAR block: Modules.Module; start, row, address: INTEGER;
+  BEGIN
+    start := Modules.AllocPtr;
+    row := start + SYSTEM.SIZE(Modules.ModDesc);
+    IF (Modules.root.num <= StockSlots) & (start + ExtraTableBytes <= StandardStackTop - Kernel.stackSize) THEN
+      FOR address := start TO row - 4 BY 4 DO SYSTEM.PUT(address, 0) END;
+      block := SYSTEM.VAL(Modules.Module, start);
+      block.next := Modules.root;
+      block.num := (row - Modules.MTOrg) DIV 4;
+      SYSTEM.PUT(SYSTEM.ADR(Modules.root), start);
+      SYSTEM.PUT(SYSTEM.ADR(Modules.AllocPtr), start + ExtraTableBytes)
+    END
+  END ExtendModuleTable;
+
 BEGIN
+  isStock := Word(StackLimitAddress) = 0;
+  IF isStock THEN ExtendModuleTable END;
   Texts.OpenWriter(log)
 END CompilerErrors.
