@@ -18,6 +18,8 @@ use crate::{Failure, Halt, Session, SessionError, Setup};
 
 /// How the compiler says that its heap is full.
 const OUT_OF_MEMORY: &str = "not enough memory";
+/// Stands for one of the [`MEMORY_TRAPS`], whose callers within the compiler tell a user nothing.
+const TOO_LARGE: &str = "there is not enough memory; split its largest procedure";
 /// The traps for a stack overflow and an exhausted heap.
 const MEMORY_TRAPS: [u32; 2] = [8, 10];
 
@@ -181,8 +183,12 @@ pub fn optimize<E: From<SessionError>>(
             }
             Err(refusal) => {
                 let name = syntax::heading(source).expect("the source has compiled").name;
+                let cause = match refusal {
+                    Refusal::Failure(_) if refusal.lacks_memory() => TOO_LARGE.to_owned(),
+                    _ => refusal.to_string(),
+                };
                 let message = format!(
-                    "`{}` has the seed's code, as the optimizing compiler cannot serve it: {refusal}",
+                    "`{}` has the seed's code, as the optimizing compiler cannot serve it: {cause}",
                     name.name
                 );
                 diagnostics.insert(0, Diagnostic::warning(name.span, message));

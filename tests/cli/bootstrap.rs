@@ -184,6 +184,15 @@ fn the_code_does_not_depend_on_the_memory_and_a_module_gets_what_it_needs() {
 }
 
 #[test]
+fn a_procedure_too_large_for_any_machine_gets_advice_and_no_trap_report() {
+    let body = "IF n > 5 THEN n := n - 3 ELSE n := n + 7 END;\n".repeat(12_000);
+    let huge = format!("MODULE Huge; VAR n: INTEGER; BEGIN {body} END Huge.");
+    let report = json(&Folder::with(&[("Huge.Mod", &huge)]), "compile Huge.Mod", 0);
+    let warning = report["warnings"][0]["message"].as_str().unwrap();
+    assert!(warning.ends_with("not enough memory; split its largest procedure"), "{warning}");
+}
+
+#[test]
 fn past_the_limits_the_seed_makes_the_code_and_says_so() {
     let long = format!("(*{}*){SUM}", " ".repeat(risc5_disk_image::MAX_FILE_BYTES));
     let folder = Folder::with(&[("Sum.Mod", &long)]);

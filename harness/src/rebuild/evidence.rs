@@ -1,5 +1,6 @@
 //! What must be shown besides equal bytes.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use risc5_compiler::object::{Exporter, ObjectFile, Placement, WORD_BYTES};
@@ -76,12 +77,21 @@ impl Evidence {
 /// The objection to [`Check::Written`], given the modules whose object files are old.
 pub(super) fn not_written(modules: &[&str]) -> Option<String> {
     let files: Vec<String> = modules.iter().copied().map(ObjectFile::file_name).collect();
-    (!files.is_empty()).then(|| format!("the compiler did not write {}", files.join(", ")))
+    (!files.is_empty()).then(|| format!("the compiler did not write {}", listed(&files)))
 }
 
 /// The objection to [`Check::Unloaded`], given the modules that have stayed.
 pub(super) fn not_unloaded(modules: &[&str]) -> Option<String> {
-    (!modules.is_empty()).then(|| format!("{} stayed in memory", modules.join(", ")))
+    (!modules.is_empty()).then(|| format!("{} stayed in memory", listed(modules)))
+}
+
+/// The first few `names`, and how many follow.
+fn listed(names: &[impl Borrow<str>]) -> String {
+    const SHOWN: usize = 4;
+    match names.split_at_checked(SHOWN) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }
 
 /// The objection to [`Check::Running`].

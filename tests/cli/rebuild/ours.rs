@@ -38,6 +38,15 @@ fn the_bundled_system_rebuilds_all_of_itself_identically() {
 }
 
 #[test]
+fn an_objection_counts_the_modules_that_it_does_not_name() {
+    let report = rebuild(&OURS, "--json --sabotage skip-build", 1).json();
+    let rest = report["generations"][0]["modules"].as_array().unwrap().len() - 4;
+    let objection = report["evidence"][0]["objection"].as_str().unwrap();
+    assert_eq!(objection.matches(".rsc").count(), 4, "{objection}");
+    assert!(objection.ends_with(&format!(" and {rest} more")), "{objection}");
+}
+
+#[test]
 fn each_sabotage_turns_it_red() {
     for sabotage in Sabotage::ALL {
         let all = if sabotage == Sabotage::SkipLink { "--all" } else { "" };
@@ -81,6 +90,15 @@ fn our_compiler_gives_the_stock_system_of_2020_the_same_keys_and_screen() {
     }
     let again = rebuild(&optimized, "--all --json --no-video", 0).json();
     assert_eq!(again["system"]["changed"], json!([]));
+
+    // Both compilers and the editor are more modules than the stock table holds.
+    let folder = Folder::with(&[(
+        "both.script",
+        "ORP.Compile ORS.Mod/s ~\nCompiler.Compile ORS.Mod ORB.Mod ~\nEdit.Open ORS.Mod\n\
+         ORP.Compile ORS.Mod/s ORB.Mod/s ~\nexpect no log new symbol file\n",
+    )]);
+    std::fs::write(folder.path("optimized.dsk"), optimized.to_bytes().unwrap()).unwrap();
+    folder.risc5("batch optimized.dsk --script both.script", 0);
 }
 
 #[test]
