@@ -9,7 +9,7 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { bind } from "../page/worker/binding.js";
 
-const [TURNS, ROUNDS] = [2, 5];
+const [TURNS, ROUNDS] = [3, 5];
 const TARGET = 2.5;
 
 const image = readFileSync(process.argv[2]);

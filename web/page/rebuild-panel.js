@@ -34,6 +34,8 @@ export class RebuildPanel {
     box.onchange = () => {
       for (const other of this.#switches) other.checked &&= other === box;
       byId("sabotage-chosen").textContent = box.checked ? name : "";
+      // Only the whole system is linked.
+      inputById("all").checked ||= box.checked && name === "skip-link";
     };
     this.#switches.push(box);
     return make("label.switch", box, make("span", make("code", name), make("small", description)));
@@ -47,6 +49,7 @@ export class RebuildPanel {
     showOutcome("", "", []);
     showProgress("Copying the disk", 0);
     showRunning(true);
+    byId("progress").scrollIntoView({ block: "nearest" });
     try {
       const image = await this.#disk.snapshot();
       byId("stop").onclick = () => worker.end("you stopped it");
@@ -58,7 +61,7 @@ export class RebuildPanel {
     }
     worker.end("it is over");
     showRunning(false);
-    byId("outcome").scrollIntoView({ block: "nearest" });
+    byId("outcome").scrollIntoView({ behavior: "smooth" });
   }
 }
 

@@ -11,7 +11,7 @@
 //! | `images` | Jobs on a disk image that no guest is using |
 
 mod desk;
-#[cfg(target_arch = "wasm32")]
+#[cfg(any(target_arch = "wasm32", clippy))]
 mod exports;
 mod images;
 mod input;

@@ -20,7 +20,7 @@ export const STOCK = process.env.STOCK_IMAGE;
 /** The first word of the text that the bundled system opens on the left. */
 export const FIRST_WORD = [40, 26];
 
-const PATIENCE = Number(process.env.PATIENCE ?? 300_000);
+const PATIENCE = 120_000;
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -192,5 +192,8 @@ class Tab {
 
   /** Leaves a picture in `target/web-screenshots`, for people to look at. */
   screenshot = (name) =>
-    this.page.screenshot({ path: join(TOP, `target/web-screenshots/${name}.png`) });
+    this.page.screenshot({
+      path: join(TOP, `target/web-screenshots/${name}.png`),
+      animations: "disabled",
+    });
 }

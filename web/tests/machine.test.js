@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { FIRST_WORD, SITE, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
+import { FIRST_WORD, SITE, STOCK, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
 
 test("the whole site is less than 1 MB compressed", (t) => {
   const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((entry) =>
@@ -98,6 +98,30 @@ test("the page answers while the guest loops, and a break ends the loop", async 
   await tab.keys("Control+.");
   await tab.click(FIRST_WORD);
   await tab.store("Spin.Go");
+});
+
+test("a stock system has a paste typed, whole or not at all", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.panel("Disk");
+  const [chooser] = await Promise.all([
+    tab.page.waitForEvent("filechooser"),
+    tab.press("Boot an image…"),
+  ]);
+  await chooser.setFiles(STOCK);
+  await tab.press("Try it");
+  await eventually(() => tab.screen(), bootScreen(STOCK));
+
+  const startOfTool = [661, 291];
+  const paste = async (text) => {
+    await tab.click(startOfTool);
+    await tab.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await tab.keys("Control+v");
+  };
+  await paste("System.CopyFiles ORP.Mod => Pasted.Mod ~\r\n");
+  await paste("naïve");
+  assert.match(await tab.notice(), /Nothing was pasted: 'ï'/);
+  await tab.click(startOfTool, "middle");
+  assert.match(await tab.file("Pasted.Mod"), /MODULE ORP;/);
 });
 
 test("full screen shows the machine alone", async (t) => {

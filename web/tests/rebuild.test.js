@@ -26,19 +26,23 @@ async function tabWith(t, image) {
   return tab;
 }
 
-test("index.html?rebuild finds the bundled compiler at its fixed point", async (t) => {
+test("index.html?rebuild finds a fixed point, and so does a rebuild of everything", async (t) => {
   const tab = await (await visitor(t)).open("?rebuild");
-  await tab.page.getByText(/Generation 1: compiling/).waitFor();
-  await tab.screenshot("progress");
   assert.equal(await verdictAsNative(tab, SYSTEM), "fixed-point");
-  await tab.page.getByText("Generation 2").click();
+  await tab.page.locator("summary", { hasText: "Generation 2" }).click();
   await tab.screenshot("fixed-point");
+
+  await tab.page.getByRole("switch", { name: "The whole system" }).click();
+  await tab.press("Start the rebuild");
+  assert.equal(await verdictAsNative(tab, SYSTEM, "--all"), "fixed-point");
+  assert.match(await tab.text("#findings"), /boot areaidentical/);
+  await tab.screenshot("whole-system");
 });
 
 test("a stock image diverges, and a sabotage is caught", async (t) => {
   copyFileSync(STOCK, scratch("stock.dsk"));
   const tab = await tabWith(t, scratch("stock.dsk"));
-  await tab.press("Rebuild the compiler");
+  await tab.press("Start the rebuild");
   assert.equal(await verdictAsNative(tab, STOCK), "diverged");
   assert.match(await tab.text("#findings"), /First differenceORS/);
   await tab.screenshot("diverged");
@@ -47,34 +51,37 @@ test("a stock image diverges, and a sabotage is caught", async (t) => {
   await tab.page.getByRole("switch", { name: "flip-bit" }).click();
   await tab.page.getByRole("switch", { name: "skip-build" }).click();
   await tab.screenshot("sabotages");
-  await tab.press("Rebuild the compiler");
+  await tab.press("Start the rebuild");
   assert.equal(await verdictAsNative(tab, STOCK, "--sabotage", "skip-build"), "no-evidence");
   assert.match(await tab.text("li.failed"), /^written/);
   await tab.screenshot("no-evidence");
 });
 
 test("a log from an image is shown as text", async (t) => {
-  const body =
-    'Texts.OpenWriter(W); Texts.WriteString(W, "<img src=x>"); Texts.WriteLn(W); Texts.Append(Oberon.Log, W.buf)';
-  writeFileSync(
-    scratch("ORP.Mod"),
-    `MODULE ORP; IMPORT Texts, Oberon; VAR W: Texts.Writer; PROCEDURE Compile*; BEGIN ${body} END Compile; END ORP.`,
+  const complaint = "illegal assignment";
+  const image = readFileSync(STOCK, "latin1").replaceAll(
+    complaint,
+    "<img src=x>".padEnd(complaint.length),
   );
-  copyFileSync(STOCK, scratch("loud.dsk"));
-  risc5("disk", "put", "loud.dsk", "ORP.Mod");
+  writeFileSync(scratch("loud.dsk"), image, "latin1");
+  writeFileSync(scratch("ORS.Mod"), "MODULE ORS; VAR n: INTEGER; BEGIN n := TRUE END ORS.");
+  risc5("disk", "put", "loud.dsk", "ORS.Mod");
   const tab = await tabWith(t, scratch("loud.dsk"));
-  await tab.press("Rebuild the compiler");
-  await tab.text("#verdict:not(:empty)");
+  await tab.press("Start the rebuild");
+  assert.equal(await tab.text("#verdict:not(:empty)"), "build-failed");
   assert.match(await tab.text("#findings"), /<img src=x>/);
   assert.equal(await tab.page.locator("#findings img").count(), 0);
 });
 
-test("an experiment can be stopped", async (t) => {
-  const tab = await (await visitor(t)).open("?rebuild");
-  await tab.page.getByText(/Generation 1: compiling/).waitFor();
+test("a compiler that never ends shows its progress, and can be stopped", async (t) => {
+  const endless = "PROCEDURE Compile*; BEGIN REPEAT INC(n) UNTIL FALSE END Compile;";
+  writeFileSync(scratch("ORP.Mod"), `MODULE ORP; VAR n: INTEGER; ${endless} END ORP.`);
+  copyFileSync(STOCK, scratch("endless.dsk"));
+  risc5("disk", "put", "endless.dsk", "ORP.Mod");
+  const tab = await tabWith(t, scratch("endless.dsk"));
+  await tab.press("Start the rebuild");
+  await tab.page.getByText("Generation 1: gathering evidence").waitFor();
+  await tab.screenshot("progress");
   await tab.press("Stop");
-  await eventually(
-    () => tab.text("#outcome").then((text) => text.trim()),
-    "The experiment gave no verdict: you stopped it",
-  );
+  await eventually(() => tab.text("#meaning"), "The experiment gave no verdict: you stopped it");
 });
