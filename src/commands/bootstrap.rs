@@ -133,8 +133,9 @@ fn render(report: &Report, differences: Option<&[String]>, elapsed: Duration) ->
     if let Some(found) = report.breach.as_ref().and_then(|breach| breach.divergence.as_ref()) {
         sections.push(text::side_by_side(found, [1, 2].map(|it| format!("generation {it}"))));
     }
-    sections.extend(differences.map(comparison));
     sections.push(vec![text::verdict(report.verdict()), text::cost(report.counts, elapsed)]);
+    // The last word has to match the exit status.
+    sections.extend(differences.map(comparison));
     text::join(&sections)
 }
 
