@@ -15,7 +15,10 @@ const RESTART_WARNING = "The machine restarts, so text that you have not stored 
 async function contentsOf(file) {
   if (file.size > MAX_MEBIBYTES << 20)
     throw new Error(`${file.name} is larger than ${MAX_MEBIBYTES} MiB`);
-  return new Uint8Array(await file.arrayBuffer());
+  const contents = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} is a folder, or a file that cannot be read`);
+  });
+  return new Uint8Array(contents);
 }
 
 export class DiskPanel {
@@ -48,11 +51,12 @@ export class DiskPanel {
     pickWith("add", (files) => this.#add(files));
     pickWith("open", ([file]) => this.#open(file));
     inputById("filter").oninput = () => this.#filter();
-    onDrop((files) =>
-      files.length === 1 && IMAGE_NAME.test(files[0].name)
-        ? this.#open(files[0])
-        : this.#add(files),
-    );
+    onDrop((files) => {
+      const image = files.find(({ name }) => IMAGE_NAME.test(name));
+      if (!image) this.#add(files);
+      else if (files.length === 1) this.#open(image);
+      else notify(`Nothing was added. ${image.name} is an image: drop it alone to boot it`);
+    });
   }
 
   /** Lists the files, and offers an upgrade if there is one. */

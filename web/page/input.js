@@ -81,6 +81,8 @@ function listenToPointer(send) {
     focusMachine();
     follow(event);
   };
+  // Pointing and tapping Alt runs a command, also after a click in the side bar.
+  canvas.onpointerenter = () => document.activeElement === byId("filter") || focusMachine();
   canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = follow;
   // No menu, no scrolling or pasting by the middle button, and no loss of the focus.
   for (const type of ["contextmenu", "mousedown", "mouseup", "auxclick"]) {

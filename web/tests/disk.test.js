@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { STOCK, SYSTEM, bootScreen, eventually, risc5, scratch, visitor } from "./lab.js";
 
@@ -74,6 +74,7 @@ test("dropped files give the image that the native command makes", async (t) => 
 test("what cannot be used is refused with its cause, and changes nothing", async (t) => {
   const tab = await (await visitor(t)).open();
   risc5("disk", "new", "blank.dsk");
+  mkdirSync(scratch("Sources"));
   truncateSync(hostFile("huge.img", ""), 2 ** 30);
   for (const [files, message] of [
     [[hostFile("letter.dsk", "Dear reader")], /Cannot boot letter.dsk: .*Oberon/],
@@ -81,6 +82,8 @@ test("what cannot be used is refused with its cause, and changes nothing", async
     [[hostFile("cut.dsk", readFileSync(SYSTEM).subarray(0, 200_000))], /truncated/],
     [[scratch("blank.dsk")], /no system in its boot area/],
     [[scratch("huge.img")], /larger than 512 MiB/],
+    [[scratch("Sources")], /Nothing was added: Sources is a folder/],
+    [[SYSTEM, hostFile("Other.Mod", "")], /system.dsk is an image: drop it alone/],
     [
       [hostFile("Good.Text", ""), hostFile("<b>bold.txt", "")],
       /Nothing was added: "<b>bold.txt" cannot be/,

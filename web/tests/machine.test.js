@@ -82,6 +82,20 @@ test("the middle button and Alt run commands, and a chord deletes", async (t) =>
   }
 });
 
+test("after a click in the side bar, pointing gives the keys back to the machine", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("System.CopyFiles Greeting.Mod => First.Mod ~");
+  await tab.panel("Disk");
+  await tab.point(FIRST_WORD);
+  await tab.keys("Alt");
+  assert.match(await tab.file("First.Mod"), /MODULE Greeting;/);
+
+  await tab.page.locator("#filter").click();
+  await tab.point(FIRST_WORD);
+  await tab.page.keyboard.type("First");
+  assert.equal(await tab.page.locator("#filter").inputValue(), "First");
+});
+
 test("the page answers while the guest loops, and a break ends the loop", async (t) => {
   const tab = await (await visitor(t)).open();
   const loop =
