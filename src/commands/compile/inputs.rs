@@ -47,6 +47,8 @@ impl Inputs {
 
     fn search(&self) -> anyhow::Result<Search<'_>> {
         let system = Choice(self.against.as_deref());
-        Search::new(&self.files, &self.include, system.open()?, system)
+        // A named image that cannot be used is an error even if no import reaches it.
+        let named = system.0.map(|_| system.open()).transpose()?;
+        Search::new(&self.files, &self.include, named, system)
     }
 }

@@ -1,5 +1,6 @@
 //! The search for the modules that sources import.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
@@ -20,7 +21,8 @@ const SOURCE_ENDINGS: [&str; 3] = ["Mod", "mod", "obn"];
 /// The places where imports are looked up, in order.
 pub struct Search<'a> {
     folders: Vec<&'a Path>,
-    system: Image,
+    /// Opened when it is first needed, unless it was at hand.
+    system: OnceCell<Image>,
     system_name: Choice<'a>,
     prefers_sources: bool,
 }
@@ -30,7 +32,7 @@ impl<'a> Search<'a> {
     pub fn new(
         files: &'a [PathBuf],
         include: &'a [PathBuf],
-        system: Image,
+        system: Option<Image>,
         system_name: Choice<'a>,
     ) -> anyhow::Result<Search<'a>> {
         for folder in include {
@@ -40,12 +42,13 @@ impl<'a> Search<'a> {
         let mut seen = HashSet::new();
         let folders = beside.chain(include.iter().map(PathBuf::as_path));
         let folders = folders.filter(|&folder| seen.insert(folder)).collect();
+        let system = system.map_or_else(OnceCell::new, OnceCell::from);
         Ok(Search { folders, system, system_name, prefers_sources: false })
     }
 
     /// The system on which the search ends, if the user has named one.
     pub fn named_system(&self) -> Option<&Image> {
-        self.system_name.0.map(|_| &self.system)
+        self.system_name.0.and(self.system.get())
     }
 
     /// Takes a source even if the symbol file beside it is newer.
@@ -81,7 +84,14 @@ impl<'a> Search<'a> {
 
     /// A file of the system.
     pub fn on_system(&self, file: &str) -> anyhow::Result<Option<Vec<u8>>> {
-        let read = || self.system.find(file)?.map(|it| self.system.contents(&it)).transpose();
+        let system = match self.system.get() {
+            Some(system) => system,
+            None => {
+                let opened = self.system_name.open()?;
+                self.system.get_or_init(|| opened)
+            }
+        };
+        let read = || system.find(file)?.map(|it| system.contents(&it)).transpose();
         read().with_context(|| format!("cannot read {file} on {}", self.system_name))
     }
 }

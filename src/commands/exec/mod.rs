@@ -69,7 +69,7 @@ impl Args {
         let system = Choice(self.against.as_deref());
         let mut session = standby::for_program(system, &setup)?;
         let files = std::slice::from_ref(&self.file);
-        let search = Search::new(files, &self.include, session.image(), system)?;
+        let search = Search::new(files, &self.include, Some(session.image()), system)?;
         let search = search.preferring_sources();
         // The limit and the memory are the program's.
         let compiler_setup = Setup {
