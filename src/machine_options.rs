@@ -1,6 +1,6 @@
 //! The options of every subcommand that runs a machine.
 
-use risc5_emulator::{Config, Engine, Interpreter, Layout, Screen, fastest_engine};
+use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine_name};
 use risc5_harness::Setup;
 
 use crate::rtl::{self, RtlOptions};
@@ -63,7 +63,7 @@ impl MachineOptions {
 
     /// The standard machine on the chosen engine.
     fn engine(&self) -> anyhow::Result<Setup> {
-        let engine = match self.engine {
+        let setup = match self.engine {
             Some(EngineName::Rtl) if self.mem.is_some() => {
                 anyhow::bail!("--engine rtl cannot serve --mem: the hardware has 1 MiB and no more")
             }
@@ -71,14 +71,14 @@ impl MachineOptions {
                 anyhow::bail!("--engine rtl cannot serve --size: the hardware shows 1024 x 768")
             }
             Some(EngineName::Rtl) => return self.rtl.setup(),
-            Some(EngineName::Interp) => || -> Box<dyn Engine> { Box::<Interpreter>::default() },
-            Some(EngineName::Jit) if fastest_engine().name() != "jit" => {
+            Some(EngineName::Interp) => Setup::new(|| Box::<Interpreter>::default()),
+            Some(EngineName::Jit) if fastest_engine_name() != "jit" => {
                 anyhow::bail!("the jit engine needs an x86-64 host that grants executable memory")
             }
-            None | Some(EngineName::Jit) => fastest_engine,
+            None | Some(EngineName::Jit) => Setup::fastest(),
         };
         self.rtl.refuse()?;
-        Ok(Setup::new(engine))
+        Ok(setup)
     }
 }
 

@@ -30,7 +30,7 @@ pub mod timing;
 
 pub use config::{Config, ConfigError, Layout, MAX_MIB, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
-pub use engine::{Computer, Engine, Stepper, fastest_engine};
+pub use engine::{Computer, Engine, Stepper, fastest_engine, fastest_engine_name};
 pub use interp::Interpreter;
 #[cfg(target_arch = "x86_64")]
 pub use jit::Jit;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use risc5_emulator::{Config, Counts, Engine};
+use risc5_emulator::{Config, Counts, Engine, fastest_engine, fastest_engine_name};
 
 use crate::SessionError;
 
@@ -30,10 +30,19 @@ impl Setup {
 
     /// The standard machine on the given engine.
     pub fn new(engine: EngineMaker) -> Setup {
+        Setup::named(engine, engine().name())
+    }
+
+    /// The standard machine on the fastest engine, which is not made until a machine needs it.
+    pub fn fastest() -> Setup {
+        Setup::named(fastest_engine, fastest_engine_name())
+    }
+
+    fn named(engine: EngineMaker, engine_name: &'static str) -> Setup {
         Setup {
             config: Config::default(),
             engine: Rc::new(engine),
-            engine_name: engine().name(),
+            engine_name,
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
         }

@@ -26,3 +26,8 @@ fn engines() -> Vec<Box<dyn Engine>> {
         Box::new(risc5_emulator::Jit::eager().unwrap()),
     ]
 }
+
+#[test]
+fn the_fastest_engine_has_the_name_that_is_promised() {
+    assert_eq!(risc5_emulator::fastest_engine().name(), risc5_emulator::fastest_engine_name());
+}
