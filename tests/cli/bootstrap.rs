@@ -202,3 +202,16 @@ fn past_the_limits_the_seed_makes_the_code_and_says_so() {
     folder.risc5("compile Sum.Mod -o seed --compiler seed", 0);
     assert!(folder.files("self") == folder.files("seed"));
 }
+
+#[test]
+fn the_first_use_counts_the_same_cycles_as_a_later_one() {
+    let cache = tempfile::tempdir().unwrap();
+    let cycles = || {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_risc5"));
+        command.args(["verify", "--json"]).env("RISC5_CACHE_DIR", cache.path());
+        let report: serde_json::Value =
+            serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+        report["cycles"].as_u64().unwrap()
+    };
+    assert_eq!(cycles(), cycles());
+}
