@@ -7,23 +7,29 @@ use std::{fs, io};
 const LAYERS: [&str; 8] =
     ["core", "display", "text", "ui", "tools", "library", "compiler", "demos"];
 
-/// The names and paths of the files in the layers below `top`. A file whose name is none for the
-/// guest, like an editor's backup, is left out.
+/// The names and paths of the files in the layers below `top` and in their subfolders. A file whose
+/// name is none for the guest, like an editor's backup, is left out.
 pub fn files(top: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
-    for layer in LAYERS.iter().map(|layer| top.join(layer)).filter(|layer| layer.is_dir()) {
-        for entry in fs::read_dir(layer)? {
+    let mut folders: Vec<PathBuf> =
+        LAYERS.iter().map(|layer| top.join(layer)).filter(|layer| layer.is_dir()).collect();
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
-            if is_plain && !name.starts_with('.') {
+            if name.starts_with('.') {
+                continue;
+            } else if entry.file_type()?.is_dir() {
+                folders.push(entry.path());
+            } else if is_plain {
                 files.push((name, entry.path()));
             }
         }
     }
     files.sort();
     if let Some([(name, _), _]) = files.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return Err(io::Error::other(format!("{name} is in two layers")));
+        return Err(io::Error::other(format!("{name} is in two folders")));
     }
     Ok(files)
 }
