@@ -13,6 +13,7 @@ mod window;
 use std::process::ExitCode;
 
 use clap::Parser;
+use commands::Examples;
 
 /// The compiler's trees are many small blocks, on which the C library's allocator is slow.
 #[global_allocator]
@@ -20,7 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A whole Oberon computer, built from source and able to prove it.
 #[derive(Parser)]
-#[command(name = "risc5", version)]
+#[command(name = "risc5", version, examples = ["run", "exec Hello.Mod", "help rebuild"])]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

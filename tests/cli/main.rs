@@ -9,6 +9,7 @@ mod disk;
 mod disk_guest;
 mod exec;
 mod folder;
+mod help;
 mod inspect;
 mod profile;
 mod rebuild;

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use risc5_disk_image::{Conversion, Damage};
 
+use super::Examples;
 use crate::status::Status;
 
 /// The arguments of `risc5 disk`.
@@ -21,28 +22,46 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Job {
     /// Make an image, empty, with the bundled system or with the contents of another
+    #[command(examples = [
+        "disk new Work.dsk --system",
+        "disk new Card.img --card --from Oberon.dsk",
+    ])]
     New(change::New),
     /// List the files
+    #[command(examples = ["disk ls Oberon.dsk"])]
     Ls(look::Ls),
     /// Print files
+    #[command(examples = ["disk cat Oberon.dsk System.Tool"])]
     Cat(look::Cat),
     /// Copy files from the image to the host
+    #[command(examples = ["disk get Oberon.dsk Texts.Mod", "disk get Oberon.dsk -o everything"])]
     Get(look::Get),
     /// Copy files from the host to the image
+    #[command(examples = [
+        "disk put Oberon.dsk Hello.Mod",
+        "disk put Oberon.dsk Hello.Mod --as Draft.Mod",
+    ])]
     Put(change::Put),
     /// Delete files
+    #[command(examples = ["disk rm Oberon.dsk Hello.rsc Hello.smb"])]
     Rm(change::Rm),
     /// Rename a file
+    #[command(examples = ["disk mv Oberon.dsk Hello.Mod Draft.Mod"])]
     Mv(change::Mv),
     /// Write the boot area from the image's object files
+    #[command(examples = ["disk link Oberon.dsk"])]
     Link(change::Link),
     /// Bring in the present bundled system, and keep your files
+    #[command(examples = ["disk upgrade Oberon.dsk"])]
     Upgrade(upgrade::Upgrade),
     /// Look for damage
+    #[command(examples = ["disk check Oberon.dsk"])]
     Check(look::Check),
     /// Finish a write that a kill has cut off, so that other emulators can use the image
+    #[command(examples = ["disk recover Oberon.dsk"])]
     Recover(change::Recover),
     /// Compare two images, file by file
+    #[command(examples = ["disk diff Oberon.dsk Backup.dsk"])]
     Diff(diff::Diff),
 }
 
