@@ -1,5 +1,5 @@
 (** The two parts of trap handling that need to know where modules lie: finding procedures, lines and
-    callers in the source maps of their files (docs/extensions.md), and stopping a program on break.
+    callers in the source maps of their files (docs/machine/extensions.md), and stopping a program on break.
 
     An interrupt handler cannot read the address that it returns to. So break is done by changing the
     programs: each backward branch or call becomes a trap with the same condition, which has the

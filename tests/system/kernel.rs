@@ -356,7 +356,7 @@ fn a_module_that_imports_itself_is_refused() {
     assert_eq!(failure, Some(Failure::Load(LoadError::Damaged("Lender".into()))));
 }
 
-/// Prints the figures of `docs/kernel.md`, given a folder of stock images.
+/// Prints the figures of `docs/performance.md`, given a folder of stock images.
 #[test]
 #[ignore = "a measurement"]
 fn allocation_beside_stock() {

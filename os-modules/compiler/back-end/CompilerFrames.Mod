@@ -8,7 +8,7 @@ MODULE CompilerFrames;
     Liveness := CompilerLiveness, Registers := CompilerRegisters;
 
   CONST
-    (* The stack check, as in docs/extensions.md. *)
+    (* The stack check, as in docs/machine/extensions.md. *)
     UncheckedBytes = 512; ProbedBytes = 4096; StackLimit = -4; StackTrap = 8;
 
     HugeLocals = 40000H;  (* behind more, the homes would be out of an instruction's reach *)
@@ -405,7 +405,7 @@ MODULE CompilerFrames;
     Step(Code.Add, Code.Stack, bytes)
   END Close;
 
-  (* Stock callers count on the flags of a closing addition: see docs/formats.md. *)
+  (* Stock callers count on the flags of a closing addition: see docs/machine/formats.md. *)
   PROCEDURE Epilogue(part: Code.Part);
     CONST Leave = Code.BranchTo + Code.Always * Code.FieldA;
   BEGIN

@@ -1,5 +1,5 @@
 (** Keeps the code of a module's procedures, links those that can be reached, and writes the object
-    file with its fixup chains and source map (docs/formats.md and docs/extensions.md). *)
+    file with its fixup chains and source map (docs/machine/formats.md and docs/machine/extensions.md). *)
 MODULE CompilerObject;
   IMPORT Files, Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode;
 

@@ -1,5 +1,5 @@
 (** Writes the symbol file, with the bytes that the stock compiler of 2020 would. The grammar and the
-    rules are in docs/formats.md. *)
+    rules are in docs/machine/formats.md. *)
 MODULE CompilerExports;
   IMPORT Files, Errors := CompilerErrors, Unit := CompilerUnit, Names := CompilerNames, Types := CompilerTypes,
     Imports := CompilerImports;

@@ -1,4 +1,4 @@
-(** Reads the symbol files of imports, whose grammar is in docs/formats.md. It takes all stock dialects,
+(** Reads the symbol files of imports, whose grammar is in docs/machine/formats.md. It takes all stock dialects,
     and files that are damaged in any way.
 
     A file repeats the foreign types that it mentions, but not their export numbers or the identity of
