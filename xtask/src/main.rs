@@ -1,5 +1,6 @@
 //! The project's chores. `cargo xtask test` is the one command that checks everything.
 
+mod fuzz;
 mod hardware;
 mod tools;
 mod web;
@@ -20,6 +21,8 @@ enum Chore {
     Web,
     /// Build the browser version, check its scripts and test it in Chromium
     WebTest,
+    /// Feed the parsers and the engines input that coverage guides; it takes a C++ compiler
+    Fuzz(fuzz::Fuzz),
     #[command(flatten)]
     Hardware(hardware::Chore),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Chore::Test => test(),
         Chore::Web => web::build(),
         Chore::WebTest => web::test(),
+        Chore::Fuzz(fuzz) => fuzz.run(),
         Chore::Hardware(chore) => chore.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -1,0 +1,156 @@
+//! Symbol files: read, shown as a definition, and imported by a client that uses every export.
+//!
+//! An input is a symbol file but for its key, which is put right so that damage gets past it.
+
+use std::collections::BTreeSet;
+
+use risc5_compiler::build::{Build, Found, build};
+use risc5_compiler::symbols::{self, ReadError};
+use risc5_compiler::types::{Export, ExportKind, Form, Interface, TypeId, Types};
+use risc5_harness::inspect::Definition;
+
+use super::source::check_build;
+use crate::{Reach, Target, samples};
+
+pub const TARGET: Target = Target { name: "symbols", is_text: false, seeds, check };
+
+/// Of a longer interface, the client uses the last exports.
+const MAX_USED_EXPORTS: usize = 24;
+
+fn seeds() -> Vec<Vec<u8>> {
+    let tests = samples::compiled_tests().filter_map(|output| output.symbols);
+    let has_exports = |bytes: &Vec<u8>| symbols::read(bytes).is_ok_and(|it| !it.exports.is_empty());
+    tests.chain(samples::system_files(".smb")).filter(has_exports).collect()
+}
+
+fn check(input: &[u8]) -> Reach {
+    let mut bytes = input.to_vec();
+    bytes.resize(input.len().next_multiple_of(4), 0);
+    let read = match symbols::read(&bytes) {
+        Err(ReadError::Key { actual, .. }) => {
+            bytes[4..8].copy_from_slice(&actual.0.to_le_bytes());
+            symbols::read(&bytes)
+        }
+        other => other,
+    };
+    let Ok(interface) = read.map_err(|error| error.to_string()) else { return Reach::Partway };
+    let shown = Definition::new(&interface).to_json();
+    assert_eq!(shown["exports"].as_array().map(Vec::len), Some(interface.exports.len()));
+
+    // Whatever the checker refuses is dropped, so that the rest gets to the code generator.
+    let mut lines = client(&interface);
+    for _ in 0..3 {
+        let built = compile(&lines, &interface.name, &bytes);
+        check_build(&built);
+        let errors = built.units.iter().flat_map(|unit| &unit.diagnostics);
+        let faulty: BTreeSet<_> =
+            errors.filter(|it| it.is_error()).map(|it| it.span.line).collect();
+        if faulty.is_empty() || faulty.contains(&1) {
+            return Reach::end_if(built.succeeded());
+        }
+        faulty.iter().for_each(|&line| lines[line as usize - 1].clear());
+    }
+    Reach::Partway
+}
+
+fn compile(lines: &[String], imported: &str, bytes: &[u8]) -> Build {
+    build(samples::sources([lines.join("\n")]), |module: &str| {
+        if module != imported {
+            return samples::from_system(module);
+        }
+        Ok(Some(Found::Symbols { name: symbols::file_name(module), bytes: bytes.to_vec() }))
+    })
+}
+
+/// A module with one use of the interface on each line.
+fn client(interface: &Interface) -> Vec<String> {
+    let [mut constants, mut types, mut variables, mut statements] = [const { Vec::new() }; 4];
+    let exports = interface.exports.iter().rev().take(MAX_USED_EXPORTS);
+    for (n, Export { name, ty, kind }) in exports.enumerate() {
+        let name = format!("M.{name}");
+        match kind {
+            ExportKind::Constant(_) => {
+                constants.push(format!("c{n}* = {name};"));
+                statements.push(format!("{} := {name};", value(&interface.types, *ty, n)));
+                statements.push(format!("BOOLEANv := {name} = {name};"));
+            }
+            ExportKind::Type { .. } => {
+                types.push(format!("T{n}* = {name};"));
+                variables.push(format!("v{n}*: {name}; a{n}: ARRAY 2 OF {name};"));
+                statements.push(format!("a{n}[INTEGERv] := v{n};"));
+                if interface.types.record(interface.types.pointee(*ty).unwrap_or(*ty)).is_some() {
+                    types.push(format!("E{n}* = RECORD ({name}) END; P{n}* = POINTER TO E{n};"));
+                    variables.push(format!("p{n}*: P{n};"));
+                    statements.push(format!("NEW(p{n}); BOOLEANv := p{n} IS P{n};"));
+                    statements.push(format!("BOOLEANv := v{n} IS P{n};"));
+                }
+                uses(interface, &format!("v{n}"), *ty, 2, &mut statements);
+            }
+            ExportKind::Variable(_) | ExportKind::Procedure(_) => {
+                uses(interface, &name, *ty, 2, &mut statements);
+            }
+        }
+    }
+    let basic = ["BYTE", "BOOLEAN", "CHAR", "INTEGER", "REAL", "SET"];
+    let basic = basic.map(|name| format!("{name}v: {name};")).concat();
+    [
+        vec![format!("MODULE Client; IMPORT SYSTEM, M := {}; CONST", interface.name)],
+        constants,
+        vec!["TYPE".into()],
+        types,
+        vec![format!("VAR {basic} text: ARRAY 32 OF CHAR;")],
+        variables,
+        vec!["BEGIN".into()],
+        statements,
+        vec!["END Client.".into()],
+    ]
+    .concat()
+}
+
+/// Adds statements that use `place` and, down to `depth`, its parts.
+fn uses(interface: &Interface, place: &str, ty: TypeId, depth: u32, statements: &mut Vec<String>) {
+    let types = &interface.types;
+    statements.push(format!("INTEGERv := SYSTEM.ADR({place});"));
+    if place.starts_with('v') {
+        statements.push(format!("{place} := {place};"));
+    }
+    let Some(depth) = depth.checked_sub(1) else { return };
+    match &types[ty].form {
+        Form::Basic => statements.push(format!("{} := {place};", value(types, ty, 0))),
+        Form::Array { element, .. } => {
+            uses(interface, &format!("{place}[INTEGERv]"), *element, depth, statements);
+        }
+        Form::Pointer(record) => {
+            statements.push(format!("NEW({place});"));
+            uses(interface, &format!("{place}^"), *record, depth + 1, statements);
+        }
+        Form::Record(record) => {
+            for field in record.fields.iter().filter(|field| field.exported).take(3) {
+                uses(interface, &format!("{place}.{}", field.name), field.ty, depth, statements);
+            }
+        }
+        Form::Procedure(signature) => {
+            let argument = |ty| {
+                let is_its_name = |export: &Export| {
+                    export.ty == ty && matches!(export.kind, ExportKind::Type { .. })
+                };
+                value(types, ty, interface.exports.iter().rev().position(is_its_name).unwrap_or(0))
+            };
+            let arguments: Vec<_> = signature.parameters.iter().map(|it| argument(it.ty)).collect();
+            let call = format!("{place}({})", arguments.join(", "));
+            statements.push(match signature.result {
+                Some(result) => format!("{} := {call};", argument(result)),
+                None => format!("{call};"),
+            });
+        }
+    }
+}
+
+/// A variable of the client that may have the type `ty`, which export `n` names.
+fn value(types: &Types, ty: TypeId, n: usize) -> String {
+    match Types::basic_name(ty) {
+        _ if ty == TypeId::STRING || matches!(types.array(ty), Some((_, None))) => "text".into(),
+        Some(name) if ty != TypeId::NIL => format!("{name}v"),
+        _ => format!("v{n}"),
+    }
+}

@@ -1,0 +1,70 @@
+//! Coverage-guided fuzzing: builds `fuzz/inputs` with instrumentation, and runs its targets.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+
+use crate::tools::{command, execute};
+
+/// What libFuzzer needs of the compiler. No sanitizer is among it, so stable Rust will do.
+const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
+    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
+    -Cllvm-args=-sanitizer-coverage-trace-compares";
+/// An input that takes more seconds or memory than this is a finding.
+const LIMITS: [&str; 3] = ["-timeout=20", "-rss_limit_mb=1024", "-max_len=8192"];
+
+/// The arguments of `cargo xtask fuzz`.
+#[derive(clap::Args)]
+pub struct Fuzz {
+    /// source, symbols, object, disk, assembly, script, text or engines; without one, each in turn
+    target: Option<String>,
+    /// How long each target runs
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Try only this input, such as a finding
+    #[arg(long, value_name = "FILE", requires = "target")]
+    replay: Option<PathBuf>,
+}
+
+impl Fuzz {
+    pub fn run(self) -> anyhow::Result<()> {
+        let folder = test_support::workspace().join("target/fuzz");
+        let program = build(&folder)?;
+        let listed = Command::new(&program).output().context("cannot run the fuzzer")?.stdout;
+        let listed = String::from_utf8(listed)?;
+        let mut targets: Vec<&str> = listed.lines().collect();
+        if let Some(wanted) = self.target.as_deref() {
+            ensure!(targets.contains(&wanted), "the targets are {}", targets.join(", "));
+            targets = vec![wanted];
+        }
+        targets.into_iter().try_for_each(|target| self.fuzz(&program, target, &folder.join(target)))
+    }
+
+    /// The inputs that have reached new code stay in `folder`, so the next run goes on from there.
+    fn fuzz(&self, program: &Path, target: &str, folder: &Path) -> anyhow::Result<()> {
+        let [corpus, seeds] = ["corpus", "seeds"].map(|name| folder.join(name));
+        [&corpus, &seeds].into_iter().try_for_each(fs::create_dir_all)?;
+        let mut fuzzer = Command::new(program);
+        fuzzer.env("RISC5_FUZZ_TARGET", target).env("RISC5_FUZZ_SEEDS", &seeds).args(LIMITS);
+        if let Some(input) = &self.replay {
+            ensure!(input.is_file(), "there is no file {}", input.display());
+            return execute(fuzzer.arg(input));
+        }
+        fuzzer.arg(format!("-max_total_time={}", self.seconds)).arg("-print_final_stats=1");
+        fuzzer.arg(format!("-artifact_prefix={}/", folder.display())).args([corpus, seeds]);
+        execute(&mut fuzzer).with_context(|| {
+            format!("the input that `{target}` fails on is in {}", folder.display())
+        })
+    }
+}
+
+/// Naming the host as the target keeps the instrumentation out of build scripts.
+fn build(folder: &Path) -> anyhow::Result<PathBuf> {
+    let host = String::from_utf8(command("rustc --print host-tuple").output()?.stdout)?;
+    let mut cargo = command("cargo build -p risc5-fuzz-inputs --features libfuzzer --profile fuzz");
+    cargo.args(["--target", host.trim(), "--target-dir"]).arg(folder).env("RUSTFLAGS", COVERAGE);
+    execute(&mut cargo).context("the fuzzer takes a C++ compiler to build")?;
+    Ok(folder.join(host.trim()).join("fuzz/fuzz-inputs"))
+}
