@@ -65,7 +65,7 @@ impl ImageFile {
         let mut image = Image::open_lazily(path)?;
         let survey =
             image.survey().sound().map_err(|damage| DiskError::from(damage).in_image(path))?;
-        image.space = Some(Space::new(survey.used.clone()));
+        image.space = Some(Space::sparing(survey.used.clone()));
         let this = ImageFile {
             file,
             path: path.to_owned(),
@@ -218,11 +218,11 @@ mod tests {
     }
 
     fn overwrite_in_place(image: &mut Image) {
+        image.write("New", &[5; 2000]).unwrap();
         for file in image.files().unwrap().iter().take(10) {
             image.write_block(file.sectors[1].block(), &[77; 512]).unwrap();
         }
         image.write_block(Sector(2).block(), &[1; 512]).unwrap();
-        image.write("New", &[5; 2000]).unwrap();
     }
 
     #[test]

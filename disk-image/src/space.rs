@@ -40,8 +40,7 @@ impl SectorSet {
     }
 }
 
-/// Hands out sectors, and spares those of the original state for as long as it can. The original
-/// file system then stays whole until its root page is replaced.
+/// Hands out sectors.
 #[derive(Clone)]
 pub(crate) struct Space {
     used: SectorSet,
@@ -51,7 +50,14 @@ pub(crate) struct Space {
 }
 
 impl Space {
+    /// For an image in memory. Where a file goes then depends on the present contents alone.
     pub fn new(used: SectorSet) -> Space {
+        Space { original: SectorSet::default(), used, first_fresh_word: 1 }
+    }
+
+    /// For the update of an image file: it spares the sectors of the original state for as long as
+    /// it can. The original file system then stays whole until its root page is replaced.
+    pub fn sparing(used: SectorSet) -> Space {
         Space { original: used.clone(), used, first_fresh_word: 1 }
     }
 

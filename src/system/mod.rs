@@ -36,10 +36,9 @@ fn cached_or_built() -> anyhow::Result<Image> {
     if let Some(image) = entry.read().and_then(|bytes| Image::from_bytes(bytes).ok()) {
         return Ok(image);
     }
-    let bytes = bootstrapped().context("cannot build the bundled system")?.to_bytes()?;
-    entry.write(bytes.clone());
-    // The first use starts from the same bytes as every later one.
-    Ok(Image::from_bytes(bytes)?)
+    let image = bootstrapped().context("cannot build the bundled system")?;
+    entry.write(image.to_bytes()?);
+    Ok(image)
 }
 
 fn bootstrapped() -> anyhow::Result<Image> {

@@ -80,10 +80,15 @@ fn every_file_is_rescued_from_under_a_destroyed_root() {
 
 #[test]
 fn a_rescue_keeps_each_version_of_a_lost_file_and_no_file_deleted_elsewhere() {
-    let mut image = Image::from_bytes(numbered(40).to_bytes().unwrap()).unwrap();
-    let old = image.file("File001").unwrap().header;
-    image.write("File001", b"new").unwrap();
-    image.remove("File039").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("image");
+    numbered(40).save(&path).unwrap();
+    let old = numbered(40).file("File001").unwrap().header;
+    Image::update(&path, |image| {
+        image.write("File001", b"new").and_then(|()| image.remove("File039"))
+    })
+    .unwrap();
+    let image = Image::open(&path).unwrap();
     let mut expected = files_of(&image);
     expected.insert(format!("File001.s{}", old.number()), noise(1000, 1));
     let damaged = patched(&image, first_leaf(&image), 0, &[0; 1024]);

@@ -147,3 +147,16 @@ fn a_disk_fills_to_its_last_sector_and_can_still_be_changed() {
     assert_eq!(image.read("File001").unwrap(), [2; 1000]);
     assert_eq!(image.copy_as(Kind::Card).unwrap().0.files().unwrap().len(), before.len() - 1);
 }
+
+#[test]
+fn equal_images_stay_equal_under_equal_changes_whatever_their_history() {
+    let built = numbered(40);
+    let read = Image::from_bytes(built.to_bytes().unwrap()).unwrap();
+    let [built, read] = [built, read].map(|mut image| {
+        image.remove("File007").unwrap();
+        image.write("File020", &noise(5000, 1)).unwrap();
+        image.rename("File030", "Other").unwrap();
+        image.to_bytes().unwrap()
+    });
+    assert!(built == read);
+}
