@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use std::fmt;
 
 use risc5_compiler::object::{LineRun, MappedProcedure, ObjectFile, ReturnAddress, SourceMap};
-use risc5_disk_image::Image;
 use risc5_emulator::Ram;
 use risc5_emulator::isa::LINK;
 
@@ -15,6 +14,9 @@ use crate::trap::{self, STACK_POINTER};
 
 /// A longer chain is cut here.
 const MAX_FRAMES: usize = 32;
+
+/// Gives the present contents of a guest's file, by name.
+pub(crate) type Files<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 
 /// A running procedure.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,13 +55,13 @@ impl fmt::Display for Frame {
 
 /// The frame of the instruction at `address` and those of its callers, as far as they have source
 /// maps. `registers` are as that instruction left them.
-pub(crate) fn chain(ram: &Ram, image: &Image, mut address: u32, registers: &[u32]) -> Vec<Frame> {
+pub(crate) fn chain(ram: &Ram, files: Files, mut address: u32, registers: &[u32]) -> Vec<Frame> {
     let (loaded, mut maps) = (modules::loaded(ram), HashMap::new());
     let (mut frames, mut stack) = (Vec::<Frame>::new(), registers[STACK_POINTER]);
     // Callees leave a register with a return address alone, so each register serves one frame at most.
     let mut spent_registers = 1_u16 << LINK;
     while let Some(module) = loaded.iter().find(|module| module.code.contains(&address))
-        && let Some(map) = maps.entry(&module.name).or_insert_with(|| map_of(module, ram, image))
+        && let Some(map) = maps.entry(&module.name).or_insert_with(|| map_of(module, ram, files))
         && let index = (address - module.code.start) / 4
         && let Some(procedure) = map.procedure_at(index)
         && frames.len() < MAX_FRAMES
@@ -120,13 +122,13 @@ pub(crate) fn inlined_in<'a>(map: &'a SourceMap, run: &LineRun) -> Option<&'a Ma
     around.max_by_key(|procedure| procedure.lines.start())
 }
 
-fn map_of(module: &LoadedModule, ram: &Ram, image: &Image) -> Option<SourceMap> {
-    object_of(module, ram, image)?.source_map().ok()?
+fn map_of(module: &LoadedModule, ram: &Ram, files: Files) -> Option<SourceMap> {
+    object_of(module, ram, files)?.source_map().ok()?
 }
 
 /// A module's file, unless that has changed since the module was loaded.
-pub(crate) fn object_of(module: &LoadedModule, ram: &Ram, image: &Image) -> Option<ObjectFile> {
-    let object = ObjectFile::parse(&image.read(&ObjectFile::file_name(&module.name)).ok()?).ok()?;
+pub(crate) fn object_of(module: &LoadedModule, ram: &Ram, files: Files) -> Option<ObjectFile> {
+    let object = ObjectFile::parse(&files(&ObjectFile::file_name(&module.name))?).ok()?;
     let loaded = module.code_words(ram);
     // Trap instructions hold their lines, and no loader changes them.
     let same =

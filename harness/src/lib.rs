@@ -24,6 +24,8 @@ pub mod verify;
 pub use callers::Frame;
 pub use disk::LiveDisk;
 pub use modules::{LoadedModule, Location};
-pub use session::{BootFailure, Ending, Failure, Halt, LoadError, Outcome, Session, SessionError};
+pub use session::{
+    BootFailure, Ending, Failure, Halt, LoadError, Outcome, PlacedError, Session, SessionError,
+};
 pub use setup::{EngineMaker, Setup};
 pub use trap::Trap;

@@ -69,6 +69,11 @@ impl LoadedModule {
         (self.code.start..end).step_by(4).map(|address| ram.word(address)).collect()
     }
 
+    /// The same as bytes. None are given if the descriptor points outside the memory.
+    pub(crate) fn code_bytes<'a>(&self, ram: &'a Ram) -> &'a [u8] {
+        ram.bytes().get(self.code.start as usize..self.code.end as usize).unwrap_or_default()
+    }
+
     /// The address of the procedure with this export number.
     pub fn procedure(&self, ram: &Ram, export: u32) -> u32 {
         self.code.start.wrapping_add(self.entry(ram, export))

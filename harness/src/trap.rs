@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use risc5_disk_image::Image;
 use risc5_emulator::Machine;
 use risc5_emulator::isa::LINK;
 
-use crate::callers::{self, Frame};
+use crate::callers::{self, Files, Frame};
 use crate::modules::Location;
 
 /// Where every trap instruction goes. So does NEW, which is number 0.
@@ -96,7 +95,7 @@ impl Trap {
     }
 
     /// Adds the frames, given that the handler has so far taken `handler_bytes` of the stack.
-    pub(crate) fn trace(&mut self, machine: &Machine, handler_bytes: u32, image: &Image) {
+    pub(crate) fn trace(&mut self, machine: &Machine, handler_bytes: u32, files: Files) {
         let mut registers = machine.cpu.registers;
         registers[STACK_POINTER] = registers[STACK_POINTER].wrapping_add(handler_bytes);
         let address = match self.module {
@@ -106,7 +105,7 @@ impl Trap {
         let is_raised =
             || Location::at(&machine.ram, address).module.is_some_and(|it| it.0 == "Traps");
         if self.module.is_some() || is_raised() {
-            self.frames = callers::chain(&machine.ram, image, address, &registers);
+            self.frames = callers::chain(&machine.ram, files, address, &registers);
         }
         if let Some(frame) = self.frames.first() {
             (self.module, self.position) = (Some(frame.module.clone()), frame.line);

@@ -9,7 +9,7 @@ use anyhow::Context;
 use risc5_disk_image::Conversion;
 use risc5_emulator::{Counts, Screen};
 use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
-use risc5_harness::{Outcome, Session, SessionError};
+use risc5_harness::{Outcome, PlacedError, Session, SessionError};
 use serde_json::{Value, json};
 
 use crate::machine_options::MachineOptions;
@@ -115,6 +115,13 @@ impl Args {
         pictures.chain(options.into_iter().flatten())
     }
 
+    /// Names a source by its path on the host, if it has come from there.
+    fn on_host(&self, error: &PlacedError) -> PlacedError {
+        let path = self.put.iter().find(|path| path.ends_with(&error.file));
+        let file = path.map_or_else(|| error.file.clone(), |path| path.display().to_string());
+        PlacedError { file, ..error.clone() }
+    }
+
     fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
         let inputs: Vec<_> = self.image.iter().chain(&self.put).chain(&self.script).collect();
         self.destinations(jobs).try_for_each(|path| output::check_destination(path, &inputs))
@@ -191,7 +198,7 @@ impl Report<'_> {
                 if let Some(Step::Command(command)) = step {
                     let log = player.log()[log_before..].to_owned();
                     let counts = player.session().counts() - counts_before;
-                    let unfinished = Outcome { log, failure: None, counts };
+                    let unfinished = Outcome { log, counts, ..Outcome::default() };
                     self.note_command(command, &unfinished, Some(error.to_string()));
                     name = command.split_whitespace().next().unwrap_or_default();
                 }
@@ -215,6 +222,9 @@ impl Report<'_> {
         for failure in &played.failures {
             self.fail(Status::Fails, line, failure.to_string());
         }
+        for error in played.command.iter().flat_map(|outcome| &outcome.compile_errors) {
+            output::note(self.args.on_host(error));
+        }
         Ok(played.failures.is_empty() || self.args.keep_going)
     }
 
@@ -236,6 +246,10 @@ impl Report<'_> {
             "cycles": outcome.counts.cycles,
             "trap": outcome.trap().map(output::trap),
             "error": error,
+            "compile_errors": outcome.compile_errors.iter().map(|error| {
+                let PlacedError { file, line, column, message } = self.args.on_host(error);
+                json!({ "file": file, "line": line, "column": column, "message": message })
+            }).collect::<Value>(),
         }));
     }
 

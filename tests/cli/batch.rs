@@ -89,6 +89,21 @@ fn the_first_failure_ends_the_run_unless_it_is_to_keep_going() {
 }
 
 #[test]
+fn errors_of_the_stock_compiler_get_their_file_line_and_column() {
+    let folder = Folder::new();
+    folder.write("Draft.Text", "MODULE B;\r\n  VAR i: INTEGER;\r\nBEGIN\r\n  i := j + 1\r\nEND B.");
+    let puts = ["--put", "./Draft.Text", "--put", "Hello.Mod"];
+    let compile = ["-c", "ORP.Compile Hello.Mod/s Draft.Text/s~"];
+    let [log, errors] = folder.run(&[&puts, &compile], 1);
+    assert!(log.contains("  pos 44 undef\n") && !log.contains("Draft"), "{log}");
+    assert!(errors.ends_with("reports errors\n./Draft.Text:4:10: undef\n"), "{errors}");
+    assert_eq!(
+        folder.json(&[&puts, &compile], 1)["commands"][0]["compile_errors"],
+        json!([{ "file": "./Draft.Text", "line": 4, "column": 10, "message": "undef" }])
+    );
+}
+
+#[test]
 fn the_report_of_a_boot_has_its_log_counts_and_screen() {
     let folder = Folder::new();
     let report = folder.json(&[&["--engine", "interp"]], 0);

@@ -9,7 +9,6 @@ mod streams;
 
 use std::io;
 
-use risc5_disk_image::Image;
 use risc5_emulator::devices::Port;
 use risc5_emulator::{Machine, Ram};
 
@@ -78,10 +77,9 @@ impl Bridge {
         self.files.provided.insert(name, contents);
     }
 
-    /// A snapshot of the guest's disk with the provided files on it, as far as they fit.
-    pub(crate) fn over(&self, mut image: Image) -> Image {
-        self.files.provided.iter().for_each(|(name, contents)| _ = image.write(name, contents));
-        image
+    /// A provided file.
+    pub(crate) fn provided(&self, name: &str) -> Option<&[u8]> {
+        self.files.provided.get(name).map(Vec::as_slice)
     }
 
     /// Why requests have failed since this was last asked. The guest only learns that they have.

@@ -6,7 +6,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 use risc5_emulator::{Meter, Ram};
 
-use super::{Files, outline};
+use super::outline;
+use crate::callers::Files;
 use crate::modules::{self, LoadedModule};
 
 /// An index of [`Code::procedures`].
@@ -36,7 +37,7 @@ pub(super) struct Region {
 /// A module that the meter knows.
 struct Resident {
     module: LoadedModule,
-    words: Vec<u32>,
+    code: Vec<u8>,
     /// The addresses of its pieces, and their lines with the procedure that each stands in.
     pieces: Vec<(Range<u32>, Option<Line>)>,
 }
@@ -76,28 +77,29 @@ impl Code {
     /// new even if it looks like an old one, since its lines may have moved.
     pub fn refresh(&mut self, meter: &mut Meter, ram: &Ram, address: u32, files: Files) {
         let mut loaded = modules::loaded(ram);
+        loaded.sort_by_key(|module| module.code.start);
+        let mut is_known = vec![false; loaded.len()];
         for resident in std::mem::take(&mut self.residents) {
             let known = &resident.module;
-            let same = loaded.iter().position(|module| {
-                (&module.name, &module.code) == (&known.name, &known.code)
+            let place = loaded.binary_search_by_key(&known.code.start, |module| module.code.start);
+            let same = place.ok().filter(|&index| {
+                let module = &loaded[index];
+                module.name == known.name
                     && module.procedure(ram, 0) != address
-                    && module.code_words(ram) == resident.words
+                    && module.code_bytes(ram) == resident.code
             });
             match same {
                 Some(index) => {
-                    loaded.swap_remove(index);
+                    is_known[index] = true;
                     self.residents.push(resident);
                 }
                 None => self.forget(meter, resident),
             }
         }
-        if !loaded.is_empty() {
-            let image = files();
-            for module in loaded {
-                let pieces = outline::pieces(&module, ram, &image).into_iter();
-                let pieces = pieces.map(|piece| self.admit(meter, &module, piece)).collect();
-                self.residents.push(Resident { words: module.code_words(ram), module, pieces });
-            }
+        for (module, _) in loaded.into_iter().zip(is_known).filter(|(_, is_known)| !is_known) {
+            let pieces = outline::pieces(&module, ram, files).into_iter();
+            let pieces = pieces.map(|piece| self.admit(meter, &module, piece)).collect();
+            self.residents.push(Resident { code: module.code_bytes(ram).to_vec(), module, pieces });
         }
     }
 

@@ -10,12 +10,12 @@ mod outline;
 mod report;
 mod stacks;
 
-use risc5_disk_image::Image;
 use risc5_emulator::isa::{Instruction, Target};
 use risc5_emulator::{Machine, Meter, Passage, Stop, Transfer};
 
 pub use report::{LineCost, ModuleCost, ProcedureCost, Profile};
 
+use crate::callers::Files;
 use crate::trap::{self, STACK_POINTER};
 use code::Code;
 use stacks::{Stack, Stacks};
@@ -24,9 +24,6 @@ use stacks::{Stack, Stacks};
 #[derive(Debug, thiserror::Error)]
 #[error("the {0} engine cannot be profiled; jit and interp can, and count the same cycles")]
 pub struct UnfitEngine(pub(crate) &'static str);
-
-/// Gives the guest's files as they are now.
-type Files<'a> = &'a dyn Fn() -> Image;
 
 /// Gathers a profile over any number of commands.
 pub(crate) struct Profiler {

@@ -1,15 +1,14 @@
 //! The procedures of a loaded module: from its source map, or else from its exports and prologues.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use risc5_compiler::object::{MappedProcedure, ObjectFile, SourceMap};
 use risc5_compiler::symbols;
 use risc5_compiler::types::ExportKind;
-use risc5_disk_image::Image;
 use risc5_emulator::Ram;
 
-use crate::callers;
+use crate::callers::{self, Files};
 use crate::modules::LoadedModule;
 
 const BODY: &str = "(body)";
@@ -29,26 +28,19 @@ pub(super) struct Piece {
 }
 
 /// Pieces that cover the code of `module`.
-pub(super) fn pieces(module: &LoadedModule, ram: &Ram, image: &Image) -> Vec<Piece> {
-    let object = callers::object_of(module, ram, image);
+pub(super) fn pieces(module: &LoadedModule, ram: &Ram, files: Files) -> Vec<Piece> {
+    let object = callers::object_of(module, ram, files);
     match object.as_ref().and_then(|object| object.source_map().ok()?) {
         Some(map) => mapped(module, &map, module.code_words(ram).len() as u32),
-        None => unmapped(module, ram, image, object.as_ref()),
+        None => unmapped(module, ram, files, object.as_ref()),
     }
 }
 
 fn mapped(module: &LoadedModule, map: &SourceMap, length: u32) -> Vec<Piece> {
-    let name = |procedure: &MappedProcedure| {
-        let (first, last) = (procedure.lines.start(), procedure.lines.end());
-        let around = map.procedures.iter();
-        let mut nest: Vec<_> = around
-            .filter(|outer| outer.lines.start() < first && last < outer.lines.end())
-            .collect();
-        nest.sort_by_key(|outer| outer.lines.start());
-        let names: Vec<_> =
-            nest.into_iter().chain([procedure]).map(|it| it.name.as_str()).collect();
-        let is_body = procedure.name == module.name && names.len() == 1;
-        if is_body { BODY.to_owned() } else { names.join(".") }
+    let mut names = HashMap::new();
+    let mut name = |procedure: &MappedProcedure| {
+        let full = || full_name(&module.name, map, procedure);
+        names.entry(std::ptr::from_ref(procedure)).or_insert_with(full).clone()
     };
     let origins: Vec<_> =
         (0..length).map(|at| (at, map.procedure_at(at), map.run_at(at))).collect();
@@ -58,17 +50,28 @@ fn mapped(module: &LoadedModule, map: &SourceMap, length: u32) -> Vec<Piece> {
         Piece {
             words: start..start + group.len() as u32,
             host: host.map_or((unnamed(start), start), |host| (name(host), host.code.start)),
-            inlined: run.and_then(|run| callers::inlined_in(map, run)).map(name),
+            inlined: run.and_then(|run| callers::inlined_in(map, run)).map(&mut name),
             line: run.map(|run| run.line).filter(|&line| line != 0),
         }
     });
     pieces.collect()
 }
 
+/// The name of a procedure behind those of the ones around it.
+fn full_name(module: &str, map: &SourceMap, procedure: &MappedProcedure) -> String {
+    let (first, last) = (procedure.lines.start(), procedure.lines.end());
+    let around = map.procedures.iter();
+    let mut nest: Vec<_> =
+        around.filter(|outer| outer.lines.start() < first && last < outer.lines.end()).collect();
+    nest.sort_by_key(|outer| outer.lines.start());
+    let names: Vec<_> = nest.into_iter().chain([procedure]).map(|it| it.name.as_str()).collect();
+    if names == [module] { BODY.to_owned() } else { names.join(".") }
+}
+
 fn unmapped(
     module: &LoadedModule,
     ram: &Ram,
-    image: &Image,
+    files: Files,
     object: Option<&ObjectFile>,
 ) -> Vec<Piece> {
     let code = module.code_words(ram);
@@ -78,7 +81,7 @@ fn unmapped(
     let mut starts: BTreeMap<_, _> = prologues.chain([0]).map(|at| (at, unnamed(at))).collect();
 
     let entry = |number| module.procedure(ram, number).wrapping_sub(module.code.start) / 4;
-    let file = image.read(&symbols::file_name(&module.name)).ok();
+    let file = files(&symbols::file_name(&module.name));
     let interface = file.and_then(|bytes| symbols::read(&bytes).ok());
     for export in interface.filter(|found| found.key == module.key).unwrap_or_default().exports {
         if let ExportKind::Procedure(number) = export.kind {

@@ -2,7 +2,7 @@
 
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
-use risc5_disk_image::{DiskError, Image, text};
+use risc5_disk_image::{DiskError, Image};
 
 use super::Compiler;
 use super::sources::source_name;
@@ -49,10 +49,7 @@ impl Builder {
         let outcome = self.session.run_command(&self.compiler.command(module))?;
         if let Some(failure) = outcome.failure {
             let (module, log) = (module.to_owned(), outcome.log);
-            let source = read_if_present(&self.session.image(), &source_name(&module))?;
-            let line = source
-                .filter(|_| failure == Failure::Compilation)
-                .and_then(|source| first_error_line(&log, text::plain(&source)));
+            let line = outcome.compile_errors.first().map(|error| error.line);
             return Ok(Compiled::Failed(CompileFailure {
                 module,
                 failure: Box::new(failure),
@@ -98,14 +95,6 @@ impl Builder {
         }
         Ok(())
     }
-}
-
-/// The stock compiler gives the place of an error as a count of characters, which no host editor
-/// shows. Ours names the line itself.
-fn first_error_line(log: &str, source: &[u8]) -> Option<usize> {
-    let error = log.lines().find_map(|line| line.trim_start().strip_prefix("pos"))?;
-    let position = error.split_whitespace().next()?.parse().ok()?;
-    Some(1 + source.iter().take(position).filter(|&&character| character == b'\r').count())
 }
 
 pub(crate) fn read_if_present(image: &Image, name: &str) -> Result<Option<Vec<u8>>, DiskError> {

@@ -5,6 +5,7 @@ use risc5_emulator::Counts;
 
 use super::Session;
 use super::call::{Caller, Escape};
+use super::compilation::{self, PlacedError};
 use super::error::{LoadError, SessionError};
 use super::system::{System, field};
 use crate::trap::Trap;
@@ -13,12 +14,14 @@ use crate::trap::Trap;
 const MAX_NAME: usize = 31;
 
 /// How a command went.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     /// What the log has gained since it was last taken, with LF line ends.
     pub log: String,
     /// Why the command failed, if it did.
     pub failure: Option<Failure>,
+    /// The errors in the log, if it is a compilation by the stock compiler.
+    pub compile_errors: Vec<PlacedError>,
     /// The work from its call to its return or its trap, module loading included.
     pub counts: Counts,
 }
@@ -87,7 +90,8 @@ impl Session {
         let request = Request::command(line);
         let mut outcome = self.measure(request)?;
         let compiles = matches!(request, Some(Request::Command { procedure: "Compile", .. }));
-        if outcome.ok() && compiles && outcome.log.lines().any(reports_an_error) {
+        if outcome.ok() && compiles && compilation::has_failed(&outcome.log) {
+            outcome.compile_errors = compilation::placed_errors(line, &outcome.log, &self.image());
             outcome.failure = Some(Failure::Compilation);
         }
         Ok(outcome)
@@ -107,7 +111,7 @@ impl Session {
                 caller.serve(request, &mut counts)
             }))?,
         };
-        Ok(Outcome { log: self.take_log(), failure, counts })
+        Ok(Outcome { log: self.take_log(), failure, compile_errors: Vec::new(), counts })
     }
 }
 
@@ -203,10 +207,4 @@ fn is_name(name: &str) -> bool {
     name.len() <= MAX_NAME
         && name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|next| next.is_ascii_alphanumeric())
-}
-
-/// Whether a compiler says with this line of the log that it has failed. It has no other way.
-fn reports_an_error(line: &str) -> bool {
-    let line = line.trim();
-    line.starts_with("pos ") || line.ends_with("compilation FAILED") || line.ends_with(" not found")
 }

@@ -9,6 +9,7 @@
 mod boot;
 mod call;
 mod command;
+mod compilation;
 mod error;
 mod foresight;
 mod fork;
@@ -29,6 +30,7 @@ use risc5_emulator::{Computer, Counts, Machine};
 
 pub(crate) use command::split_command;
 pub use command::{Failure, Outcome};
+pub use compilation::PlacedError;
 pub use error::{BootFailure, LoadError, SessionError};
 pub use program::{Ending, Halt};
 
@@ -203,4 +205,9 @@ impl Session {
     pub fn machine_mut(&mut self) -> &mut Machine {
         &mut self.computer
     }
+}
+
+/// Reads a file as the guest would find it: among those that the host provides, or on the disk.
+fn files_of(bridge: &Bridge, disk: &LiveDisk) -> impl Fn(&str) -> Option<Vec<u8>> {
+    |name| bridge.provided(name).map(Vec::from).or_else(|| disk.image().read(name).ok())
 }

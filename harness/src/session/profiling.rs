@@ -2,7 +2,7 @@
 
 use risc5_emulator::Stop;
 
-use super::Session;
+use super::{Session, files_of};
 use crate::profile::{Profile, Profiler, UnfitEngine};
 
 impl Session {
@@ -23,7 +23,7 @@ impl Session {
     /// The counts of a command start, with a call of `procedure`.
     pub(super) fn begin_recording(&mut self, procedure: u32) {
         if let Some(profiler) = &mut self.profiler {
-            profiler.begin(&self.computer, procedure, &|| self.bridge.over(self.disk.image()));
+            profiler.begin(&self.computer, procedure, &files_of(&self.bridge, &self.disk));
         }
     }
 
@@ -38,7 +38,7 @@ impl Session {
         let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_recording) else {
             return self.input.run(&mut self.computer, deadline);
         };
-        let files = || self.bridge.over(self.disk.image());
+        let files = files_of(&self.bridge, &self.disk);
         let stop = profiler.run(&mut self.computer, deadline, &files);
         self.input.notice(&mut self.computer, stop);
         stop

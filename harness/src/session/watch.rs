@@ -6,11 +6,11 @@ use risc5_emulator::Stop;
 use risc5_emulator::isa::LINK;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
-use super::Session;
 use super::error::SessionError;
 use super::foresight::{self, TrapEntry};
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
+use super::{Session, files_of};
 use crate::host;
 use crate::modules::Location;
 use crate::trap::{TRAP_VECTOR, Trap};
@@ -114,7 +114,7 @@ impl Session {
             self.read_log();
             let at_stop = self.computer.cpu.address() == self.trap_stop.address;
             let handler_bytes = if at_stop { self.trap_stop.stack_bytes } else { 0 };
-            trap.trace(&self.computer, handler_bytes, &self.bridge.over(self.image()));
+            trap.trace(&self.computer, handler_bytes, &files_of(&self.bridge, &self.disk));
         }
         let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
         Sight::Trap(Trap { heap_full, ..trap })
