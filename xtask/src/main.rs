@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod hardware;
+mod screenshot;
 mod tools;
 mod web;
 
@@ -23,6 +24,8 @@ enum Chore {
     WebTest,
     /// Feed the parsers and the engines input that coverage guides; it takes a C++ compiler
     Fuzz(fuzz::Fuzz),
+    /// Make the README's picture, docs/screenshot.svg
+    Screenshot,
     #[command(flatten)]
     Hardware(hardware::Chore),
 }
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
         Chore::Web => web::build(),
         Chore::WebTest => web::test(),
         Chore::Fuzz(fuzz) => fuzz.run(),
+        Chore::Screenshot => screenshot::make(),
         Chore::Hardware(chore) => chore.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
