@@ -1,6 +1,6 @@
 //! Makes the README's picture. It is an SVG file because the repository holds no binary.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::BufReader;
 
@@ -20,56 +20,61 @@ pub fn make() -> anyhow::Result<()> {
     let mut shades = vec![0; width * height];
     reader.next_frame(&mut shades)?;
 
-    let rows = shades.chunks(width).map(|row| row.iter().map(|&shade| shade != 0).collect());
-    let path = path_of(rows.collect());
+    let path = outlines(&shades, width);
     let svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\">\n<rect width=\"100%\" height=\"100%\"/>\n\
-         <path fill=\"none\" stroke=\"#fff\" d=\"{path}\"/>\n</svg>\n"
+         <path fill=\"#fff\" fill-rule=\"evenodd\" d=\"{path}\"/>\n</svg>\n"
     );
     Ok(fs::write(workspace().join("docs/screenshot.svg"), svg)?)
 }
 
-/// Path data that covers the white pixels with strokes one pixel wide. Each goes right or down,
-/// whichever covers more, since letters are made of both kinds.
-fn path_of(mut white: Vec<Vec<bool>>) -> String {
-    // A stroke runs through the middle of its pixels.
-    let (mut right, mut down) = (Pen::new("M0 .5"), Pen::new("M.5 0"));
-    for y in 0..white.len() {
-        for x in 0..white[y].len() {
-            let width = white[y][x..].iter().take_while(|&&pixel| pixel).count();
-            let height = white[y..].iter().take_while(|row| row[x]).count();
-            if height > width {
-                white[y..y + height].iter_mut().for_each(|row| row[x] = false);
-                down.draw((x, y), 'v', height, (x, y + height));
-            } else if width > 0 {
-                white[y][x..x + width].fill(false);
-                right.draw((x, y), 'h', width, (x + width, y));
+/// A row and a column of the grid between the pixels.
+type Point = (i32, i32);
+
+/// Path data that encloses the white pixels under the even-odd rule. Strokes would do too, but
+/// browsers draw them grey when they scale the picture down.
+fn outlines(shades: &[u8], width: usize) -> String {
+    let mut corners = corners(shades, width);
+    let mut across = partners(&corners);
+    corners.sort_by_key(|&(y, x)| (x, y));
+    let upright = partners(&corners);
+
+    let mut path = String::new();
+    let mut pen = (0, 0);
+    while let Some((&start, _)) = across.first_key_value() {
+        path += &format!("m{} {}", start.1 - pen.1, start.0 - pen.0);
+        pen = start;
+        loop {
+            let turn = across.remove(&pen).expect("a corner is passed once");
+            across.remove(&turn);
+            path += &format!("h{}", turn.1 - pen.1);
+            pen = upright[&turn];
+            if pen == start {
+                break;
             }
+            path += &format!("v{}", pen.0 - turn.0);
         }
+        path += "z";
     }
-    right.data + &down.data
+    path
 }
 
-type Point = (usize, usize);
-
-/// Writes strokes with relative moves, which are shorter than absolute ones.
-struct Pen {
-    data: String,
-    at: Point,
+/// The points where an outline turns, row by row: those with one or three white pixels around them.
+fn corners(shades: &[u8], width: usize) -> Vec<Point> {
+    let (height, width) = ((shades.len() / width) as i32, width as i32);
+    let is_white = |y: i32, x: i32| {
+        (0..height).contains(&y) && (0..width).contains(&x) && shades[(y * width + x) as usize] != 0
+    };
+    let is_corner = |&(y, x): &Point| {
+        is_white(y - 1, x - 1) ^ is_white(y - 1, x) ^ is_white(y, x - 1) ^ is_white(y, x)
+    };
+    (0..=height).flat_map(|y| (0..=width).map(move |x| (y, x))).filter(is_corner).collect()
 }
 
-impl Pen {
-    fn new(start: &str) -> Pen {
-        Pen { data: start.into(), at: (0, 0) }
-    }
-
-    fn draw(&mut self, from: Point, direction: char, length: usize, to: Point) {
-        let (dx, dy) = (from.0 as isize - self.at.0 as isize, from.1 as isize - self.at.1 as isize);
-        let gap = if dy < 0 { "" } else { " " };
-        write!(self.data, "m{dx}{gap}{dy}{direction}{length}").expect("a string takes any text");
-        self.at = to;
-    }
+/// The other end of each corner's edge. Along a row or a column, edges and gaps take turns.
+fn partners(corners: &[Point]) -> BTreeMap<Point, Point> {
+    corners.chunks(2).flat_map(|edge| [(edge[0], edge[1]), (edge[1], edge[0])]).collect()
 }
 
 #[cfg(test)]
@@ -77,9 +82,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_white_pixel_is_covered_once_by_the_longer_stroke() {
-        let picture = ["###.#", "#...#", "#...#"];
-        let white = picture.map(|row| row.chars().map(|pixel| pixel == '#').collect());
-        assert_eq!(path_of(white.into()), "M0 .5m0 0h3M.5 0m4 0v3m-4-2v2");
+    fn a_hole_has_an_outline_of_its_own() {
+        assert_eq!(outlines(&[1, 1, 1, 1, 0, 1, 1, 1, 1], 3), "m0 0h3v3h-3zm1 1h1v1h-1z");
+    }
+
+    #[test]
+    fn pixels_that_touch_at_a_corner_share_an_outline() {
+        assert_eq!(outlines(&[1, 0, 0, 1], 2), "m0 0h1v2h1v-1h-2z");
     }
 }
