@@ -1,12 +1,29 @@
 //! Follows the links within the repository.
 
-use anyhow::{Context, ensure};
+use std::fs;
 
+use anyhow::{Context, ensure};
+use test_support::workspace;
+
+use crate::files_under;
 use crate::page::Page;
 
 pub fn check(page: &Page) -> anyhow::Result<()> {
     for link in page.links.iter().filter(|link| !link.text.contains("://")) {
         follow(page, &link.text).with_context(|| page.place(link.line))?;
+    }
+    Ok(())
+}
+
+/// Checks the paths of pages that the Rust and Oberon sources mention.
+pub fn check_comments() -> anyhow::Result<()> {
+    for file in [files_under(workspace(), "rs")?, files_under(workspace(), "Mod")?].concat() {
+        let source = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
+        let words = source.split(|ch: char| !ch.is_alphanumeric() && !"/-.".contains(ch));
+        let words = words.map(|word| word.trim_end_matches('.'));
+        for page in words.filter(|word| word.starts_with("docs/") && word.ends_with(".md")) {
+            ensure!(workspace().join(page).exists(), "{}: there is no {page}", file.display());
+        }
     }
     Ok(())
 }

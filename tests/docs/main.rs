@@ -22,7 +22,10 @@ const RISC5: &str = env!("CARGO_BIN_EXE_risc5");
 
 fn main() -> anyhow::Result<ExitCode> {
     let lacks_dated_images = env::var_os("RISC5_STOCK_IMAGES").is_none_or(|path| path.is_empty());
-    let mut trials = vec![trial("every_subcommand_is_listed".into(), every_subcommand_is_listed)];
+    let mut trials = vec![
+        trial("every_subcommand_is_listed".into(), every_subcommand_is_listed),
+        trial("comments_name_pages_that_exist".into(), links::check_comments),
+    ];
     let paths = files_under(&workspace().join("docs"), "md")?;
     for path in paths.into_iter().chain([workspace().join("README.md")]) {
         let page = Arc::new(Page::read(&path)?);
@@ -33,7 +36,8 @@ fn main() -> anyhow::Result<ExitCode> {
         };
         trials.push(on_page("links", links::check));
         trials.push(on_page("usage", command::check_usage));
-        if page.blocks.iter().any(|block| !needs_dated_image(block)) {
+        let mut plain_blocks = page.blocks.iter().filter(|block| !needs_dated_image(block));
+        if plain_blocks.any(|block| command::runnable(block).next().is_some()) {
             let run = |page: &Page| scratch::run(page, |block| !needs_dated_image(block));
             trials.push(on_page("commands", run));
         }
@@ -71,11 +75,15 @@ fn subcommands(parent: &[&str]) -> anyhow::Result<Vec<String>> {
     Ok(names.filter(|&name| name != "help").map(String::from).collect())
 }
 
-/// The files with this extension, at any depth.
+/// The files with this extension, at any depth, less hidden and generated ones.
 fn files_under(folder: &Path, extension: &str) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') || name == "target" || name == "node_modules" {
+            continue;
+        }
         if path.is_dir() {
             files.extend(files_under(&path, extension)?);
         } else if path.extension().is_some_and(|found| found == extension) {
