@@ -3,7 +3,7 @@
 use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine_name};
 use risc5_harness::Setup;
 
-use crate::rtl::{self, RtlOptions};
+use crate::rtl::RtlOptions;
 
 /// Which machine to run, on which engine, and for how long.
 #[derive(clap::Args)]
@@ -80,26 +80,6 @@ impl MachineOptions {
         self.rtl.refuse()?;
         Ok(setup)
     }
-}
-
-/// Whether `setup` runs the Verilog.
-pub fn is_hardware(setup: &Setup) -> bool {
-    setup.engine_name == rtl::ENGINE_NAME
-}
-
-/// For the optimizing compiler: more memory in place of the standard one, so that it seldom has to
-/// collect garbage. The hardware has no more.
-pub fn roomy(setup: Setup) -> Setup {
-    const MIB: u32 = 8;
-    let can_grow = setup.config.layout.is_standard() && !is_hardware(&setup);
-    if can_grow { with_memory(MIB, setup) } else { setup }
-}
-
-/// `setup` with a size of memory that is known to be possible.
-pub fn with_memory(mib: u32, mut setup: Setup) -> Setup {
-    let Screen { width, height, .. } = Screen::STANDARD;
-    setup.config.layout = Layout::extended(mib, width, height).expect("a possible size");
-    setup
 }
 
 fn screen_size(text: &str) -> Result<(u32, u32), &'static str> {

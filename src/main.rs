@@ -1,9 +1,11 @@
 //! The `risc5` command: arguments in, output and an exit status out. A file to a subcommand.
 
 mod commands;
+mod files;
 mod machine_options;
 mod output;
 mod profile;
+mod report;
 mod rtl;
 mod serial;
 mod status;

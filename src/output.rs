@@ -2,14 +2,30 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 use std::time::Instant;
 
-use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use risc5_emulator::Counts;
-use risc5_harness::Trap;
 use serde_json::{Value, json};
+
+/// Whether a job's result is for a program.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Format {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Format {
+    /// Prints the result in the chosen form. The job's status stands even if nobody reads it.
+    pub fn print<T: AsRef<[u8]>>(
+        self,
+        object: impl FnOnce() -> Value,
+        text: impl FnOnce() -> T,
+    ) -> io::Result<()> {
+        was_read(if self.json { print_json(&object()) } else { print(text()) }).map(drop)
+    }
+}
 
 /// Writes text as it is, at once.
 pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
@@ -42,25 +58,6 @@ pub fn print_json(object: &Value) -> io::Result<()> {
     print(format!("{object:#}\n"))
 }
 
-/// Refuses, before the work is done, a file that cannot be written or is one of the job's `inputs`.
-pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
-    let shown = path.display();
-    ensure!(
-        !inputs.iter().any(|input| is_same_file(path, input.as_ref())),
-        "cannot write {shown}: it is an input of this run, which is never changed; choose another name"
-    );
-    ensure!(!path.is_dir(), "cannot write {shown}: it is a folder");
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {shown}: there is no such folder");
-    Ok(())
-}
-
-/// Whether both paths lead to one regular file.
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    // Comparing opens both files, which would block on a pipe.
-    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
-}
-
 /// A key or a CRC: eight upper-case hex digits.
 pub fn hex(word: u32) -> String {
     format!("{word:08X}")
@@ -83,20 +80,4 @@ pub fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
         other => unreachable!("{other} is no object"),
     });
     Value::Object(members.collect())
-}
-
-/// A trap as a JSON object.
-pub fn trap(trap: &Trap) -> Value {
-    json!({
-        "number": trap.number,
-        "cause": trap.cause(),
-        "module": trap.module,
-        "position": trap.position,
-        "frames": trap.frames.iter().map(|frame| json!({
-            "module": frame.module,
-            "procedure": frame.procedure,
-            "line": frame.line,
-            "repeats": frame.repeats,
-        })).collect::<Vec<_>>(),
-    })
 }

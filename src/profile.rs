@@ -1,6 +1,5 @@
 //! The option `--profile`, which `batch` and `exec` share.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -8,7 +7,7 @@ use inferno::flamegraph;
 use risc5_harness::Session;
 use risc5_harness::profile::Profile;
 
-use crate::output;
+use crate::{files, output};
 
 /// The rows of each table on the terminal.
 const SHOWN_ROWS: usize = 20;
@@ -44,7 +43,7 @@ impl ProfileOption {
         let is_graph = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
         let contents =
             if is_graph { flame_graph(&profile)? } else { profile.tables(usize::MAX).into() };
-        fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))?;
+        files::write(path, contents)?;
         let tables = profile.tables(SHOWN_ROWS);
         if json {
             output::note(tables.trim_end());

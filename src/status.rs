@@ -1,10 +1,13 @@
 //! The exit statuses that users' scripts rely on.
 
+use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
 use risc5_harness::SessionError;
 use risc5_harness::optimizer::Refusal;
+
+use crate::output;
 
 /// How a job ended. A job that could not start returns an error instead, which is status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +20,19 @@ pub enum Status {
     Limit = 3,
 }
 
+impl Status {
+    /// The status of a job that was done, and whose check has come out as `condition`.
+    pub fn holds_if(condition: bool) -> Status {
+        if condition { Status::Holds } else { Status::Fails }
+    }
+
+    /// Says where the guest was when it ran out of cycles.
+    pub fn at_limit(message: impl Display) -> Status {
+        output::note(format_args!("error: {message}"));
+        Status::Limit
+    }
+}
+
 /// The status of a job that could not start.
 pub const COULD_NOT_START: u8 = 2;
 
@@ -26,7 +42,7 @@ pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            crate::output::note(format_args!("error: {error:#}"));
+            output::note(format_args!("error: {error:#}"));
             ExitCode::from(if is_limit(&error) { Status::Limit as u8 } else { COULD_NOT_START })
         }
     }
@@ -34,8 +50,8 @@ pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
 
 /// The optimizing compiler has no report in which to say that it ran out of cycles.
 fn is_limit(error: &anyhow::Error) -> bool {
-    matches!(error.downcast_ref(), Some(SessionError::Limit { .. }))
-        || matches!(error.downcast_ref(), Some(Refusal::Session(SessionError::Limit { .. })))
+    error.downcast_ref().is_some_and(SessionError::is_limit)
+        || error.downcast_ref().is_some_and(Refusal::is_limit)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

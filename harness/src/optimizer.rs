@@ -11,17 +11,14 @@ use risc5_compiler::object::{ObjectError, ObjectFile};
 use risc5_compiler::{symbols, syntax};
 use risc5_disk_image::{Image, MAX_FILE_BYTES, text};
 
+use crate::building::{Compiler, source_name};
 use crate::host::{Bridge, Recording, Streams};
-use crate::rebuild::Compiler;
-use crate::rebuild::sources::source_name;
 use crate::{Failure, Halt, Session, SessionError, Setup};
 
 /// How the compiler says that its heap is full.
 const OUT_OF_MEMORY: &str = "not enough memory";
-/// Stands for one of the [`MEMORY_TRAPS`], whose callers within the compiler tell a user nothing.
+/// Stands for a trap for lack of memory, whose callers within the compiler tell a user nothing.
 const TOO_LARGE: &str = "there is not enough memory; split its largest procedure";
-/// The traps for a stack overflow and an exhausted heap.
-const MEMORY_TRAPS: [u32; 2] = [8, 10];
 
 /// Why the guest's compiler has no module to give.
 #[derive(Debug, thiserror::Error)]
@@ -43,10 +40,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Whether the compiler has merely run out of cycles.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Refusal::Session(error) if error.is_limit())
+    }
+
     fn lacks_memory(&self) -> bool {
         match self {
             Refusal::Errors(log) => log.contains(OUT_OF_MEMORY),
-            Refusal::Failure(Failure::Trap(trap)) => MEMORY_TRAPS.contains(&trap.number),
+            Refusal::Failure(failure) => failure.lacks_memory(),
             _ => false,
         }
     }

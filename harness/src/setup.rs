@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use risc5_emulator::{Config, Counts, Engine, fastest_engine, fastest_engine_name};
+use risc5_emulator::{Config, Counts, Engine, Layout, Screen, fastest_engine, fastest_engine_name};
 
 use crate::SessionError;
 
@@ -18,6 +18,8 @@ pub struct Setup {
     pub engine: Rc<dyn Fn() -> Box<dyn Engine>>,
     /// The name of that engine.
     pub engine_name: &'static str,
+    /// Whether the engine simulates the board, whose memory is fixed and which keeps its own time.
+    pub is_hardware: bool,
     /// The cycle count at which a machine is given up.
     pub max_cycles: u64,
     /// Hears of the work done since power-up, about once for each second of guest time.
@@ -43,9 +45,25 @@ impl Setup {
             config: Config::default(),
             engine: Rc::new(engine),
             engine_name,
+            is_hardware: false,
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
         }
+    }
+
+    /// The same machine with `mib` MiB of memory, which must be a possible size.
+    pub(crate) fn with_memory(mut self, mib: u32) -> Setup {
+        let Screen { width, height, .. } = Screen::STANDARD;
+        self.config.layout = Layout::extended(mib, width, height).expect("a possible size");
+        self
+    }
+
+    /// For the optimizing compiler: more memory in place of the standard one, so that it seldom has
+    /// to collect garbage. Hardware has no more.
+    pub fn roomy(self) -> Setup {
+        const MIB: u32 = 8;
+        let can_grow = self.config.layout.is_standard() && !self.is_hardware;
+        if can_grow { self.with_memory(MIB) } else { self }
     }
 
     /// For a further machine of a job that has already done the work `spent`.

@@ -1,17 +1,16 @@
 //! `risc5 bare`: runs a program on the machine alone, with no ROM and no system.
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use risc5_emulator::asm::{self, MAX_SOURCE_BYTES};
 use risc5_emulator::isa::HALT;
 use risc5_emulator::{Computer, Machine, Stop};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::files;
 use crate::machine_options::MachineOptions;
-use crate::output;
+use crate::output::{self, Format};
 use crate::status::Status;
 
 /// The program starts at address 0 and ends before the word E7FFFFFF, which is `HALT` in assembly.
@@ -22,9 +21,8 @@ pub struct Args {
     /// Write the whole memory to this file at the end
     #[arg(long, value_name = "RAM.bin")]
     dump: Option<PathBuf>,
-    /// Print the final state as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
     #[command(flatten)]
     machine: MachineOptions,
 }
@@ -35,7 +33,7 @@ impl Args {
         let setup = self.machine.setup()?;
         let image = load(&self.file, setup.config.layout.ram_bytes() as usize)?;
         if let Some(dump) = &self.dump {
-            output::check_destination(dump, &[&self.file])?;
+            files::check_destination(dump, &[&self.file])?;
         }
         if !image.as_chunks().0.contains(&HALT.to_le_bytes()) {
             output::note(format_args!(
@@ -51,20 +49,18 @@ impl Args {
         let stop = computer.run(setup.max_cycles);
 
         if let Some(dump) = &self.dump {
-            fs::write(dump, computer.ram.bytes())
-                .with_context(|| format!("cannot write {}", dump.display()))?;
+            files::write(dump, computer.ram.bytes())?;
         }
-        output::was_read(if self.json { print_json(&computer) } else { print_table(&computer) })?;
+        self.format.print(|| to_json(&computer), || table(&computer))?;
         if stop == Stop::Halt {
             return Ok(Status::Holds);
         }
         let address = computer.cpu.address();
-        output::note(format_args!(
-            "error: the limit of {} cycles (--max-cycles) was reached at {address:#X}: {}",
+        Ok(Status::at_limit(format_args!(
+            "the limit of {} cycles (--max-cycles) was reached at {address:#X}: {}",
             setup.max_cycles,
             asm::disassemble(computer.fetch(computer.cpu.pc), address)
-        ));
-        Ok(Status::Limit)
+        )))
     }
 }
 
@@ -73,12 +69,12 @@ fn load(path: &Path, memory_bytes: usize) -> anyhow::Result<Vec<u8>> {
     let name = path.display();
     let extension = path.extension().unwrap_or_default();
     let image = if extension.eq_ignore_ascii_case("s") || extension.eq_ignore_ascii_case("asm") {
-        let bytes = read_start(path, MAX_SOURCE_BYTES + 1)?;
+        let bytes = files::read_up_to(path, MAX_SOURCE_BYTES)?;
         ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{name}: {}", asm::Problem::SourceTooLong);
         let source = str::from_utf8(&bytes).with_context(|| format!("{name} is not UTF-8 text"))?;
         asm::assemble(source).map_err(|error| anyhow!("{name}:{error}"))?.bytes().to_vec()
     } else {
-        read_start(path, memory_bytes + 1)?
+        files::read_up_to(path, memory_bytes)?
     };
     ensure!(!image.is_empty(), "{name} holds no program");
     ensure!(
@@ -88,26 +84,17 @@ fn load(path: &Path, memory_bytes: usize) -> anyhow::Result<Vec<u8>> {
     Ok(image)
 }
 
-/// At most `limit` bytes from the start of a file.
-fn read_start(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(bytes)
-}
-
-fn print_json(machine: &Machine) -> std::io::Result<()> {
-    output::print_json(&json!({
+fn to_json(machine: &Machine) -> Value {
+    json!({
         "registers": machine.cpu.registers,
         "h": machine.cpu.h,
         "flags": machine.cpu.flags.bits(),
         "instructions": machine.counts().instructions,
         "cycles": machine.cycles(),
-    }))
+    })
 }
 
-fn print_table(machine: &Machine) -> std::io::Result<()> {
+fn table(machine: &Machine) -> String {
     let cpu = &machine.cpu;
     let names = (0..16).map(|number| format!("R{number}")).chain(["H".into()]);
     let registers: String = names
@@ -116,8 +103,8 @@ fn print_table(machine: &Machine) -> std::io::Result<()> {
         .collect();
     let [n, z, c, v] = [cpu.flags.n, cpu.flags.z, cpu.flags.c, cpu.flags.v].map(u8::from);
     let counts = machine.counts();
-    output::print(format!(
+    format!(
         "{registers}flags N={n} Z={z} C={c} V={v}\n{} instructions, {} cycles\n",
         counts.instructions, counts.cycles
-    ))
+    )
 }

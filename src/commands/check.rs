@@ -1,6 +1,7 @@
 //! `risc5 check`: the errors of sources, and no files.
 
 use super::compile::{Inputs, Stage, report};
+use crate::output::Format;
 use crate::status::Status;
 
 /// The arguments of `risc5 check`, which `risc5 compile` has too.
@@ -12,9 +13,8 @@ pub struct Args {
     /// Only print this stage of each source
     #[arg(long, value_name = "STAGE", conflicts_with = "json")]
     pub dump: Option<Stage>,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    pub json: bool,
+    #[command(flatten)]
+    pub format: Format,
 }
 
 impl Args {
@@ -22,7 +22,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         match self.dump {
             Some(stage) => stage.dump(&self.inputs),
-            None => report::conclude(&self.inputs.check()?, self.json),
+            None => report::conclude(&self.inputs.check()?, self.format),
         }
     }
 }

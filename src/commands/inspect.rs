@@ -9,7 +9,7 @@ use risc5_compiler::symbols;
 use risc5_disk_image::Image;
 use risc5_harness::inspect::{Definition, Listing};
 
-use crate::output;
+use crate::output::{self, Format};
 use crate::status::Status;
 
 /// The arguments of `risc5 inspect`.
@@ -23,9 +23,8 @@ pub struct Args {
     /// Also take the names of imported things from the symbol files of this disk image
     #[arg(long, value_name = "IMAGE")]
     against: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 impl Args {
@@ -49,28 +48,20 @@ impl Args {
                 let interface =
                     interface.with_context(|| format!("{shown} is no sound symbol file"))?;
                 let definition = Definition::new(&interface);
-                self.print(&definition, || definition.to_json())?;
+                self.format.print(|| definition.to_json(), || definition.to_string())?;
                 Ok(Status::Holds)
             }
             Some("rsc") => {
                 let object = ObjectFile::parse(&read(&self.file)?);
                 let object = object.with_context(|| format!("{shown} is no sound object file"))?;
                 let listing = Listing::new(&object, find);
-                output::was_read(self.print(&listing, || listing.to_json()))?;
+                self.format.print(|| listing.to_json(), || listing.to_string())?;
                 for damage in &listing.damage {
                     output::note(format_args!("error: {shown} is damaged: {damage}"));
                 }
-                Ok(if listing.damage.is_empty() { Status::Holds } else { Status::Fails })
+                Ok(Status::holds_if(listing.damage.is_empty()))
             }
             _ => bail!("{shown} is neither an object file (.rsc) nor a symbol file (.smb)"),
         }
-    }
-
-    fn print(
-        &self,
-        text: &impl ToString,
-        json: impl FnOnce() -> serde_json::Value,
-    ) -> std::io::Result<()> {
-        if self.json { output::print_json(&json()) } else { output::print(text.to_string()) }
     }
 }

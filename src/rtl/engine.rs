@@ -33,8 +33,9 @@ impl RtlOptions {
         };
         Ok(Setup {
             engine: Rc::new(engine),
-            engine_name: super::ENGINE_NAME,
-            ..Setup::new(risc5_emulator::fastest_engine)
+            engine_name: "rtl",
+            is_hardware: true,
+            ..Setup::fastest()
         })
     }
 }
@@ -43,7 +44,7 @@ fn create_waves(path: &Path, machine: u32, cycles: &Range<u64>) -> Waves {
     let numbered = path.with_extension(format!("{machine}.vcd"));
     let path = if machine == 1 { path } else { &numbered };
     Waves::create(path, cycles.clone()).unwrap_or_else(|error| {
-        eprintln!("error: cannot write {}: {error}", path.display());
+        output::note(format_args!("error: cannot write {}: {error}", path.display()));
         process::exit(COULD_NOT_START.into())
     })
 }
@@ -54,6 +55,6 @@ fn report(fault: &Fault) -> ! {
         // The status stands even if nobody reads the output.
         _ = output::print_json(&json!({ "engine": "rtl", "fault": fault.to_string() }));
     }
-    eprintln!("error: {fault}");
+    output::note(format_args!("error: {fault}"));
     process::exit(Status::Fails as i32)
 }

@@ -8,9 +8,6 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-/// The name of the engine.
-pub const ENGINE_NAME: &str = "rtl";
-
 /// How to watch the Verilog at work.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of --engine rtl")]

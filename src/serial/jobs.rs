@@ -1,7 +1,6 @@
 //! PCLink's job files. The user writes a file's name into one, and it disappears when the job is over.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -10,14 +9,14 @@ use risc5_disk_image::{Conversion, HostFile, text, validate_name};
 use risc5_harness::serial::{LineEvent, LineState, Transfer};
 
 use super::FarEnd;
-use crate::output;
+use crate::{files, output};
 
 /// How often the job files are looked for.
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a job waits for the guest before the user gets a hint.
 const HINT_AFTER: Duration = Duration::from_secs(2);
 /// More than any name, in any encoding.
-const MAX_JOB_BYTES: u64 = 256;
+const MAX_JOB_BYTES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -47,8 +46,7 @@ impl Job {
     fn find(direction: Direction) -> Option<Job> {
         let path = direction.job_file();
         let written = fs::metadata(path).ok().filter(|found| found.is_file())?.modified().ok()?;
-        let mut bytes = Vec::new();
-        File::open(path).ok()?.take(MAX_JOB_BYTES).read_to_end(&mut bytes).ok()?;
+        let bytes = files::read_up_to(Path::new(path), MAX_JOB_BYTES).ok()?;
         let name = String::from_utf8_lossy(&text::to_guest("Job.Text", &bytes)).trim().to_owned();
         (!name.is_empty()).then_some(Job { direction, name, written })
     }
@@ -66,7 +64,7 @@ impl Job {
                 Transfer::to_guest(HostFile::read(path, Conversion::Raw)?)?
             }
             Direction::FromGuest => {
-                output::check_destination(path, spared)?;
+                files::check_destination(path, spared)?;
                 Transfer::from_guest(&self.name)?
             }
         })
@@ -120,14 +118,14 @@ impl Jobs {
 
     fn end(&mut self, job: Job, outcome: anyhow::Result<String>) {
         match outcome.with_context(|| format!("{:?} was not copied", job.name)) {
-            Ok(done) => eprintln!("PCLink: {done}"),
-            Err(error) => eprintln!("PCLink: {error:#}"),
+            Ok(done) => output::note(format_args!("PCLink: {done}")),
+            Err(error) => output::note(format_args!("PCLink: {error:#}")),
         }
         let path = job.direction.job_file();
         if job.is_still_there()
             && let Err(cause) = fs::remove_file(path)
         {
-            eprintln!("PCLink: cannot remove {path}: {cause}");
+            output::note(format_args!("PCLink: cannot remove {path}: {cause}"));
             self.stuck.push(job);
         }
     }
@@ -155,7 +153,10 @@ impl FarEnd for Jobs {
                 return Some(LineEvent::Withdraw);
             }
             if self.hint_due.take_if(|due| now >= *due).is_some() {
-                eprintln!("PCLink: {} waits until the guest runs PCLink1.Run", job.name);
+                output::note(format_args!(
+                    "PCLink: {} waits until the guest runs PCLink1.Run",
+                    job.name
+                ));
             }
         }
         self.current = Some((job, transfer));

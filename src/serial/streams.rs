@@ -12,7 +12,7 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_harness::serial::{LineEvent, LineState};
 
 use super::FarEnd;
-use crate::output;
+use crate::{files, output};
 
 /// How much is read at once, and at most lies ready for the guest when more is added.
 const PIECE_BYTES: usize = 4096;
@@ -95,7 +95,7 @@ fn open_input(path: &Path) -> anyhow::Result<Receiver<Vec<u8>>> {
     thread::spawn(move || {
         let file = opened.map_or_else(|| File::open(path), Ok);
         if let Err(cause) = file.and_then(|file| read_pieces(file, &sender)) {
-            eprintln!("warning: {failure}: {cause}");
+            output::note(format_args!("warning: {failure}: {cause}"));
         }
     });
     Ok(receiver)
@@ -122,7 +122,7 @@ struct Output {
 
 impl Output {
     fn open(path: &Path, spared: &[&Path]) -> anyhow::Result<Output> {
-        output::check_destination(path, spared)?;
+        files::check_destination(path, spared)?;
         let failure = format!("cannot write {}", path.display());
         // A pipe that is also open for reading needs no reader yet, and outlives each that comes.
         let opened = File::options().read(true).write(true).create(true).truncate(true).open(path);
@@ -132,7 +132,9 @@ impl Output {
         thread::spawn(move || {
             for piece in waiting {
                 if let Err(cause) = file.write_all(&piece) {
-                    return eprintln!("warning: {failure}: {cause}; serial output ends here");
+                    return output::note(format_args!(
+                        "warning: {failure}: {cause}; serial output ends here"
+                    ));
                 }
                 let _ = written.send(piece.len());
             }
@@ -145,7 +147,9 @@ impl Output {
         let length = bytes.len();
         if self.backlog + length > MAX_BACKLOG_BYTES {
             if !std::mem::replace(&mut self.has_overflowed, true) {
-                eprintln!("warning: nobody reads --serial-out, so output is being dropped");
+                output::note(format_args!(
+                    "warning: nobody reads --serial-out, so output is being dropped"
+                ));
             }
         } else if length > 0 && self.pieces.send(bytes).is_ok() {
             self.backlog += length;
@@ -157,10 +161,10 @@ impl Drop for Output {
     fn drop(&mut self) {
         while self.backlog > 0 {
             let Ok(length) = self.receipts.recv_timeout(EXIT_PATIENCE) else {
-                return eprintln!(
+                return output::note(format_args!(
                     "warning: {} bytes of serial output were left over",
                     self.backlog
-                );
+                ));
             };
             self.backlog -= length;
         }

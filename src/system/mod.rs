@@ -12,11 +12,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
-use risc5_emulator::{Config, fastest_engine};
+use risc5_emulator::Config;
 use risc5_harness::bootstrap::{Progress, bootstrap};
 use risc5_harness::{Setup, bundled};
 
-use crate::machine_options::roomy;
 use crate::output;
 use cache::Entry;
 pub use cache::Stages;
@@ -43,7 +42,7 @@ fn cached_or_built() -> anyhow::Result<Image> {
 
 fn bootstrapped() -> anyhow::Result<Image> {
     let config = Config { video: false, ..Config::default() };
-    let setup = roomy(Setup { config, ..Setup::new(fastest_engine) });
+    let setup = Setup { config, ..Setup::fastest() }.roomy();
     let line = output::progress_line();
     let mut progress = |step: Progress| line.set_message(format!("First use. {step}"));
     let stages = Stages::lock();

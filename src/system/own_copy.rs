@@ -1,13 +1,11 @@
 //! The user's own lasting copy of the bundled system.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use risc5_disk_image::Image;
 use risc5_harness::bundled::Age;
 
-use crate::output;
+use crate::{files, output};
 
 /// Where the copy lies, or will.
 pub fn path() -> anyhow::Result<PathBuf> {
@@ -19,8 +17,7 @@ pub fn provide() -> anyhow::Result<PathBuf> {
     let path = path()?;
     if !path.exists() {
         let folder = path.parent().expect("the path ends in a name");
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        files::make_folder(folder)?;
         let saved = super::pristine()?.save_new(&path);
         // Another first run may have been quicker.
         if !path.exists() {

@@ -1,13 +1,11 @@
 //! Booted systems that wait for work. Those of the bundled system are resumed from the cache.
 
 use anyhow::Context;
-use risc5_emulator::fastest_engine;
 use risc5_harness::optimizer::Workshop;
 use risc5_harness::{Session, Setup};
 
 use super::Choice;
 use super::cache::Entry;
-use crate::machine_options::is_hardware;
 
 /// A system that waits for a program.
 pub fn for_program(system: Choice, setup: &Setup) -> anyhow::Result<Session> {
@@ -30,7 +28,7 @@ fn resume_or_boot(
     boot: impl Fn(&Setup) -> anyhow::Result<Session>,
 ) -> anyhow::Result<Session> {
     // Hardware keeps its own time, and so cannot go on from where another engine has stopped.
-    if is_hardware(setup) {
+    if setup.is_hardware {
         return boot(setup);
     }
     let (disk, entry) =
@@ -39,7 +37,7 @@ fn resume_or_boot(
     if let Some(session) = entry.read().as_deref().and_then(resume) {
         return Ok(session);
     }
-    let mut booted = boot(&Setup { config: setup.config, ..Setup::new(fastest_engine) })?;
+    let mut booted = boot(&Setup { config: setup.config, ..Setup::fastest() })?;
     assert!(booted.take_written_sectors().is_empty(), "the bundled system starts without a write");
     let state = booted.suspend();
     let session = resume(&state).expect("what was just suspended can be resumed");

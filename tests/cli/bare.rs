@@ -1,29 +1,24 @@
 //! `risc5 bare`.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const DIVISION: &str = "MOV R1, -7  // the dividend\nDIV R0, R1, 2\nSTW R0, [R2 + 64]\nHALT\n";
 
 struct Outcome {
-    folder: TempDir,
+    folder: Folder,
     stdout: String,
     stderr: String,
 }
 
 /// Writes the file `name`, runs it with `options` and checks the exit status.
 fn bare(name: &str, contents: impl AsRef<[u8]>, options: &str, status: i32) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join(name), contents).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    command.current_dir(&folder).args(["bare", name]).args(options.split_whitespace());
-    let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{stderr}");
+    let folder = Folder::with(&[]);
+    folder.write(name, contents);
+    let [stdout, stderr] = folder.risc5(&format!("bare {name} {options}"), status);
     Outcome { folder, stdout, stderr }
 }
 
@@ -53,7 +48,7 @@ fn the_table_shows_registers_flags_and_counts_with_video_stalls() {
 #[test]
 fn a_dump_is_the_whole_memory_and_runs_as_a_flat_image() {
     let first = bare("a.s", DIVISION, "--dump ram.bin --json", 0);
-    let memory = fs::read(first.folder.path().join("ram.bin")).unwrap();
+    let memory = fs::read(first.folder.path("ram.bin")).unwrap();
     assert_eq!((memory.len(), &memory[64..68]), (1 << 20, &(-4i32).to_le_bytes()[..]));
     assert_eq!(state(&bare("ram.bin", memory, "--json", 0)), state(&first));
 }
@@ -61,7 +56,7 @@ fn a_dump_is_the_whole_memory_and_runs_as_a_flat_image() {
 #[test]
 fn a_dump_never_replaces_the_program() {
     let outcome = bare("a.s", DIVISION, "--dump ./a.s", 2);
-    assert_eq!(fs::read_to_string(outcome.folder.path().join("a.s")).unwrap(), DIVISION);
+    assert_eq!(fs::read_to_string(outcome.folder.path("a.s")).unwrap(), DIVISION);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_chain_reaches_the_bundled_system_and_a_record_can_be_repeated() {
     let mut forged = record.clone();
     forged["generations"][1]["files"]["Files.rsc"] = "0".into();
     forged["engine"] = "another".into();
-    folder.write("forged.json", &forged.to_string());
+    folder.write("forged.json", forged.to_string());
     let report = json(&folder, "bootstrap --check forged.json --no-video", 1);
     assert_eq!(report["differences"], json!(["generations/1/files/Files.rsc"]));
 }
@@ -128,7 +128,7 @@ fn a_compiler_that_depends_on_its_own_code_diverges_in_a_named_procedure() {
     );
     let folder = with_tree("CompilerUnit.Mod", "BEGIN\n    options := chosen", &new);
     let unit = fs::read_to_string(folder.path("tree/core/CompilerUnit.Mod")).unwrap();
-    folder.write("tree/core/CompilerUnit.Mod", &unit.replacen("IMPORT ", "IMPORT Modules, ", 1));
+    folder.write("tree/core/CompilerUnit.Mod", unit.replacen("IMPORT ", "IMPORT Modules, ", 1));
     let [report, _] = folder.risc5("bootstrap --sources tree --no-cache --no-video", 1);
     assert!(report.contains("Verdict: diverged"), "{report}");
     assert!(report.contains("First difference: procedure Selected in Arguments.rsc"), "{report}");
@@ -205,13 +205,11 @@ fn past_the_limits_the_seed_makes_the_code_and_says_so() {
 
 #[test]
 fn the_first_use_counts_the_same_cycles_as_a_later_one() {
-    let cache = tempfile::tempdir().unwrap();
+    let folder = Folder::with(&[]);
     let cycles = || {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_risc5"));
-        command.args(["verify", "--json"]).env("RISC5_CACHE_DIR", cache.path());
-        let report: serde_json::Value =
-            serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
-        report["cycles"].as_u64().unwrap()
+        let mut command = folder.command("verify --json");
+        let [report, _] = Folder::finish(command.env("RISC5_CACHE_DIR", folder.path("cache")), 0);
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()["cycles"].as_u64().unwrap()
     };
     assert_eq!(cycles(), cycles());
 }

@@ -50,8 +50,8 @@ fn an_image_gives_the_remaining_imports() {
 fn a_failed_compilation_and_a_check_write_nothing() {
     let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
     folder.risc5("compile Main.Mod Lib.Mod", 0);
-    folder.write("Lib.Mod", &LIBRARY.replace('1', "2"));
-    folder.write("Main.Mod", &CLIENT.replace(":=", "="));
+    folder.write("Lib.Mod", LIBRARY.replace('1', "2"));
+    folder.write("Main.Mod", CLIENT.replace(":=", "="));
     let before = folder.files(".");
     let [summary, errors] = folder.risc5("compile Main.Mod Lib.Mod", 1);
     assert!(summary.is_empty() && errors.contains("--> Main.Mod:2:9"), "{errors}");

@@ -1,37 +1,33 @@
 //! `risc5 disk`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Deref;
 use std::process::Command;
 use std::time::Instant;
 
 use risc5_disk_image::{MAX_FILE_BYTES, WriteThrough};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 /// A folder to work in, with an image `a.dsk` that holds the text `One.Mod` and the binary `Two.bin`.
-struct Folder(TempDir);
+struct Desk(Folder);
 
-impl Folder {
-    fn new() -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        folder.write("One.Mod", b"\xEF\xBB\xBFfirst\r\nsecond\r\n");
-        folder.write("Two.bin", b"123456789");
+impl Deref for Desk {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
+
+impl Desk {
+    fn new() -> Desk {
+        let text = "\u{FEFF}first\r\nsecond\r\n";
+        let folder = Desk(Folder::with(&[("One.Mod", text), ("Two.bin", "123456789")]));
         folder.run("new a.dsk", 0);
         folder.run("put a.dsk One.Mod Two.bin", 0);
         folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, contents: &[u8]) {
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
     }
 
     fn patch_image(&self, offset: usize, patch: &[u8]) {
@@ -41,17 +37,12 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-        command.current_dir(&self.0).arg("disk").args(arguments.split(' '));
-        command
+        self.0.command(&format!("disk {arguments}"))
     }
 
     /// Checks the exit status, and gives standard output followed by standard error.
     fn run(&self, arguments: &str, status: i32) -> String {
-        let output = self.command(arguments).output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{arguments}: {text}");
-        text
+        Folder::finish(&mut self.command(arguments), status).concat()
     }
 
     fn says(&self, arguments: &str, status: i32, expected: &str) {
@@ -66,7 +57,7 @@ impl Folder {
 
 #[test]
 fn texts_are_converted_both_ways_unless_raw() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     assert_eq!(folder.run("cat a.dsk One.Mod Two.bin", 0), "first\nsecond\n123456789");
     assert_eq!(folder.run("cat a.dsk One.Mod --raw", 0), "first\rsecond\r");
     folder.run("put a.dsk One.Mod --raw --as Raw.Mod", 0);
@@ -78,7 +69,7 @@ fn texts_are_converted_both_ways_unless_raw() {
 
 #[test]
 fn the_listing_follows_removing_and_renaming() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.run("mv a.dsk Two.bin One.Mod --force", 0);
     let listing = json!({ "files": [{ "name": "One.Mod", "length": 9, "crc32": "CBF43926" }] });
     assert_eq!(folder.json("ls a.dsk --json", 0), listing);
@@ -89,10 +80,10 @@ fn the_listing_follows_removing_and_renaming() {
 
 #[test]
 fn a_refused_request_names_its_cause_and_changes_nothing() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.write("Good", b"");
     folder.write("my_file", b"");
-    folder.write("Huge", &vec![0; MAX_FILE_BYTES + 1]);
+    folder.write("Huge", vec![0; MAX_FILE_BYTES + 1]);
     folder.run("get a.dsk -o sub", 0);
     folder.run("put a.dsk Good --as a.dsk", 0);
     let before = folder.read("a.dsk");
@@ -121,7 +112,7 @@ fn a_refused_request_names_its_cause_and_changes_nothing() {
 
 #[test]
 fn an_unusable_image_is_named_with_the_cause() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.write("empty", b"");
     for (image, cause) in [
         ("absent", "open absent"),
@@ -145,7 +136,7 @@ fn an_unusable_image_is_named_with_the_cause() {
 
 #[test]
 fn damage_is_named_and_the_rest_is_rescued() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     assert_eq!(folder.json("check a.dsk --json", 0)["files"], 2);
     let image = folder.read("a.dsk");
     folder.write("a.dsk", &image[..image.len() - 100]);
@@ -169,14 +160,14 @@ fn damage_is_named_and_the_rest_is_rescued() {
 
 #[test]
 fn a_file_in_a_damaged_page_can_still_be_had_by_name() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.patch_image(8, &[1]);
     folder.says("cat a.dsk Two.bin", 1, "123456789");
 }
 
 #[test]
 fn a_stored_name_never_leads_out_of_the_folder() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.patch_image(64, b"../Out\0");
     folder.says("get a.dsk -o inside", 1, "../Out");
     folder.says("get a.dsk ../Out -o inside", 2, "../Out");
@@ -186,7 +177,7 @@ fn a_stored_name_never_leads_out_of_the_folder() {
 #[cfg(unix)]
 #[test]
 fn a_link_in_the_folder_is_not_followed() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     fs::create_dir(folder.path("inside")).unwrap();
     std::os::unix::fs::symlink("../Two.bin", folder.path("inside/One.Mod")).unwrap();
     folder.run("get a.dsk One.Mod -o inside", 0);
@@ -196,7 +187,7 @@ fn a_link_in_the_folder_is_not_followed() {
 #[cfg(unix)]
 #[test]
 fn a_pipe_in_the_folder_is_replaced_without_waiting_for_it() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     fs::remove_file(folder.path("Two.bin")).unwrap();
     assert!(Command::new("mkfifo").arg(folder.path("Two.bin")).status().unwrap().success());
     folder.run("get a.dsk Two.bin", 0);
@@ -205,7 +196,7 @@ fn a_pipe_in_the_folder_is_replaced_without_waiting_for_it() {
 
 #[test]
 fn images_are_compared_by_file() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.run("new b.img --from a.dsk --card", 0);
     assert_eq!(folder.run("diff a.dsk b.img", 0), "");
     folder.write("One.Mod", b"first\n2nd\n");
@@ -223,11 +214,11 @@ fn images_are_compared_by_file() {
 #[test]
 fn a_put_that_is_killed_leaves_all_of_its_files_or_none() {
     const ROUNDS: u8 = 20;
-    let folder = Folder::new();
+    let folder = Desk::new();
     let start_put = |round: u8| {
         ["A.bin", "B.bin"]
             .into_iter()
-            .for_each(|name| folder.write(name, &vec![b'a' + round; 500_000]));
+            .for_each(|name| folder.write(name, vec![b'a' + round; 500_000]));
         folder.command("put a.dsk A.bin B.bin").spawn().unwrap()
     };
     let start = Instant::now();
@@ -247,11 +238,11 @@ fn a_put_that_is_killed_leaves_all_of_its_files_or_none() {
 #[cfg(unix)]
 #[test]
 fn get_without_room_keeps_the_host_file_and_names_no_other() {
-    let folder = Folder::new();
+    let folder = Desk::new();
     folder.write("Two.bin", b"older");
     let script = r#"trap "" XFSZ; ulimit -f 0; exec "$0" disk get a.dsk Two.bin"#;
     let mut limited = Command::new("sh");
-    limited.args(["-c", script, env!("CARGO_BIN_EXE_risc5")]).current_dir(&folder.0);
+    limited.args(["-c", script, env!("CARGO_BIN_EXE_risc5")]).current_dir(folder.path(""));
     let output = limited.output().unwrap();
     let reason = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2));

@@ -15,10 +15,14 @@ impl Folder {
         folder
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
     }
 
     /// The names and contents of the files in a folder.
@@ -38,7 +42,7 @@ impl Folder {
     /// The command, for a user whose data folder is `own`.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-        command.current_dir(&self.0).args(arguments.split(' '));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
         command.env("RISC5_DATA_DIR", self.path("own"));
         command
     }
@@ -48,7 +52,7 @@ impl Folder {
     pub fn finish(command: &mut Command, status: i32) -> [String; 2] {
         let output = command.output().unwrap();
         let texts = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{}", texts[1]);
+        assert_eq!(output.status.code(), Some(status), "{command:?}: {}", texts.concat());
         texts
     }
 

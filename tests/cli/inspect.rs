@@ -1,12 +1,12 @@
 //! `risc5 inspect`.
 
 use std::fs;
-use std::process::Command;
 
 use risc5_compiler::object::ObjectFile;
 use risc5_harness::inspect::Listing;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const SHAPES: &str = "MODULE Shapes;
   CONST Title* = \"two words\"; Tiny* = 1.0E-7; Odd* = {1, 3}; Tab* = 9X;
@@ -31,18 +31,12 @@ END Client.";
 
 /// Checks the exit status, and gives standard output followed by standard error.
 #[track_caller]
-fn run(folder: &TempDir, arguments: &str, status: i32) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(status), "{arguments}: {text}");
-    text
+fn run(folder: &Folder, arguments: &str, status: i32) -> String {
+    folder.risc5(arguments, status).concat()
 }
 
-fn compiled() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("Shapes.Mod"), SHAPES).unwrap();
-    fs::write(folder.path().join("Client.Mod"), CLIENT).unwrap();
+fn compiled() -> Folder {
+    let folder = Folder::with(&[("Shapes.Mod", SHAPES), ("Client.Mod", CLIENT)]);
     run(&folder, "compile --compiler seed Shapes.Mod Client.Mod", 0);
     folder
 }
@@ -98,16 +92,16 @@ fn code_has_names_and_lines_as_far_as_the_files_beside_it_give_them() {
     );
 
     // With another key, the same number may be another procedure.
-    fs::write(folder.path().join("Shapes.Mod"), SHAPES.replace("Reset", "Clear")).unwrap();
+    fs::write(folder.path("Shapes.Mod"), SHAPES.replace("Reset", "Clear")).unwrap();
     run(&folder, "compile Shapes.Mod", 0);
-    fs::remove_file(folder.path().join("Client.Mod")).unwrap();
+    fs::remove_file(folder.path("Client.Mod")).unwrap();
     assert_shows(&run(&folder, "inspect Client.rsc", 0), &["(call Shapes #4)", "; line 5\n"]);
 }
 
 #[test]
 fn files_are_taken_from_an_image_and_bad_ones_are_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::copy(test_support::wheel(), folder.path().join("a.dsk")).unwrap();
+    let folder = Folder::with(&[]);
+    fs::copy(test_support::wheel(), folder.path("a.dsk")).unwrap();
     assert_shows(
         &run(&folder, "inspect Blink.rsc --from a.dsk", 0),
         &["(call Oberon.Install)", "Run:"],
@@ -118,7 +112,7 @@ fn files_are_taken_from_an_image_and_bad_ones_are_refused() {
     for (file, words) in
         [("a.smb", "no sound symbol file"), ("a.rsc", "ends within"), ("a.Mod", "neither")]
     {
-        fs::write(folder.path().join(file), "MODULE a;").unwrap();
+        fs::write(folder.path(file), "MODULE a;").unwrap();
         assert_shows(&run(&folder, &format!("inspect {file}"), 2), &[words]);
     }
 }
@@ -126,7 +120,7 @@ fn files_are_taken_from_an_image_and_bad_ones_are_refused() {
 #[test]
 fn whatever_parses_as_an_object_file_can_be_shown() {
     let folder = compiled();
-    let find = |name: &str| fs::read(folder.path().join(name)).ok();
+    let find = |name: &str| fs::read(folder.path(name)).ok();
     let sound = find("Client.rsc").unwrap();
     let mut damaged = 0;
     for (offset, change) in (0..sound.len()).flat_map(|at| [(at, 0x01), (at, 0x1B), (at, 0xF0)]) {

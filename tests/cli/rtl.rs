@@ -1,9 +1,8 @@
 //! `--engine rtl` and its options.
 
 use std::fs;
-use std::process::Command;
 
-use tempfile::TempDir;
+use crate::folder::Folder;
 
 const PROGRAM: &str = "MOV R1, -7\nDIV R0, R1, 2\nFML R2, R1, R1\nSTB R0, [R3 + 65]\nHALT\n";
 
@@ -23,20 +22,13 @@ key break
 ";
 
 /// Runs `risc5` in a folder that holds every test's inputs. Gives that, the output and the errors.
-fn risc5(arguments: &str, status: i32) -> (TempDir, String, String) {
-    let folder = tempfile::tempdir().unwrap();
+fn risc5(arguments: &str, status: i32) -> (Folder, String, String) {
     let statements = "IF ODD(i) THEN i := i * 3 END; ".repeat(3000);
     let big = format!("MODULE Big; VAR i: INTEGER; BEGIN {statements}END Big.");
     let files = [("a.s", PROGRAM), ("Sums.Mod", MODULE), ("script", SCRIPT), ("Big.Mod", &big)];
-    for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    fs::copy(test_support::wheel(), folder.path().join("wheel.dsk")).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    let output = command.current_dir(&folder).args(arguments.split(' ')).output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{arguments}: {stderr}");
+    let folder = Folder::with(&files);
+    fs::copy(test_support::wheel(), folder.path("wheel.dsk")).unwrap();
+    let [stdout, stderr] = folder.risc5(arguments, status);
     (folder, stdout, stderr)
 }
 
@@ -57,7 +49,7 @@ fn options_that_cannot_be_served_are_refused_by_name() {
     ] {
         let (folder, _, errors) = risc5(&format!("bare a.s {options}"), 2);
         assert!(errors.contains(complaint), "{options}: {errors}");
-        assert_eq!(fs::read_to_string(folder.path().join("a.s")).unwrap(), PROGRAM);
+        assert_eq!(fs::read_to_string(folder.path("a.s")).unwrap(), PROGRAM);
     }
 }
 
@@ -76,7 +68,7 @@ mod with_the_feature {
             for name in ["engine", "host_seconds", "skipped_instructions"] {
                 report.as_object_mut().unwrap().remove(name);
             }
-            (report, fs::read(folder.path().join("saved")).ok())
+            (report, fs::read(folder.path("saved")).ok())
         });
         assert_eq!(ours.0, usual.0);
         assert_eq!(ours.1.is_some(), job.contains("saved"));
@@ -123,7 +115,7 @@ mod with_the_feature {
         let [ours, usual] = [" --engine rtl", ""].map(|options| {
             let (folder, _, notes) = risc5(&format!("compile Sums.Mod{options}"), 0);
             assert_eq!(notes, "");
-            fs::read(folder.path().join("Sums.rsc")).unwrap()
+            fs::read(folder.path("Sums.rsc")).unwrap()
         });
         assert_eq!(ours, usual);
     }
@@ -132,7 +124,7 @@ mod with_the_feature {
     fn a_module_too_large_for_the_hardware_goes_to_an_emulator_with_a_note() {
         let (folder, _, notes) = risc5("compile Big.Mod --engine rtl", 0);
         assert_eq!(notes, "note: the hardware's memory is too small; an emulator goes on\n");
-        assert!(folder.path().join("Big.rsc").exists());
+        assert!(folder.path("Big.rsc").exists());
     }
 
     #[test]
@@ -142,11 +134,11 @@ mod with_the_feature {
         for name in ["a.vcd", "a.2.vcd"] {
             assert_eq!(times(&folder, name), ["#120", "#140"]);
         }
-        assert!(!folder.path().join("a.3.vcd").exists());
+        assert!(!folder.path("a.3.vcd").exists());
     }
 
-    fn times(folder: &TempDir, name: &str) -> Vec<String> {
-        let waves = fs::read_to_string(folder.path().join(name)).unwrap();
+    fn times(folder: &Folder, name: &str) -> Vec<String> {
+        let waves = fs::read_to_string(folder.path(name)).unwrap();
         waves.lines().filter(|line| line.starts_with('#')).map(Into::into).collect()
     }
 

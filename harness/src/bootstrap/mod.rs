@@ -20,9 +20,9 @@ use risc5_emulator::Counts;
 pub use record::{differences, is_record};
 pub use stage::Check;
 
+use crate::Setup;
 use crate::bundled::Files;
 use crate::rebuild::{Divergence, Verdict};
-use crate::{SessionError, Setup};
 use record::{digest, digest_of_files};
 use stage::{Chain, Stop};
 
@@ -177,8 +177,4 @@ pub fn bootstrap(
     }
     report.counts = chain.dismiss();
     Ok(report)
-}
-
-fn is_limit(error: &SessionError) -> bool {
-    matches!(error, SessionError::Limit { .. })
 }

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Report, Stage};
+use crate::building::Divergence;
 use crate::bundled::{self, Files};
-use crate::rebuild::json::divergence;
 
 /// The members that every run from the same sources must agree on, on any host and engine.
 const REPEATABLE: [&str; 3] = ["verdict", "sources", "generations"];
@@ -34,7 +34,7 @@ impl Report {
             "verdict": self.verdict().name(),
             "sources": { "sha256": digest_of_files(files), "files": hashes.collect::<Map<_, _>>() },
             "generations": stages.collect::<Result<Value, _>>()?,
-            "divergence": self.breach.as_ref().and_then(|it| it.divergence.clone()).map(divergence),
+            "divergence": self.breach.as_ref().and_then(|it| it.divergence.as_ref()).map(Divergence::to_json),
         }))
     }
 

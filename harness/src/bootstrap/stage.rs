@@ -9,12 +9,11 @@ use risc5_compiler::syntax::{self, Source};
 use risc5_disk_image::{DiskError, Image};
 use risc5_emulator::Counts;
 
-use super::{Breach, LAST_GENERATION, Progress, is_limit};
+use super::{Breach, LAST_GENERATION, Progress};
 use crate::Setup;
+use crate::building::{Compiler, Divergence, Generation, not_running, read_if_present};
 use crate::bundled::{self, BuildError, Files};
 use crate::optimizer::{Refusal, Workshop};
-use crate::rebuild::builder::read_if_present;
-use crate::rebuild::{Compiler, Divergence, Generation, evidence};
 
 /// A claim about a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +73,7 @@ impl Check {
             Refusal::Errors(log) => format!("{subject}:\n{}", log.trim_end()),
             _ => format!("{subject}: {refusal}"),
         };
-        let reached_limit = matches!(refusal, Refusal::Session(error) if is_limit(error));
-        Breach { reached_limit, ..self.fails(generation, objection) }
+        Breach { reached_limit: refusal.is_limit(), ..self.fails(generation, objection) }
     }
 }
 
@@ -166,7 +164,7 @@ impl<'a> Chain<'a> {
         let session = self.workshop.insert(workshop).session();
         let files = Generation::read(image, Compiler::OURS.module, &HashSet::new())
             .map_err(|error| Check::Running.fails(number, error))?;
-        match evidence::not_running(session, &files) {
+        match not_running(session, &files) {
             Some(objection) => Err(Check::Running.fails(number, objection).into()),
             None => Ok(session.screen_crc32()),
         }

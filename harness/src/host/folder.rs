@@ -3,6 +3,7 @@
 //! Such a name holds no separator and starts with a letter, and no link is followed, so nothing
 //! outside the folder can be reached.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -105,6 +106,13 @@ impl Folder {
         files.sort();
         Ok(files)
     }
+}
+
+/// Reads a file, but of one beyond the `limit` just enough for it to be refused.
+pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn failure(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FolderError {

@@ -12,9 +12,9 @@ use std::io;
 use risc5_emulator::devices::Port;
 use risc5_emulator::{Machine, Ram};
 
-use crate::modules::name_at;
+use crate::guest::modules::name_at;
 use files::Files;
-pub use folder::{Folder, FolderError};
+pub use folder::{Folder, FolderError, read_up_to};
 pub(crate) use streams::OutputBuffer;
 pub use streams::{Recording, Streams};
 

@@ -12,8 +12,8 @@ use risc5_emulator::isa::{Instruction, Target};
 use serde_json::{Value, json};
 
 use super::definition::export_number;
-use crate::rebuild::sources::source_name;
-use crate::trap;
+use crate::building::source_name;
+use crate::guest::trap;
 
 const DESCRIPTOR_WORDS_PER_LINE: usize = 8;
 

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use risc5_emulator::{Meter, Ram};
 
 use super::outline;
-use crate::callers::Files;
-use crate::modules::{self, LoadedModule};
+use crate::guest::callers::Files;
+use crate::guest::modules::{self, LoadedModule};
 
 /// An index of [`Code::procedures`].
 pub(super) type ProcedureId = usize;

@@ -15,8 +15,8 @@ use risc5_emulator::{Machine, Meter, Passage, Stop, Transfer};
 
 pub use report::{LineCost, ModuleCost, ProcedureCost, Profile};
 
-use crate::callers::Files;
-use crate::trap::{self, STACK_POINTER};
+use crate::guest::callers::Files;
+use crate::guest::trap::{self, STACK_POINTER};
 use code::Code;
 use stacks::{Stack, Stacks};
 

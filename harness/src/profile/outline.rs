@@ -8,8 +8,8 @@ use risc5_compiler::symbols;
 use risc5_compiler::types::ExportKind;
 use risc5_emulator::Ram;
 
-use crate::callers::{self, Files};
-use crate::modules::LoadedModule;
+use crate::guest::callers::{self, Files};
+use crate::guest::modules::LoadedModule;
 
 const BODY: &str = "(body)";
 /// A stock procedure starts with `SUB R14, R14, size` and `STW R15, R14, 0`.

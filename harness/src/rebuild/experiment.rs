@@ -4,19 +4,18 @@ use std::collections::HashSet;
 
 use risc5_disk_image::Image;
 
-use super::builder::{Builder, Compiled};
 use super::probe::{self, Probe};
 use super::report::Stop;
-use super::sources::Sources;
 use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
     Verdict, boot_area, evidence, sabotage,
 };
+use crate::building::{Builder, Compiled, NoCompiler, Sources, not_running};
 use crate::bundled::Manifest;
 use crate::{Failure, Session, SessionError, Setup};
 
 /// The most generations that are built. A change to the code generator settles in three.
-pub const MAX_GENERATIONS: usize = 6;
+const MAX_GENERATIONS: usize = 6;
 
 pub(super) struct Experiment<'a> {
     /// The image as it was given.
@@ -39,7 +38,7 @@ pub(super) fn run(
 ) -> Result<Report, RebuildError> {
     let mut working_copy = image.clone();
     let sources = Sources::prepare(&mut working_copy)?;
-    let compiler = Compiler::find(image)?;
+    let compiler = Compiler::find(image)?.ok_or(NoCompiler)?;
     let links = options.whole_system && boot_area::has_linker(image)?;
     if options.sabotage == Some(Sabotage::SkipLink) && !links {
         return Err(RebuildError::NoLinkToSkip);
@@ -78,7 +77,7 @@ impl Experiment<'_> {
         let shipped = Generation::read(self.image, top, &self.resident);
         self.report.generations.push(shipped.map_err(RebuildError::DamagedCompiler)?);
 
-        let modules = self.sources.closure(top, &self.resident)?;
+        let modules = self.sources.closure(top, &self.resident).map_err(RebuildError::NoSource)?;
         for number in 1..=MAX_GENERATIONS {
             self.build(number, &modules)?;
             self.take_into_service(number)?;
@@ -179,7 +178,7 @@ impl Experiment<'_> {
         if self.commits(Sabotage::PatchMemory) {
             sabotage::flip_bit_in_memory(&mut self.builder.session, generation)?;
         }
-        let not_running = evidence::not_running(&self.builder.session, generation);
+        let not_running = not_running(&self.builder.session, generation);
 
         self.record(Check::Unloaded, Some(number), not_unloaded);
         self.record(Check::Running, Some(number), not_running);

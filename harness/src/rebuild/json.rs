@@ -17,7 +17,7 @@ impl Report {
             "generations": generations.collect::<Value>(),
             "shipped_differs": self.shipped_differences(),
             "evidence": self.evidence.iter().map(evidence).collect::<Value>(),
-            "divergence": self.divergence().map(divergence),
+            "divergence": self.divergence().as_ref().map(Divergence::to_json),
             "failure": self.halt.as_ref().map(halt),
         });
         if let Some(report) = &self.system {
@@ -47,19 +47,6 @@ fn evidence(evidence: &Evidence) -> Value {
         "passed": evidence.passed(),
         "generation": evidence.generation,
         "objection": evidence.objection,
-    })
-}
-
-pub(crate) fn divergence(Divergence { module, procedure, position, rows }: Divergence) -> Value {
-    let rows = rows
-        .iter()
-        .map(|row| json!({ "offset": row.offset, "earlier": row.earlier, "later": row.later }));
-    json!({
-        "module": module,
-        "procedure": procedure,
-        "part": position.part.to_string(),
-        "offset": position.offset,
-        "rows": rows.collect::<Value>(),
     })
 }
 

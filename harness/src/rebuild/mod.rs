@@ -7,27 +7,19 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `compiler` | All that is particular to one compiler |
-//! | `sources`, `generation` | Which modules there are, as source and as object files |
-//! | `builder` | A running system that compiles, unloads, and tells what it wrote |
 //! | `experiment` | The generations, step by step |
 //! | `evidence`, `probe`, `sabotage` | The checks, and the ways to defeat them |
 //! | `system`, `boot_area` | Every other module, the boot area, and the boot of the result |
 //! | `transplant` | Bringing our compiler onto a system that has another |
-//! | `report`, `divergence`, `json` | What came of it |
+//! | `report`, `json` | What came of it |
 
 mod boot_area;
-pub(crate) mod builder;
-mod compiler;
-mod divergence;
-pub(crate) mod evidence;
+mod evidence;
 mod experiment;
-mod generation;
-pub(crate) mod json;
+mod json;
 mod probe;
 mod report;
 mod sabotage;
-pub(crate) mod sources;
 mod system;
 mod transplant;
 
@@ -37,16 +29,14 @@ use risc5_compiler::object::Key;
 use risc5_disk_image::{DiskError, Image};
 
 pub use boot_area::BootAreaChange;
-pub use builder::CompileFailure;
-pub use compiler::Compiler;
-pub use divergence::{Divergence, Row};
 pub use evidence::{Check, Evidence};
-pub use experiment::MAX_GENERATIONS;
-pub use generation::{Generation, Module, ModuleError};
 pub use report::{Halt, Report, Verdict};
 pub use sabotage::Sabotage;
 pub use system::SystemReport;
 
+pub use crate::building::{
+    CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, Row,
+};
 use crate::bundled::{BuildError, Files};
 use crate::{Failure, SessionError, Setup};
 
@@ -105,8 +95,8 @@ pub enum RebuildError {
     Disk(#[from] DiskError),
     #[error(transparent)]
     Boot(SessionError),
-    #[error("the image has no compiler: there is no {}", Compiler::known_files())]
-    NoCompiler,
+    #[error(transparent)]
+    NoCompiler(#[from] NoCompiler),
     #[error("the compiler on the image cannot be used: {0}")]
     DamagedCompiler(ModuleError),
     #[error("the compiler on the image does not start: {0}")]

@@ -5,9 +5,8 @@
 //! nothing, and the host reads its answer from memory, so the log has no say.
 
 use super::Generation;
-use super::builder::{Builder, Compiled};
-use super::sources::source_name;
 use crate::SessionError;
+use crate::building::{Builder, Compiled, source_name};
 
 pub(super) const MODULE: &str = "RebuildProbe";
 const ANSWER_EXPORT: u32 = 1;

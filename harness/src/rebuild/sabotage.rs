@@ -1,14 +1,12 @@
 //! Ways to break the experiment on purpose. Each slips past all checks but one.
 
 use risc5_compiler::object::{ObjectFile, WORD_BYTES};
-use risc5_emulator::isa::{Instruction, Target};
 
 use super::report::Stop;
 use super::{Check, Generation, RebuildError};
 use crate::Session;
+use crate::guest::trap;
 
-/// Traps are calls through this register.
-const TRAP_REGISTER: usize = 12;
 /// The lowest bit of the source position in a trap, which the processor ignores.
 const POSITION_BIT: u32 = 1 << 8;
 
@@ -99,12 +97,7 @@ pub(super) fn flip_bit_in_memory(
 
 /// A word that can change without changing what the compiler does.
 fn first_trap(generation: &Generation) -> Result<(&ObjectFile, usize), RebuildError> {
-    let is_trap = |&word: &u32| {
-        matches!(
-            Instruction::decode(word),
-            Instruction::Branch { link: true, target: Target::Register(TRAP_REGISTER), .. }
-        )
-    };
+    let is_trap = |&word: &u32| trap::number(word).is_some();
     let mut objects = generation.modules.iter().map(|module| &module.object);
     let found = objects.find_map(|object| Some((object, object.code.iter().position(is_trap)?)));
     found.ok_or(RebuildError::NothingToSabotage)

@@ -4,12 +4,12 @@ use risc5_compiler::object::{Import, ObjectFile};
 use risc5_disk_image::Image;
 
 use super::boot_area::{self, BootAreaChange};
-use super::builder::{Compiled, read_if_present};
 use super::experiment::Experiment;
 use super::report::Stop;
 use super::{
     Check, CompileFailure, Module, Progress, RebuildError, Sabotage, Verdict, evidence, transplant,
 };
+use crate::building::{Compiled, read_if_present};
 use crate::{Session, SessionError};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.

@@ -4,14 +4,14 @@ use risc5_compiler::object::{Key, ObjectFile};
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 
-use super::sources::{Sources, source_name};
 use super::{Compiler, Module, RebuildError};
+use crate::building::{Sources, source_name};
 use crate::bundled::{self, Files};
 
 /// `image` with the compiler among the `system`'s files, as source and as the seed compiles it.
 pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, RebuildError> {
     let mut image = image.clone();
-    if Compiler::find(&image).is_ok_and(|found| found == Compiler::OURS) {
+    if Compiler::find(&image)? == Some(Compiler::OURS) {
         return Ok(image);
     }
     let mut files = system.clone();

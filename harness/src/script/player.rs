@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Sender};
 
 use super::{Expectation, Step};
 use crate::clipboard::{self, Pastes};
+use crate::guest::trap::Trap;
 use crate::session::{Failure, Outcome, Session, SessionError};
-use crate::trap::Trap;
 
 /// Why a step failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

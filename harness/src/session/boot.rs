@@ -7,7 +7,7 @@ use super::Session;
 use super::error::{BootFailure, SessionError};
 use super::system::{self, System};
 use super::watch::{SECOND, Sight};
-use crate::modules::Location;
+use crate::guest::modules::Location;
 
 /// The stock system is up after a second and a half.
 const PATIENCE: u64 = 10 * SECOND;

@@ -7,8 +7,8 @@ use super::error::SessionError;
 use super::stack::{Frame, STACK_POINTER};
 use super::system::System;
 use super::watch::Sight;
-use crate::modules::Location;
-use crate::trap::Trap;
+use crate::guest::modules::Location;
+use crate::guest::trap::Trap;
 
 /// How much of a file goes through the guest's stack at once.
 const CHUNK_BYTES: usize = 1024;

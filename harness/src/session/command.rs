@@ -8,7 +8,7 @@ use super::call::{Caller, Escape};
 use super::compilation::{self, PlacedError};
 use super::error::{LoadError, SessionError};
 use super::system::{System, field};
-use crate::trap::Trap;
+use crate::guest::trap::Trap;
 
 /// The longest name of a module or a procedure.
 const MAX_NAME: usize = 31;
@@ -62,6 +62,16 @@ pub enum Failure {
     AwaitsInput,
     #[error("the compilation reports errors")]
     Compilation,
+}
+
+impl Failure {
+    /// Whether a machine with more memory might not have failed.
+    pub fn lacks_memory(&self) -> bool {
+        match self {
+            Failure::Trap(trap) => trap.lacks_memory(),
+            other => matches!(other, Failure::Load(LoadError::NoRoom(_))),
+        }
+    }
 }
 
 /// What the host asks a system to do.

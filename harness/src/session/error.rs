@@ -2,8 +2,8 @@
 
 use risc5_disk_image::DiskError;
 
-use crate::modules::Location;
-use crate::trap::Trap;
+use crate::guest::modules::Location;
+use crate::guest::trap::Trap;
 
 /// Why a session could not start, or cannot go on. A command that merely fails is no such error.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +34,13 @@ pub enum SessionError {
     HeapFull,
     #[error("cannot use standard input or output: {0}")]
     Stream(std::io::Error),
+}
+
+impl SessionError {
+    /// Whether the guest has merely run out of cycles.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, SessionError::Limit { .. })
+    }
 }
 
 /// What became of a system that did not reach its main loop.

@@ -6,8 +6,8 @@ use risc5_emulator::{Machine, Stop};
 
 use super::fork::Fork;
 use super::stack::STACK_POINTER;
-use crate::modules::Location;
-use crate::trap::{self, TRAP_VECTOR};
+use crate::guest::modules::Location;
+use crate::guest::trap::{self, TRAP_VECTOR};
 
 /// A trap handler has looked at the trap's number within so many instructions.
 const MAX_DISPATCH: usize = 64;

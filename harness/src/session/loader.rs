@@ -6,7 +6,7 @@ use risc5_compiler::object::ObjectFile;
 
 use super::Session;
 use super::error::LoadError;
-use crate::modules::name_at;
+use crate::guest::modules::name_at;
 
 /// Export numbers of the variables of `Modules`.
 const RESULT: u32 = 5;

@@ -35,13 +35,13 @@ pub use error::{BootFailure, LoadError, SessionError};
 pub use program::{Ending, Halt};
 
 use crate::disk::LiveDisk;
+use crate::guest::modules::{self, LoadedModule, Location};
+use crate::guest::trap::{TRAP_VECTOR, Trap};
 use crate::host::Bridge;
 use crate::input::{Event, InputQueue};
-use crate::modules::{self, LoadedModule, Location};
 use crate::profile::Profiler;
 use crate::screen;
 use crate::setup::Setup;
-use crate::trap::{TRAP_VECTOR, Trap};
 use log::Log;
 use system::System;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use risc5_emulator::{Layout, Ram};
 
-use crate::modules::{self, named};
+use crate::guest::modules::{self, named};
 
 /// Offsets of exported fields.
 pub(super) mod field {

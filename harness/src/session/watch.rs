@@ -11,9 +11,9 @@ use super::foresight::{self, TrapEntry};
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::system::System;
 use super::{Session, files_of};
+use crate::guest::modules::Location;
+use crate::guest::trap::{TRAP_VECTOR, Trap};
 use crate::host;
-use crate::modules::Location;
-use crate::trap::{TRAP_VECTOR, Trap};
 
 /// One second of guest time.
 pub(super) const SECOND: u64 = 1000 * CYCLES_PER_MILLISECOND;

@@ -22,9 +22,7 @@ use risc5_disk_image::{DiskError, Image};
 
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
-use crate::rebuild::builder::Builder;
-use crate::rebuild::sources::Sources;
-use crate::rebuild::{Compiler, RebuildError};
+use crate::building::{Builder, Compiler, NoCompiler, Sources};
 use crate::{Session, SessionError, Setup};
 use products::{Binaries, Products};
 use witness::Witness;
@@ -36,7 +34,7 @@ pub enum VerifyError {
     #[error(transparent)]
     Disk(#[from] DiskError),
     #[error(transparent)]
-    Compiler(#[from] RebuildError),
+    NoCompiler(#[from] NoCompiler),
     #[error("the compiler needs {module}, and no shipped binary can stand in for it: {why}")]
     NoStandIn { module: String, why: String },
     #[error("the system that the seed has built cannot be linked: {0}")]
@@ -53,7 +51,7 @@ pub fn verify(
 ) -> Result<Report, VerifyError> {
     let mut prepared = image.clone();
     let sources = Sources::prepare(&mut prepared)?;
-    let compiler = Compiler::find(image)?;
+    let compiler = Compiler::find(image)?.ok_or(NoCompiler)?;
     // A boot area that cannot be read is one that does not match.
     let boot_area = image.boot_area().unwrap_or_default();
     let mut job = Job { prepared, sources, compiler, boot_area, setup, progress };
@@ -149,7 +147,7 @@ impl Job<'_> {
         }
         let (again, ending) = self.rebuild_on(self.prepared.clone(), "Seeking causes in", report);
         // A shipped system that fails just leaves causes unknown.
-        report.limit = ending.err().filter(|error| matches!(error, SessionError::Limit { .. }));
+        report.limit = ending.err().filter(SessionError::is_limit);
         for (module, mismatch) in &mut report.mismatched {
             let Ok(built) = again.get(module) else { continue };
             let is_reproduced = Binaries::read(&self.prepared, module)?.mismatch(built).is_none();

@@ -8,8 +8,7 @@ use risc5_disk_image::{DiskError, Image};
 
 use super::{Doubt, Mismatch};
 use crate::SessionError;
-use crate::rebuild::Divergence;
-use crate::rebuild::builder::{Builder, Compiled, read_if_present};
+use crate::building::{Builder, Compiled, Divergence, read_if_present};
 
 /// The files that a compiler writes for one module, as far as an image has them.
 pub struct Binaries {

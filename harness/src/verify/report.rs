@@ -7,7 +7,7 @@ use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
 use crate::SessionError;
-use crate::rebuild::{self, CompileFailure, Divergence};
+use crate::building::{CompileFailure, Divergence};
 
 /// What the boot area is called among the modules.
 pub const BOOT_AREA: &str = "boot area";
@@ -117,7 +117,7 @@ impl Report {
                 "file": mismatch.file,
                 "offset": mismatch.offset,
                 "cause": mismatch.cause.map(Cause::name),
-                "divergence": mismatch.divergence.clone().map(rebuild::json::divergence),
+                "divergence": mismatch.divergence.as_ref().map(Divergence::to_json),
             })
         });
         let doubts = self.unverifiable.iter();

@@ -11,7 +11,7 @@ use risc5_disk_image::{DiskError, Image};
 
 use super::products::Binaries;
 use super::{BOOT_AREA, Doubt, Job, VerifyError};
-use crate::rebuild::sources::source_name;
+use crate::building::source_name;
 
 /// What the boot area loads by name, and so is under the compiler without being imported.
 const STARTED_BY_NAME: [&str; 2] = ["Oberon", "System"];
@@ -23,8 +23,9 @@ pub struct Witness {
     pub stand_ins: BTreeMap<String, String>,
 }
 
+/// The binaries for a witness, by module.
 #[derive(Default)]
-struct Workshop {
+struct Parts {
     objects: BTreeMap<String, ObjectFile>,
     symbols: HashMap<String, Vec<u8>>,
     stand_ins: BTreeMap<String, String>,
@@ -34,38 +35,35 @@ impl Witness {
     pub fn build(job: &Job) -> Result<Witness, VerifyError> {
         let roots = [job.top_module(), job.compiler.module].into_iter().chain(STARTED_BY_NAME);
         let needed = closure(job, roots.map(str::to_owned));
-        let mut workshop = Workshop::default();
+        let mut parts = Parts::default();
         // The others are built too, in case the system loads one of them by name.
         for module in closure(job, needed.iter().cloned().chain(job.sources.all())) {
-            match workshop.compile(job, &module) {
-                Ok(Output { object, symbols }) => workshop.add(&module, Some(object), symbols),
-                Err(why) if needed.contains(&module) => workshop.stand_in(job, module, why)?,
+            match parts.compile(job, &module) {
+                Ok(Output { object, symbols }) => parts.add(&module, Some(object), symbols),
+                Err(why) if needed.contains(&module) => parts.stand_in(job, module, why)?,
                 Err(_) => {}
             }
         }
 
         let mut image = without_binaries(job)?;
-        let core = workshop.shipped_core(job);
-        let is_missing = |m: &&String| !workshop.objects.contains_key(*m) && !core.contains_key(*m);
+        let core = parts.shipped_core(job);
+        let is_missing = |m: &&String| !parts.objects.contains_key(*m) && !core.contains_key(*m);
         if let Some(module) = needed.iter().find(is_missing).cloned() {
-            return Err(VerifyError::NoStandIn {
-                why: workshop.stand_ins[&module].clone(),
-                module,
-            });
+            return Err(VerifyError::NoStandIn { why: parts.stand_ins[&module].clone(), module });
         }
-        workshop.bind(&core);
-        for (module, object) in &workshop.objects {
+        parts.bind(&core);
+        for (module, object) in &parts.objects {
             image.write(&ObjectFile::file_name(module), &object.to_bytes())?;
         }
         if core.is_empty() {
             let area = link::link(job.top_module(), |file| image.read(file))?;
             image.write_boot_area(&area.bytes)?;
         }
-        Ok(Witness { image, stand_ins: workshop.stand_ins })
+        Ok(Witness { image, stand_ins: parts.stand_ins })
     }
 }
 
-impl Workshop {
+impl Parts {
     /// What the seed makes of one source, or why it makes nothing.
     fn compile(&self, job: &Job, module: &str) -> Result<Output, String> {
         if !job.sources.contains(module) {

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
+use risc5_disk_image::Image;
 use risc5_harness::Setup;
+use risc5_harness::project::{Search, read_source};
 
-use super::{Compiler, Search, compiler, read_source};
-use crate::system::Choice;
+use super::Compiler;
+use crate::system::{self, Choice};
 
 /// What to compile.
 #[derive(clap::Args)]
@@ -32,23 +34,29 @@ impl Inputs {
         let files = self.files.iter();
         let distinct =
             files.filter(|&path| seen.insert(path.canonicalize().unwrap_or(path.into())));
-        distinct.map(|path| read_source(path)).collect()
+        distinct.map(|path| Ok(read_source(path)?)).collect()
     }
 
     /// Compiles the files, and those of their imports that are found as sources.
     pub fn build(&self, compiler: Compiler, setup: &Setup) -> anyhow::Result<Build> {
-        compiler.build(self.sources()?, &self.search()?, setup)
+        let (sources, against) = (self.sources()?, self.named_system()?);
+        compiler.build(sources, &self.search(against.clone())?, against.as_ref(), setup)
     }
 
     /// The same with the seed, which finds all errors.
     pub fn check(&self) -> anyhow::Result<Build> {
-        Ok(compiler::with_seed(self.sources()?, &self.search()?).0)
+        let sources = self.sources()?;
+        Ok(self.search(self.named_system()?)?.build(sources).0)
     }
 
-    fn search(&self) -> anyhow::Result<Search<'_>> {
-        let system = Choice(self.against.as_deref());
-        // A named image that cannot be used is an error even if no import reaches it.
-        let named = system.0.map(|_| system.open()).transpose()?;
-        Search::new(&self.files, &self.include, named, system)
+    /// A named image that cannot be used is an error even if no import reaches it.
+    fn named_system(&self) -> anyhow::Result<Option<Image>> {
+        Ok(self.against.as_ref().map(Image::open).transpose()?)
+    }
+
+    fn search(&self, named: Option<Image>) -> anyhow::Result<Search<'_>> {
+        let name = Choice(self.against.as_deref()).to_string();
+        let open = || named.map_or_else(system::pristine, Ok).map_err(|error| format!("{error:#}"));
+        Ok(Search::new(&self.files, &self.include, name, open)?)
     }
 }

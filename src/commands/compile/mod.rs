@@ -4,25 +4,22 @@ mod compiler;
 mod dump;
 mod inputs;
 pub mod report;
-mod search;
 
 pub use compiler::Compiler;
 pub use dump::Stage;
 pub use inputs::Inputs;
-pub use search::{Search, read_source};
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use risc5_compiler::build::{Build, Output};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{HostFile, validate_name};
 
 use super::check;
 use crate::machine_options::MachineOptions;
-use crate::output;
 use crate::status::Status;
+use crate::{files, output};
 
 /// The arguments of `risc5 compile`.
 #[derive(clap::Args)]
@@ -48,11 +45,11 @@ impl Args {
         let build = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
         if build.succeeded() {
             write(&build, &self.output)?;
-            if !self.check.json {
+            if !self.check.format.json {
                 output::was_read(output::print(outputs(&build).map(summary).collect::<String>()))?;
             }
         }
-        report::conclude(&build, self.check.json)
+        report::conclude(&build, self.check.format)
     }
 }
 
@@ -62,15 +59,15 @@ fn outputs(build: &Build) -> impl Iterator<Item = &Output> {
 
 /// Writes each file whole, once nothing foreseeable stands in the way of any.
 fn write(build: &Build, folder: &Path) -> anyhow::Result<()> {
-    let files: Vec<_> = build.files().map(|(name, contents)| HostFile { name, contents }).collect();
-    for HostFile { name, .. } in &files {
+    let products: Vec<_> =
+        build.files().map(|(name, contents)| HostFile { name, contents }).collect();
+    for HostFile { name, .. } in &products {
         validate_name(name)?;
         let path = folder.join(name);
         ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
     }
-    fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    Ok(files.iter().try_for_each(|file| file.write_into(folder))?)
+    files::make_folder(folder)?;
+    Ok(products.iter().try_for_each(|file| file.write_into(folder))?)
 }
 
 fn summary(Output { object, .. }: &Output) -> String {

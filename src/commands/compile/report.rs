@@ -5,23 +5,27 @@ use risc5_compiler::diagnostic::{Diagnostic, Severity};
 use risc5_compiler::syntax::Source;
 use serde_json::{Value, json};
 
-use crate::output;
+use crate::output::{self, Format};
 use crate::status::Status;
 
-/// Shows the diagnostics, and with `json` prints the whole result.
-pub fn conclude(build: &Build, json: bool) -> anyhow::Result<Status> {
-    for unit in &build.units {
-        show(&unit.source, &unit.diagnostics);
-    }
-    if json {
-        output::was_read(output::print_json(&json!({
+/// Shows the diagnostics, and as JSON the whole result.
+pub fn conclude(build: &Build, format: Format) -> anyhow::Result<Status> {
+    show_all(build);
+    let object = || {
+        json!({
             "ok": build.succeeded(),
             "modules": build.units.iter().filter_map(module).collect::<Vec<_>>(),
             "errors": diagnostics(build, Severity::Error),
             "warnings": diagnostics(build, Severity::Warning),
-        })))?;
-    }
-    Ok(if build.succeeded() { Status::Holds } else { Status::Fails })
+        })
+    };
+    format.print(object, String::new)?;
+    Ok(Status::holds_if(build.succeeded()))
+}
+
+/// Writes the diagnostics of every source to standard error.
+pub fn show_all(build: &Build) {
+    build.units.iter().for_each(|unit| show(&unit.source, &unit.diagnostics));
 }
 
 /// Writes diagnostics to standard error.

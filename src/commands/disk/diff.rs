@@ -1,15 +1,14 @@
 //! `risc5 disk diff`: what differs between two images.
 
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use risc5_disk_image::{Change, Difference, Image, text};
-use serde_json::json;
+use serde_json::{Value, json};
 use similar::TextDiff;
 
-use super::{holds_if, report_damage};
-use crate::output::print_json;
+use super::report_damage;
+use crate::output::Format;
 use crate::status::Status;
 
 /// After this long on one text, a correct diff will do in place of the shortest.
@@ -21,9 +20,8 @@ pub struct Diff {
     image: PathBuf,
     /// The second image
     other: PathBuf,
-    /// Print one JSON object that names the files
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 impl Diff {
@@ -33,59 +31,51 @@ impl Diff {
         report_damage(&self.image, &comparison.damage[0]);
         report_damage(&self.other, &comparison.damage[1]);
 
-        let mut output = BufWriter::new(io::stdout().lock());
-        if self.json {
-            let names = |change| -> Vec<_> {
-                comparison
-                    .files
-                    .iter()
-                    .filter(|file| file.change == change)
-                    .map(|file| &file.name)
-                    .collect()
-            };
-            let report = json!({
+        let names = |change| -> Value {
+            let files = comparison.files.iter().filter(|file| file.change == change);
+            files.map(|file| file.name.as_str()).collect()
+        };
+        let object = || {
+            json!({
                 "equal": comparison.is_equal(),
                 "added": names(Change::Added),
                 "removed": names(Change::Removed),
                 "changed": names(Change::Changed),
                 "boot_area_changed": comparison.boot_area_changed,
-            });
-            print_json(&report)?;
-        } else {
-            if comparison.boot_area_changed {
-                writeln!(output, "The boot areas differ")?;
-            }
-            for file in &comparison.files {
-                self.show(&mut output, file)?;
-            }
-        }
-        output.flush()?;
-        Ok(holds_if(comparison.is_equal()))
+            })
+        };
+        let text = || {
+            let boot_area = comparison.boot_area_changed.then_some(*b"The boot areas differ\n");
+            let files = comparison.files.iter().flat_map(|file| self.describe(file));
+            boot_area.into_iter().flatten().chain(files).collect::<Vec<u8>>()
+        };
+        self.format.print(object, text)?;
+        Ok(Status::holds_if(comparison.is_equal()))
     }
 
-    fn show(&self, output: &mut impl Write, file: &Difference) -> io::Result<()> {
+    /// A line or a unified diff, in the encoding that the texts have.
+    fn describe(&self, file: &Difference) -> Vec<u8> {
         let name = file.name.escape_debug();
         let (first, second) = (self.image.display(), self.other.display());
-        let (old, new) = match file.change {
-            Change::Removed => return writeln!(output, "Only in {first}: {name}"),
-            Change::Added => return writeln!(output, "Only in {second}: {name}"),
-            Change::Changed => (&file.contents[0], &file.contents[1]),
+        let [old, new] = match file.change {
+            Change::Removed => return format!("Only in {first}: {name}\n").into(),
+            Change::Added => return format!("Only in {second}: {name}\n").into(),
+            Change::Changed => &file.contents,
         };
         if !(text::is_text(&file.name, old) && text::is_text(&file.name, new)) {
-            return writeln!(
-                output,
-                "Binary file {name} differs: {} and {} bytes",
-                old.len(),
-                new.len()
-            );
+            let (old, new) = (old.len(), new.len());
+            return format!("Binary file {name} differs: {old} and {new} bytes\n").into();
         }
         let (old, new) = (text::to_host(&file.name, old), text::to_host(&file.name, new));
         if old == new {
-            return writeln!(output, "Text {name} differs only in formatting or line ends");
+            return format!("Text {name} differs only in formatting or line ends\n").into();
         }
+        let mut lines = Vec::new();
         let diff = TextDiff::configure().timeout(SEARCH_TIME).diff_lines(&*old, &*new);
         diff.unified_diff()
             .header(&format!("{first}/{name}"), &format!("{second}/{name}"))
-            .to_writer(output)
+            .to_writer(&mut lines)
+            .expect("memory takes any write");
+        lines
     }
 }

@@ -1,45 +1,40 @@
 //! The jobs that only read an image: `ls`, `cat`, `get` and `check`.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey, validate_name};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{ConversionOption, holds_if, report_damage};
-use crate::output::{hex, is_same_file, print, print_json};
+use super::{ConversionOption, report_damage};
+use crate::files::{is_same_file, make_folder};
+use crate::output::{self, Format, hex};
 use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Ls {
     /// The image to read
     image: PathBuf,
-    /// Print one JSON object, with each file's CRC-32
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 impl Ls {
     pub fn run(self) -> anyhow::Result<Status> {
         let image = Image::open(&self.image)?;
         let Survey { files, damage, .. } = image.survey();
-        let mut output = BufWriter::new(io::stdout().lock());
-        if self.json {
-            let describe = |file: &FileInfo| {
-                let crc32 = hex(crc32fast::hash(&image.contents(file)?));
-                Ok(json!({ "name": file.name, "length": file.length, "crc32": crc32 }))
-            };
-            let files =
-                files.iter().map(describe).collect::<anyhow::Result<serde_json::Value>>()?;
-            print_json(&serde_json::Value::from_iter([("files", files)]))?;
-        } else {
-            for file in files {
-                writeln!(output, "{:31} {:7}", file.name.escape_debug().to_string(), file.length)?;
-            }
+        let mut described = Vec::new();
+        for file in files.iter().filter(|_| self.format.json) {
+            let crc32 = hex(crc32fast::hash(&image.contents(file)?));
+            described.push(json!({ "name": file.name, "length": file.length, "crc32": crc32 }));
         }
-        output.flush()?;
+        let line = |file: &FileInfo| {
+            format!("{:31} {:7}\n", file.name.escape_debug().to_string(), file.length)
+        };
+        self.format.print(
+            || Value::from_iter([("files", described)]),
+            || files.iter().map(line).collect::<String>(),
+        )?;
         Ok(report_damage(&self.image, &damage))
     }
 }
@@ -60,7 +55,7 @@ impl Cat {
         let image = Image::open(&self.image)?;
         let (files, damage) = select(&image, &self.names)?;
         for file in files {
-            print(self.conversion.chosen().to_host(&file.name, &image.contents(&file)?))?;
+            output::print(self.conversion.chosen().to_host(&file.name, &image.contents(&file)?))?;
         }
         Ok(report_damage(&self.image, &damage))
     }
@@ -99,8 +94,7 @@ impl Get {
                 file.name
             );
         }
-        fs::create_dir_all(&self.output)
-            .with_context(|| format!("cannot make the folder {}", self.output.display()))?;
+        make_folder(&self.output)?;
         for file in &files {
             image.get(file, &self.output, self.conversion.chosen())?;
         }
@@ -136,9 +130,8 @@ fn select(image: &Image, names: &[String]) -> Result<(Vec<FileInfo>, Vec<Damage>
 pub struct Check {
     /// The image to read
     image: PathBuf,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 impl Check {
@@ -147,31 +140,34 @@ impl Check {
         let survey = image.survey();
         let (files, free_bytes) = (survey.files.len(), survey.free_sectors() * SECTOR_BYTES);
         let (sound, bootable) = (survey.damage.is_empty(), image.boot_area().is_ok());
-        let mut output = BufWriter::new(io::stdout().lock());
-        if self.json {
-            let describe = |damage: &Damage| json!({ "place": damage.place.to_string(), "fault": damage.fault.to_string() });
-            let damage: Vec<_> = survey.damage.iter().map(describe).collect();
-            let report = json!({
-                "ok": sound, "files": files, "free_bytes": free_bytes, "boot_area": bootable, "damage": damage
+        let object = || {
+            let damage = survey.damage.iter().map(|Damage { place, fault }| {
+                json!({ "place": place.to_string(), "fault": fault.to_string() })
             });
-            print_json(&report)?;
-        } else if sound {
+            json!({
+                "ok": sound,
+                "files": files,
+                "free_bytes": free_bytes,
+                "boot_area": bootable,
+                "damage": damage.collect::<Value>(),
+            })
+        };
+        let text = || {
+            let shown = self.image.display();
+            if !sound {
+                let damage: String = survey.damage.iter().map(|it| format!("{it}\n")).collect();
+                return format!("{damage}{shown}: damaged; readable files: {files}\n");
+            }
             let boot_area = if bootable { "" } else { ", no system in the boot area" };
-            writeln!(
-                output,
-                "{}: no damage; files: {files}, bytes free: {free_bytes}{boot_area}",
-                self.image.display()
-            )?;
-        } else {
-            survey.damage.iter().try_for_each(|damage| writeln!(output, "{damage}"))?;
-            writeln!(output, "{}: damaged; readable files: {files}", self.image.display())?;
-        }
-        output.flush()?;
+            format!("{shown}: no damage; files: {files}, bytes free: {free_bytes}{boot_area}\n")
+        };
+        self.format.print(object, text)?;
         if image.is_half_written() {
-            eprintln!(
-                "note: a write was cut off; run `risc5 disk recover` before another emulator gets the image"
+            output::note(
+                "note: a write was cut off; run `risc5 disk recover` before another emulator gets \
+                 the image",
             );
         }
-        Ok(holds_if(sound))
+        Ok(Status::holds_if(sound))
     }
 }

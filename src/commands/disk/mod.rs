@@ -103,9 +103,5 @@ fn report_damage(image: &Path, damage: &[Damage]) -> Status {
     for damage in damage {
         crate::output::note(format_args!("error: {} is damaged: {damage}", image.display()));
     }
-    holds_if(damage.is_empty())
-}
-
-fn holds_if(condition: bool) -> Status {
-    if condition { Status::Holds } else { Status::Fails }
+    Status::holds_if(damage.is_empty())
 }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use risc5_disk_image::Image;
-use risc5_emulator::fastest_engine;
 use risc5_harness::Setup;
 use risc5_harness::bundled::{self, Age, Manifest};
 
@@ -43,7 +42,7 @@ fn upgrade(path: &Path, pristine: &Image) -> anyhow::Result<String> {
     let mut report = bundled::Upgrade::default();
     Image::update(path, |disk| {
         let before = disk.clone();
-        report = bundled::upgrade(disk, pristine, &Setup::new(fastest_engine))?;
+        report = bundled::upgrade(disk, pristine, &Setup::fastest())?;
         before.save_new(&backup)
     })?;
 

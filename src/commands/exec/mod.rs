@@ -1,6 +1,5 @@
 //! `risc5 exec`: compile a program and run it in the terminal.
 
-mod program;
 mod report;
 
 use std::io::{self, IsTerminal, Write};
@@ -9,14 +8,15 @@ use std::path::{Path, PathBuf};
 use risc5_emulator::Config;
 use risc5_harness::Setup;
 use risc5_harness::host::{Bridge, Folder, Recording, Streams};
+use risc5_harness::project::{Program, Search, read_source};
 
-use super::compile::{Compiler, Search, read_source};
+use super::compile::Compiler;
+use crate::files;
 use crate::machine_options::MachineOptions;
-use crate::output;
+use crate::output::Format;
 use crate::profile::ProfileOption;
 use crate::status::Status;
 use crate::system::{Choice, standby};
-use program::Program;
 use report::Report;
 
 /// The arguments of `risc5 exec`.
@@ -45,9 +45,8 @@ pub struct Args {
     no_files: bool,
     #[command(flatten)]
     profile: ProfileOption,
-    /// Print one JSON object, which holds the output
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
     #[command(flatten)]
     machine: MachineOptions,
 }
@@ -68,8 +67,8 @@ impl Args {
 
         let system = Choice(self.against.as_deref());
         let mut session = standby::for_program(system, &setup)?;
-        let files = std::slice::from_ref(&self.file);
-        let search = Search::new(files, &self.include, Some(session.image()), system)?;
+        let (disk, file) = (session.image(), std::slice::from_ref(&self.file));
+        let search = Search::new(file, &self.include, system.to_string(), || Ok(disk.clone()))?;
         let search = search.preferring_sources();
         // The limit and the memory are the program's.
         let compiler_setup = Setup {
@@ -77,17 +76,18 @@ impl Args {
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             ..setup.clone()
         };
-        let build = self.compiler.build(vec![source], &search, &compiler_setup)?;
+        let against = system.0.and(Some(&disk));
+        let build = self.compiler.build(vec![source], &search, against, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
-            output::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
+            files::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
         }
         let mut report = Report::of(&build);
         let kept = Recording::default();
         if build.succeeded() {
             let program = Program::gather(&build, &search, &mut session)?;
             let output: Box<dyn Write> =
-                if self.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
+                if self.format.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
             let streams = Streams { input: Box::new(io::stdin()), output };
             let mut bridge = Bridge::new(folder, Some(streams));
             program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
@@ -95,8 +95,8 @@ impl Args {
             self.profile.start(&mut session)?;
             let ending = session.run_program(&program.main, &self.commands, setup.max_cycles);
             report.add(ending, session.host().take_failures())?;
-            self.profile.finish(&mut session, self.json)?;
+            self.profile.finish(&mut session, self.format.json)?;
         }
-        report.conclude(self.json.then(|| kept.take()))
+        report.conclude(self.format.json.then(|| kept.take()))
     }
 }

@@ -4,15 +4,12 @@ use risc5_compiler::build::Build;
 use risc5_compiler::diagnostic::Severity;
 use risc5_emulator::Counts;
 use risc5_harness::host::FolderError;
-use risc5_harness::{Ending, Failure, Frame, Halt, LoadError, SessionError, Trap};
+use risc5_harness::{Ending, Failure, Frame, Halt, SessionError, Trap};
 use serde_json::{Value, json};
 
 use crate::commands::compile::report;
 use crate::output;
 use crate::status::Status;
-
-/// Stack overflow, and an exhausted heap.
-const MEMORY_TRAPS: [u32; 2] = [8, 10];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
@@ -36,7 +33,7 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// Starts with what the compiler has to say.
     pub fn of(build: &Build) -> Report<'_> {
-        build.units.iter().for_each(|unit| report::show(&unit.source, &unit.diagnostics));
+        report::show_all(build);
         Report {
             build,
             outcome: if build.succeeded() { Outcome::Ok } else { Outcome::CompileError },
@@ -56,10 +53,7 @@ impl Report<'_> {
             Halt::Error(SessionError::Limit { .. }) => Outcome::Limit,
             _ => Outcome::Trap,
         };
-        let lacks_memory = match &halt {
-            Halt::Failure(Failure::Trap(trap)) => MEMORY_TRAPS.contains(&trap.number),
-            halt => matches!(halt, Halt::Failure(Failure::Load(LoadError::NoRoom(_)))),
-        };
+        let lacks_memory = matches!(&halt, Halt::Failure(failure) if failure.lacks_memory());
         match halt {
             Halt::Failure(Failure::Trap(trap)) => self.show_trap(&trap),
             Halt::Failure(Failure::AwaitsInput) => self.complain(format!(
@@ -108,7 +102,7 @@ impl Report<'_> {
             "file": first.map(|frame| self.file_of(frame)),
             "line": first.map(|frame| frame.line),
         });
-        self.trap = Some(output::merge([output::trap(trap), place]));
+        self.trap = Some(output::merge([trap.to_json(), place]));
     }
 
     /// The path of a frame's source, or just a name if this run has not compiled it.

@@ -1,6 +1,6 @@
 //! `risc5 rebuild`: the fixed-point experiment.
 
-pub(super) mod text;
+mod text;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -10,8 +10,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use risc5_disk_image::Image;
 use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
 
+use crate::files;
 use crate::machine_options::MachineOptions;
-use crate::output;
+use crate::output::{self, Format};
+use crate::report::not_saved;
 use crate::status::Status;
 use crate::system::Choice;
 
@@ -32,9 +34,8 @@ pub struct Args {
     /// With a fixed point, write the image with the rebuilt files to another file
     #[arg(long, value_name = "OUT.dsk")]
     save: Option<PathBuf>,
-    /// Print one JSON object in place of the report
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
     #[command(flatten)]
     machine: MachineOptions,
 }
@@ -60,29 +61,23 @@ impl Args {
         let started = Instant::now();
         let image = Choice(self.image.as_deref()).open()?;
         if let Some(path) = &self.save {
-            output::check_destination(path, self.image.as_slice())?;
+            files::check_destination(path, self.image.as_slice())?;
         }
         let report = self.experiment(&image)?;
         if let Some((path, result)) = self.save.as_ref().zip(report.result.as_ref()) {
             result.save(path)?;
         }
 
-        output::was_read(if self.json {
-            let cost = output::cost(report.counts, started);
-            output::print_json(&output::merge([report.to_json(), cost]))
-        } else {
-            output::print(text::render(&report, self.sabotage, started.elapsed()))
-        })?;
+        self.format.print(
+            || output::merge([report.to_json(), output::cost(report.counts, started)]),
+            || text::render(&report, self.sabotage, started.elapsed()),
+        )?;
         if let Some(path) = self.save.as_ref().filter(|_| report.result.is_none()) {
-            output::note(text::not_saved(path));
+            output::note(not_saved(path));
         }
         Ok(match &report.halt {
-            Some(limit) if report.reached_limit() => {
-                output::note(format_args!("error: {limit}"));
-                Status::Limit
-            }
-            _ if report.verdict() == Verdict::FixedPoint => Status::Holds,
-            _ => Status::Fails,
+            Some(limit) if report.reached_limit() => Status::at_limit(limit),
+            _ => Status::holds_if(report.verdict() == Verdict::FixedPoint),
         })
     }
 

@@ -1,22 +1,16 @@
 //! The report of `risc5 rebuild` for people. Each function gives the lines of one section.
 
-use std::path::Path;
 use std::time::Duration;
 
 use console::style;
-use indicatif::HumanCount;
-use risc5_compiler::object::{Part, WORD_BYTES};
-use risc5_emulator::Counts;
 use risc5_harness::rebuild::{
     BootAreaChange, Check, CompileFailure, Divergence, Evidence, Halt, Report, Sabotage,
     SystemReport, Verdict,
 };
 
 use crate::output::hex;
+use crate::report::{Lines, cost, heading, join, name_list, side_by_side, verdict};
 
-pub type Lines = Vec<String>;
-
-const NAMES_PER_LINE: usize = 6;
 /// A larger compiler is not listed again while it stays the same.
 const MAX_REPEATED_ROWS: usize = 8;
 /// The first errors of a module are the telling ones.
@@ -34,18 +28,6 @@ pub fn render(report: &Report, sabotage: Option<Sabotage>, elapsed: Duration) ->
         conclusion(report, elapsed),
     ];
     join(&sections)
-}
-
-/// The sections that have any lines, with an empty line between them.
-pub fn join(sections: &[Lines]) -> String {
-    let lines = sections.iter().filter(|section| !section.is_empty()).map(|section| {
-        section.iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>()
-    });
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-pub fn heading(text: impl std::fmt::Display) -> String {
-    style(text).bold().to_string()
 }
 
 fn announcement(sabotage: Sabotage) -> Lines {
@@ -141,29 +123,6 @@ fn divergence(report: &Report, found: &Divergence) -> Lines {
     side_by_side(found, [last - 1, last].map(|number| format!("generation {number}")))
 }
 
-/// Two forms of a module around their first difference, under a title each.
-pub fn side_by_side(found: &Divergence, titles: [String; 2]) -> Lines {
-    let Divergence { position, rows, .. } = found;
-    let (unit, size) =
-        if position.part == Part::Code { ("word", WORD_BYTES as usize) } else { ("byte", 1) };
-    let width = rows.iter().map(|row| row.earlier.len()).fold(titles[0].len(), usize::max);
-    let place = format!("{unit} {} of its {}", position.offset / size, position.part);
-
-    let mut lines = vec![
-        heading(format!("First difference: {}, at {place}", found.subject())),
-        style(format!("  {unit:>6}  {:width$}   {}", titles[0], titles[1])).dim().to_string(),
-    ];
-    lines.extend(rows.iter().map(|row| {
-        let line = format!("{:6}  {:width$}   {}", row.offset / size, row.earlier, row.later);
-        if row.earlier == row.later {
-            format!("  {line}")
-        } else {
-            style(format!("> {line}")).red().to_string()
-        }
-    }));
-    lines
-}
-
 fn system(system: &SystemReport) -> Lines {
     let failed: Vec<String> = system.failed.iter().map(|failed| failed.module.clone()).collect();
     let mut lines = vec![heading("The whole system")];
@@ -206,13 +165,6 @@ fn system(system: &SystemReport) -> Lines {
     lines
 }
 
-/// How many modules there are of a kind, and their names in rows.
-pub fn name_list(label: &str, modules: &[String]) -> Lines {
-    let mut label = format!("{} {label}", modules.len());
-    let row = |names: &[String]| format!("  {:14} {}", std::mem::take(&mut label), names.join(" "));
-    modules.chunks(NAMES_PER_LINE).map(row).collect()
-}
-
 fn log(failure: &CompileFailure) -> impl Iterator<Item = String> {
     let lines = failure.log.lines().map(str::trim).filter(|line| !line.is_empty());
     let omitted = lines.clone().count().saturating_sub(MAX_LOG_LINES);
@@ -222,35 +174,14 @@ fn log(failure: &CompileFailure) -> impl Iterator<Item = String> {
 }
 
 fn conclusion(report: &Report, elapsed: Duration) -> Lines {
-    let mut lines = vec![verdict(report.verdict())];
+    let judged = report.verdict();
+    let mut lines = vec![verdict(judged.name(), judged == Verdict::FixedPoint)];
     lines.extend(reasons(report).iter().map(|reason| format!("  {reason}")));
     if let Some(Halt::Compile { cause, .. }) = &report.halt {
         lines.extend(log(cause));
     }
     lines.push(cost(report.counts, elapsed));
     lines
-}
-
-/// The line with the judgement.
-pub fn verdict(verdict: Verdict) -> String {
-    let name = style(verdict.name()).bold();
-    let name = if verdict == Verdict::FixedPoint { name.green() } else { name.red() };
-    format!("{} {name}", heading("Verdict:"))
-}
-
-/// Why `--save` has had no effect.
-pub fn not_saved(path: &Path) -> String {
-    format!("{} was not written, as there is no fixed point", path.display())
-}
-
-/// The last line of a report.
-pub fn cost(counts: Counts, elapsed: Duration) -> String {
-    format!(
-        "  {} instructions and {} cycles, in {:.3} s on this host.",
-        HumanCount(counts.instructions),
-        HumanCount(counts.cycles),
-        elapsed.as_secs_f64(),
-    )
 }
 
 fn reasons(report: &Report) -> Lines {

@@ -15,8 +15,8 @@ use risc5_harness::Setup;
 use risc5_harness::host::Folder;
 use risc5_harness::live::{Console, Pace, Trial};
 
+use crate::files;
 use crate::machine_options::MachineOptions;
-use crate::output;
 use crate::serial::SerialOptions;
 use crate::status::Status;
 use crate::system::own_copy;
@@ -99,7 +99,7 @@ impl Args {
         if let Some((path, system_up)) = self.record.as_ref().zip(system_up) {
             // Only now does the serial line's output exist, so that it can be recognized.
             let taken = Vec::from_iter(self.image.iter().chain(self.serial.files()));
-            output::check_destination(path, &taken)?;
+            files::check_destination(path, &taken)?;
             sitting.record(begin_script(path, setup.config)?, system_up);
         }
         sitting.run(self.machine.stated_limit().unwrap_or(u64::MAX))

@@ -146,8 +146,8 @@ fn all_engines_count_the_same() {
 fn an_import_may_be_compiled_already_but_its_source_comes_first() {
     let library = |word| format!(r#"MODULE Lib; IMPORT Out; BEGIN Out.String("{word}") END Lib."#);
     let folder = with_program("IMPORT Lib;");
-    folder.write("lib/Lib.Mod", &library("new"));
-    folder.write("Old.Mod", &library("old"));
+    folder.write("lib/Lib.Mod", library("new"));
+    folder.write("Old.Mod", library("old"));
     folder.risc5("compile Old.Mod -o lib", 0);
     folder.risc5("compile Old.Mod -o objects", 0);
     assert_eq!(folder.risc5("exec P.Mod -I lib", 0)[0], "new");

@@ -116,7 +116,7 @@ fn a_trap_or_the_limit_ends_the_profile_with_the_command() {
 #[test]
 fn modules_that_follow_each_other_at_one_address_are_told_apart() {
     let folder = with_work();
-    folder.write("Twin.Mod", &WORK.replace("Work", "Twin"));
+    folder.write("Twin.Mod", WORK.replace("Work", "Twin"));
     folder.risc5("compile Work.Mod Twin.Mod", 0);
     let mut command =
         folder.command("batch --put Work.rsc --put Twin.rsc --no-video --profile p.txt");

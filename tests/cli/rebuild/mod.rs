@@ -7,19 +7,19 @@ mod system;
 mod verify;
 
 use std::fs;
-use std::process::Command;
 use std::sync::LazyLock;
 
 use risc5_disk_image::{Image, text};
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 /// The wheel's image once its compiler is cured and all of it has been rebuilt.
 static SETTLED: LazyLock<Image> =
     LazyLock::new(|| rebuild(&cured(), "--all --save out.dsk", 0).saved().unwrap());
 
 struct Outcome {
-    folder: TempDir,
+    folder: Folder,
     stdout: String,
     stderr: String,
 }
@@ -31,7 +31,7 @@ impl Outcome {
 
     /// The image `out.dsk`, if it was written.
     fn saved(&self) -> Option<Image> {
-        let bytes = fs::read(self.folder.path().join("out.dsk")).ok()?;
+        let bytes = fs::read(self.folder.path("out.dsk")).ok()?;
         Some(Image::from_bytes(bytes).unwrap())
     }
 
@@ -45,16 +45,10 @@ impl Outcome {
 /// Runs the command on `bytes` as `in.dsk`, and checks the status and that the file is untouched.
 #[track_caller]
 fn run_on_file(job: &str, bytes: &[u8], options: &str, status: i32) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    let input = folder.path().join("in.dsk");
-    fs::write(&input, bytes).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    command.current_dir(&folder).args([job, "in.dsk"]).args(options.split_whitespace());
-    let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{stdout}{stderr}");
-    assert!(fs::read(input).unwrap() == bytes, "the given image has changed");
+    let folder = Folder::with(&[]);
+    folder.write("in.dsk", bytes);
+    let [stdout, stderr] = folder.risc5(&format!("{job} in.dsk {options}"), status);
+    assert!(folder.read("in.dsk") == bytes, "the given image has changed");
     Outcome { folder, stdout, stderr }
 }
 

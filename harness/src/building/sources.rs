@@ -6,8 +6,6 @@ use std::convert::Infallible;
 use risc5_compiler::import_order;
 use risc5_disk_image::{DiskError, Image, text};
 
-use super::RebuildError;
-
 const SUFFIX: &str = ".Mod";
 /// The compiler itself provides this module.
 const PSEUDO_MODULE: &str = "SYSTEM";
@@ -47,13 +45,10 @@ impl Sources {
     }
 
     /// `top` and what it imports outside `resident`, in an order in which they can be compiled.
-    pub fn closure(
-        &self,
-        top: &str,
-        resident: &HashSet<String>,
-    ) -> Result<Vec<String>, RebuildError> {
+    /// The error names a module without a source.
+    pub fn closure(&self, top: &str, resident: &HashSet<String>) -> Result<Vec<String>, String> {
         import_order([top.to_owned()], |module| {
-            let imports = self.0.get(module).ok_or(RebuildError::NoSource(module.to_owned()))?;
+            let imports = self.0.get(module).ok_or(module)?;
             Ok(imports.iter().filter(|&import| !resident.contains(import)).cloned().collect())
         })
     }

@@ -1,10 +1,11 @@
 //! The first place where two generations differ, with what both hold around it.
 
 use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, WORD_BYTES};
+use serde_json::{Value, json};
 
 use super::Generation;
+use crate::guest::trap;
 use crate::inspect::meaning;
-use crate::trap;
 
 /// How many words are shown on each side of the first that differs.
 const CONTEXT_WORDS: usize = 4;
@@ -36,7 +37,7 @@ pub struct Row {
 
 impl Divergence {
     /// If one generation has a module that the other lacks, this finds a module that imports it.
-    pub(super) fn between(earlier: &Generation, later: &Generation) -> Option<Divergence> {
+    pub(crate) fn between(earlier: &Generation, later: &Generation) -> Option<Divergence> {
         later.changes_since(earlier).find_map(|module| {
             Divergence::of_objects(&earlier.module(module.name())?.object, &module.object)
         })
@@ -78,6 +79,18 @@ impl Divergence {
             .filter(|row| !(row.earlier.is_empty() && row.later.is_empty()));
         let procedure = differing_procedure(objects, position);
         Divergence { module: objects[1].name.clone(), procedure, position, rows: rows.collect() }
+    }
+
+    /// The difference as a JSON object.
+    pub fn to_json(&self) -> Value {
+        let row = |Row { offset, earlier, later }: &Row| json!({ "offset": offset, "earlier": earlier, "later": later });
+        json!({
+            "module": self.module,
+            "procedure": self.procedure,
+            "part": self.position.part.to_string(),
+            "offset": self.position.offset,
+            "rows": self.rows.iter().map(row).collect::<Value>(),
+        })
     }
 
     /// What differs, as closely as it can be named.

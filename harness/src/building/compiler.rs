@@ -1,9 +1,8 @@
 //! All that is particular to one compiler. The session judges from the log whether it has failed.
 
 use risc5_compiler::object::ObjectFile;
-use risc5_disk_image::Image;
+use risc5_disk_image::{DiskError, Image};
 
-use super::RebuildError;
 use super::sources::source_name;
 
 /// How to ask a compiler for its work. Its other modules follow from the imports of `module`.
@@ -17,6 +16,14 @@ pub struct Compiler {
     telltale: &'static str,
 }
 
+/// An image lacks every known compiler.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the image has no compiler: there is no {}",
+    Compiler::KNOWN.map(|compiler| ObjectFile::file_name(compiler.module)).join(" or ")
+)]
+pub struct NoCompiler;
+
 impl Compiler {
     /// The project's optimizing compiler. The names of all its modules start with that of this one.
     pub const OURS: Compiler =
@@ -25,18 +32,14 @@ impl Compiler {
     /// In order of preference.
     const KNOWN: [Compiler; 2] = [Compiler::OURS, Compiler::STOCK];
 
-    /// The compiler that `image` holds object files of.
-    pub fn find(image: &Image) -> Result<Compiler, RebuildError> {
+    /// The compiler that `image` holds object files of, if it has one.
+    pub fn find(image: &Image) -> Result<Option<Compiler>, DiskError> {
         for compiler in Compiler::KNOWN {
             if image.find(&ObjectFile::file_name(compiler.telltale))?.is_some() {
-                return Ok(compiler);
+                return Ok(Some(compiler));
             }
         }
-        Err(RebuildError::NoCompiler)
-    }
-
-    pub(super) fn known_files() -> String {
-        Compiler::KNOWN.map(|compiler| ObjectFile::file_name(compiler.module)).join(" or ")
+        Ok(None)
     }
 
     /// The command that compiles one module. Stock systems collect garbage only between commands,

@@ -28,7 +28,7 @@ pub enum ModuleError {
 }
 
 impl Module {
-    pub(super) fn read(image: &Image, name: &str) -> Result<Module, ModuleError> {
+    pub(crate) fn read(image: &Image, name: &str) -> Result<Module, ModuleError> {
         let file = ObjectFile::file_name(name);
         let bytes = image.read(&file)?;
         match ObjectFile::parse(&bytes) {

@@ -4,9 +4,10 @@ use std::fmt;
 
 use risc5_emulator::Machine;
 use risc5_emulator::isa::LINK;
+use serde_json::{Value, json};
 
-use crate::callers::{self, Files, Frame};
-use crate::modules::Location;
+use crate::guest::callers::{self, Files, Frame};
+use crate::guest::modules::Location;
 
 /// Where every trap instruction goes. So does NEW, which is number 0.
 pub(crate) const TRAP_VECTOR: u32 = 0x20;
@@ -115,6 +116,25 @@ impl Trap {
     /// What the number stands for.
     pub fn cause(&self) -> &'static str {
         cause(self.number)
+    }
+
+    /// Whether it is a stack overflow or an exhausted heap.
+    pub fn lacks_memory(&self) -> bool {
+        matches!(self.number, 8 | 10)
+    }
+
+    /// The trap as a JSON object.
+    pub fn to_json(&self) -> Value {
+        let frames = self.frames.iter().map(|Frame { module, procedure, line, repeats }| {
+            json!({ "module": module, "procedure": procedure, "line": line, "repeats": repeats })
+        });
+        json!({
+            "number": self.number,
+            "cause": self.cause(),
+            "module": self.module,
+            "position": self.position,
+            "frames": frames.collect::<Value>(),
+        })
     }
 }
 

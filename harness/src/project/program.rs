@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, ensure};
 use risc5_compiler::build::Build;
 use risc5_compiler::import_order;
 use risc5_compiler::object::ObjectFile;
-use risc5_harness::Session;
 
-use crate::commands::compile::Search;
+use super::{ProjectError, Search};
+use crate::Session;
 
 /// A compiled program.
 pub struct Program {
@@ -21,7 +20,11 @@ pub struct Program {
 impl Program {
     /// Takes the modules of a build of one source, looks up the others, and has `system` make way
     /// for those of the user's.
-    pub fn gather(build: &Build, search: &Search, system: &mut Session) -> anyhow::Result<Program> {
+    pub fn gather(
+        build: &Build,
+        search: &Search,
+        system: &mut Session,
+    ) -> Result<Program, ProjectError> {
         let built: Vec<_> = build.units.iter().flat_map(|unit| &unit.output).collect();
         // Each module stands behind its imports.
         let main = built.last().expect("the build has succeeded").object.name.clone();
@@ -31,17 +34,17 @@ impl Program {
                 Some(output) => Some(output.object.to_bytes()),
                 None => search.object_in_folder(name)?,
             };
-            ensure!(
-                own.is_none() || system.set_aside(name),
-                "the system has a module `{name}` of its own; choose another name for yours"
-            );
+            if own.is_some() && !system.set_aside(name) {
+                return Err(ProjectError::NameTaken(name.to_owned()));
+            }
             let file = ObjectFile::file_name(name);
             let bytes = match own {
                 Some(bytes) => bytes,
                 None if system.module(name).is_some() => return Ok(Vec::new()),
-                None => search.on_system(&file)?.with_context(|| format!("cannot find {file}"))?,
+                None => search.on_system(&file)?.ok_or(ProjectError::NoObject(file.clone()))?,
             };
-            let object = ObjectFile::parse(&bytes).with_context(|| format!("{file} is damaged"))?;
+            let object = ObjectFile::parse(&bytes)
+                .map_err(|cause| ProjectError::Damaged { file: file.clone(), cause })?;
             objects.insert(file, bytes);
             Ok(object.imports.into_iter().map(|import| import.name).collect())
         })?;

@@ -9,8 +9,8 @@ use risc5_compiler::object::{LineRun, MappedProcedure, ObjectFile, ReturnAddress
 use risc5_emulator::Ram;
 use risc5_emulator::isa::LINK;
 
-use crate::modules::{self, LoadedModule};
-use crate::trap::{self, STACK_POINTER};
+use crate::guest::modules::{self, LoadedModule};
+use crate::guest::trap::{self, STACK_POINTER};
 
 /// A longer chain is cut here.
 const MAX_FRAMES: usize = 32;

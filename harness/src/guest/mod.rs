@@ -1,0 +1,6 @@
+//! What a guest's memory tells the host: which modules are loaded, which check has failed, and
+//! who has called the procedure that is running. Nothing here runs or changes the machine.
+
+pub mod callers;
+pub mod modules;
+pub mod trap;

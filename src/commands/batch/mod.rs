@@ -1,0 +1,123 @@
+//! `risc5 batch`: boot without a window, run commands or a script, print the log.
+
+mod report;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Context;
+use risc5_disk_image::Conversion;
+use risc5_emulator::Screen;
+use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
+use risc5_harness::{PlacedError, Session};
+
+use crate::files;
+use crate::machine_options::MachineOptions;
+use crate::output::Format;
+use crate::profile::ProfileOption;
+use crate::status::Status;
+use crate::system::Choice;
+use report::Report;
+
+/// The arguments of `risc5 batch`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The disk image to boot; it is never changed [default: the bundled system]
+    image: Option<PathBuf>,
+    /// Add a host file before the boot, as `disk put` would
+    #[arg(long, value_name = "FILE")]
+    put: Vec<PathBuf>,
+    /// Run a command, such as "ORP.Compile Hello.Mod"; several run in order
+    #[arg(short, long = "command", value_name = "COMMAND")]
+    commands: Vec<String>,
+    /// After the commands, play a script: commands, keys, mouse events, waits and expectations
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Go on after a command or an expectation has failed
+    #[arg(long)]
+    keep_going: bool,
+    /// Write the disk, as it is at the end, to another image
+    #[arg(long, value_name = "OUT.dsk")]
+    save: Option<PathBuf>,
+    /// Write the screen, as it is at the end, to a picture
+    #[arg(long, value_name = "OUT.png")]
+    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    profile: ProfileOption,
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+/// A step, and its line if it comes from the script.
+type Job = (Step, Option<usize>);
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let started = Instant::now();
+        let setup = self.machine.setup()?;
+        let jobs = self.jobs(setup.config.layout.screen())?;
+        let mut image = Choice(self.image.as_deref()).open()?;
+        self.check_destinations(&jobs)?;
+        image.put(&self.put, Conversion::Texts)?;
+
+        let mut session = Session::power_up(image, &setup);
+        self.profile.start(&mut session)?;
+        let booted = session.finish_boot();
+        let mut report = Report::new(&self, session.counts());
+        match booted {
+            Ok(()) => report.play(&mut Player::new(&mut session), &jobs)?,
+            Err(limit) if limit.is_limit() => report.give_up(None, "the boot", &limit),
+            Err(error) => {
+                return Err(error)
+                    .context(format!("cannot boot {}", Choice(self.image.as_deref())));
+            }
+        }
+
+        if let Some(path) = &self.save {
+            session.image().save(path)?;
+        }
+        if let Some(path) = &self.screenshot {
+            files::write(path, session.screenshot())?;
+        }
+        self.profile.finish(&mut session, self.format.json)?;
+        self.format.print(|| report.to_json(&session, started), String::new)?;
+        Ok(report.status)
+    }
+
+    fn jobs(&self, screen: Screen) -> anyhow::Result<Vec<Job>> {
+        let mut jobs: Vec<Job> =
+            self.commands.iter().map(|line| (Step::Command(line.clone()), None)).collect();
+        if let Some(path) = &self.script {
+            let lines = script::parse(&files::read_up_to(path, MAX_SCRIPT_BYTES)?, screen)
+                .with_context(|| format!("cannot use the script {}", path.display()))?;
+            jobs.extend(lines.into_iter().map(|line| (line.step, Some(line.number))));
+        }
+        Ok(jobs)
+    }
+
+    /// The files that the run is to write.
+    fn destinations<'a>(&'a self, jobs: &'a [Job]) -> impl Iterator<Item = &'a Path> {
+        let pictures = jobs.iter().filter_map(|(step, _)| match step {
+            Step::Screenshot(name) => Some(Path::new(name)),
+            _ => None,
+        });
+        let options =
+            [self.save.as_deref(), self.screenshot.as_deref(), self.profile.destination()];
+        pictures.chain(options.into_iter().flatten())
+    }
+
+    /// Names a source by its path on the host, if it has come from there.
+    fn on_host(&self, error: &PlacedError) -> PlacedError {
+        let path = self.put.iter().find(|path| path.ends_with(&error.file));
+        let file = path.map_or_else(|| error.file.clone(), |path| path.display().to_string());
+        PlacedError { file, ..error.clone() }
+    }
+
+    fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
+        let inputs: Vec<_> = self.image.iter().chain(&self.put).chain(&self.script).collect();
+        self.destinations(jobs).try_for_each(|path| files::check_destination(path, &inputs))
+    }
+}

@@ -1,0 +1,119 @@
+//! `risc5 bootstrap`: the bundled system from source, stage by stage.
+
+mod text;
+
+use std::env::consts::{ARCH, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use risc5_harness::Setup;
+use risc5_harness::bootstrap::{self, Cache, Report};
+use risc5_harness::bundled::Files;
+use serde_json::{Value, json};
+
+use crate::files;
+use crate::machine_options::MachineOptions;
+use crate::output::{self, Format};
+use crate::report::not_saved;
+use crate::status::Status;
+use crate::system::Stages;
+
+/// The arguments of `risc5 bootstrap`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Take the sources from a working tree, laid out like os-modules [default: the embedded ones]
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
+    /// With a fixed point, write the last generation as an image
+    #[arg(long, value_name = "OUT.dsk")]
+    save: Option<PathBuf>,
+    /// Write the record of the run, as JSON
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Repeat the run of an earlier record without the cache, and compare all hashes and checks
+    #[arg(long, value_name = "FILE")]
+    check: Option<PathBuf>,
+    /// Build every generation, and leave the cache alone
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Args {
+    /// Does the job.
+    pub fn run(self) -> anyhow::Result<Status> {
+        let started = Instant::now();
+        let setup = self.machine.setup()?.roomy();
+        let earlier = self.check.as_deref().map(read_record).transpose()?;
+        self.check_destinations()?;
+        let sources = self.sources()?;
+        let report = self.bootstrap(&sources, &setup)?;
+
+        let mut record = output::merge([
+            report.record(&sources)?,
+            json!({
+                "tools": { "risc5": env!("CARGO_PKG_VERSION"), "rustc": env!("RUSTC_VERSION") },
+                "host": { "os": OS, "arch": ARCH },
+                "engine": setup.engine_name,
+            }),
+            output::cost(report.counts, started),
+        ]);
+        let differences = earlier.map(|earlier| bootstrap::differences(&earlier, &record));
+        record["differences"] = json!(differences);
+        if let Some(path) = &self.record {
+            files::write(path, format!("{record:#}\n"))?;
+        }
+        match (&self.save, report.result()) {
+            (Some(path), Ok(image)) => image.save(path)?,
+            (Some(path), Err(_)) => output::note(not_saved(path)),
+            (None, _) => {}
+        }
+
+        let text = || text::render(&report, differences.as_deref(), started.elapsed());
+        self.format.print(|| record, text)?;
+        Ok(match &report.breach {
+            Some(breach) if breach.reached_limit => Status::at_limit(&breach.objection),
+            Some(_) => Status::Fails,
+            None => Status::holds_if(differences.is_none_or(|list| list.is_empty())),
+        })
+    }
+
+    fn check_destinations(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.save.is_none() || self.save != self.record,
+            "--save and --record name the same file"
+        );
+        let mut destinations = self.save.iter().chain(&self.record);
+        destinations.try_for_each(|path| files::check_destination(path, self.check.as_slice()))
+    }
+
+    fn sources(&self) -> anyhow::Result<Files> {
+        let Some(folder) = &self.sources else { return Ok(risc5_os_modules::embedded()) };
+        risc5_os_modules::from_folder(folder)
+            .with_context(|| format!("cannot build a system from {}", folder.display()))
+    }
+
+    fn bootstrap(&self, sources: &Files, setup: &Setup) -> anyhow::Result<Report> {
+        let stages = (!self.no_cache && self.check.is_none()).then(Stages::lock);
+        let cache = stages.as_ref().map(|stages| stages as &dyn Cache);
+        let line = output::progress_line();
+        let mut progress = |step: bootstrap::Progress| line.set_message(step.to_string());
+        Ok(bootstrap::bootstrap(sources, setup, cache, &mut progress)?)
+    }
+}
+
+fn read_record(path: &Path) -> anyhow::Result<Value> {
+    let read = || {
+        let bytes = fs::read(path)?;
+        // An editor or a shell may have saved it with a byte-order mark, or as UTF-16.
+        let record = serde_json::from_slice(&risc5_disk_image::text::to_guest("Any.txt", &bytes))?;
+        ensure!(bootstrap::is_record(&record), "it is no record of `risc5 bootstrap`");
+        Ok(record)
+    };
+    read().with_context(|| format!("cannot read the record {}", path.display()))
+}
