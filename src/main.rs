@@ -1,5 +1,8 @@
 //! The `risc5` command: arguments in, output and an exit status out. A file to a subcommand.
 
+// Unoptimized, it is slower than the C library.
+#[cfg(all(target_os = "linux", any(test, not(debug_assertions))))]
+mod allocator;
 mod commands;
 mod files;
 mod machine_options;
@@ -16,10 +19,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use commands::Examples;
-
-/// The compiler's trees are many small blocks, on which the C library's allocator is slow.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A whole Oberon computer, built from source and able to prove it.
 #[derive(Parser)]

@@ -1,10 +1,10 @@
 //! The window's pixels: the guest's screen at the largest zoom that fits, in the middle.
 
+use std::ops::Range;
+
 use font8x8::legacy::BASIC_LEGACY;
 use risc5_emulator::Screen;
 
-const BLACK: u32 = 0;
-const WHITE: u32 = 0xFF_FFFF;
 /// A line of a notice has each row of the font twice.
 const LINE_HEIGHT: usize = 16;
 
@@ -25,8 +25,11 @@ pub struct Canvas {
     picture: (usize, usize),
     /// The window's pixel that shows the top left of the screen.
     origin: (usize, usize),
-    pixels: Vec<u32>,
+    /// A bit for each pixel, top line first. See [`is_white`].
+    bits: Vec<u8>,
     shown: Vec<u8>,
+    /// The lines that the desktop lacks.
+    stale: Option<Range<usize>>,
 }
 
 impl Canvas {
@@ -39,8 +42,9 @@ impl Canvas {
             Fit::Any => zoomed(screen, room),
         };
         let origin = (size.0.saturating_sub(picture.0) / 2, size.1.saturating_sub(picture.1) / 2);
-        let (pixels, shown) = (vec![BLACK; size.0 * size.1], vec![0; screen.bytes() as usize]);
-        Canvas { screen, size, picture, origin, pixels, shown }
+        let bits = vec![0; line_bytes(size.0) * size.1];
+        let shown = vec![0; screen.bytes() as usize];
+        Canvas { screen, size, picture, origin, bits, shown, stale: Some(0..size.1) }
     }
 
     /// Width and height.
@@ -48,9 +52,15 @@ impl Canvas {
         self.size
     }
 
-    /// The pixels, top row first.
-    pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+    /// The bits of some lines. Each line is a whole number of 32-bit words.
+    pub fn lines(&self, lines: Range<usize>) -> &[u8] {
+        let length = line_bytes(self.size.0);
+        &self.bits[lines.start * length..lines.end * length]
+    }
+
+    /// Has the next `draw` name all lines.
+    pub fn expose(&mut self) {
+        self.stale = Some(0..self.size.1);
     }
 
     /// The pixel of the screen that is nearest to one of the window.
@@ -65,38 +75,52 @@ impl Canvas {
         )
     }
 
-    /// Shows a frame buffer with `notice` over its top left, and tells whether any pixel changed.
-    pub fn draw(&mut self, frame: &[u8], notice: &str) -> bool {
+    /// Draws a frame buffer with `notice` over its top left, and tells which lines must be shown.
+    pub fn draw(&mut self, frame: &[u8], notice: &str) -> Option<Range<usize>> {
         if notice.is_empty() {
-            return self.draw_changed_rows(frame);
+            self.draw_changed_rows(frame);
+        } else {
+            let mut frame = frame.to_vec();
+            write_notice(&mut frame, self.screen.width as usize / 8, notice);
+            self.draw_changed_rows(&frame);
         }
-        let mut frame = frame.to_vec();
-        write_notice(&mut frame, self.screen.width as usize / 8, notice);
-        self.draw_changed_rows(&frame)
+        self.stale.take()
     }
 
-    fn draw_changed_rows(&mut self, frame: &[u8]) -> bool {
+    fn draw_changed_rows(&mut self, frame: &[u8]) {
         if frame == self.shown {
-            return false;
+            return;
         }
         let (width, height) = (self.screen.width as usize, self.screen.height as usize);
-        let columns = Vec::from_iter((0..self.picture.0).map(|x| x * width / self.picture.0));
+        let visible = 0..self.picture.0.min(self.size.0);
+        let columns = Vec::from_iter(visible.map(|x| x * width / self.picture.0));
+        let length = line_bytes(self.size.0);
+        let first_line =
+            |row: usize| (self.origin.1 + (row * self.picture.1).div_ceil(height)).min(self.size.1);
         let rows = frame.rchunks(width / 8).zip(self.shown.rchunks(width / 8));
-        let line_start = |row: usize| {
-            let line = self.origin.1 + (row * self.picture.1).div_ceil(height);
-            line.min(self.size.1) * self.size.0
-        };
         for (y, (row, _)) in rows.enumerate().filter(|(_, (row, shown))| row != shown) {
-            let mut band = self.pixels[line_start(y)..line_start(y + 1)].chunks_mut(self.size.0);
+            let (top, end) = (first_line(y), first_line(y + 1));
+            let mut band = self.bits[top * length..end * length].chunks_mut(length);
             let Some(first) = band.next() else { continue };
-            for (pixel, x) in first[self.origin.0..].iter_mut().zip(&columns) {
-                *pixel = if row[x / 8] >> (x % 8) & 1 == 1 { WHITE } else { BLACK };
+            first.fill(0);
+            for (place, &x) in (self.origin.0..).zip(&columns) {
+                first[place / 8] |= u8::from(is_white(row, x)) << (place % 8);
             }
             band.for_each(|copy| copy.copy_from_slice(first));
+            let stale = self.stale.get_or_insert(top..end);
+            stale.end = stale.end.max(end);
         }
         self.shown.copy_from_slice(frame);
-        true
     }
+}
+
+/// Reads a pixel of a line, in the guest's frame buffer as on the canvas.
+pub fn is_white(line: &[u8], x: usize) -> bool {
+    line[x / 8] >> (x % 8) & 1 == 1
+}
+
+fn line_bytes(width: usize) -> usize {
+    width.div_ceil(32) * 4
 }
 
 /// The width and height of `screen` at a zoom.

@@ -1,7 +1,11 @@
 //! The window's keys, and their list for the user.
 
-use minifb::Key as WindowKey;
 use risc5_harness::live::Key;
+use winit::event::KeyEvent;
+use winit::keyboard::Key::{Character, Named};
+use winit::keyboard::NamedKey::{self, *};
+use winit::keyboard::{KeyCode, KeyLocation};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// The keys, as F1 and `--help` list them.
 pub const HELP: &str = "\
@@ -17,33 +21,38 @@ Keys:
 
 /// The guest's keys that type no visible character, with their names in scripts.
 #[rustfmt::skip]
-const EDITING_KEYS: [(WindowKey, &str); 15] = {
-    use WindowKey::*;
-    [
-        (Enter, "enter"), (NumPadEnter, "enter"), (Tab, "tab"), (Backspace, "backspace"),
-        (Escape, "escape"), (Insert, "insert"), (Delete, "delete"), (Home, "home"), (End, "end"),
-        (PageUp, "pageup"), (PageDown, "pagedown"), (Up, "up"), (Down, "down"), (Left, "left"),
-        (Right, "right"),
-    ]
-};
+const EDITING_KEYS: [(NamedKey, &str); 14] = [
+    (Enter, "enter"), (Tab, "tab"), (Backspace, "backspace"), (Escape, "escape"),
+    (Insert, "insert"), (Delete, "delete"), (Home, "home"), (End, "end"), (PageUp, "pageup"),
+    (PageDown, "pagedown"), (ArrowUp, "up"), (ArrowDown, "down"), (ArrowLeft, "left"),
+    (ArrowRight, "right"),
+];
+const FUNCTION_KEYS: [NamedKey; 12] = [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
 
 /// What a key of the window is to the controls.
-pub fn meaning(key: WindowKey) -> Key {
-    let place = |first, count| (key as u8).checked_sub(first as u8).filter(|&index| index < count);
-    let editing = EDITING_KEYS.iter().find(|named| named.0 == key);
-    match (key, place(WindowKey::A, 26), place(WindowKey::F1, 12), editing) {
-        (WindowKey::LeftAlt, ..) => Key::LeftAlt,
-        (WindowKey::RightAlt, ..) => Key::RightAlt,
-        (WindowKey::LeftCtrl, ..) => Key::LeftCtrl,
-        (WindowKey::RightCtrl, ..) => Key::RightCtrl,
-        (WindowKey::LeftShift, ..) => Key::LeftShift,
-        (WindowKey::RightShift, ..) => Key::RightShift,
-        (WindowKey::Pause, ..) => Key::Pause,
-        (WindowKey::Period, ..) => Key::Period,
-        (WindowKey::Space, ..) => Key::Space,
-        (_, Some(index), ..) => Key::Letter(char::from(b'a' + index)),
-        (_, _, Some(index), _) => Key::Function(index + 1),
-        (.., Some((_, name))) => Key::Editing(name.parse().expect("a name of scripts")),
+pub fn meaning(event: &KeyEvent) -> Key {
+    // Num Lock decides whether a key of the number pad edits.
+    if let Some((_, name)) = EDITING_KEYS.iter().find(|(key, _)| event.logical_key == *key) {
+        return Key::Editing(name.parse().expect("a name of scripts"));
+    }
+    // Any other key is the same when it comes up, whichever modifiers have changed meanwhile.
+    let side = |left, right| if event.location == KeyLocation::Right { right } else { left };
+    match event.key_without_modifiers() {
+        _ if event.physical_key == KeyCode::Pause => Key::Pause,
+        Named(Alt) => side(Key::LeftAlt, Key::RightAlt),
+        Named(AltGraph) => Key::RightAlt,
+        Named(Control) => side(Key::LeftCtrl, Key::RightCtrl),
+        Named(Shift) => side(Key::LeftShift, Key::RightShift),
+        Named(Space) => Key::Space,
+        Named(name) => (1..)
+            .zip(FUNCTION_KEYS)
+            .find(|it| it.1 == name)
+            .map_or(Key::Other, |it| Key::Function(it.0)),
+        Character(text) => match text.parse() {
+            Ok('.') => Key::Period,
+            Ok(letter @ 'a'..='z') => Key::Letter(letter),
+            _ => Key::Other,
+        },
         _ => Key::Other,
     }
 }

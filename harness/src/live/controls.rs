@@ -110,12 +110,6 @@ impl Controls {
         std::mem::take(&mut self.actions)
     }
 
-    /// Takes over from the controls of a window that has gone, and lifts its buttons.
-    pub fn succeed(&mut self, old: Controls) {
-        self.guest_buttons = old.guest_buttons;
-        self.set_buttons(|_, _| false);
-    }
-
     fn holds(&self, key: Key) -> bool {
         self.keys.contains(&key)
     }

@@ -86,7 +86,7 @@ impl Args {
             .with_context(|| format!("cannot run {}", self.image_name()))?;
 
         let title = format!("{} - risc5 (F1: keys)", self.image_name());
-        let window = Window::open(&title, setup.config.layout.screen(), self.appearance.clone())?;
+        let window = Window::open(&title, setup.config.layout.screen(), self.appearance)?;
         let pace = if self.real_time { Pace::RealTime } else { Pace::Adaptive };
         let mut console = Console::new(Computer::new(machine, (setup.engine)()), pace);
         console.connect_clipboard(DesktopClipboard::open().context("cannot use the clipboard")?);

@@ -15,8 +15,13 @@ use super::disk::Disk;
 use crate::output;
 use crate::serial::FarEnd;
 use crate::status::Status;
-use crate::window::{HELP, POLL_INTERVAL, Window};
+use crate::window::{HELP, Window};
 
+/// How long a busy guest runs, and a waiting one rests, between two looks at window and files.
+const TURN: Duration = Duration::from_millis(8);
+/// Input ends a rest, but not sooner than this after the last input. The guest gets some cycles to
+/// notice each, so its clock would race under a fast mouse.
+const INPUT_GAP: Duration = Duration::from_millis(3);
 /// At the end the guest runs on in steps of this length, until its disk is settled.
 const SETTLING_STEP: u64 = 10 * CYCLES_PER_MILLISECOND;
 /// A guest that is still rearranging its directory after so many steps will not stop.
@@ -79,11 +84,14 @@ impl Sitting {
 
     fn serve(&mut self, max_cycles: u64) -> anyhow::Result<Status> {
         let started = Instant::now();
+        let (mut next_poll, mut next_input) = (Duration::ZERO, Duration::ZERO);
         while !self.ended && !INTERRUPTED.load(Ordering::Relaxed) {
-            let next_poll = started.elapsed() + POLL_INTERVAL;
-            for action in self.window.poll()? {
-                self.act(action)?;
+            thread::sleep(next_input.saturating_sub(started.elapsed()));
+            for action in self.window.poll(next_poll.saturating_sub(started.elapsed()))? {
+                self.act(action);
+                next_input = started.elapsed() + INPUT_GAP;
             }
+            next_poll = started.elapsed() + TURN;
             self.run_guest(started, next_poll, max_cycles);
             self.write_script();
             self.save();
@@ -97,22 +105,20 @@ impl Sitting {
                 return Ok(Status::Limit);
             }
             self.window.show(self.console.machine().frame_buffer(), &self.notice)?;
-            thread::sleep(next_poll.saturating_sub(started.elapsed()));
         }
         Ok(Status::Holds)
     }
 
-    fn act(&mut self, action: Action) -> anyhow::Result<()> {
+    fn act(&mut self, action: Action) {
         match action {
             Action::Send(event) => self.console.send(event),
             Action::Untypable(error) => eprintln!("note: {error}"),
             Action::Reset => self.console.reset(),
             Action::ToggleHelp if self.notice.is_empty() => self.notice = HELP.to_owned(),
             Action::ToggleHelp => self.notice.clear(),
-            Action::ToggleFullScreen => self.window.toggle_full_screen()?,
+            Action::ToggleFullScreen => self.window.toggle_full_screen(),
             Action::Quit => self.ended = true,
         }
-        Ok(())
     }
 
     /// Runs until the guest waits for the wall clock, or the window needs attention.

@@ -7,7 +7,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-/// A desktop with no window manager: keys go to the window under the pointer.
+/// A desktop with no window manager.
 pub struct Desktop {
     server: Child,
     name: String,
@@ -58,6 +58,11 @@ impl Desktop {
     /// The window of the one run on this desktop.
     pub fn window(&self) -> u32 {
         self.run("xdotool", ["search", "--name", "risc5"]).trim().parse().unwrap()
+    }
+
+    pub fn window_size(&self) -> (u16, u16) {
+        let geometry = self.connection.get_geometry(self.window()).unwrap().reply().unwrap();
+        (geometry.width, geometry.height)
     }
 
     pub fn root(&self) -> u32 {

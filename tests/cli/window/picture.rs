@@ -58,7 +58,9 @@ fn the_full_screen_has_the_largest_whole_zoom_and_f11_leaves_it() {
     let _run = bench.start("--fullscreen");
     bench.desktop.act("mousemove 276 132");
     await_picture(&bench, &expected(system_image(), Layout::STANDARD, 2.0, (2200, 1600)));
-    bench.desktop.act("key F11 mousemove 688 466");
+    bench.desktop.act("key F11");
+    eventually("the window has shrunk", || bench.desktop.window_size() == (1024, 768));
+    bench.desktop.act("mousemove 688 466");
     await_picture(&bench, &expected(system_image(), Layout::STANDARD, 1.0, (2200, 1600)));
 }
 

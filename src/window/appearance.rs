@@ -1,0 +1,68 @@
+//! The window's options, and the size and place that follow from them.
+
+use anyhow::ensure;
+use risc5_emulator::Screen;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::monitor::MonitorHandle;
+
+use super::canvas::{Fit, zoomed};
+
+/// The most pixels along a side of the window.
+const MAX_SIDE: usize = 16_384;
+
+/// How the window looks.
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Window options")]
+pub struct Appearance {
+    /// Window pixels to a side of the machine's pixel, as 2 or 1.5 [default: the most that fit]
+    #[arg(long, value_name = "N", value_parser = parse_zoom)]
+    zoom: Option<f64>,
+    /// Fill the desktop, at the largest zoom that fits: a whole one, unless --zoom is not
+    #[arg(long)]
+    pub(super) fullscreen: bool,
+}
+
+/// A rectangle of the desktop.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub corner: PhysicalPosition<i32>,
+    pub size: PhysicalSize<u32>,
+}
+
+impl From<MonitorHandle> for Place {
+    fn from(monitor: MonitorHandle) -> Place {
+        Place { corner: monitor.position(), size: monitor.size() }
+    }
+}
+
+impl Appearance {
+    /// Refuses a window that no desktop could show.
+    pub(super) fn check(&self, screen: Screen) -> anyhow::Result<()> {
+        let (width, height) = zoomed(screen, self.zoom.unwrap_or(1.0));
+        ensure!(
+            width.max(height) <= MAX_SIDE,
+            "the zoom is too large: a side of the window has at most {MAX_SIDE} pixels"
+        );
+        Ok(())
+    }
+
+    pub(super) fn fit(&self) -> Fit {
+        if self.zoom.is_some_and(|zoom| zoom.fract() != 0.0) { Fit::Any } else { Fit::Whole }
+    }
+
+    /// The middle of `monitor`. The default zoom leaves a tenth of its height free.
+    pub(super) fn place(&self, screen: Screen, monitor: Place) -> Place {
+        let Place { corner, size: room } = monitor;
+        let fitting = (room.width / screen.width).min(room.height * 9 / 10 / screen.height).max(1);
+        let (width, height) = zoomed(screen, self.zoom.unwrap_or(fitting.into()));
+        let size = PhysicalSize::new(width as u32, height as u32);
+        let margin = |room: u32, length: u32| (room.saturating_sub(length) / 2) as i32;
+        let (left, top) = (margin(room.width, size.width), margin(room.height, size.height));
+        Place { corner: PhysicalPosition::new(corner.x + left, corner.y + top), size }
+    }
+}
+
+fn parse_zoom(text: &str) -> Result<f64, &'static str> {
+    let zoom = text.parse().ok().filter(|&zoom| zoom > 0.0);
+    zoom.ok_or("expected a number above 0, such as 2 or 1.5")
+}
