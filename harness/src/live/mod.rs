@@ -5,6 +5,7 @@
 //! one frame is used up, and shows the frame buffer.
 
 mod controls;
+mod legible;
 mod pace;
 mod record;
 
@@ -22,6 +23,8 @@ use crate::serial::LineEvent;
 use crate::session::{Session, SessionError};
 use crate::setup::Setup;
 pub use controls::{Action, Controls, HostEvent, Key};
+use legible::Legible;
+pub use legible::in_ascii;
 pub use pace::Pace;
 use pace::{Pacer, SLICE};
 use record::{Recorded, Recorder};
@@ -86,9 +89,9 @@ impl Console {
         &mut self.computer
     }
 
-    /// Lets the guest use a clipboard.
+    /// Lets the guest use a clipboard, whose texts it gets [`in_ascii`].
     pub fn connect_clipboard(&mut self, host: impl TextClipboard + 'static) {
-        clipboard::connect(&mut self.computer, Recorded(host, self.recorder.clone()));
+        clipboard::connect(&mut self.computer, Recorded(Legible::new(host), self.recorder.clone()));
     }
 
     /// Lets the guest use the files of a folder. A recording does not hear of them.

@@ -79,7 +79,7 @@ fn work_that_fits_nowhere_fails_the_run_and_leaves_the_image_sound() {
 fn a_recording_with_a_paste_and_a_reset_replays_to_the_same_screen_and_cycle() {
     let bench = Bench::new(&system_image());
     fs::copy(bench.path("a.dsk"), bench.path("before.dsk")).unwrap();
-    fs::write(bench.path("text"), "one \"line\"\r\ntwo").unwrap();
+    fs::write(bench.path("text"), "one “line”\r\ntwö").unwrap();
     let mut xclip = bench.desktop.command("xclip");
     xclip.args(["-selection", "clipboard"]).arg(bench.path("text"));
     assert!(xclip.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());

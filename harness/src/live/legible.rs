@@ -1,0 +1,105 @@
+//! Pasted text in ASCII, which is all that Oberon's fonts and keyboard have.
+
+use crate::clipboard::TextClipboard;
+
+/// Characters, and what stands for each of them. Capitals follow from the small letters.
+#[rustfmt::skip]
+const SPELLINGS: [(&str, &str); 43] = [
+    ("‘’‚‛′´", "'"), ("“”„‟″«»", "\""), ("‐‑‒–—―−", "-"), ("…", "..."), ("•·×∗", "*"), ("÷⁄", "/"),
+    ("≤", "<="), ("≥", ">="), ("≠", "#"), ("¬", "~"), ("↑", "^"), ("→", "->"), ("←", "<-"),
+    ("©", "(c)"), ("®", "(R)"), ("€", "EUR"),
+    ("\u{AD}\u{200B}\u{200C}\u{200D}\u{2060}\u{FEFF}", ""), ("\u{85}\u{2028}\u{2029}", "\n"),
+    ("àáâãäåāăą", "a"), ("æ", "ae"), ("çćĉċč", "c"), ("ðďđ", "d"), ("èéêëēĕėęě", "e"),
+    ("ĝğġģ", "g"), ("ĥħ", "h"), ("ìíîïĩīĭįı", "i"), ("İ", "I"), ("ĵ", "j"), ("ķ", "k"),
+    ("ĺļľŀł", "l"), ("ñńņň", "n"), ("òóôõöøōŏő", "o"), ("œ", "oe"), ("ŕŗř", "r"), ("śŝşšș", "s"),
+    ("ß", "ss"), ("ţťŧț", "t"), ("þ", "th"), ("ùúûüũūŭůűų", "u"), ("ŵ", "w"), ("ýÿŷ", "y"),
+    ("źżž", "z"), ("ﬁ", "fi"),
+];
+
+/// `text` with plain signs for typographic ones, Latin letters without their accents, and any other
+/// character beyond ASCII by its number, as in `<U+03C0>`.
+pub fn in_ascii(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_ascii() {
+            plain.push(character);
+        } else {
+            plain += &spelling(character);
+        }
+    }
+    plain
+}
+
+fn spelling(character: char) -> String {
+    let listed = |wanted: char| Some(SPELLINGS.iter().find(|row| row.0.contains(wanted))?.1);
+    let capital = || Some(listed(character.to_lowercase().next()?)?.to_uppercase());
+    listed(character).map(str::to_owned).or_else(capital).unwrap_or_else(|| match character {
+        // An accent for the letter before it.
+        '\u{300}'..='\u{36F}' => String::new(),
+        _ if character.is_whitespace() => " ".to_owned(),
+        _ => format!("<U+{:04X}>", u32::from(character)),
+    })
+}
+
+/// A clipboard whose texts reach the guest in ASCII, but for the guest's own: a cut and paste there
+/// must change nothing.
+pub(super) struct Legible<C> {
+    host: C,
+    copied: String,
+}
+
+impl<C> Legible<C> {
+    pub fn new(host: C) -> Legible<C> {
+        Legible { host, copied: String::new() }
+    }
+}
+
+impl<C: TextClipboard> TextClipboard for Legible<C> {
+    fn get(&mut self) -> String {
+        let text = self.host.get();
+        // A host may change the line ends.
+        if text.lines().eq(self.copied.lines()) { text } else { in_ascii(&text) }
+    }
+
+    fn set(&mut self, text: String) {
+        self.copied.clone_from(&text);
+        self.host.set(text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl TextClipboard for String {
+        fn get(&mut self) -> String {
+            self.clone()
+        }
+
+        fn set(&mut self, text: String) {
+            *self = text;
+        }
+    }
+
+    #[test]
+    fn text_from_a_page_or_a_report_becomes_oberon() {
+        assert_eq!(
+            in_ascii("\u{FEFF}IF\u{A0}p↑.x ≠ −1 THEN Say(“Zürich…”) END"),
+            "IF p^.x # -1 THEN Say(\"Zurich...\") END"
+        );
+        assert_eq!(in_ascii("Œuvre ÉTÉ e\u{301} Łódź π😀"), "OEuvre ETE e Lodz <U+03C0><U+1F600>");
+    }
+
+    #[test]
+    fn every_character_has_a_spelling_in_ascii() {
+        assert!(in_ascii(&String::from_iter('\0'..='\u{FFFF}')).is_ascii());
+    }
+
+    #[test]
+    fn what_the_guest_has_copied_comes_back_unchanged() {
+        let mut clipboard = Legible::new("naïve".to_owned());
+        assert_eq!(clipboard.get(), "naive");
+        clipboard.set("naïve".to_owned());
+        assert_eq!(clipboard.get(), "naïve");
+    }
+}
