@@ -37,7 +37,7 @@ for (let turn = 0; turn < TURNS; turn++) {
   if (peer) runs.peer.push(theirs(peer));
 }
 
-const best = (name) => runs[name].toSorted((a, b) => a.seconds - b.seconds)[0];
+const best = (name) => runs[name].sort((a, b) => a.seconds - b.seconds)[0];
 for (const name of peer ? ["risc5", "peer"] : ["risc5"]) {
   console.log(`${name}: ${best(name).seconds.toFixed(3)} s, ${best(name).mips.toFixed(0)} MIPS`);
 }

@@ -63,6 +63,7 @@ export class Disk {
     if (this.#isLeaving) return;
     this.onChange();
     if (!this.storage) return;
+    this.noteWriting();
     const { begun } = this.#changes;
     try {
       await this.storage.write({ current: image });

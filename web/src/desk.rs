@@ -12,7 +12,7 @@ use risc5_harness::LiveDisk;
 use risc5_harness::bundled::Manifest;
 use risc5_harness::clipboard::TextClipboard;
 use risc5_harness::input::{Event, KeyError, Stroke};
-use risc5_harness::live::{Action, Console, Controls, Pace};
+use risc5_harness::live::{Action, Console, Controls, Pace, in_ascii};
 use serde_json::{Value, json};
 
 use crate::input::Input;
@@ -36,6 +36,8 @@ pub struct Desk {
     last_write: Option<u64>,
     /// Whether the page has yet to hear of a change to the disk that is complete.
     has_changed: bool,
+    /// Whether the user has pressed something since the last such change.
+    was_prompted: bool,
     /// The screen that the page has.
     shown: Vec<u8>,
 }
@@ -57,6 +59,7 @@ impl Desk {
             started: now,
             last_write: None,
             has_changed: false,
+            was_prompted: false,
             shown: Vec::new(),
         }
     }
@@ -69,6 +72,11 @@ impl Desk {
             now = host.now();
         }
         self.watch_disk();
+        // What the user has stored must be saved before they can reload. A guest that keeps writing
+        // by itself is not hurried, or its clock would race.
+        if now < end && self.last_write.is_some() && std::mem::take(&mut self.was_prompted) {
+            self.skip_pause();
+        }
         let is_writing = self.last_write.is_some();
         let value = json!({
             "busy": now >= end,
@@ -94,12 +102,18 @@ impl Desk {
             self.last_write.take_if(|last| cycles - *last >= QUIET_CYCLES).is_some();
     }
 
+    /// Runs ahead of the wall clock to where the guest's last write counts as the end of a change.
+    fn skip_pause(&mut self) {
+        if let Some(last_write) = self.last_write {
+            self.console.run_until(last_write + QUIET_CYCLES);
+            self.watch_disk();
+        }
+    }
+
     /// The disk, once the guest has finished the change that it may be making.
     pub fn snapshot(&mut self) -> anyhow::Result<Vec<u8>> {
         for _ in 0..MAX_SETTLING_STEPS {
-            let Some(last_write) = self.last_write else { break };
-            self.console.run_until(last_write + QUIET_CYCLES);
-            self.watch_disk();
+            self.skip_pause();
         }
         ensure!(self.last_write.is_none(), "the guest is still writing to its disk");
         Ok(self.disk.image().fit_to_keep()?.to_bytes()?)
@@ -110,6 +124,7 @@ impl Desk {
         for event in input.events() {
             self.controls.handle(event, |x, y| (x.max(0) as u32, y.max(0) as u32));
         }
+        self.was_prompted |= !matches!(input, Input::Pointer { .. });
         let mut wishes = Vec::new();
         match input {
             Input::Reset => self.controls.reset(),
@@ -140,7 +155,7 @@ impl Desk {
         let strokes = if self.knows_clipboard {
             vec!["ctrl+v".parse()?]
         } else {
-            let lines = text::with_line_ends(pasted.as_bytes(), b'\n');
+            let lines = text::with_line_ends(in_ascii(&pasted).as_bytes(), b'\n');
             String::from_utf8_lossy(&lines).chars().map(Stroke::typing).collect::<Result<_, _>>()?
         };
         self.clipboard.0.borrow_mut().text = pasted;

@@ -3,8 +3,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { STOCK, SYSTEM, bootScreen, eventually, risc5, scratch, visitor } from "./lab.js";
+import {
+  FIRST_WORD,
+  SITE,
+  STOCK,
+  SYSTEM,
+  bootScreen,
+  eventually,
+  risc5,
+  scratch,
+  visitor,
+} from "./lab.js";
 
 function hostFile(name, contents) {
   writeFileSync(scratch(name), contents);
@@ -31,6 +42,26 @@ test("work survives a reload and a closed tab, and a second tab cannot touch it"
   await first.page.close();
   await second.page.close();
   assert.equal(await (await open()).file("Welcome.Text"), "mine");
+});
+
+test("a store is saved without the help of the wall clock, so a reload cannot overtake it", async (t) => {
+  const { open, overrides } = await visitor(t);
+  const slowly =
+    "const now = performance.now.bind(performance); performance.now = () => now() / 1000;";
+  overrides["worker/binding.js"] = slowly + readFileSync(join(SITE, "worker/binding.js"));
+  const tab = await open();
+  await tab.point(FIRST_WORD);
+  await tab.write("mine");
+  await tab.keys("Control+s");
+  const isStored = () =>
+    tab.page.evaluate(async () => {
+      const { Storage } = await import("./storage.js");
+      return (await (await Storage.open()).read("current")) !== undefined;
+    });
+  await eventually(isStored, true);
+  delete overrides["worker/binding.js"];
+  await tab.page.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
 });
 
 test("a dropped image replaces the disk only on request, and that can be undone", async (t) => {

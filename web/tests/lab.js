@@ -10,7 +10,7 @@ import { delimiter, extname, join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { crc32 } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 const TOP = fileURLToPath(new URL("../..", import.meta.url));
@@ -135,7 +135,8 @@ class Tab {
       }
       return bytes.toBase64();
     });
-    return crc32(Buffer.from(bits, "base64")).toString(16).toUpperCase().padStart(8, "0");
+    const crc32 = gzipSync(Buffer.from(bits, "base64")).subarray(-8).readUInt32LE();
+    return crc32.toString(16).toUpperCase().padStart(8, "0");
   }
 
   async point([x, y]) {

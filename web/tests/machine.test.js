@@ -1,19 +1,16 @@
 // The screen, the keys and the mouse.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { FIRST_WORD, SITE, STOCK, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
 
 test("the whole site is less than 1 MB compressed", (t) => {
-  const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const sizes = files.map(
-    (file) => gzipSync(readFileSync(join(file.parentPath, file.name))).length,
-  );
+  const paths = readdirSync(SITE, { recursive: true }).map((name) => join(SITE, name));
+  const files = paths.filter((path) => statSync(path).isFile());
+  const sizes = files.map((path) => gzipSync(readFileSync(path)).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes`);
   assert.ok(total < 1_000_000);
@@ -48,9 +45,9 @@ test("keys, composed characters and the clipboard reach the guest", async (t) =>
   });
   await session.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
   await session.send("Input.insertText", { text: "^" });
-  await tab.page.evaluate(() => navigator.clipboard.writeText(" one\r\ntwo"));
+  await tab.page.evaluate(() => navigator.clipboard.writeText(" “oné”\r\ntwo"));
   await tab.keys("Control+v", "Control+a", "Control+c");
-  const expected = "a@{Z}\nxz^ one\ntwo";
+  const expected = 'a@{Z}\nxz^ "one"\ntwo';
   await eventually(() => tab.page.evaluate(() => navigator.clipboard.readText()), expected);
 
   await tab.page.keyboard.insertText("é");
@@ -131,9 +128,9 @@ test("a stock system has a paste typed, whole or not at all", async (t) => {
     await tab.page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await tab.keys("Control+v");
   };
-  await paste("System.CopyFiles ORP.Mod => Pasted.Mod ~\r\n");
-  await paste("naïve");
-  assert.match(await tab.notice(), /Nothing was pasted: 'ï'/);
+  await paste("System.CopyFiles ORP.Mod\u00A0=> Pastéd.Mod ~\r\n");
+  await paste("bell\x07");
+  assert.match(await tab.notice(), /Nothing was pasted: /);
   await tab.click(startOfTool, "middle");
   assert.match(await tab.file("Pasted.Mod"), /MODULE ORP;/);
 });

@@ -49,15 +49,16 @@ function turnSoon() {
 
 function turn() {
   const { value, bytes } = serve({ kind: "run" });
-  if (bytes.length > 0) {
-    lastEvent = performance.now();
-    tell({ news: "screen", bytes });
-  }
-  if (value.copied !== null) tell({ news: "copied", text: value.copied });
+  // The page hears of the disk first, so the screen never shows a store that it does not know of.
   if (value.writing && !wasWriting) tell({ news: "writing" });
   wasWriting = value.writing;
   if (value.changed) offerDisk();
   if (value.failure !== null) tell({ news: "unsaved", text: value.failure });
+  if (value.copied !== null) tell({ news: "copied", text: value.copied });
+  if (bytes.length > 0) {
+    lastEvent = performance.now();
+    tell({ news: "screen", bytes });
+  }
 
   const isResting = performance.now() - lastEvent > REST_AFTER;
   if (value.busy) turnSoon();
