@@ -15,9 +15,9 @@ const MIDDLE: u8 = 0xA2;
 const RIGHT: u8 = 0xA1;
 
 /// `echo.s` in a window.
-struct Echo {
+pub struct Echo {
     run: Run,
-    bench: Bench,
+    pub bench: Bench,
 }
 
 impl Echo {
@@ -25,7 +25,7 @@ impl Echo {
         Echo::on(Desktop::new(1024, 768), "")
     }
 
-    fn on(desktop: Desktop, options: &str) -> Echo {
+    pub fn on(desktop: Desktop, options: &str) -> Echo {
         let bench = Bench::on(desktop, &echo_image());
         let run = bench.start(options);
         run.await_leds(NONE);
@@ -45,13 +45,13 @@ impl Echo {
     }
 
     #[track_caller]
-    fn check(&self, commands: &str, expected: &[u8]) {
+    pub fn check(&self, commands: &str, expected: &[u8]) {
         self.bench.desktop.act(commands);
         self.expect(expected);
     }
 }
 
-fn keys(names: &str) -> Vec<u8> {
+pub fn keys(names: &str) -> Vec<u8> {
     names.split(' ').flat_map(|name| name.parse::<Stroke>().unwrap().scan_codes()).collect()
 }
 

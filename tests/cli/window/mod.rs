@@ -5,6 +5,7 @@ mod desktop;
 mod files;
 mod input;
 mod kills;
+mod managed;
 mod picture;
 mod serial;
 
