@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::tools::{command, execute};
+use crate::shell::{command, execute};
 
 /// What libFuzzer needs of the compiler. No sanitizer is among it, so stable Rust will do.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \

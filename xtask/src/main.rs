@@ -2,15 +2,20 @@
 
 mod fuzz;
 mod hardware;
+mod package;
+mod ports;
 mod screenshot;
+mod shell;
 mod tools;
+mod trial;
 mod web;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::tools::{CLIPPY, DESKTOP, PIP, RUSTFMT, run};
+use crate::shell::run;
+use crate::tools::{BASICS, BROWSER, DESKTOP, SIMULATORS, YOSYS};
 
 /// The project's chores.
 #[derive(Parser)]
@@ -24,6 +29,12 @@ enum Chore {
     WebTest,
     /// Feed the parsers and the engines input that coverage guides; it takes a C++ compiler
     Fuzz(fuzz::Fuzz),
+    /// Install the command from its packages and from the git URL, and try it far from the checkout
+    Package,
+    /// Have clippy read the command as Windows and macOS build it
+    Ports,
+    /// Build for Linux on aarch64, and under QEMU bootstrap and run the tests
+    Aarch64(ports::Aarch64),
     /// Make the README's picture, docs/screenshot.svg
     Screenshot,
     #[command(flatten)]
@@ -36,6 +47,9 @@ fn main() -> ExitCode {
         Chore::Web => web::build(),
         Chore::WebTest => web::test(),
         Chore::Fuzz(fuzz) => fuzz.run(),
+        Chore::Package => package::install(),
+        Chore::Ports => ports::check(),
+        Chore::Aarch64(chore) => chore.run(),
         Chore::Screenshot => screenshot::make(),
         Chore::Hardware(chore) => chore.run(),
     };
@@ -45,12 +59,8 @@ fn main() -> ExitCode {
 }
 
 fn test() -> anyhow::Result<()> {
-    for tool in [RUSTFMT, CLIPPY, PIP, hardware::VERILATOR] {
-        tool.ensure()?;
-    }
-    if cfg!(target_os = "linux") {
-        DESKTOP.iter().try_for_each(tools::Tool::ensure)?;
-    }
+    let desktop = if cfg!(target_os = "linux") { DESKTOP } else { &[] };
+    tools::ensure(&[BASICS, desktop, BROWSER, SIMULATORS, YOSYS])?;
     test_support::fetch_wheel()?;
 
     run("cargo fmt --all --check")?;
@@ -60,5 +70,7 @@ fn test() -> anyhow::Result<()> {
     )?;
     run("cargo test --workspace --features rtl,risc5-verilog/board --no-fail-fast")?;
     web::test()?;
-    hardware::test()
+    hardware::test()?;
+    package::check()?;
+    ports::check()
 }

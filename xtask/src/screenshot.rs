@@ -6,7 +6,7 @@ use std::io::BufReader;
 
 use test_support::workspace;
 
-use crate::tools::run;
+use crate::shell::run;
 
 const PNG: &str = "target/screenshot.png";
 

@@ -1,43 +1,27 @@
 //! Building and testing the browser version.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
-use anyhow::Context;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use test_support::workspace;
 
-use crate::tools::{Tool, command, execute, run};
+use crate::shell::{command, execute, fresh_folder, run};
+use crate::tools::{self, BASICS, BROWSER, cargo_for};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Where conda-forge's Rust goes if the installed one cannot be given that target.
-const SPARE_RUST: &str = "target/wasm-rust";
-
-const NODE: Tool = Tool {
-    probe: "npm --version",
-    install: &["apt-get update", "apt-get install --yes nodejs npm"],
-};
-const CHROMIUM: Tool = Tool {
-    probe: "chromium --version",
-    install: &["apt-get update", "apt-get install --yes chromium"],
-};
-const XZ: Tool =
-    Tool { probe: "xz --version", install: &["apt-get update", "apt-get install --yes xz-utils"] };
 
 /// Writes the site to `target/web`.
 pub fn build() -> anyhow::Result<()> {
-    let (site, work) = (workspace().join("target/web"), workspace().join("target/wasm"));
-    let arguments = "build --package risc5-web --profile web --target-dir target/wasm --target";
-    execute(cargo_with_target()?.args(arguments.split(' ')).arg(TARGET))?;
+    let work = workspace().join("target/wasm");
+    let build = "build --package risc5-web --profile web --target-dir target/wasm";
+    execute(&mut cargo_for(TARGET, build)?)?;
     run("cargo run --quiet --bin risc5 -- disk new target/wasm/system.dsk --system --force")?;
 
-    if site.exists() {
-        fs::remove_dir_all(&site)?;
-    }
+    let site = fresh_folder("target/web")?;
     copy_page(&workspace().join("web/page"), &site)?;
     let machine = fs::read(work.join(TARGET).join("web/risc5_web.wasm"))?;
     // With the ending .gz, some servers would have the browser unpack the file, and some not.
@@ -50,33 +34,12 @@ pub fn build() -> anyhow::Result<()> {
 
 /// Builds the site, checks the types of its scripts, and uses it in Chromium.
 pub fn test() -> anyhow::Result<()> {
-    [NODE, CHROMIUM, XZ].iter().try_for_each(Tool::ensure)?;
+    tools::ensure(&[BASICS, BROWSER])?;
     let stock_image = test_support::fetch_wheel()?;
     build()?;
     run("npm --prefix web ci --no-audit --no-fund")?;
     run("npm --prefix web run check")?;
     execute(command("npm --prefix web test").env("STOCK_IMAGE", stock_image))
-}
-
-/// A `cargo` whose Rust has the standard library for WebAssembly.
-fn cargo_with_target() -> anyhow::Result<Command> {
-    let spare = workspace().join(SPARE_RUST);
-    if !spare.join("lib/rustlib").join(TARGET).exists() {
-        let library = command("rustc --print target-libdir --target").arg(TARGET).output()?.stdout;
-        if Path::new(str::from_utf8(&library)?.trim()).exists()
-            || run(&format!("rustup target add {TARGET}")).is_ok()
-        {
-            return Ok(command("cargo"));
-        }
-        let mut create = command("micromamba create --yes --quiet --channel conda-forge --prefix");
-        execute(create.arg(&spare).arg("rust=1.94.0").arg(format!("rust-std-{TARGET}=1.94.0")))
-            .with_context(|| format!("neither rustup nor micromamba could install {TARGET}"))?;
-    }
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([spare.join("bin")].into_iter().chain(env::split_paths(&path)))?;
-    let mut cargo = command("cargo");
-    cargo.env("PATH", path);
-    Ok(cargo)
 }
 
 fn copy_page(from: &Path, to: &Path) -> anyhow::Result<()> {

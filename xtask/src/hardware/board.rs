@@ -2,10 +2,8 @@
 
 use std::path::{self, PathBuf};
 
-use test_support::workspace;
-
-use super::{VERILATOR, fresh_folder};
-use crate::tools::{command, execute, run};
+use crate::shell::{command, execute, fresh_folder, run};
+use crate::tools::{self, SIMULATORS};
 
 const COMPARE: &str = "cargo run --package risc5-verilog --features board --example board --";
 
@@ -24,7 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        VERILATOR.ensure()?;
+        tools::ensure(&[SIMULATORS])?;
         let image = self.image.map_or_else(bundled_card, |image| Ok(path::absolute(image)?))?;
         let mut compare = command(COMPARE);
         compare.arg(image);
@@ -42,7 +40,7 @@ pub fn check() -> anyhow::Result<()> {
 
 /// Makes the card as a user of the real board does.
 fn bundled_card() -> anyhow::Result<PathBuf> {
-    fresh_folder("target/board")?;
+    let folder = fresh_folder("target/board")?;
     run("cargo run -- disk new target/board/card.img --card --system")?;
-    Ok(workspace().join("target/board/card.img"))
+    Ok(folder.join("card.img"))
 }

@@ -7,11 +7,9 @@ use anyhow::{Context, anyhow, ensure};
 use risc5_emulator::asm::assemble_at;
 use test_support::workspace;
 
-use super::{
-    NEXTPNR, PLACE_AND_ROUTE, VENV, VERILATOR, YOSYS, fresh_folder, read_json, sources, write_hex,
-    yosys,
-};
-use crate::tools::{Tool, command, execute, run};
+use super::{PLACE_AND_ROUTE, read_json, sources, write_hex, yosys};
+use crate::shell::{command, execute, fresh_folder, run};
+use crate::tools::{self, NEXTPNR, SIMULATORS, YOSYS};
 
 const CYCLES: u32 = 20_000_000;
 const RUNS: usize = 7;
@@ -46,7 +44,7 @@ const ROWS: [(&str, &str); 6] = [
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        [VERILATOR, VENV, YOSYS, NEXTPNR].iter().try_for_each(Tool::ensure)?;
+        tools::ensure(&[SIMULATORS, YOSYS, NEXTPNR])?;
         let ours = (workspace().join("verilog/rtl/core"), "target/core/ours");
         let other = self.beside.clone().map(|source| (source, "target/core/other"));
         let cores: Vec<_> = [ours].into_iter().chain(other).collect();
@@ -114,14 +112,14 @@ impl Args {
 
 /// The tools see only names of our own choosing.
 fn copy_sources(source: &Path, folder: &str) -> anyhow::Result<()> {
-    fresh_folder(folder)?;
+    let folder = fresh_folder(folder)?;
     let entries =
         fs::read_dir(source).with_context(|| format!("cannot read {}", source.display()))?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "v"));
     files.sort();
     for (number, file) in files.iter().enumerate() {
-        fs::copy(file, workspace().join(folder).join(format!("{number}.v")))?;
+        fs::copy(file, folder.join(format!("{number}.v")))?;
     }
     Ok(())
 }
@@ -135,7 +133,8 @@ fn build_simulation(folder: &str) -> anyhow::Result<()> {
 
     let mut verilator = command(&format!(
         "verilator --cc --exe --build -O3 --x-assign fast --x-initial fast --timescale 1ns/1ns \
-         -Wno-fatal -Wno-lint -MAKEFLAGS --silent -CFLAGS -fno-tree-vectorize -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3 \
+         -Wno-fatal -Wno-lint -MAKEFLAGS --silent -CFLAGS -fno-tree-vectorize \
+         -MAKEFLAGS OPT_FAST=-O3 -MAKEFLAGS OPT_GLOBAL=-O3 \
          --Mdir {folder}/model --top-module core_speed {} verilog/sim/core_speed.v",
         sources(folder)?
     ));

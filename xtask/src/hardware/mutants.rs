@@ -6,14 +6,14 @@ use std::fs;
 use anyhow::{Context, ensure};
 use test_support::workspace;
 
-use super::VERILATOR;
-use crate::tools::{command, execute};
+use crate::shell::{command, execute};
+use crate::tools::{self, SIMULATORS};
 
 const TEST: &str =
     "cargo test --package risc5-verilog --features engine,board,mutants --test verilog --";
 
 pub fn check() -> anyhow::Result<()> {
-    VERILATOR.ensure()?;
+    tools::ensure(&[SIMULATORS])?;
     let table = fs::read_to_string(workspace().join("verilog/mutations.txt"))?;
     let mutations: Vec<_> = (1..)
         .zip(table.lines())

@@ -1,0 +1,81 @@
+//! Other hosts: Linux on aarch64 is run under QEMU, and Windows and macOS are checked.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde_json::Value;
+
+use crate::shell::{command, execute, read};
+use crate::tools::{self, cargo_for};
+use crate::trial;
+
+const CHECKED: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+const AARCH64: &str = "aarch64-unknown-linux-gnu";
+const QEMU: &str = "qemu-aarch64 -L /usr/aarch64-linux-gnu";
+
+/// The arguments of `cargo xtask aarch64`.
+#[derive(clap::Args)]
+pub struct Aarch64 {
+    /// Run only the test programs of these names, such as cli or machine [default: all]
+    programs: Vec<String>,
+}
+
+/// Has clippy read the command and its libraries as Windows and macOS build them.
+pub fn check() -> anyhow::Result<()> {
+    CHECKED.into_iter().try_for_each(|target| {
+        execute(cargo_for(target, "clippy")?.args(["--", "--deny", "warnings"]))
+    })
+}
+
+impl Aarch64 {
+    /// Compares the system that an aarch64 build bootstraps with this host's, and runs its tests.
+    pub fn run(self) -> anyhow::Result<()> {
+        tools::ensure(&[tools::BASICS, tools::DESKTOP, tools::AARCH64])?;
+        let mut cargo =
+            cargo_for(AARCH64, "test --no-run --message-format json-render-diagnostics")?;
+        cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
+        let programs = Vec::from_iter(read(&mut cargo)?.lines().filter_map(Program::parse));
+
+        let risc5 = programs.iter().find(|program| program.name == "risc5" && !program.is_test);
+        let risc5 = &risc5.context("cargo has not built the command")?.path;
+        wrap(risc5)?;
+        trial::check(risc5)?;
+        let is_wanted = |name| self.programs.is_empty() || self.programs.contains(name);
+        for test in programs.iter().filter(|program| program.is_test && is_wanted(&program.name)) {
+            execute(command(QEMU).arg(&test.path).current_dir(&test.folder))?;
+        }
+        Ok(())
+    }
+}
+
+/// An executable that cargo has built.
+struct Program {
+    name: String,
+    is_test: bool,
+    path: PathBuf,
+    /// That of its package.
+    folder: PathBuf,
+}
+
+impl Program {
+    fn parse(message: &str) -> Option<Program> {
+        let message: Value = serde_json::from_str(message).ok()?;
+        Some(Program {
+            name: message["target"]["name"].as_str()?.to_owned(),
+            is_test: message["profile"]["test"].as_bool()?,
+            path: message["executable"].as_str()?.into(),
+            folder: Path::new(message["manifest_path"].as_str()?).parent()?.to_owned(),
+        })
+    }
+}
+
+/// Puts a script in the place of `program`, so that tests can start it. Cargo's next run undoes that.
+fn wrap(program: &Path) -> anyhow::Result<()> {
+    let moved = program.with_extension("elf");
+    // A rename does nothing if both names are links to one file.
+    _ = fs::remove_file(&moved);
+    fs::rename(program, &moved)?;
+    fs::write(program, format!("#!/bin/sh\nexec {QEMU} \"$0.elf\" \"$@\"\n"))?;
+    Ok(fs::set_permissions(program, fs::metadata(moved)?.permissions())?)
+}

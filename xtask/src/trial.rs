@@ -1,0 +1,35 @@
+//! Trying a build of the command as a new user would, far from the checkout.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::ensure;
+
+use crate::shell::{execute, read};
+
+const HELLO: &str = r#"MODULE Hello; IMPORT Out; BEGIN Out.Int(6 * 7, 0); Out.Ln END Hello."#;
+
+/// Has `risc5` bootstrap, rebuild and run a program, with an empty cache. Its system must be the one
+/// that the checkout builds on this host.
+pub fn check(risc5: &Path) -> anyhow::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let job = |arguments: &str| {
+        let mut command = Command::new(risc5);
+        command.args(arguments.split(' ')).current_dir(&folder);
+        command.env("RISC5_CACHE_DIR", "cache").env("RISC5_DATA_DIR", "data");
+        command
+    };
+    execute(&mut job("bootstrap --save theirs.dsk"))?;
+    execute(&mut job("rebuild"))?;
+    fs::write(folder.path().join("Hello.Mod"), HELLO)?;
+    let said = read(&mut job("exec Hello.Mod"))?;
+    ensure!(said == "42\n", "the program has printed {said:?}");
+
+    let mut checkout = crate::shell::command("cargo run --quiet --bin risc5 -- bootstrap --save");
+    read(checkout.arg(folder.path().join("ours.dsk")))?;
+    let image = |name| fs::read(folder.path().join(name));
+    ensure!(image("theirs.dsk")? == image("ours.dsk")?, "its system is not the checkout's");
+    eprintln!("{} works, and bootstraps the checkout's image", risc5.display());
+    Ok(())
+}
