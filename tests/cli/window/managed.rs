@@ -11,7 +11,8 @@ use super::{Desktop, eventually, terminate};
 fn the_window_gets_the_keys_and_f11_has_it_fill_the_desktop_and_return() {
     let desktop = Desktop::new(2400, 1800);
     let mut openbox = desktop.command("openbox");
-    let mut manager = openbox.arg("--sm-disable").stderr(Stdio::null()).spawn().unwrap();
+    let mut manager =
+        openbox.arg("--sm-disable").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the manager is in charge", || {
         let root = desktop.connection.get_window_attributes(desktop.root()).unwrap();
         root.reply().unwrap().all_event_masks.contains(EventMask::SUBSTRUCTURE_REDIRECT)
