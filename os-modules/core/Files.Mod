@@ -329,11 +329,11 @@ MODULE Files;
     VAR at: INTEGER;
   BEGIN
     at := r.at;
-    IF at < r.page.end THEN
+    IF at >= r.page.end THEN
+      x := ReadAcross(r)
+    ELSE
       r.at := at + 1;
       SYSTEM.GET(at, x)
-    ELSE
-      x := ReadAcross(r)
     END
   END ReadByte;
 
@@ -349,11 +349,11 @@ MODULE Files;
     VAR at: INTEGER;
   BEGIN
     at := r.at;
-    IF at < r.page.end THEN
+    IF at >= r.page.end THEN
+      ch := CHR(ReadAcross(r))
+    ELSE
       r.at := at + 1;
       SYSTEM.GET(at, ch)
-    ELSE
-      ch := CHR(ReadAcross(r))
     END
   END Read;
 
@@ -451,16 +451,26 @@ MODULE Files;
     END
   END WriteMemory;
 
+  (* Writes a byte for which r's page has no room. *)
+  PROCEDURE WriteAcross(VAR r: Rider; x: BYTE);
+  BEGIN
+    WriteMemory(r, SYSTEM.ADR(x), 1)
+  END WriteAcross;
+
   (** Writes a byte over the one at r, or behind the last one. Every kind of write is trap 11 if
       the disk is full or the file would grow too long. *)
   PROCEDURE WriteByte*(VAR r: Rider; x: BYTE);
-    VAR at: INTEGER;
+    VAR at: INTEGER; page: FilePages.Page;
   BEGIN
-    IF r.at >= r.page.room THEN MakeRoom(r) END;
     at := r.at;
-    SYSTEM.PUT(at, x);
-    r.at := at + 1;
-    IF at >= r.page.end THEN r.page.end := at + 1 END
+    page := r.page;
+    IF at >= page.room THEN
+      WriteAcross(r, x)
+    ELSE
+      SYSTEM.PUT(at, x);
+      r.at := at + 1;
+      IF at >= page.end THEN page.end := at + 1 END
+    END
   END WriteByte;
 
   (** Writes the first n bytes of x. *)
@@ -470,15 +480,19 @@ MODULE Files;
     WriteMemory(r, SYSTEM.ADR(x), n)
   END WriteBytes;
 
-  (** Writes a character. *)
+  (** Writes a character. A call of WriteByte would take a third longer. *)
   PROCEDURE Write*(VAR r: Rider; ch: CHAR);
-    VAR at: INTEGER;
+    VAR at: INTEGER; page: FilePages.Page;
   BEGIN
-    IF r.at >= r.page.room THEN MakeRoom(r) END;
     at := r.at;
-    SYSTEM.PUT(at, ch);
-    r.at := at + 1;
-    IF at >= r.page.end THEN r.page.end := at + 1 END
+    page := r.page;
+    IF at >= page.room THEN
+      WriteAcross(r, ORD(ch))
+    ELSE
+      SYSTEM.PUT(at, ch);
+      r.at := at + 1;
+      IF at >= page.end THEN page.end := at + 1 END
+    END
   END Write;
 
   (** Writes four bytes, the lowest first. *)

@@ -1,6 +1,6 @@
 (** Reads object files into blocks and links them. docs/machine/formats.md has the layout.
     Every count, offset and link is checked before it is used, so no file makes the loader write
-    outside the block. What the instructions themselves do is not checked. *)
+    outside the block. Damage that leaves all of these in range shows only in a file with a checksum. *)
 MODULE ModuleFiles;
   IMPORT SYSTEM, RawMemory, Files, ModuleBlocks;
 
@@ -9,6 +9,7 @@ MODULE ModuleFiles;
     Version* = 1;
     MaxBytes = 1000000H;
     EndMark = 4FH;
+    ChecksumMark = 43H;
     SourceMapMark = 4DH;
     Call = 0F7000000H;
 
@@ -26,13 +27,11 @@ MODULE ModuleFiles;
       body*, pointers*: INTEGER;  (** Addresses, after Load. *)
       origin*: INTEGER;  (** What counts as address 0 in its type descriptors. Open sets it to 0. *)
       rider*: Files.Rider;
+      sum: INTEGER;  (* the checksum of the words read so far *)
       importCount: INTEGER;
       imports: ARRAY MaxImports + 1 OF Block;  (* by import number; 0 is the module itself *)
       next, end: INTEGER  (* the part of the block that is still empty *)
     END;
-
-    (* Files.ReadBytes, with its open array given as address and length. *)
-    MemoryReader = PROCEDURE (VAR rider: Files.Rider; address, length, count: INTEGER);
 
   PROCEDURE Require(VAR object: Object; condition: BOOLEAN);
   BEGIN
@@ -41,10 +40,15 @@ MODULE ModuleFiles;
     END
   END Require;
 
+  PROCEDURE Mixed(sum, word: INTEGER): INTEGER;
+    RETURN ROR(LSL(sum, 3) + sum, 13) + word
+  END Mixed;
+
   PROCEDURE ReadInt(VAR object: Object): INTEGER;
     VAR value: INTEGER;
   BEGIN
-    Files.ReadInt(object.rider, value)
+    Files.ReadInt(object.rider, value);
+    object.sum := Mixed(object.sum, value)
     RETURN value
   END ReadInt;
 
@@ -68,6 +72,7 @@ MODULE ModuleFiles;
     END;
     IF file # NIL THEN
       object.sound := TRUE;
+      object.sum := 0;
       object.importCount := 0;
       object.origin := 0;
       Files.Set(object.rider, file, 0);
@@ -117,14 +122,22 @@ MODULE ModuleFiles;
 
   (* Copies a section that starts with its count of items of 2^shift bytes. *)
   PROCEDURE ReadSection(VAR object: Object; shift: INTEGER);
-    VAR bytes: INTEGER; read: MemoryReader;
+    VAR bytes, address, end, word, sum: INTEGER;
   BEGIN
     bytes := ReadInt(object);
     Require(object, (bytes >= 0) & (bytes <= MaxBytes));
     bytes := LSL(bytes, shift);
     IF Take(object, bytes) THEN
-      SYSTEM.PUT(SYSTEM.ADR(read), SYSTEM.ADR(Files.ReadBytes));
-      read(object.rider, object.next - bytes, bytes, bytes)
+      end := object.next;
+      address := end - bytes;
+      Files.ReadBlock(object.rider, address, bytes);
+      sum := object.sum;
+      WHILE address < end DO
+        SYSTEM.GET(address, word);
+        sum := Mixed(sum, word);
+        INC(address, 4)
+      END;
+      object.sum := sum
     END
   END ReadSection;
 
@@ -182,7 +195,8 @@ MODULE ModuleFiles;
       Append(object, Within(object, block.data, block.code, offset));
       offset := ReadInt(object)
     END;
-    Append(object, 0)
+    Append(object, 0);
+    Require(object, object.next = object.end)
   END ReadSections;
 
   (* The module with an import number, or the module itself for 0. *)
@@ -289,9 +303,21 @@ MODULE ModuleFiles;
     END
   END LinkTypes;
 
+  (* Reads the checksum if one follows, and gives the mark behind it. *)
+  PROCEDURE ReadChecksum(VAR rider: Files.Rider; VAR sum: INTEGER): BYTE;
+    VAR mark: BYTE;
+  BEGIN
+    Files.ReadByte(rider, mark);
+    IF mark = ChecksumMark THEN
+      Files.ReadInt(rider, sum);
+      Files.ReadByte(rider, mark)
+    END
+    RETURN mark
+  END ReadChecksum;
+
   (** Reads all that follows the imports into a free block of the object's size, and links it. *)
   PROCEDURE Load*(VAR object: Object; block: Block);
-    VAR mark: BYTE;
+    VAR mark: BYTE; stated: INTEGER;
   BEGIN
     block.key := object.key;
     object.imports[0] := block;
@@ -303,7 +329,12 @@ MODULE ModuleFiles;
     LinkTypes(object, block.data, block.code);
     object.body := Within(object, block.code, block.imports, ReadInt(object));
     Files.ReadByte(object.rider, mark);
-    Require(object, mark = EndMark)
+    Require(object, (mark = EndMark) & object.sound & (block.code + RawMemory.Word(block.entries) = object.body));
+    stated := object.sum;
+    mark := ReadChecksum(object.rider, stated);
+    IF stated # object.sum THEN
+      object.sound := FALSE
+    END
   END Load;
 
   PROCEDURE Skip(VAR object: Object; bytes: INTEGER);
@@ -340,7 +371,7 @@ MODULE ModuleFiles;
       Skip(object, 4 * ReadInt(object));  (* entries *)
       REPEAT UNTIL (ReadInt(object) = -1) OR object.rider.eof;  (* pointers *)
       Skip(object, 4 * 4 + 1);  (* three chains, the body and the end mark *)
-      Files.ReadByte(object.rider, mark)
+      mark := ReadChecksum(object.rider, word)
     END
     RETURN mark = SourceMapMark
   END OpenSourceMap;

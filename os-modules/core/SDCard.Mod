@@ -1,6 +1,9 @@
 (** The SD card on the SPI bus, which the boot ROM has initialised.
-    Data go by words at the fast rate, and so do clocks that carry nothing. Commands and replies go
-    byte by byte at the slow rate: other emulators take each exchange for one of their bytes.
+
+    An exchange moves a byte at the slow rate, or four at the fast rate in a fifth of that time.
+    So everything goes by words, and the card's bytes are taken out of them one by one. Other
+    emulators take any exchange outside a block for one byte. They get commands at the slow rate.
+
     A card that refuses or does not answer is the trap DiskError. *)
 MODULE SDCard;
   IMPORT SYSTEM, Traps;
@@ -19,41 +22,71 @@ MODULE SDCard;
     ConditionsCommand = 58;
     CommandMark = 40H;
     Nothing = 0FFH;  (* what an idle line carries *)
+    Silence = -1;  (* a word of that *)
     DataToken = 0FEH;
     Accepted = 5;
     HighCapacity = 40H;  (* in the first byte of the operating conditions *)
-    Patience = 30000;  (* slow bytes: 0.6 s, longer than a card may take for a write *)
+    Patience = 600000;  (* bytes: over 0.6 s, longer than a card may take for a write *)
 
   VAR
+    rate: INTEGER;  (* for all but the contents of blocks *)
+    received, unread: INTEGER;  (* the bytes of the last exchange, next one lowest, and their number *)
     addressShift: INTEGER;  (* turns a block number into the argument of a command *)
     ready: BOOLEAN;  (* the last command was a read, so the card cannot be busy *)
 
-  PROCEDURE Exchange(byte: INTEGER): INTEGER;
+  PROCEDURE Finish;
   BEGIN
-    SYSTEM.PUT(DataPort, byte);
-    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
-    SYSTEM.GET(DataPort, byte)
-    RETURN byte MOD 100H
+    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0)
+  END Finish;
+
+  PROCEDURE Exchange(data: INTEGER): INTEGER;
+  BEGIN
+    SYSTEM.PUT(DataPort, data);
+    Finish;
+    SYSTEM.GET(DataPort, data)
+    RETURN data
   END Exchange;
 
-  PROCEDURE Send(byte: INTEGER);
+  (* Sends four bytes, the lowest first, and ignores what the card says meanwhile. *)
+  PROCEDURE Send(word: INTEGER);
+    VAR i: INTEGER;
   BEGIN
-    SYSTEM.PUT(DataPort, byte MOD 100H);
-    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0)
+    IF rate = Fast THEN
+      received := Exchange(word)
+    ELSE
+      FOR i := 0 TO 3 DO received := Exchange(ASR(word, 8 * i) MOD 100H) END
+    END;
+    unread := 0
   END Send;
 
-  (* Four bytes of nothing, in a fifth of the time of a slow one. *)
-  PROCEDURE Pause(control: INTEGER);
+  PROCEDURE Receive(): INTEGER;
+    VAR byte: INTEGER;
   BEGIN
-    SYSTEM.PUT(ControlPort, control);
-    SYSTEM.PUT(DataPort, -1);
-    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0)
-  END Pause;
+    IF (unread = 0) & (rate = Fast) THEN
+      received := Exchange(Silence);
+      unread := 4
+    ELSIF unread = 0 THEN
+      received := Exchange(Nothing);
+      unread := 1
+    END;
+    byte := received MOD 100H;
+    received := ASR(received, 8);
+    DEC(unread)
+    RETURN byte
+  END Receive;
+
+  PROCEDURE Skip(bytes: INTEGER);
+    VAR i, byte: INTEGER;
+  BEGIN
+    FOR i := 1 TO bytes DO byte := Receive() END
+  END Skip;
 
   (* The card lets go of the bus only with a further clock. *)
   PROCEDURE Release;
   BEGIN
-    Pause(FastDeselected)
+    SYSTEM.PUT(ControlPort, FastDeselected);
+    received := Exchange(Silence);
+    unread := 0
   END Release;
 
   PROCEDURE Require(condition: BOOLEAN);
@@ -70,53 +103,68 @@ MODULE SDCard;
   BEGIN
     tries := Patience;
     REPEAT
-      byte := Exchange(Nothing);
+      byte := Receive();
       DEC(tries)
     UNTIL ((byte = Nothing) = silence) OR (tries = 0)
     RETURN byte
   END Await;
 
-  PROCEDURE Command(number, argument: INTEGER);
+  PROCEDURE Packed(first, second, third, fourth: INTEGER): INTEGER;
+    RETURN first MOD 100H + LSL(second MOD 100H, 8) + LSL(third MOD 100H, 16) + LSL(fourth, 24)
+  END Packed;
+
+  (* The last byte is in place of a checksum. *)
+  PROCEDURE Ask(number, argument: INTEGER);
   BEGIN
-    Pause(Fast);
-    SYSTEM.PUT(ControlPort, Slow);
+    SYSTEM.PUT(ControlPort, rate);
     IF ~ready THEN
+      Send(Silence);
       Require(Await(TRUE) = Nothing)
     END;
     ready := FALSE;
-    Send(CommandMark + number);
-    Send(ASR(argument, 24));
-    Send(ASR(argument, 16));
-    Send(ASR(argument, 8));
-    Send(argument);
-    Send(Nothing);  (* in place of a checksum *)
+    Send(Packed(Nothing, Nothing, CommandMark + number, ASR(argument, 24)));
+    Send(Packed(ASR(argument, 16), ASR(argument, 8), argument, Nothing))
+  END Ask;
+
+  PROCEDURE Command(number, argument: INTEGER);
+  BEGIN
+    Ask(number, argument);
     Require(Await(FALSE) = 0)
   END Command;
 
+  PROCEDURE ReceiveTo(address, count: INTEGER);
+    VAR at: INTEGER;
+  BEGIN
+    FOR at := address TO address + count - 1 DO SYSTEM.PUT(at, CHR(Receive())) END
+  END ReceiveTo;
+
   (** Reads a block to an address, which need not be aligned. *)
   PROCEDURE Read*(block, address: INTEGER);
-    VAR word, end: INTEGER;
+    VAR word, early, end: INTEGER;
   BEGIN
     Command(ReadCommand, LSL(block, addressShift));
     Require(Await(FALSE) = DataToken);
     SYSTEM.PUT(ControlPort, Fast);
-    SYSTEM.PUT(DataPort, -1);
+    SYSTEM.PUT(DataPort, Silence);
+    early := unread;  (* these came in one word with the token *)
+    ReceiveTo(address, early);
     end := address + BlockBytes;
-    REPEAT  (* each word is stored while the next is under way; the last to come holds the checksum *)
-      REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
+    INC(address, early);
+    REPEAT  (* each word is stored while the next is under way *)
+      Finish;
       SYSTEM.GET(DataPort, word);
-      SYSTEM.PUT(DataPort, -1);
-      IF address MOD 4 = 0 THEN
-        SYSTEM.PUT(address, word)
-      ELSE
-        SYSTEM.PUT(address, CHR(word));
-        SYSTEM.PUT(address + 1, CHR(ASR(word, 8)));
-        SYSTEM.PUT(address + 2, CHR(ASR(word, 16)));
-        SYSTEM.PUT(address + 3, CHR(ASR(word, 24)))
-      END;
+      SYSTEM.PUT(DataPort, Silence);
+      SYSTEM.PUT(address, CHR(word));
+      SYSTEM.PUT(address + 1, CHR(ASR(word, 8)));
+      SYSTEM.PUT(address + 2, CHR(ASR(word, 16)));
+      SYSTEM.PUT(address + 3, CHR(ASR(word, 24)));
       INC(address, 4)
-    UNTIL address = end;
-    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
+    UNTIL address + 4 > end;
+    Finish;
+    SYSTEM.GET(DataPort, received);
+    unread := 4;
+    ReceiveTo(address, end - address);
+    Skip(2);  (* the checksum *)
     Release;
     ready := TRUE
   END Read;
@@ -126,37 +174,51 @@ MODULE SDCard;
     VAR word, end: INTEGER;
   BEGIN
     Command(WriteCommand, LSL(block, addressShift));
-    Pause(Fast);  (* a card needs a gap between its reply and the token *)
-    SYSTEM.PUT(ControlPort, Slow);
-    Send(DataToken);
+    Send(Packed(Nothing, Nothing, Nothing, DataToken));  (* a card needs a gap before the token *)
     SYSTEM.PUT(ControlPort, Fast);
     end := address + BlockBytes;
     REPEAT
       SYSTEM.GET(address, word);
-      REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
+      Finish;
       SYSTEM.PUT(DataPort, word);
       INC(address, 4)
     UNTIL address = end;
-    REPEAT UNTIL SYSTEM.BIT(ControlPort, 0);
-    SYSTEM.PUT(ControlPort, Slow);
-    Send(Nothing);  (* two bytes in place of a checksum *)
-    Send(Nothing);
+    Finish;
+    SYSTEM.PUT(ControlPort, rate);
+    Skip(2);  (* in place of a checksum *)
     Require(Await(FALSE) MOD 20H = Accepted);
     Release
   END Write;
 
-  (** Asks the card whether it counts in blocks or in bytes. *)
+  (* A card answers within two words. An emulator that sees only their first bytes hears no command. *)
+  PROCEDURE FindRate;
+    CONST LongestAnswer = 16;
+    VAR first: INTEGER;
+  BEGIN
+    rate := Slow;
+    SYSTEM.PUT(ControlPort, Slow);
+    Require(Await(TRUE) = Nothing);
+    ready := TRUE;
+    rate := Fast;
+    Ask(ConditionsCommand, Silence);
+    first := Exchange(Silence);
+    IF Exchange(Silence) = first THEN rate := Slow END;
+    SYSTEM.PUT(ControlPort, rate);
+    Skip(LongestAnswer);
+    Release
+  END FindRate;
+
+  (** Finds out how the card takes commands, and whether it counts in blocks or in bytes. *)
   PROCEDURE Init*;
   BEGIN
+    FindRate;
     Command(ConditionsCommand, 0);
-    IF ODD(Exchange(Nothing) DIV HighCapacity) THEN
+    IF ODD(Receive() DIV HighCapacity) THEN
       addressShift := 0
     ELSE
       addressShift := 9
     END;
-    Send(Nothing);
-    Send(Nothing);
-    Send(Nothing);
+    Skip(3);
     Release
   END Init;
 
