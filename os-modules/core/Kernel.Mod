@@ -18,7 +18,7 @@ MODULE Kernel;
 
     PieceBytes = 1024;  (* small blocks are cut from pieces of at most this size *)
     LargestSmallBlock = 128;
-    MaxWatchers = 8;
+    MaxWatchers = 16;
 
   TYPE
     Sector* = ARRAY SectorLength OF BYTE;
@@ -68,7 +68,8 @@ MODULE Kernel;
     IF (stack < stackOrg - stackSize) OR (stack > stackOrg) THEN  (* a coroutine's own stack *)
       stack := stackOrg - stackSize
     END;
-    CollectFrom(stack)
+    CollectFrom(stack);
+    KernelHeap.RenewReserve
   END Collect;
 
   (* The address of a zeroed block that does not fit into the current piece. *)
@@ -123,8 +124,7 @@ MODULE Kernel;
   (** Collects garbage. It may be called at any time. *)
   PROCEDURE Scan*;
   BEGIN
-    Collect;
-    KernelHeap.RenewReserve
+    Collect
   END Scan;
 
   (* The disk *)
@@ -272,12 +272,17 @@ MODULE Kernel;
 
   (** Has `watcher` called in every collection, when all live blocks are marked. It must not use NEW.
       A list that is linked by INTEGERs keeps nothing alive, and a watcher drops its dead members.
-      For modules that are never freed. *)
+      The watcher's module stays in memory for good, also when it is freed. *)
   PROCEDURE OnCollect*(watcher: Action);
   BEGIN
     watchers[watcherCount] := watcher;
     INC(watcherCount)
   END OnCollect;
+
+  (** For Modules: whether a watcher lies in the code from low up to high. *)
+  PROCEDURE HasWatcherIn*(low, high: INTEGER): BOOLEAN;
+    RETURN RawMemory.Mentions(SYSTEM.ADR(watchers), SYSTEM.ADR(watchers) + 4 * watcherCount, low, high)
+  END HasWatcherIn;
 
   (** For a watcher: whether the record that this pointer value points at survives. *)
   PROCEDURE IsLive*(pointer: INTEGER): BOOLEAN;
@@ -340,7 +345,7 @@ MODULE Kernel;
   END GetSectorAt;
 
   (** Declares that no record of the same type as this one holds a procedure, so that what it holds
-      never keeps a freed module in memory by chance. For modules that are never freed. *)
+      never keeps a freed module in memory by chance. For modules that stay in memory. *)
   PROCEDURE DeclarePlain*(pointer: INTEGER);
   BEGIN
     KernelHeap.DeclarePlain(pointer)

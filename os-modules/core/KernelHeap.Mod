@@ -223,12 +223,12 @@ MODULE KernelHeap;
     RETURN i < plainCount
   END IsPlain;
 
-  (** Has Mentions pass over all records of the same type as this one. *)
+  (** Has Mentions pass over all records of the same type as this one, if the list has room. *)
   PROCEDURE DeclarePlain*(pointer: INTEGER);
     VAR tag: INTEGER;
   BEGIN
     SYSTEM.GET(pointer - HeaderBytes, tag);
-    IF ~IsPlain(tag) THEN
+    IF ~IsPlain(tag) & (plainCount < MaxPlainTypes) THEN
       plainTypes[plainCount] := tag;
       INC(plainCount)
     END

@@ -171,12 +171,12 @@ MODULE ModuleBlocks;
   END Hide;
 
   (* A word counts if it looks like an address in the module's code, or on the stack also in its data.
-     The boot area's variables are passed over. Many are counts of bytes, and Traps answers for the rest. *)
+     The boot area's variables are passed over. Many are counts of bytes, and Traps and Kernel answer for the rest. *)
   PROCEDURE IsReferredTo(hidden: Block; stack: INTEGER): BOOLEAN;
     VAR block: Block; found: BOOLEAN;
   BEGIN
     found := RawMemory.Mentions(stack, Kernel.stackOrg, hidden.data, hidden.imports)
-      OR Traps.LeadsInto(hidden.code, hidden.imports);
+      OR Traps.LeadsInto(hidden.code, hidden.imports) OR Kernel.HasWatcherIn(hidden.code, hidden.imports);
     block := top;
     WHILE (ORD(block) > highSlots) & ~found DO
       found := block.reached

@@ -1,7 +1,8 @@
 (** Changes of texts that can be undone and redone.
-    One list holds the latest steps of all texts, so all views of a text share its history. *)
+    One list holds the latest steps of all texts, so all views of a text share its history.
+    It keeps no text alive: the steps of a text go when the collector finds that unused. *)
 MODULE TextEdits;
-  IMPORT Fonts, Texts, Oberon;
+  IMPORT Kernel, Fonts, Texts, Oberon;
 
   CONST
     MaxSteps = 200;
@@ -12,7 +13,7 @@ MODULE TextEdits;
     Step = POINTER TO StepDesc;
     StepDesc = RECORD
       next: Step;
-      text: Texts.Text;
+      text: INTEGER;  (* a Texts.Text, hidden from the collector *)
       pos, length: INTEGER;
       other: Texts.Buffer
     END;
@@ -40,7 +41,7 @@ MODULE TextEdits;
   BEGIN
     before := NIL;
     step := list;
-    WHILE (step # NIL) & (step.text # text) DO
+    WHILE (step # NIL) & (step.text # ORD(text)) DO
       before := step;
       step := step.next
     END;
@@ -72,7 +73,7 @@ MODULE TextEdits;
     VAR step: Step;
   BEGIN
     NEW(step);
-    step.text := text;
+    step.text := ORD(text);
     step.pos := pos;
     step.length := length;
     step.other := other;
@@ -142,7 +143,7 @@ MODULE TextEdits;
   (* Makes sure that typing is a step of text whose new characters end at pos. *)
   PROCEDURE TypeAt(text: Texts.Text; pos: INTEGER);
   BEGIN
-    IF (typing = NIL) OR (typing.text # text) OR (typing.pos + typing.length # pos) THEN
+    IF (typing = NIL) OR (typing.text # ORD(text)) OR (typing.pos + typing.length # pos) THEN
       Record(text, pos, 0, NewBuffer());
       typing := done
     END
@@ -217,7 +218,26 @@ MODULE TextEdits;
     RETURN Swap(text, undone, done)
   END Redo;
 
+  PROCEDURE DropDead(VAR list: Step);
+    VAR step: Step;
+  BEGIN
+    WHILE (list # NIL) & ~Kernel.IsLive(list.text) DO list := list.next END;
+    step := list;
+    WHILE (step # NIL) & (step.next # NIL) DO
+      IF Kernel.IsLive(step.next.text) THEN step := step.next ELSE step.next := step.next.next END
+    END
+  END DropDead;
+
+  (* The collector calls this when it has marked what is in use. *)
+  PROCEDURE ForgetUnmarked;
+  BEGIN
+    DropDead(done);
+    DropDead(undone);
+    IF (typing # NIL) & ~Kernel.IsLive(typing.text) THEN typing := NIL END
+  END ForgetUnmarked;
+
 BEGIN
+  Kernel.OnCollect(ForgetUnmarked);
   deleted := NewBuffer();
   Texts.OpenWriter(writer)
 END TextEdits.

@@ -3,6 +3,7 @@
 mod bundling;
 mod desktop;
 mod editor;
+mod endurance;
 mod files;
 mod front_end;
 mod kernel;
