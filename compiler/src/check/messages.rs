@@ -15,6 +15,9 @@ const QUOTED_BYTES: usize = 40;
 /// How many levels of an unnamed type are spelled out.
 const DESCRIBED_LEVELS: u32 = 4;
 
+/// How many parameters of a procedure type are spelled out, for each level that is left.
+const DESCRIBED_PARAMETERS: u32 = 4;
+
 impl Checker<'_> {
     /// The source text at `span`, in backquotes.
     pub(super) fn quote(&self, span: Span) -> String {
@@ -49,10 +52,12 @@ impl Checker<'_> {
     fn describe_signature(&self, ty: TypeId, levels: u32) -> String {
         let signature = self.types.signature(ty).expect("a procedure type");
         let inner = |ty| self.describe_levels(ty, levels / 2);
-        let parameters: Vec<_> = (signature.parameters.iter())
+        let shown = (levels * DESCRIBED_PARAMETERS) as usize;
+        let parameters: Vec<_> = (signature.parameters.iter().take(shown))
             .map(|parameter| {
                 format!("{}{}", if parameter.is_var { "VAR " } else { "" }, inner(parameter.ty))
             })
+            .chain((signature.parameters.len() > shown).then(|| "…".to_owned()))
             .collect();
         let result = signature.result.map(|ty| format!(": {}", inner(ty))).unwrap_or_default();
         format!("PROCEDURE ({}){result}", parameters.join("; "))

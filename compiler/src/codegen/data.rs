@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::descriptors::{Descriptors, Gap};
 use super::{LimitError, within_address_space};
 use crate::typed::{Entry, Module};
-use crate::types::{Export, ExportKind, WORD};
+use crate::types::{Export, ExportKind, Pointers, WORD};
 
 /// The loader adds the offset of an export to an instruction field of 16 bits.
 const CLIENT_REACH: u32 = 1 << 16;
@@ -117,9 +117,9 @@ impl Data {
 
     /// The offsets of the global pointers.
     pub fn pointers(&self, module: &Module) -> Vec<u32> {
-        let mut offsets = Vec::new();
+        let (mut pointers, mut offsets) = (Pointers::new(&module.interface.types), Vec::new());
         for (variable, &offset) in module.globals.iter().zip(&self.globals) {
-            module.interface.types.pointer_offsets(variable.ty, offset, &mut offsets);
+            pointers.list(variable.ty, offset, &mut offsets);
         }
         offsets
     }

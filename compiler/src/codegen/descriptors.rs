@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use super::assemble::MAX_LINK_DISTANCE;
 use super::{LimitError, within_address_space};
 use crate::typed::{Entry, Module};
-use crate::types::{Record, TypeId, Types, WORD};
+use crate::types::{Pointers, Record, TypeId, Types, WORD};
 
 /// The deepest level that has its slot behind word 0.
 pub const SHALLOW_LEVELS: u32 = 3;
@@ -65,25 +65,21 @@ impl Descriptors {
     /// Builds the descriptors of a module, for the data offset `start`.
     pub fn build(module: &Module, start: u32, gap: Option<Gap>) -> Result<Descriptors, LimitError> {
         let types = &module.interface.types;
-        let mut order = module.records.clone();
+        let (mut order, mut pointers) = (module.records.clone(), Pointers::new(types));
         order.sort_by_cached_key(|&id| {
             let is_exported = module.entries.contains(&Entry::Descriptor(id));
-            let mut pointers = Vec::new();
-            if is_exported && gap.is_some() {
-                types.pointer_offsets(id, 0, &mut pointers);
-            }
-            (!is_exported, pointers.len())
+            (!is_exported, if is_exported && gap.is_some() { pointers.count(id) } else { 0 })
         });
 
         let mut descriptors = Descriptors::default();
         let (front, back) = order.split_at(gap.map_or(0, |gap| gap.position));
-        front.iter().try_for_each(|&id| descriptors.add(types, id, start))?;
+        front.iter().try_for_each(|&id| descriptors.add(types, &mut pointers, id, start))?;
         if let Some(Gap { bytes, .. }) = gap {
             descriptors.gap_offset = start + descriptors.bytes();
             // The next descriptor takes the last word for its level.
             descriptors.words.extend((0..bytes / WORD).map(|_| 0).chain([NONE]));
         }
-        back.iter().try_for_each(|&id| descriptors.add(types, id, start))?;
+        back.iter().try_for_each(|&id| descriptors.add(types, &mut pointers, id, start))?;
         for &id in &order {
             descriptors.fill_ancestors(module, id, start);
         }
@@ -94,7 +90,13 @@ impl Descriptors {
         self.words.len() as u32 * WORD
     }
 
-    fn add(&mut self, types: &Types, id: TypeId, start: u32) -> Result<(), LimitError> {
+    fn add(
+        &mut self,
+        types: &Types,
+        pointers: &mut Pointers,
+        id: TypeId,
+        start: u32,
+    ) -> Result<(), LimitError> {
         let level = record(types, id).level;
         if level > SHALLOW_LEVELS {
             self.words.extend((SHALLOW_LEVELS..level).map(|_| NONE).chain([level]));
@@ -102,7 +104,7 @@ impl Descriptors {
         self.offsets.insert(id, start + self.bytes());
         let size = within_address_space(types[id].size.into())?;
         self.words.extend([block_size(size), NONE, NONE, NONE]);
-        types.pointer_offsets(id, 0, &mut self.words);
+        pointers.list(id, 0, &mut self.words);
         self.words.push(NONE);
         within_address_space(u64::from(start + self.bytes())).map(drop)
     }

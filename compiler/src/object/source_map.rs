@@ -5,7 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{ObjectFile, WORD_BYTES, name_bytes};
+use super::{MAX_NAME_LENGTH, ObjectFile, WORD_BYTES, name_bytes};
 
 /// The first byte of a source map.
 const MARK: u8 = b'M';
@@ -164,7 +164,8 @@ impl Reader<'_> {
     }
 
     fn name(&mut self) -> Option<String> {
-        let (letters, rest) = self.0.split_at(self.0.iter().position(|&byte| byte == 0)?);
+        let length = self.0.iter().take(MAX_NAME_LENGTH + 1).position(|&byte| byte == 0)?;
+        let (letters, rest) = self.0.split_at(length);
         self.0 = &rest[1..];
         Some(letters.iter().copied().map(char::from).collect())
     }

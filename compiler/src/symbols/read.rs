@@ -4,7 +4,7 @@ use super::{
     BASIC_REFS, END, FIRST_NAMED_REF, MAX_BYTES, MAX_DEPTH, NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF,
     VERSION, checksum, class, form, soundness,
 };
-use crate::object::Key;
+use crate::object::{Key, MAX_NAME_LENGTH};
 use crate::types::{
     Export, ExportKind, Field, Form, Interface, Parameter, Record, Signature, TypeId, TypeName,
     Value, WORD,
@@ -279,8 +279,10 @@ impl<'a> Reader<'a> {
     fn name(&mut self) -> Result<String, ReadError> {
         let rest = self.bytes[self.offset..].iter();
         let length = rest.take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        // The record behind a pointer has one character more than the pointer's name.
+        let is_name = (1..=MAX_NAME_LENGTH + 1).contains(&length);
         let name = self.take(length)?.iter().copied().map(char::from).collect();
-        self.accept("a name", Self::byte, |byte| (byte == END && length > 0).then_some(name))
+        self.accept("a name", Self::byte, |byte| (byte == END && is_name).then_some(name))
     }
 
     fn number(&mut self) -> Result<i32, ReadError> {

@@ -5,7 +5,8 @@ use super::{
     NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF, VERSION, checksum, class, form,
 };
 use crate::types::{
-    Export, ExportKind, Field, Form, Interface, Record, Signature, TypeId, Types, Value, WORD,
+    Export, ExportKind, Field, Form, Interface, Pointers, Record, Signature, TypeId, Types, Value,
+    WORD,
 };
 
 /// A written symbol file.
@@ -50,7 +51,7 @@ pub fn write(interface: &Interface) -> Result<SymbolFile, WriteError> {
         bytes: vec![0; KEY_BYTES.end],
         pool: Vec::new(),
         references: vec![None; interface.types.ids().len()],
-        pointer_counts: vec![None; interface.types.ids().len()],
+        pointers: Pointers::new(&interface.types),
         named: 0,
         open: Vec::new(),
     };
@@ -79,8 +80,7 @@ struct Writer<'a> {
     pool: Vec<u8>,
     /// By type, the number that it has in the file.
     references: Vec<Option<u8>>,
-    /// By type, the pointers in a variable, once they have been counted.
-    pointer_counts: Vec<Option<usize>>,
+    pointers: Pointers<'a>,
     named: usize,
     /// The types that are being written, the outermost first.
     open: Vec<TypeId>,
@@ -227,36 +227,16 @@ impl Writer<'_> {
     }
 
     fn hidden_pointers(&mut self, field: &Field) -> Result<(), Limit> {
-        let count = self.pointer_count(field.ty);
+        // A huge array of pointers is refused before they are listed.
+        let count = self.pointers.count(field.ty);
         self.need_room(count)?;
         let mut offsets = Vec::with_capacity(count);
-        self.types.pointer_offsets(field.ty, field.offset, &mut offsets);
+        self.pointers.list(field.ty, field.offset, &mut offsets);
         for offset in offsets {
             self.bytes.extend([class::FIELD, END]);
             self.count(offset);
         }
         Ok(())
-    }
-
-    /// Lets a huge array of pointers be refused before they are listed.
-    fn pointer_count(&mut self, id: TypeId) -> usize {
-        if let Some(count) = self.pointer_counts[id.index()] {
-            return count;
-        }
-        let count = match &self.types[id].form {
-            Form::Pointer(_) => 1,
-            Form::Basic => usize::from(id == TypeId::NIL),
-            Form::Procedure(_) => 0,
-            Form::Array { element, length } => {
-                self.pointer_count(*element) * length.unwrap_or(0) as usize
-            }
-            Form::Record(record) => {
-                let parts = record.fields.iter().map(|field| field.ty).chain(record.base);
-                parts.map(|part| self.pointer_count(part)).sum()
-            }
-        };
-        self.pointer_counts[id.index()] = Some(count);
-        count
     }
 
     /// Unnamed types are written at every use, so a short source can ask for any length.

@@ -4,8 +4,10 @@
 //! index. Two types are the same type exactly if their indexes are equal.
 
 mod interface;
+mod pointers;
 
 pub use interface::{Export, ExportKind, Interface, Value};
+pub use pointers::Pointers;
 
 use std::ops::{Index, IndexMut};
 
@@ -239,33 +241,6 @@ impl Types {
     /// Where a field or variable of type `id` goes if the first free byte is at `offset`.
     pub fn align(&self, id: TypeId, offset: u32) -> u32 {
         if self[id].size > 1 { offset.next_multiple_of(WORD) } else { offset }
-    }
-
-    /// Appends the offset of each pointer in a variable of type `id` at `offset`, in the order of
-    /// symbol files: elements rising, fields last to first, and then the base type's fields.
-    pub fn pointer_offsets(&self, id: TypeId, offset: u32, offsets: &mut Vec<u32>) {
-        match self[id].form {
-            Form::Pointer(_) => offsets.push(offset),
-            Form::Basic if id == TypeId::NIL => offsets.push(offset),
-            Form::Array { element, length: Some(length @ 1..) } => {
-                let start = offsets.len();
-                self.pointer_offsets(element, offset, offsets);
-                let first = start..offsets.len();
-                for index in (1..length).take_while(|_| !first.is_empty()) {
-                    for at in first.clone() {
-                        offsets.push(offsets[at] + index * self[element].size);
-                    }
-                }
-            }
-            Form::Record(_) if self[id].size > 0 => {
-                for record in self.lineage(id).filter_map(|id| self.record(id)) {
-                    for field in record.fields.iter().rev() {
-                        self.pointer_offsets(field.ty, offset + field.offset, offsets);
-                    }
-                }
-            }
-            _ => {}
-        }
     }
 
     /// The Oberon name of a basic type.

@@ -2,6 +2,7 @@
 
 use super::{accept, expect_one};
 use risc5_compiler::typed::StatementKind;
+use risc5_compiler::types::Pointers;
 
 const BASE: &str = "MODULE A; TYPE
     Open* = POINTER TO RECORD secret: INTEGER END;
@@ -29,7 +30,7 @@ fn a_hidden_root_is_allocated_with_a_descriptor_of_our_own() {
     let StatementKind::New(_, record) = module.body[1].kind else { panic!("{:?}", module.body) };
     assert_eq!(module.records, [record]);
     let mut pointers = Vec::new();
-    module.interface.types.pointer_offsets(record, 0, &mut pointers);
+    Pointers::new(&module.interface.types).list(record, 0, &mut pointers);
     assert_eq!((module.interface.types[record].size, pointers), (8, vec![4]));
 }
 

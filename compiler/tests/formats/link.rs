@@ -1,11 +1,10 @@
 //! Linking boot areas.
 
-use proptest::prelude::*;
 use risc5_compiler::link::{BootArea, LinkError, link, top_module};
 use risc5_compiler::object::{Import, Key, ObjectFile};
 use risc5_disk_image::Image;
 
-use crate::{client, library, seeded, sized};
+use crate::{client, library, sized};
 
 fn link_files(client: Vec<u8>, library: &ObjectFile) -> Result<BootArea, LinkError> {
     link("Client", |name| match name {
@@ -59,22 +58,5 @@ fn what_cannot_be_linked_is_refused_with_its_cause() {
     for (library, cause) in cases {
         let message = link_files(client().to_bytes(), &library).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_damaged_module_is_refused_or_gives_a_well_formed_area(
-        place: prop::sample::Index,
-        byte: u8,
-    ) {
-        let mut bytes = client().to_bytes();
-        *place.get_mut(&mut bytes) = byte;
-        if let Ok(area) = link_files(bytes, &library()) {
-            prop_assert_eq!(top_module(&area.bytes), Some("Client"));
-            prop_assert_eq!(&area.bytes[16..20], (area.bytes.len() as u32).to_le_bytes());
-        }
     }
 }

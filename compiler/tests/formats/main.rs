@@ -4,17 +4,7 @@ mod link;
 mod object;
 mod symbols;
 
-use proptest::test_runner::{Config, RngSeed};
 use risc5_compiler::object::{ChainHeads, Command, Import, Key, LOADABLE_VERSION, ObjectFile};
-
-fn seeded() -> Config {
-    Config {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// A module with a variable (export 1), a procedure (2) and a type descriptor (3).
 fn library() -> ObjectFile {

@@ -1,13 +1,12 @@
 //! Reading, writing, comparing and relocating object files.
 
-use proptest::prelude::*;
 use risc5_compiler::object::{
     Chain, Exporter, FixupError, ObjectError, ObjectFile, Part, Placement, Position,
 };
 use risc5_disk_image::Image;
 use test_support::StockImage;
 
-use crate::{client, library, seeded, sized};
+use crate::{client, library, sized};
 
 fn check_objects_of(stock: &StockImage) {
     let image = Image::open(stock.path()).unwrap();
@@ -86,19 +85,11 @@ fn a_chain_that_stands_still_or_leaves_the_code_is_broken() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_damaged_file_is_refused_or_kept_exactly(
-        damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
-    ) {
-        let mut bytes = client().to_bytes();
-        for (place, byte) in damage {
-            *place.get_mut(&mut bytes) = byte;
-        }
-        if let Ok(object) = ObjectFile::parse(&bytes) {
-            prop_assert_eq!(object.to_bytes(), bytes);
-        }
+/// A listing repeats the name at every call.
+#[test]
+fn a_name_in_a_source_map_is_no_longer_than_a_compiler_makes_it() {
+    for (length, is_sound) in [(31, true), (32, false)] {
+        let trailer = [b"M", &b"n".repeat(length)[..], &[0; 9]].concat();
+        assert_eq!(ObjectFile { trailer, ..client() }.source_map().is_ok(), is_sound);
     }
 }

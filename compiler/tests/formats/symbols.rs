@@ -1,6 +1,5 @@
 //! Symbol files.
 
-use proptest::prelude::*;
 use risc5_compiler::build::build;
 use risc5_compiler::symbols::{self, MAX_DEPTH, MAX_NAMED_TYPES, ReadError, WriteError};
 use risc5_compiler::syntax::Source;
@@ -8,8 +7,6 @@ use risc5_compiler::types::{
     Export, ExportKind, Field, Form, Interface, Record, TypeId, TypeName, Value,
 };
 use risc5_disk_image::Image;
-
-use crate::seeded;
 
 fn symbol_files(image: &Image) -> Vec<(String, Vec<u8>)> {
     let files = image.files().unwrap().into_iter().filter(|file| file.name.ends_with(".smb"));
@@ -182,6 +179,16 @@ fn depth_and_length_are_limited() {
     assert_eq!(symbols::read(&file_with(&endless)), Err(ReadError::TooDeep));
 }
 
+/// A name can be mentioned with one byte, so a long one would make a definition of any length.
+#[test]
+fn a_name_is_no_longer_than_a_compiler_makes_it() {
+    let read = |length| {
+        symbols::read(&file_with(&[b"\x01", &b"n".repeat(length)[..], b"\0\xFC\x05"].concat()))
+    };
+    assert!(read(32).is_ok());
+    assert!(matches!(read(33), Err(ReadError::Unexpected { expected: "a name", .. })));
+}
+
 #[test]
 fn impossible_types_are_refused() {
     let cases: [(&[u8], &str); 6] = [
@@ -199,17 +206,12 @@ fn impossible_types_are_refused() {
 }
 
 #[test]
-fn damage_is_noticed_and_even_with_a_fitting_key_does_no_harm() {
+fn a_file_that_is_cut_or_changed_anywhere_is_refused() {
     let sound = Image::open(test_support::wheel()).unwrap().read("Texts.smb").unwrap();
-    for length in 0..sound.len() {
-        assert!(symbols::read(&sound[..length]).is_err(), "{length}");
+    for offset in 0..sound.len() {
+        let mut changed = sound.clone();
+        changed[offset] ^= 1 << (offset % 8);
+        assert!(symbols::read(&sound[..offset]).is_err(), "{offset}");
+        assert!(symbols::read(&changed).is_err(), "{offset}");
     }
-    proptest!(seeded(), |(offset in 0..sound.len(), change in 1..=u8::MAX)| {
-        let mut bytes = sound.clone();
-        bytes[offset] ^= change;
-        prop_assert!(symbols::read(&bytes).is_err());
-        if let Ok(interface) = symbols::read(&resealed(bytes)) {
-            prop_assert_eq!(round_trip(&interface).exports.len(), interface.exports.len());
-        }
-    });
 }

@@ -115,3 +115,30 @@ fn a_limit_of_the_formats_is_reported_at_the_declaration_that_meets_it() {
         assert!(only.span.line == 2 && only.message.contains(words), "{culprit}: {only:?}");
     }
 }
+
+fn names(count: usize) -> String {
+    (0..count).map(|number| format!("a{number}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Visiting every part would take hours.
+#[test]
+fn a_record_of_billions_of_parts_costs_only_its_pointers() {
+    let doublings = (0..20).map(|n| format!("R{} = RECORD a, b: R{n} END;", n + 1));
+    let doublings: String = doublings.collect();
+    for (leaf, pointers) in [("INTEGER", 0), ("POINTER TO Z", 1 << 20)] {
+        let unit = build_alone(source(format!(
+            "MODULE M; TYPE Z = RECORD END; R0 = RECORD {}: Z; leaf: {leaf} END; {doublings}
+             VAR v: R20; END M.",
+            names(50_000)
+        )));
+        assert_eq!(unit.output.unwrap().object.pointers.len(), pointers);
+    }
+}
+
+/// In full, this type has a billion parameters.
+#[test]
+fn a_message_cuts_a_huge_type_short() {
+    let head = format!("PROCEDURE ({}: ", names(1000));
+    let messages = messages(&format!("v: {}SET))); ", head.repeat(3)), "v := 1");
+    assert!(messages[0].len() < 10_000 && messages[0].ends_with("; …), found INTEGER"));
+}
