@@ -6,6 +6,7 @@
 //! A value of a one-byte type is always within 0..=255. Storing into a one-byte place truncates, and
 //! a procedure truncates its own one-byte value parameters, so neither has a node of its own.
 
+use crate::object::Import;
 use crate::types::{Interface, TypeId};
 use std::sync::Arc;
 
@@ -36,15 +37,6 @@ pub struct Module {
     pub body_line: Line,
     /// The line of the closing END.
     pub end_line: Line,
-}
-
-/// A module that the loader must load first.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Import {
-    /// Its real name.
-    pub name: String,
-    /// The key of its interface.
-    pub key: u32,
 }
 
 /// What an export number stands for.

@@ -7,14 +7,14 @@ use crate::directory::{self, Editor, Page};
 use crate::error::{DiskError, Fault, Place};
 use crate::file::{self, FileInfo};
 use crate::journal::Journal;
-use crate::layout::{BLOCK_BYTES, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES, Sector};
+use crate::layout::{
+    BLOCK_BYTES, BOOT_LENGTH_OFFSET, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES,
+    Sector,
+};
 use crate::lost;
 use crate::name::validate_name;
 use crate::space::Space;
 use crate::store::{Base, Store};
-
-/// Where the boot area states its own length.
-const BOOT_LENGTH_OFFSET: usize = 16;
 
 /// A disk image. Changes stay in memory, and one that fails leaves no trace. A clone is a snapshot
 /// that shares its blocks with the original.

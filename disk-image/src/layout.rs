@@ -13,6 +13,8 @@ pub const SECTOR_BYTES: usize = 2 * BLOCK_BYTES;
 pub const MAX_FILE_BYTES: usize = 3_210_912;
 /// The size of the boot area.
 pub const MAX_BOOT_BYTES: usize = (DATA_SECTORS.start - BOOT_SECTORS.start) as usize * SECTOR_BYTES;
+/// Where the boot area states its own length.
+pub const BOOT_LENGTH_OFFSET: usize = 16;
 
 /// The contents of a block.
 pub type Block = [u8; BLOCK_BYTES];

@@ -39,7 +39,10 @@ pub use compare::{Change, Comparison, Difference};
 pub use error::{Damage, DiskError, Fault, Place};
 pub use file::FileInfo;
 pub use image::Image;
-pub use layout::{BLOCK_BYTES, Block, Kind, MAX_BOOT_BYTES, MAX_FILE_BYTES, SECTOR_BYTES, Sector};
+pub use layout::{
+    BLOCK_BYTES, BOOT_LENGTH_OFFSET, Block, Kind, MAX_BOOT_BYTES, MAX_FILE_BYTES, SECTOR_BYTES,
+    Sector,
+};
 pub use name::validate_name;
 pub use transfer::{Conversion, HostFile};
 pub use write_through::{QUIET, WriteThrough};

@@ -8,13 +8,10 @@ use std::sync::Arc;
 use super::{Found, Library};
 use crate::diagnostic::Diagnostic;
 use crate::object::Key;
-use crate::syntax::ast::Ident;
+use crate::syntax::ast::{Ident, SYSTEM};
 use crate::syntax::{self, Source};
-use crate::types::{Interface, TypeName};
+use crate::types::Interface;
 use crate::{import_order, symbols};
-
-/// The module that is built into the compiler.
-const SYSTEM: &str = "SYSTEM";
 
 /// A source that is to be compiled.
 pub(super) struct Job {
@@ -103,7 +100,7 @@ impl Graph {
             State::Waiting => Err(Some(self.cycle(importer, import))),
             State::Failed => Err(None),
             State::Unusable(reason) => Err(Some(Diagnostic::error(import.span, reason))),
-            State::Ready(interface) => foreign_types(interface).try_for_each(|mentioned| {
+            State::Ready(interface) => interface.foreign_types().try_for_each(|mentioned| {
                 let module = &mentioned.module;
                 match self.nodes.get(module).map(|node| &node.state) {
                     Some(State::Waiting) => Err(Some(self.cycle(importer, import))),
@@ -166,7 +163,7 @@ fn look_up(
             let interface = symbols::read(&bytes)
                 .map_err(|error| format!("the symbol file {file} is damaged: {error}"))?;
             expect(&file, &interface.name)?;
-            let imports: BTreeSet<_> = foreign_types(&interface).map(|ty| &ty.module).collect();
+            let imports: BTreeSet<_> = interface.foreign_types().map(|ty| &ty.module).collect();
             let imports = imports.into_iter().cloned().collect();
             Ok(Node { state: State::Ready(Arc::new(interface)), file, imports })
         }
@@ -186,12 +183,6 @@ fn source_node(source: &Source) -> (String, Node) {
 
 fn file_stem(source: &Source) -> String {
     Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The names of the types that an interface has from other modules.
-fn foreign_types(interface: &Interface) -> impl Iterator<Item = &TypeName> {
-    let names = interface.types.ids().filter_map(|id| interface.types[id].name.as_ref());
-    names.filter(|name| name.module != interface.name)
 }
 
 fn not_found(name: &str) -> String {

@@ -6,14 +6,13 @@
 use super::scope::Symbol;
 use super::{Checked, Checker, Importer, MAX_IMPORTS, Reported, builtins};
 use crate::diagnostic::Diagnostic;
+use crate::object::{Import, Key};
 use crate::syntax::Span;
-use crate::syntax::ast::{self, Ident};
-use crate::typed::{External, Import, ProcedureRef, Root};
+use crate::syntax::ast::{self, Ident, SYSTEM};
+use crate::typed::{External, ProcedureRef, Root};
 use crate::types::{ExportKind, Form, Interface, TypeId, TypeName};
 use foldhash::HashMap;
 use std::sync::Arc;
-
-const SYSTEM: &str = "SYSTEM";
 
 /// A module whose names can follow a period.
 pub(super) struct ImportedModule {
@@ -29,12 +28,6 @@ type Table = Vec<Arc<Interface>>;
 /// The types merged so far that have a name, by module and name.
 type Named = HashMap<(String, String), TypeId>;
 
-/// The names of the types that an interface takes from other modules.
-fn origins(interface: &Interface) -> impl Iterator<Item = &TypeName> {
-    let names = interface.types.ids().filter_map(|id| interface.types[id].name.as_ref());
-    names.filter(|name| name.module != interface.name)
-}
-
 impl<'s> Checker<'s> {
     pub(super) fn import_all(&mut self, imports: &[ast::Import<'s>], importer: &mut Importer) {
         let mut table = Table::new();
@@ -47,7 +40,7 @@ impl<'s> Checker<'s> {
 
         for interface in &table {
             let name = interface.name.clone();
-            self.module.imports.push(Import { name: name.clone(), key: interface.key });
+            self.module.imports.push(Import { name: name.clone(), key: Key(interface.key) });
             self.imported.push(ImportedModule { name, alias: None, members: HashMap::default() });
         }
         let (mut named, mut merged) = (Named::default(), vec![false; table.len()]);
@@ -87,7 +80,7 @@ impl<'s> Checker<'s> {
         }
         let position = self.position(module.name, module.span, table, importer)?;
         let interface = table[position].clone();
-        for origin in origins(&interface) {
+        for origin in interface.foreign_types() {
             let home = self.position(&origin.module, module.span, table, importer)?;
             if table[home].key != origin.key {
                 return self.error_with_help(
@@ -140,7 +133,7 @@ impl<'s> Checker<'s> {
             return;
         }
         let interface = &table[position];
-        for origin in origins(interface) {
+        for origin in interface.foreign_types() {
             if let Some(home) = table.iter().position(|other| other.name == origin.module) {
                 self.merge_after_origins(home, table, merged, named);
             }

@@ -34,7 +34,7 @@ pub const MAX_IMPORTS: usize = 15;
 pub const MAX_EXPORTS: usize = 255;
 
 /// The most bytes in a type, or in the variables of one scope: all that the processor can address.
-pub const MAX_SIZE: u32 = 1 << 24;
+pub const MAX_SIZE: u32 = risc5_emulator::asm::ADDRESS_LIMIT;
 
 /// How deep arrays, records and extensions may contain each other, also by way of their names.
 pub const MAX_TYPE_DEPTH: u32 = 255;

@@ -9,15 +9,14 @@ use risc5_emulator::isa::{Condition, Op};
 
 use super::case::MAX_TABLE;
 use super::code::{ALWAYS, BASE, Item, Label, Register, Routine, SCRATCH};
-use crate::object::{ChainHeads, LineRun, MappedProcedure, ReturnAddress, SourceMap};
+use crate::object::{
+    CALL_LINK, ChainHeads, LineRun, MAX_LINK_DISTANCE, MappedProcedure, ReturnAddress, SourceMap,
+};
 use crate::typed::{External, Line, Module};
 use crate::types::WORD;
 
-/// A link has 12 bits for the distance to the one before it.
-pub const MAX_LINK_DISTANCE: u32 = 0xFFF;
 /// A gap in a chain is bridged from this length on, which leaves room for the longest item.
 const BRIDGED_GAP: u32 = MAX_LINK_DISTANCE - MAX_TABLE as u32 - 16;
-const CALL_LINK: u32 = 0xF700_0000;
 const DATA_LINK: u32 = 0x8000_0000;
 
 /// Code with one frame: an entry of the source map.

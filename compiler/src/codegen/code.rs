@@ -170,11 +170,10 @@ impl Code {
         left: Register,
         right: Operand,
     ) {
-        let is_real = matches!(op, Op::Fad | Op::Fsb | Op::Fml | Op::Fdv);
         let word = match right {
             Operand::Register(right) => encode::register(op, target, left, right),
             Operand::Constant(value) => encode::immediate(op, target, left, value)
-                .filter(|_| !is_real)
+                .filter(|_| !encode::is_floating(op))
                 .unwrap_or_else(|| {
                     self.set(WIDE, right);
                     encode::register(op, target, left, WIDE)

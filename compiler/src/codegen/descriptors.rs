@@ -13,8 +13,8 @@
 
 use std::collections::HashMap;
 
-use super::assemble::MAX_LINK_DISTANCE;
 use super::{LimitError, within_address_space};
+use crate::object::MAX_LINK_DISTANCE;
 use crate::typed::{Entry, Module};
 use crate::types::{Pointers, Record, TypeId, Types, WORD};
 

@@ -25,7 +25,9 @@ mod place;
 mod procedure;
 mod statement;
 
-use crate::object::{ChainHeads, Command, Import, Key, LOADABLE_VERSION, ObjectFile};
+use risc5_emulator::asm::ADDRESS_LIMIT;
+
+use crate::object::{ChainHeads, Command, Key, LOADABLE_VERSION, ObjectFile};
 use crate::typed::{Entry, Line, Module};
 use crate::types::{Signature, WORD};
 use assemble::{Assembly, assemble};
@@ -34,7 +36,7 @@ use data::Data;
 use procedure::Unit;
 
 /// The bytes that the processor can address. No module and no frame may be larger.
-const ADDRESS_SPACE: u64 = 1 << 24;
+const ADDRESS_SPACE: u64 = ADDRESS_LIMIT as u64;
 
 /// A legal module that the machine or the object format cannot hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,11 +61,10 @@ pub fn generate(module: &Module) -> Result<ObjectFile, LimitError> {
 
     let image = if module.is_bare { data.memory_image() } else { Vec::new() };
     let assembly = assemble(module, image, pieces);
-    let imports = module.imports.iter();
     let mut object = ObjectFile {
         name: module.interface.name.clone(),
         key: Key(module.interface.key),
-        imports: imports.map(|it| Import { name: it.name.clone(), key: Key(it.key) }).collect(),
+        imports: module.imports.clone(),
         variable_bytes: data.variable_bytes,
         commands: commands(module, &assembly),
         entries: entries(module, &data, &assembly),

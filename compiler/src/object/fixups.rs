@@ -16,7 +16,10 @@ use std::fmt;
 
 use super::ObjectFile;
 
-const DISTANCE_MASK: u32 = 0xFFF;
+/// The low 12 bits of a link.
+pub(crate) const MAX_LINK_DISTANCE: u32 = 0xFFF;
+/// The top byte of a link of the call chain, and of the call that it becomes.
+pub(crate) const CALL_LINK: u32 = 0xF700_0000;
 const PARTNER_IS_PROCEDURE: u32 = 1 << 8;
 
 /// One of the three chains.
@@ -112,7 +115,7 @@ impl ObjectFile {
         for (chain, head, words) in chains {
             let mut index = head as usize;
             while index != 0 {
-                let distance = words.get(index).map_or(0, |link| link & DISTANCE_MASK) as usize;
+                let distance = words.get(index).map_or(0, |link| link & MAX_LINK_DISTANCE) as usize;
                 if !(1..=index).contains(&distance) {
                     return Err(FixupError::Broken { chain, index });
                 }

@@ -12,6 +12,7 @@ mod source_map;
 
 use std::fmt;
 
+pub(crate) use fixups::{CALL_LINK, MAX_LINK_DISTANCE};
 pub use fixups::{Chain, ChainHeads, Export, Fixup, FixupError, Reference};
 pub use layout::{Layout, Part, Position};
 pub use read::ObjectError;
@@ -128,4 +129,9 @@ pub(crate) fn padded_name(name: &str) -> Vec<u8> {
     let mut bytes: Vec<u8> = name_bytes(name).collect();
     bytes.resize(bytes.len().next_multiple_of(WORD_BYTES as usize), 0);
     bytes
+}
+
+/// Appends a number as `Files.WriteNum` does.
+pub(crate) fn push_number(bytes: &mut Vec<u8>, number: impl Into<i64>) {
+    leb128::write::signed(bytes, number.into()).expect("a vector takes any number of bytes");
 }

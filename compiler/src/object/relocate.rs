@@ -1,8 +1,7 @@
 //! Completes the fixups of a module for a given place in memory, as the loader does.
 
-use super::{Export, Fixup, FixupError, ObjectFile, Reference, WORD_BYTES};
+use super::{CALL_LINK, Export, Fixup, FixupError, ObjectFile, Reference, WORD_BYTES};
 
-const CALL: u32 = 0xF700_0000;
 const BRANCH_OFFSET_MASK: u32 = 0x00FF_FFFF;
 /// The operation and the target register of a data link, which stay.
 const LOAD_MASK: u32 = 0xFF00_0000;
@@ -58,7 +57,7 @@ impl ObjectFile {
                     let (home, entry) = resolve(export)?;
                     let next = own.code.wrapping_add((index as u32 + 1) * WORD_BYTES);
                     let distance = home.code.wrapping_add(entry).wrapping_sub(next);
-                    code[index] = CALL | (distance / WORD_BYTES) & BRANCH_OFFSET_MASK;
+                    code[index] = CALL_LINK | (distance / WORD_BYTES) & BRANCH_OFFSET_MASK;
                 }
                 Reference::OwnData => code[index] = load_of_data_address(code[index], &own),
                 Reference::Data(export) | Reference::Procedure(export) => {

@@ -5,7 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{MAX_NAME_LENGTH, ObjectFile, WORD_BYTES, name_bytes};
+use super::{MAX_NAME_LENGTH, ObjectFile, WORD_BYTES, name_bytes, push_number};
 
 /// The first byte of a source map.
 const MARK: u8 = b'M';
@@ -97,7 +97,7 @@ impl SourceMap {
             let extent = [code.start - end, code.end - code.start];
             let frame = [procedure.frame_bytes / WORD_BYTES, place];
             for number in [extent, frame, [*lines.start(), lines.end() - lines.start()]].concat() {
-                put(&mut bytes, number.into());
+                push_number(&mut bytes, number);
             }
             end = code.end;
         }
@@ -105,20 +105,16 @@ impl SourceMap {
 
         let mut line = 0;
         for run in &self.runs {
-            put(&mut bytes, 2 * run.code.len() as i64 + i64::from(run.call_line.is_some()));
-            put(&mut bytes, i64::from(run.line) - i64::from(line));
+            push_number(&mut bytes, 2 * run.code.len() as i64 + i64::from(run.call_line.is_some()));
+            push_number(&mut bytes, i64::from(run.line) - i64::from(line));
             if let Some(call_line) = run.call_line {
-                put(&mut bytes, call_line.into());
+                push_number(&mut bytes, call_line);
             }
             line = run.line;
         }
         bytes.push(0);
         bytes
     }
-}
-
-fn put(bytes: &mut Vec<u8>, number: i64) {
-    leb128::write::signed(bytes, number).expect("a vector takes any number of bytes");
 }
 
 struct Reader<'a>(&'a [u8]);

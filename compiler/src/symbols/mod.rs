@@ -20,7 +20,7 @@ pub const MAX_NAMED_TYPES: usize = (i8::MAX as u8 - FIRST_NAMED_REF + 1) as usiz
 pub const MAX_DEPTH: usize = 512;
 
 /// The longest file that an Oberon disk holds.
-pub const MAX_BYTES: usize = 3_210_912;
+pub const MAX_BYTES: usize = risc5_disk_image::MAX_FILE_BYTES;
 
 const KEY_BYTES: std::ops::Range<usize> = 4..8;
 const VERSION: u8 = 1;

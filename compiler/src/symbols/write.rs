@@ -4,6 +4,7 @@ use super::{
     BASIC_REFS, END, FIRST_NAMED_REF, KEY_BYTES, MAX_BYTES, MAX_DEPTH, MAX_NAMED_TYPES,
     NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF, VERSION, checksum, class, form,
 };
+use crate::object::push_number;
 use crate::types::{
     Export, ExportKind, Field, Form, Interface, Pointers, Record, Signature, TypeId, Types, Value,
     WORD,
@@ -252,8 +253,4 @@ impl Writer<'_> {
     fn count(&mut self, count: u32) {
         push_number(&mut self.bytes, count.cast_signed());
     }
-}
-
-fn push_number(bytes: &mut Vec<u8>, value: i32) {
-    leb128::write::signed(bytes, value.into()).expect("a vector takes any number of bytes");
 }

@@ -8,6 +8,9 @@
 
 use super::Span;
 
+/// The module that is built into the compiler.
+pub const SYSTEM: &str = "SYSTEM";
+
 /// An identifier, cut to the 31 characters that count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ident<'s> {

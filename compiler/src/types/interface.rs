@@ -1,6 +1,6 @@
 //! What a module shows to its clients: the content of a symbol file.
 
-use super::{TypeId, Types};
+use super::{TypeId, TypeName, Types};
 
 /// The exported part of a module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,14 @@ pub struct Interface {
     pub types: Types,
     /// In source order.
     pub exports: Vec<Export>,
+}
+
+impl Interface {
+    /// The names of the types that it has from other modules.
+    pub fn foreign_types(&self) -> impl Iterator<Item = &TypeName> {
+        let names = self.types.ids().filter_map(|id| self.types[id].name.as_ref());
+        names.filter(|name| name.module != self.name)
+    }
 }
 
 /// An exported declaration.

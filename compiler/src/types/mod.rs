@@ -12,7 +12,7 @@ pub use pointers::Pointers;
 use std::ops::{Index, IndexMut};
 
 /// The bytes in a machine word.
-pub const WORD: u32 = 4;
+pub const WORD: u32 = crate::object::WORD_BYTES;
 
 /// A type's place in a table of [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -30,6 +30,11 @@ fn fits(value: i32, bits: u32) -> bool {
     matches!(value >> (bits - 1), 0 | -1)
 }
 
+/// Whether `op` works on REAL numbers, and so has no immediate form.
+pub fn is_floating(op: Op) -> bool {
+    matches!(op, Op::Fad | Op::Fsb | Op::Fml | Op::Fdv)
+}
+
 /// `a := b op c`. MOV ignores `b`.
 pub fn register(op: Op, a: usize, b: usize, c: usize) -> u32 {
     field(a, 24) | field(b, 20) | field(op as usize, 16) | field(c, 0)

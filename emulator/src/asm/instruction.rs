@@ -3,7 +3,7 @@
 use super::assembler::Pass;
 use super::error::{Fault, Problem};
 use super::lexer::Token;
-use super::names::{CONDITIONS, FIXED_WORDS, OPERATIONS, is_floating};
+use super::names::{CONDITIONS, FIXED_WORDS, OPERATIONS};
 use super::{ADDRESS_LIMIT, encode};
 use crate::isa::{Condition, Op, Size};
 
@@ -91,7 +91,7 @@ impl Pass<'_> {
 
     /// The last operand of an operation: register | expression.
     fn operation(&mut self, op: Op, a: usize, b: usize) -> Result<u32, Fault> {
-        if is_floating(op) || matches!(self.lexer.token, Token::Register(_)) {
+        if encode::is_floating(op) || matches!(self.lexer.token, Token::Register(_)) {
             Ok(encode::register(op, a, b, self.register()?))
         } else {
             self.constant(IMMEDIATES, |value| encode::immediate(op, a, b, value))

@@ -35,8 +35,3 @@ pub const FIXED_WORDS: [(&str, u32); 5] =
 /// The suffixes of branches and traps, by condition.
 pub const CONDITIONS: [&str; 16] =
     ["MI", "EQ", "CS", "VS", "LS", "LT", "LE", "", "PL", "NE", "CC", "VC", "HI", "GE", "GT", "NV"];
-
-/// Whether `op` works on REAL numbers, and so has no immediate form.
-pub fn is_floating(op: Op) -> bool {
-    matches!(op, Op::Fad | Op::Fsb | Op::Fml | Op::Fdv)
-}

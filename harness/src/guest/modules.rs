@@ -5,27 +5,13 @@
 use std::fmt;
 use std::ops::Range;
 
+use risc5_compiler::link::layout::{NAME_BYTES, TOP_MODULE_ADDRESS, descriptor};
 use risc5_emulator::{Machine, Ram};
 
-/// The word of the boot area that points at its last module.
-const CORE_LIST: u32 = 20;
 /// The export number of `Modules.root`.
 const ROOT: u32 = 2;
 /// More modules than any system can load. A longer list has a cycle.
 const MAX_MODULES: usize = 1024;
-const NAME_BYTES: u32 = 32;
-
-/// Offsets in `Modules.ModDesc`.
-mod field {
-    pub const NEXT: u32 = 32;
-    pub const KEY: u32 = 36;
-    pub const CLIENTS: u32 = 48;
-    pub const DATA: u32 = 52;
-    pub const CODE: u32 = 56;
-    pub const IMPORTS: u32 = 60;
-    pub const ENTRIES: u32 = 68;
-    pub const POINTERS: u32 = 72;
-}
 
 /// A module in the guest's memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,13 +39,13 @@ impl LoadedModule {
         let word = |offset| ram.word(descriptor.wrapping_add(offset));
         LoadedModule {
             name: name_at(ram, descriptor),
-            key: word(field::KEY),
-            clients: word(field::CLIENTS),
+            key: word(descriptor::KEY),
+            clients: word(descriptor::CLIENTS),
             descriptor,
-            data: word(field::DATA)..word(field::CODE),
-            code: word(field::CODE)..word(field::IMPORTS),
-            entries: word(field::ENTRIES),
-            pointers: word(field::POINTERS),
+            data: word(descriptor::DATA)..word(descriptor::CODE),
+            code: word(descriptor::CODE)..word(descriptor::IMPORTS),
+            entries: word(descriptor::ENTRIES),
+            pointers: word(descriptor::POINTERS),
         }
     }
 
@@ -91,7 +77,7 @@ impl LoadedModule {
 
 /// Every loaded module, in the order of the guest's list.
 pub(crate) fn loaded(ram: &Ram) -> Vec<LoadedModule> {
-    let core = list(ram, ram.word(CORE_LIST));
+    let core = list(ram, ram.word(TOP_MODULE_ADDRESS));
     match named(&core, "Modules").map(|modules| ram.word(modules.variable(ram, ROOT))) {
         None | Some(0) => core,
         Some(root) => list(ram, root),
@@ -103,7 +89,7 @@ pub(crate) fn named<'a>(modules: &'a [LoadedModule], name: &str) -> Option<&'a L
 }
 
 fn list(ram: &Ram, first: u32) -> Vec<LoadedModule> {
-    let next = |descriptor: &u32| Some(ram.word(descriptor.wrapping_add(field::NEXT)));
+    let next = |descriptor: &u32| Some(ram.word(descriptor.wrapping_add(descriptor::NEXT)));
     std::iter::successors(Some(first), next)
         .take_while(|&descriptor| descriptor != 0)
         .take(MAX_MODULES)

@@ -70,9 +70,7 @@ impl<'a> Definition<'a> {
 
     /// The modules whose types appear.
     fn imports(&self) -> BTreeMap<&str, Key> {
-        let names = self.types().ids().filter_map(|id| self.types()[id].name.as_ref());
-        let foreign = names.filter(|name| name.module != self.interface.name);
-        foreign.map(|name| (name.module.as_str(), Key(name.key))).collect()
+        self.interface.foreign_types().map(|name| (name.module.as_str(), Key(name.key))).collect()
     }
 
     /// The keyword of an export's section, and its declaration.

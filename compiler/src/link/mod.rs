@@ -1,44 +1,32 @@
 //! The linker of the boot area: the modules that must be in memory before there is a loader.
 //!
-//! The result is a memory image for address 0, laid out as the loader would have left it:
-//!
-//! | Address | Content |
-//! |---|---|
-//! | 0 | a branch to the body of the top module, the only body that runs |
-//! | 16 | the length of the image, which is where the next module will go |
-//! | 20 | the descriptor of the top module |
-//! | 24 | the top of the stack, until the ROM overwrites it |
-//! | 20H + 4n | the data address of module number n |
-//! | 100H | the modules, each behind its imports |
+//! The result is a memory image for address 0, as the loader would have left it: see [`layout`].
+
+pub mod layout;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use risc5_disk_image::MAX_BOOT_BYTES;
+use risc5_emulator::asm::encode;
+use risc5_emulator::isa::Condition;
+
 use crate::import_order;
 use crate::object::{
-    Exporter, FixupError, Key, LOADABLE_VERSION, MAX_NAME_LENGTH, ObjectError, ObjectFile,
-    Placement, WORD_BYTES, padded_name,
+    Exporter, FixupError, Key, LOADABLE_VERSION, ObjectError, ObjectFile, Placement, WORD_BYTES,
+    padded_name,
 };
+use layout::{
+    FIRST_MODULE, LENGTH_ADDRESS, MAX_MODULES, MODULE_TABLE, STACK_ADDRESS, TOP_MODULE_ADDRESS,
+    descriptor,
+};
+
+pub use layout::{linked_modules, top_module};
 
 /// The module whose body starts a Project Oberon system.
 pub const DEFAULT_TOP_MODULE: &str = "Modules";
 
-/// What the sectors of the boot area hold.
-const CAPACITY: u32 = 62 * 1024;
-
-const LENGTH_ADDRESS: u32 = 16;
-const TOP_MODULE_ADDRESS: u32 = 20;
-const STACK_ADDRESS: u32 = 24;
 const STACK_ON_DISK: u32 = 0x4_0000;
-const MODULE_TABLE: u32 = 0x20;
-const FIRST_MODULE: u32 = 0x100;
-const MAX_MODULES: usize = ((FIRST_MODULE - MODULE_TABLE) / WORD_BYTES - 1) as usize;
-const BRANCH: u32 = 0xE700_0000;
-
-const NAME_BYTES: u32 = MAX_NAME_LENGTH as u32 + 1;
-const DESCRIPTOR_BYTES: u32 = 80;
-const KEY_OFFSET: u32 = 36;
-const CLIENT_COUNT_OFFSET: u32 = 48;
 /// The loader leaves this much room behind a module, less what aligns the next one.
 const SLACK_BYTES: u32 = 256;
 const MODULE_ALIGNMENT: u32 = 32;
@@ -70,7 +58,7 @@ pub enum LinkError {
          compile {module} again"
     )]
     Key { module: String, import: String, wanted: Key, found: Key },
-    #[error("the boot area holds at most {CAPACITY} bytes, and {module} would end at {end}")]
+    #[error("the boot area holds at most {MAX_BOOT_BYTES} bytes, and {module} would end at {end}")]
     TooLarge { module: String, end: u64 },
     #[error("the module table has room for {MAX_MODULES} modules, and there are more")]
     TooMany,
@@ -83,27 +71,6 @@ pub struct BootArea {
     pub bytes: Vec<u8>,
     /// The names of the modules in it, by rising address.
     pub modules: Vec<String>,
-}
-
-/// The name of the module whose body an existing boot area starts, if it can be told.
-pub fn top_module(boot_area: &[u8]) -> Option<&str> {
-    linked_modules(boot_area).next().map(|(name, _)| name)
-}
-
-/// The names and keys of the modules in an existing boot area, from the top one down, as far as
-/// they can be told.
-pub fn linked_modules(boot_area: &[u8]) -> impl Iterator<Item = (&str, Key)> {
-    let word =
-        |address: u32| Some(u32::from_le_bytes(*boot_area.get(address as usize..)?.first_chunk()?));
-    let module = move |descriptor: u32| {
-        let field = boot_area.get(descriptor as usize..)?.get(..NAME_BYTES as usize)?;
-        let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;
-        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_name.then_some((name, Key(word(descriptor + KEY_OFFSET)?)))
-    };
-    let next = move |descriptor: &u32| word(descriptor.checked_add(NAME_BYTES)?);
-    let descriptors = std::iter::successors(word(TOP_MODULE_ADDRESS), next).take(MAX_MODULES);
-    descriptors.take_while(|&descriptor| descriptor != 0).map_while(module)
 }
 
 /// Links `top` and all that it imports. `read` gives the bytes of a file such as `Kernel.rsc`.
@@ -167,7 +134,7 @@ impl<'a> Linker<'a> {
     fn add(&mut self, object: &'a ObjectFile) -> Result<(), LinkError> {
         let descriptor = self.end();
         let end = block_end(descriptor, object)?;
-        let data = descriptor + DESCRIPTOR_BYTES;
+        let data = descriptor + descriptor::BYTES;
         let code = data + object.data_bytes() as u32 + object.strings.len() as u32;
         let placement = Placement { number: self.linked.len() as u32 + 1, data, code };
 
@@ -188,18 +155,28 @@ impl<'a> Linker<'a> {
         self.pad_to(end);
 
         let next = self.linked.last().map_or(0, |last| last.descriptor);
-        let fields = [next, object.key.0, placement.number, end - descriptor, 0, data, code];
-        self.store(descriptor + NAME_BYTES, fields.into_iter().chain(tables));
-        self.store(MODULE_TABLE + placement.number * WORD_BYTES, [data]);
+        let fields = [
+            (descriptor::NEXT, next),
+            (descriptor::KEY, object.key.0),
+            (descriptor::NUMBER, placement.number),
+            (descriptor::SIZE, end - descriptor),
+            (descriptor::DATA, data),
+            (descriptor::CODE, code),
+        ];
+        for (offset, word) in fields.into_iter().chain(tables) {
+            self.store(descriptor + offset, word);
+        }
+        self.store(MODULE_TABLE + placement.number * WORD_BYTES, data);
         for import in imports {
             // There are too few modules for the count to outgrow its low byte.
-            let clients = &mut self.memory[(import + CLIENT_COUNT_OFFSET) as usize];
+            let clients = &mut self.memory[(import + descriptor::CLIENTS) as usize];
             *clients = clients.saturating_add(1);
         }
-        self.store(0, [BRANCH + (code + object.body) / WORD_BYTES - 1]);
-        self.store(LENGTH_ADDRESS, [end]);
-        self.store(TOP_MODULE_ADDRESS, [descriptor]);
-        self.store(STACK_ADDRESS, [STACK_ON_DISK]);
+        let body = ((code + object.body) / WORD_BYTES).cast_signed();
+        self.store(0, encode::branch(Condition::ALWAYS, false, body - 1));
+        self.store(LENGTH_ADDRESS, end);
+        self.store(TOP_MODULE_ADDRESS, descriptor);
+        self.store(STACK_ADDRESS, STACK_ON_DISK);
 
         let exporter = Exporter { placement, entries: object.entries.clone() };
         self.linked.push(Linked { object, descriptor, exporter });
@@ -220,8 +197,14 @@ impl<'a> Linker<'a> {
         imports.collect()
     }
 
-    /// Appends the tables of imports, commands, entries and pointers, and gives their addresses.
-    fn append_tables(&mut self, object: &ObjectFile, data: u32, imports: &[u32]) -> [u32; 4] {
+    /// Appends the tables of imports, commands, entries and pointers, and gives the fields of the
+    /// descriptor that point to them.
+    fn append_tables(
+        &mut self,
+        object: &ObjectFile,
+        data: u32,
+        imports: &[u32],
+    ) -> [(u32, u32); 4] {
         let import_table = self.append(imports.iter().copied());
         let command_table = self.end();
         for command in &object.commands {
@@ -231,7 +214,12 @@ impl<'a> Linker<'a> {
         self.append([0]);
         let entry_table = self.append(object.entries.iter().copied());
         let pointers = object.pointers.iter().map(|&offset| data.wrapping_add(offset));
-        [import_table, command_table, entry_table, self.append(pointers.chain([0]))]
+        [
+            (descriptor::IMPORTS, import_table),
+            (descriptor::COMMANDS, command_table),
+            (descriptor::ENTRIES, entry_table),
+            (descriptor::POINTERS, self.append(pointers.chain([0]))),
+        ]
     }
 
     fn end(&self) -> u32 {
@@ -249,17 +237,16 @@ impl<'a> Linker<'a> {
         start
     }
 
-    fn store(&mut self, address: u32, words: impl IntoIterator<Item = u32>) {
-        let (cells, _) = self.memory[address as usize..].as_chunks_mut();
-        cells.iter_mut().zip(words).for_each(|(cell, word)| *cell = word.to_le_bytes());
+    fn store(&mut self, address: u32, word: u32) {
+        self.memory[address as usize..][..size_of::<u32>()].copy_from_slice(&word.to_le_bytes());
     }
 }
 
 /// Where the module after `object` would start.
 fn block_end(descriptor: u32, object: &ObjectFile) -> Result<u32, LinkError> {
-    let end = u64::from(descriptor + DESCRIPTOR_BYTES + SLACK_BYTES) + u64::from(object.size);
+    let end = u64::from(descriptor + descriptor::BYTES + SLACK_BYTES) + u64::from(object.size);
     let end = end - end % u64::from(MODULE_ALIGNMENT);
-    if end > u64::from(CAPACITY) {
+    if end > MAX_BOOT_BYTES as u64 {
         return Err(LinkError::TooLarge { module: object.name.clone(), end });
     }
     Ok(end as u32)

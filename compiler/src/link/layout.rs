@@ -1,0 +1,72 @@
+//! Where a boot area has its modules. A running system keeps them in the same way.
+//!
+//! | Address | Content |
+//! |---|---|
+//! | 0 | a branch to the body of the top module, the only body that runs |
+//! | 16 | the length of the image, which is where the next module will go |
+//! | 20 | the descriptor of the top module |
+//! | 24 | the top of the stack, until the ROM overwrites it |
+//! | 20H + 4n | the data address of module number n |
+//! | 100H | the modules, each behind its imports |
+
+use crate::object::{Key, MAX_NAME_LENGTH, WORD_BYTES};
+
+pub(super) const LENGTH_ADDRESS: u32 = risc5_disk_image::BOOT_LENGTH_OFFSET as u32;
+/// The word that points at the descriptor of the top module.
+pub const TOP_MODULE_ADDRESS: u32 = 20;
+pub(super) const STACK_ADDRESS: u32 = 24;
+pub(super) const MODULE_TABLE: u32 = 0x20;
+pub(super) const FIRST_MODULE: u32 = 0x100;
+pub(super) const MAX_MODULES: usize = ((FIRST_MODULE - MODULE_TABLE) / WORD_BYTES - 1) as usize;
+
+/// The room for a module's name, which starts its descriptor.
+pub const NAME_BYTES: u32 = MAX_NAME_LENGTH as u32 + 1;
+
+/// The offsets of the words in a module's descriptor, `Modules.ModDesc`.
+pub mod descriptor {
+    /// The descriptor of the next module, or 0.
+    pub const NEXT: u32 = 32;
+    /// The key of its interface.
+    pub const KEY: u32 = 36;
+    /// Its slot in the module table.
+    pub const NUMBER: u32 = 40;
+    /// The bytes that it takes, descriptor included.
+    pub const SIZE: u32 = 44;
+    /// How many modules import it.
+    pub const CLIENTS: u32 = 48;
+    /// The address of its data.
+    pub const DATA: u32 = 52;
+    /// The address of its code, which ends the data.
+    pub const CODE: u32 = 56;
+    /// The address of its table of imports, which ends the code.
+    pub const IMPORTS: u32 = 60;
+    /// The address of its table of commands.
+    pub const COMMANDS: u32 = 64;
+    /// The address of its table of entries.
+    pub const ENTRIES: u32 = 68;
+    /// The address of its table of global pointers.
+    pub const POINTERS: u32 = 72;
+    /// The size of the whole descriptor.
+    pub const BYTES: u32 = 80;
+}
+
+/// The name of the module whose body an existing boot area starts, if it can be told.
+pub fn top_module(boot_area: &[u8]) -> Option<&str> {
+    linked_modules(boot_area).next().map(|(name, _)| name)
+}
+
+/// The names and keys of the modules in an existing boot area, from the top one down, as far as
+/// they can be told.
+pub fn linked_modules(boot_area: &[u8]) -> impl Iterator<Item = (&str, Key)> {
+    let word =
+        |address: u32| Some(u32::from_le_bytes(*boot_area.get(address as usize..)?.first_chunk()?));
+    let module = move |at: u32| {
+        let field = boot_area.get(at as usize..)?.get(..NAME_BYTES as usize)?;
+        let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_name.then_some((name, Key(word(at + descriptor::KEY)?)))
+    };
+    let next = move |at: &u32| word(at.checked_add(descriptor::NEXT)?);
+    let descriptors = std::iter::successors(word(TOP_MODULE_ADDRESS), next).take(MAX_MODULES);
+    descriptors.take_while(|&at| at != 0).map_while(module)
+}
