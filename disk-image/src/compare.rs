@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Damage, DiskError};
-use crate::file::FileInfo;
+use crate::file_system::file::FileInfo;
 use crate::image::Image;
 
 /// What differs between two images.

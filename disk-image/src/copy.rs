@@ -1,10 +1,10 @@
 //! Making a new image from another's contents.
 
-use crate::check::Survey;
 use crate::error::{Damage, DiskError, Place};
+use crate::file_system::check::Survey;
+use crate::file_system::name::validate_name;
 use crate::image::Image;
 use crate::layout::{DATA_SECTORS, Kind, SECTOR_BYTES, Sector};
-use crate::name::validate_name;
 
 impl Image {
     /// Makes a sound image of the given kind with this one's boot area and every file that can be

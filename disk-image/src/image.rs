@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use crate::check::Survey;
-use crate::directory::{self, Editor, Page};
 use crate::error::{DiskError, Fault, Place};
-use crate::file::{self, FileInfo};
-use crate::journal::Journal;
+use crate::file_system::check::Survey;
+use crate::file_system::directory::{self, Editor, Page};
+use crate::file_system::file::{self, FileInfo};
+use crate::file_system::lost;
+use crate::file_system::name::validate_name;
+use crate::file_system::space::Space;
+use crate::host::journal::Journal;
 use crate::layout::{
     BLOCK_BYTES, BOOT_LENGTH_OFFSET, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES,
     Sector,
 };
-use crate::lost;
-use crate::name::validate_name;
-use crate::space::Space;
 use crate::store::{Base, Store};
 
 /// A disk image. Changes stay in memory, and one that fails leaves no trace. A clone is a snapshot

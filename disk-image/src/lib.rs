@@ -14,35 +14,26 @@
 //! # Ok::<(), risc5_disk_image::DiskError>(())
 //! ```
 
-mod check;
-mod commit;
 mod compare;
 mod copy;
-mod directory;
 mod error;
-mod file;
+mod file_system;
 mod host;
 mod image;
-mod journal;
 mod layout;
-mod lost;
-mod name;
-mod snapshot;
-mod space;
 mod store;
 pub mod text;
-mod transfer;
 mod write_through;
 
-pub use check::Survey;
 pub use compare::{Change, Comparison, Difference};
 pub use error::{Damage, DiskError, Fault, Place};
-pub use file::FileInfo;
+pub use file_system::check::Survey;
+pub use file_system::file::FileInfo;
+pub use file_system::name::validate_name;
+pub use host::transfer::{Conversion, HostFile};
 pub use image::Image;
 pub use layout::{
     BLOCK_BYTES, BOOT_LENGTH_OFFSET, Block, Kind, MAX_BOOT_BYTES, MAX_FILE_BYTES, SECTOR_BYTES,
     Sector,
 };
-pub use name::validate_name;
-pub use transfer::{Conversion, HostFile};
 pub use write_through::{QUIET, WriteThrough};

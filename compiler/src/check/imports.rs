@@ -4,7 +4,7 @@
 //! identity of their hidden parts. So such a type is taken from the interface of its home module.
 
 use super::scope::Symbol;
-use super::{Checked, Checker, Importer, MAX_IMPORTS, Reported, builtins};
+use super::{Checked, Checker, Importer, MAX_IMPORTS, Reported, builtins, dialects};
 use crate::diagnostic::Diagnostic;
 use crate::object::{Import, Key};
 use crate::syntax::Span;
@@ -226,7 +226,7 @@ impl<'s> Checker<'s> {
         }
         let guess = self.did_you_mean(ident.name, module.members.keys().map(String::as_str));
         let help = match module.name.as_str() {
-            SYSTEM => builtins::system_replacement(ident.name).or(guess),
+            SYSTEM => dialects::system_replacement(ident.name).or(guess),
             _ => guess.or(Some(format!(
                 "if it is declared there, it needs an export mark: `{}*`",
                 ident.name

@@ -8,6 +8,7 @@ mod calls;
 mod compatible;
 mod declarations;
 mod designators;
+mod dialects;
 mod expressions;
 mod fold;
 mod imports;

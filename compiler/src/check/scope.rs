@@ -1,7 +1,7 @@
 //! What names stand for.
 
 use super::builtins::{self, Builtin};
-use super::{Checked, Checker, Reported};
+use super::{Checked, Checker, Reported, dialects};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Span;
 use crate::syntax::ast::{Ident, QualIdent};
@@ -149,7 +149,7 @@ impl<'s> Checker<'s> {
             .and_then(|module| module.alias.as_ref());
         let is_qualifier = self.text.get(ident.span.end as usize) == Some(&b'.');
         let help = (alias.map(|alias| format!("this module is imported as `{alias}`")))
-            .or_else(|| builtins::replacement(name))
+            .or_else(|| dialects::replacement(name))
             .or_else(|| self.did_you_mean(name, visible))
             .or_else(|| {
                 let digits = name.strip_suffix(['H', 'X']).filter(|digits| digits.len() > 1)?;

@@ -7,7 +7,7 @@ use super::code::{ALWAYS, EQUAL, Item, Register, Routine, SCRATCH, STACK, Trap, 
 use super::frame::{ARGUMENT_REGISTERS, word_offset};
 use super::helpers::Helper;
 use super::place::{Length, pointed_to};
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Argument, Call, Expression, ExpressionKind, Place, ProcedureRef, Tag};
 
 /// One word of an argument.

@@ -3,7 +3,7 @@
 use risc5_emulator::isa::Op;
 
 use super::code::{ALWAYS, BELOW_OR_EQUAL, EQUAL, LESS, Label, Operand, Register, Trap, not};
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{CaseArm, Expression};
 
 /// The most entries of one table.

@@ -9,7 +9,7 @@ use super::code::{
 use super::descriptors::{LEVEL_OFFSET, SHALLOW_LEVELS, ancestor_offset, record};
 use super::helpers::Helper;
 use super::place::pointed_to;
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Expression, ExpressionKind, Relation, Tag, Unary};
 use crate::types::TypeId;
 

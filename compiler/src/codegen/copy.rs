@@ -5,7 +5,7 @@ use risc5_emulator::isa::{Op, Size};
 use super::code::{EQUAL, LESS_OR_EQUAL, NEGATIVE, Operand, Register, SCRATCH, Trap, not};
 use super::frame::word_offset;
 use super::place::{Length, Location};
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Expression, Place, Root};
 use crate::types::{TypeId, WORD};
 

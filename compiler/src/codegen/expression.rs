@@ -9,7 +9,7 @@ use super::code::{
 };
 use super::helpers::Helper;
 use super::place::registers_for;
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Binary, Expression, ExpressionKind, ProcedureRef, Unary};
 use crate::types::WORD;
 

@@ -6,7 +6,7 @@
 //! | Step | Files |
 //! |---|---|
 //! | Give descriptors, variables and strings their offsets | `data`, `descriptors` |
-//! | Translate each procedure to a list of items with labels | `procedure`, which opens with the use of the registers, and the files named after parts of the tree |
+//! | Translate each procedure to a list of items with labels | `procedure`; `translator`, which has the use of the registers; and the files named after parts of the tree |
 //! | Add the helper routines that were called | `helpers` |
 //! | Turn the items into words, fixup chains and a source map | `assemble` |
 
@@ -24,6 +24,7 @@ mod helpers;
 mod place;
 mod procedure;
 mod statement;
+mod translator;
 
 use risc5_emulator::asm::ADDRESS_LIMIT;
 

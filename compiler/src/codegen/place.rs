@@ -6,7 +6,7 @@ use risc5_emulator::isa::{Op, Size};
 use super::code::{BELOW, EQUAL, Item, Operand, Register, SCRATCH, STACK, Trap, WIDE, not};
 use super::descriptors::{BLOCK_HEADER, record};
 use super::frame::word_offset;
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Expression, ExpressionKind, External, Place, Root, Step, Tag};
 use crate::types::{TypeId, WORD};
 

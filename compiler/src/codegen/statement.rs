@@ -4,7 +4,7 @@ use risc5_emulator::isa::{Op, Size};
 
 use super::code::{ALWAYS, Label, Operand, SCRATCH, Trap, not};
 use super::helpers::{EXPONENT_BIAS, FRACTION_BITS, load_exponent};
-use super::procedure::Translator;
+use super::translator::Translator;
 use crate::typed::{Binary, Branch, Expression, Place, Statement, StatementKind};
 
 impl Translator<'_, '_> {

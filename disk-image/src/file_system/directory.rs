@@ -6,9 +6,9 @@ use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
 use crate::error::{Damage, DiskError, Fault, Place};
+use crate::file_system::name::{self, StoredName};
+use crate::file_system::space::Space;
 use crate::layout::{DIRECTORY_MARK, Sector};
-use crate::name::{self, StoredName};
-use crate::space::Space;
 use crate::store::Store;
 
 const MAX_ENTRIES: usize = 24;

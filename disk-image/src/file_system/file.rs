@@ -4,10 +4,10 @@
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
-use crate::directory::{Editor, Entry};
 use crate::error::{Damage, DiskError, Fault, Place};
+use crate::file_system::directory::{Editor, Entry};
+use crate::file_system::name::{self, StoredName};
 use crate::layout::{MAX_FILE_BYTES, SECTOR_BYTES, Sector};
-use crate::name::{self, StoredName};
 use crate::store::Store;
 
 const HEADER_MARK: u32 = 0x9BA7_1D86;

@@ -1,12 +1,12 @@
 //! The walk over a whole file system, which finds its files, its free space and its damage.
 
-use crate::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
 use crate::error::{Damage, Fault, Place};
-use crate::file::FileInfo;
+use crate::file_system::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
+use crate::file_system::file::FileInfo;
+use crate::file_system::lost::Gap;
+use crate::file_system::name::validate_name;
+use crate::file_system::space::SectorSet;
 use crate::layout::{DATA_SECTORS, Sector};
-use crate::lost::Gap;
-use crate::name::validate_name;
-use crate::space::SectorSet;
 use crate::store::Store;
 
 /// What a walk over the directory and every file header found.

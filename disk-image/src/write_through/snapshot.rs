@@ -1,10 +1,10 @@
 //! Choosing which of a guest's states to store. [`crate::write_through`] gives the rules.
 
-use crate::check::Survey;
 use crate::error::{Damage, DiskError, Place};
+use crate::file_system::check::Survey;
+use crate::file_system::{directory, file};
 use crate::image::Image;
 use crate::store::Store;
-use crate::{directory, file};
 
 /// The most pages that entering a name writes: two on each of five levels, and a new root.
 const MAX_INSERTION_PAGES: usize = 12;

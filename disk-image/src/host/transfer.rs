@@ -7,11 +7,11 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::error::DiskError;
-use crate::file::FileInfo;
+use crate::file_system::file::FileInfo;
+use crate::file_system::name::validate_name;
 use crate::host::temporary_beside;
 use crate::image::Image;
 use crate::layout::MAX_FILE_BYTES;
-use crate::name::validate_name;
 use crate::text;
 
 /// No longer host file can shrink to the longest guest file: a line end in UTF-16 has four bytes.

@@ -12,27 +12,24 @@
 //! - A file whose header is ahead of its data is stored as far as its data goes.
 //! - The file system is sound.
 
-use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+mod committer;
+mod snapshot;
 
-use crate::check::Survey;
-use crate::commit::ImageFile;
-use crate::error::{Damage, DiskError};
+use std::path::Path;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::error::DiskError;
+use crate::file_system::check::Survey;
+use crate::host::commit::ImageFile;
 use crate::image::Image;
 use crate::layout::{Block, DIRECTORY_MARK, Sector};
-use crate::snapshot::{DirectoryRun, Snapshot};
-use crate::store::Store;
+use committer::{Committer, Mailbox, Offer};
+use snapshot::DirectoryRun;
 
 /// Guest time without a write, after which no change of the directory can still be under way.
 pub const QUIET: Duration = Duration::from_millis(200);
-/// The least host time from the start of one commit to the next.
-const COMMIT_INTERVAL: Duration = Duration::from_millis(100);
-/// The host time between two attempts at a commit that the host has refused.
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// How long the snapshots of a busy guest may be unsound before that is reported.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// A locked image file that follows a guest's writes, and is sound whenever the process dies.
 ///
@@ -58,69 +55,6 @@ enum Activity {
     /// There has been no write since the poll at this guest time.
     PausedSince(Duration),
     Quiet,
-}
-
-/// What the committer may store.
-struct Offer {
-    latest: Store,
-    /// The fallbacks, if `latest` is not settled.
-    run: Option<DirectoryRun>,
-    quiet: bool,
-}
-
-impl Offer {
-    fn snapshot(&self, stored_version: u64, stored: &Survey) -> Result<Snapshot, Damage> {
-        match &self.run {
-            None => Snapshot::of(&self.latest),
-            Some(run) => run.choose(&self.latest, stored_version, stored),
-        }
-    }
-}
-
-/// Between the guest's thread and the committer. A new offer replaces one that still waits.
-#[derive(Default)]
-struct Mailbox {
-    mail: Mutex<Mail>,
-    changed: Condvar,
-}
-
-#[derive(Default)]
-struct Mail {
-    offer: Option<Offer>,
-    /// No offer will follow.
-    closing: bool,
-    /// Why the committer is holding work back, until the guest's thread has heard of it.
-    complaint: Option<DiskError>,
-    is_failing: bool,
-}
-
-impl Mailbox {
-    fn lock(&self) -> MutexGuard<'_, Mail> {
-        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Waits for the next offer, or falls back on `retry`, and tells whether it is the last.
-    /// No other is taken before `earliest`.
-    fn receive(&self, earliest: Instant, retry: Option<Offer>) -> (Offer, bool) {
-        let pause = earliest.saturating_duration_since(Instant::now());
-        let paused = self.changed.wait_timeout_while(self.lock(), pause, |mail| !mail.closing);
-        let (mut mail, _) = paused.unwrap_or_else(PoisonError::into_inner);
-        mail.offer = mail.offer.take().or(retry);
-        loop {
-            if let Some(offer) = mail.offer.take() {
-                return (offer, mail.closing);
-            }
-            mail = self.changed.wait(mail).unwrap_or_else(PoisonError::into_inner);
-        }
-    }
-
-    /// Passes on the first error since a state was last stored.
-    fn complain(&self, error: DiskError) {
-        let mut mail = self.lock();
-        if !std::mem::replace(&mut mail.is_failing, true) {
-            mail.complaint = Some(error);
-        }
-    }
 }
 
 impl WriteThrough {
@@ -259,54 +193,5 @@ impl WriteThrough {
 impl Drop for WriteThrough {
     fn drop(&mut self) {
         let _ = self.finish();
-    }
-}
-
-/// The thread that owns the file.
-struct Committer {
-    file: ImageFile,
-    stored_version: u64,
-    mailbox: Arc<Mailbox>,
-}
-
-impl Committer {
-    /// Stores offers until there are no more, and tells how the last one fared.
-    fn serve(mut self) -> Result<(), DiskError> {
-        let (mut unsound_since, mut retry) = (None, None);
-        let mut earliest = Instant::now();
-        loop {
-            let (offer, closing) = self.mailbox.receive(earliest, retry.take());
-            let started = Instant::now();
-            earliest = started + COMMIT_INTERVAL;
-            let outcome = self.store(&offer);
-            if closing {
-                return outcome;
-            }
-            match outcome {
-                Ok(()) => {
-                    unsound_since = None;
-                    self.mailbox.lock().is_failing = false;
-                }
-                Err(damage @ DiskError::Unsaved(_)) => {
-                    if offer.quiet || unsound_since.get_or_insert(started).elapsed() > PATIENCE {
-                        self.mailbox.complain(damage);
-                    }
-                }
-                Err(error) => {
-                    self.mailbox.complain(error);
-                    (retry, earliest) = (Some(offer), Instant::now() + RETRY_INTERVAL);
-                }
-            }
-        }
-    }
-
-    fn store(&mut self, offer: &Offer) -> Result<(), DiskError> {
-        let snapshot = offer.snapshot(self.stored_version, &self.file.survey);
-        let Snapshot { version, store, survey } = snapshot.map_err(DiskError::Unsaved)?;
-        if version > self.stored_version {
-            self.file.commit(store, survey)?;
-            self.stored_version = version;
-        }
-        Ok(())
     }
 }

@@ -3,20 +3,20 @@
 //! Written blocks are kept in chunks that clones share until one of them writes. So a snapshot
 //! costs a pointer for each 128 KiB written, and comparing two snapshots skips what they share.
 
+mod base;
+
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use zerocopy::{FromBytes, IntoBytes};
 
 use crate::error::{DiskError, Fault};
-use crate::file::FileInfo;
+use crate::file_system::file::FileInfo;
 use crate::layout::{
-    BLOCK_BYTES, Block, DATA_SECTORS, DIRECTORY_MARK, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES,
-    Sector,
+    BLOCK_BYTES, Block, DATA_SECTORS, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES, Sector,
 };
+
+pub(crate) use base::Base;
 
 const CHUNK_BLOCKS: u32 = 256;
 type Chunk = [Option<Arc<Block>>; CHUNK_BLOCKS as usize];
@@ -26,64 +26,6 @@ const MAX_OUTSIDE_CHUNKS: usize = 512;
 
 /// How far an image without a root page is searched for a file.
 const TELLTALE_SECTORS: usize = 4096;
-
-/// What an image started from.
-pub(crate) enum Base {
-    Memory(Vec<u8>),
-    File { file: Mutex<File>, path: PathBuf, length: u64 },
-}
-
-impl Base {
-    pub fn file(mut file: File, path: &Path) -> Result<Base, DiskError> {
-        // Unlike the metadata, this also gives the size of a card in a reader.
-        let length = file.seek(SeekFrom::End(0)).map_err(DiskError::host("read", path))?;
-        Ok(Base::File { file: Mutex::new(file), path: path.to_owned(), length })
-    }
-
-    pub fn length(&self) -> u64 {
-        match self {
-            Base::Memory(bytes) => bytes.len() as u64,
-            Base::File { length, .. } => *length,
-        }
-    }
-
-    /// Ignores everything from `end` on.
-    pub fn truncate(&mut self, end: u64) {
-        match self {
-            Base::Memory(bytes) => bytes.truncate(end as usize),
-            Base::File { length, .. } => *length = end,
-        }
-    }
-
-    /// Fills `buffer` from `offset` on, with zeros past the end.
-    pub fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<(), DiskError> {
-        let available = self.length().saturating_sub(offset).min(buffer.len() as u64);
-        let (present, absent) = buffer.split_at_mut(available as usize);
-        absent.fill(0);
-        match self {
-            _ if present.is_empty() => {}
-            Base::Memory(bytes) => {
-                present.copy_from_slice(&bytes[offset as usize..][..present.len()])
-            }
-            Base::File { file, path, .. } => {
-                let file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                read_at(&file, offset, present).map_err(DiskError::host("read", path))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn has_root(&self, kind: Kind) -> Result<bool, DiskError> {
-        let mut mark = [0; 4];
-        self.read(kind.offset(Sector::ROOT.block()).unwrap_or_default(), &mut mark)?;
-        Ok(u32::from_le_bytes(mark) == DIRECTORY_MARK)
-    }
-}
-
-fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(buffer)
-}
 
 #[derive(Clone)]
 pub(crate) struct Store {

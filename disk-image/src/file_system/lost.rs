@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use crate::check::Survey;
 use crate::error::{Fault, Place};
-use crate::file::FileInfo;
+use crate::file_system::check::Survey;
+use crate::file_system::file::FileInfo;
+use crate::file_system::name::validate_name;
+use crate::file_system::space::SectorSet;
 use crate::layout::{DATA_SECTORS, Sector};
-use crate::name::validate_name;
-use crate::space::SectorSet;
 use crate::store::Store;
 
 /// How much of a name is kept in front of the suffix of another version.

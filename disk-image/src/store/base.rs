@@ -1,0 +1,67 @@
+//! The bytes that an image was opened from, in memory or in a host file.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::DiskError;
+use crate::layout::{DIRECTORY_MARK, Kind, Sector};
+
+/// What an image started from.
+pub(crate) enum Base {
+    Memory(Vec<u8>),
+    File { file: Mutex<File>, path: PathBuf, length: u64 },
+}
+
+impl Base {
+    pub fn file(mut file: File, path: &Path) -> Result<Base, DiskError> {
+        // Unlike the metadata, this also gives the size of a card in a reader.
+        let length = file.seek(SeekFrom::End(0)).map_err(DiskError::host("read", path))?;
+        Ok(Base::File { file: Mutex::new(file), path: path.to_owned(), length })
+    }
+
+    pub fn length(&self) -> u64 {
+        match self {
+            Base::Memory(bytes) => bytes.len() as u64,
+            Base::File { length, .. } => *length,
+        }
+    }
+
+    /// Ignores everything from `end` on.
+    pub fn truncate(&mut self, end: u64) {
+        match self {
+            Base::Memory(bytes) => bytes.truncate(end as usize),
+            Base::File { length, .. } => *length = end,
+        }
+    }
+
+    /// Fills `buffer` from `offset` on, with zeros past the end.
+    pub fn read(&self, offset: u64, buffer: &mut [u8]) -> Result<(), DiskError> {
+        let available = self.length().saturating_sub(offset).min(buffer.len() as u64);
+        let (present, absent) = buffer.split_at_mut(available as usize);
+        absent.fill(0);
+        match self {
+            _ if present.is_empty() => {}
+            Base::Memory(bytes) => {
+                present.copy_from_slice(&bytes[offset as usize..][..present.len()])
+            }
+            Base::File { file, path, .. } => {
+                let file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                read_at(&file, offset, present).map_err(DiskError::host("read", path))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_root(&self, kind: Kind) -> Result<bool, DiskError> {
+        let mut mark = [0; 4];
+        self.read(kind.offset(Sector::ROOT.block()).unwrap_or_default(), &mut mark)?;
+        Ok(u32::from_le_bytes(mark) == DIRECTORY_MARK)
+    }
+}
+
+fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
+}
