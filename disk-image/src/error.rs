@@ -43,6 +43,11 @@ pub enum DiskError {
     SameName { first: PathBuf, second: PathBuf },
     #[error("{name} is too large: an Oberon file holds at most {MAX_FILE_BYTES} bytes")]
     TooLarge { name: String },
+    #[error(
+        "{0} starts as UTF-32 does, and UTF-16 that is damaged or has no byte-order mark; save it \
+         as UTF-8, or store it unchanged with `risc5 disk put --raw`"
+    )]
+    Encoding(String),
     #[error("the disk is full: there is no room for {name}")]
     Full { name: String },
     #[error("the boot area holds at most {MAX_BOOT_BYTES} bytes, not {length}")]

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 const FORMATTED_TAG: u8 = 0xF1;
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
-const TEXT_SUFFIXES: [&str; 4] = [".Mod", ".Text", ".Tool", ".txt"];
+const TEXT_SUFFIXES: [&str; 5] = [".Mod", ".obn", ".Text", ".Tool", ".txt"];
 const BINARY_SUFFIXES: [&str; 6] = [".rsc", ".smb", ".Fnt", ".Lib", ".Graph", ".bin"];
 
 /// The characters of a guest text as the compiler counts them: without any formatting, and with
@@ -55,15 +55,30 @@ pub fn to_host<'a>(name: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
 /// A host file as the guest wants it: a text loses its byte-order mark and gets CR line ends, and
 /// UTF-16 becomes UTF-8. Other files, formatted texts among them, stay as they are.
 pub fn to_guest<'a>(name: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-    let decoded = decode_utf16(bytes);
-    let characters = match &decoded {
-        Some(text) => text.as_bytes(),
-        None => bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes),
+    match unmarked(bytes) {
+        characters if is_plain_text(name, &characters) => with_line_ends(&characters, b'\r').into(),
+        _ => bytes.into(),
+    }
+}
+
+/// The characters of a text however it was saved, on the host or in the guest: without formatting
+/// or byte-order mark, UTF-16 as UTF-8, and with LF line ends. All that we parse comes through here.
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
+    with_line_ends(plain(&unmarked(bytes)), b'\n')
+}
+
+/// Whether a file is a text by its name, but in a wide encoding that [`to_guest`] cannot convert.
+pub(crate) fn is_unreadable(name: &str, bytes: &[u8]) -> bool {
+    let starts_wide = |characters: &[u8]| {
+        matches!(characters, [0, ..] | [_, 0, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
     };
-    if is_plain_text(name, characters) {
-        with_line_ends(characters, b'\r').into()
-    } else {
-        bytes.into()
+    has_suffix(name, &TEXT_SUFFIXES) && starts_wide(plain(&unmarked(bytes)))
+}
+
+fn unmarked(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match decode_utf16(bytes) {
+        Some(text) => text.into_bytes().into(),
+        None => bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes).into(),
     }
 }
 

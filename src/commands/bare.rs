@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
+use risc5_disk_image::text;
 use risc5_emulator::asm::{self, MAX_SOURCE_BYTES};
 use risc5_emulator::isa::HALT;
 use risc5_emulator::{Computer, Machine, Stop};
@@ -71,8 +72,10 @@ fn load(path: &Path, memory_bytes: usize) -> anyhow::Result<Vec<u8>> {
     let image = if extension.eq_ignore_ascii_case("s") || extension.eq_ignore_ascii_case("asm") {
         let bytes = files::read_up_to(path, MAX_SOURCE_BYTES)?;
         ensure!(bytes.len() <= MAX_SOURCE_BYTES, "{name}: {}", asm::Problem::SourceTooLong);
-        let source = str::from_utf8(&bytes).with_context(|| format!("{name} is not UTF-8 text"))?;
-        asm::assemble(source).map_err(|error| anyhow!("{name}:{error}"))?.bytes().to_vec()
+        let source = text::decode(&bytes);
+        let program =
+            asm::assemble(&String::from_utf8_lossy(&source)).map(|it| it.bytes().to_vec());
+        program.map_err(|error| anyhow!("{name}:{error}"))?
     } else {
         files::read_up_to(path, memory_bytes)?
     };

@@ -47,7 +47,7 @@ impl Job {
         let path = direction.job_file();
         let written = fs::metadata(path).ok().filter(|found| found.is_file())?.modified().ok()?;
         let bytes = files::read_up_to(Path::new(path), MAX_JOB_BYTES).ok()?;
-        let name = String::from_utf8_lossy(&text::to_guest("Job.Text", &bytes)).trim().to_owned();
+        let name = String::from_utf8_lossy(&text::decode(&bytes)).trim().to_owned();
         (!name.is_empty()).then_some(Job { direction, name, written })
     }
 

@@ -13,8 +13,8 @@ use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
 use risc5_emulator::Config;
+use risc5_harness::Setup;
 use risc5_harness::bootstrap::{Progress, bootstrap};
-use risc5_harness::{Setup, bundled};
 
 use crate::output;
 use cache::Entry;
@@ -48,12 +48,6 @@ fn bootstrapped() -> anyhow::Result<Image> {
     let stages = Stages::lock();
     let report = bootstrap(&risc5_os_modules::embedded(), &setup, Some(&stages), &mut progress)?;
     report.result().cloned().map_err(|breach| anyhow!("{breach}"))
-}
-
-/// What the seed makes of a working tree of the system's sources: generation 0.
-pub fn from_sources(folder: &Path) -> anyhow::Result<Image> {
-    let build = || anyhow::Ok(bundled::build(&risc5_os_modules::from_folder(folder)?)?);
-    build().with_context(|| format!("cannot build a system from {}", folder.display()))
 }
 
 /// The image that a job reads: the one that the user has named, or else the bundled system.

@@ -60,16 +60,6 @@ fn a_dump_never_replaces_the_program() {
 }
 
 #[test]
-fn sources_from_other_editors_give_the_same_state() {
-    let expected = state(&bare("a.s", DIVISION, "--json", 0));
-    let windows = format!("\u{FEFF}{}", DIVISION.replace('\n', "\r\n"));
-    let lower_case = DIVISION.to_lowercase().replace(' ', "\t");
-    for source in [windows, lower_case, DIVISION.replace('\n', "\r"), DIVISION.trim().into()] {
-        assert_eq!(state(&bare("A.ASM", source, "--json", 0)), expected);
-    }
-}
-
-#[test]
 fn the_cycle_limit_is_status_3_and_names_the_place() {
     let source = "NOP; again: ADD R0, R0, 1; B again";
     let outcome = bare("a.s", source, "--json --no-video --max-cycles 101", 3);
@@ -87,9 +77,8 @@ fn more_memory_takes_a_larger_image() {
 
 #[test]
 fn input_that_cannot_be_used_is_status_2_and_names_the_cause() {
-    let cases: [(&str, &[u8], &str, &str); 7] = [
+    let cases: [(&str, &[u8], &str, &str); 6] = [
         ("a.s", b"NOP\n  B away", "", "a.s:2:5: `away` is not defined"),
-        ("a.s", b"\xFF\xFEN\0O\0P\0", "", "a.s is not UTF-8 text"),
         ("a.s", b"// nothing", "", "a.s holds no program"),
         ("a.s", &vec![b' '; (16 << 20) + 1], "", "longer than 16 MiB"),
         ("a.bin", b"", "", "a.bin holds no program"),

@@ -14,5 +14,6 @@ mod inspect;
 mod profile;
 mod rebuild;
 mod rtl;
+mod saved_forms;
 #[cfg(target_os = "linux")]
 mod window;

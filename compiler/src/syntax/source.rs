@@ -37,7 +37,7 @@ impl Source {
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(SourceError::TooLarge(name));
         }
-        let text = text::with_line_ends(text::plain(&text::to_guest("Any.Mod", bytes)), b'\n');
+        let text = text::decode(bytes);
         if text.iter().take(SNIFFED_BYTES).any(|&byte| byte == 0) {
             return Err(SourceError::NotText(name));
         }

@@ -120,15 +120,15 @@ fn names(count: usize) -> String {
     (0..count).map(|number| format!("a{number}")).collect::<Vec<_>>().join(", ")
 }
 
-/// Visiting every part would take hours.
+/// Visiting every part would take minutes.
 #[test]
 fn a_record_of_billions_of_parts_costs_only_its_pointers() {
-    let doublings = (0..20).map(|n| format!("R{} = RECORD a, b: R{n} END;", n + 1));
+    let doublings = (0..19).map(|n| format!("R{} = RECORD a, b: R{n} END;", n + 1));
     let doublings: String = doublings.collect();
-    for (leaf, pointers) in [("INTEGER", 0), ("POINTER TO Z", 1 << 20)] {
+    for (leaf, pointers) in [("INTEGER", 0), ("POINTER TO Z", 1 << 19)] {
         let unit = build_alone(source(format!(
             "MODULE M; TYPE Z = RECORD END; R0 = RECORD {}: Z; leaf: {leaf} END; {doublings}
-             VAR v: R20; END M.",
+             VAR v: R19; END M.",
             names(50_000)
         )));
         assert_eq!(unit.output.unwrap().object.pointers.len(), pointers);

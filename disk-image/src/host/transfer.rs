@@ -68,6 +68,9 @@ impl HostFile {
     ) -> Result<HostFile, DiskError> {
         validate_name(name)?;
         if conversion == Conversion::Texts {
+            if text::is_unreadable(name, &contents) {
+                return Err(DiskError::Encoding(name.to_owned()));
+            }
             contents = text::to_guest(name, &contents).into_owned();
         }
         if contents.len() > MAX_FILE_BYTES {

@@ -35,7 +35,8 @@ impl Program<'_> {
     }
 }
 
-/// Assembles a program that starts at address 0.
+/// Assembles a program that starts at address 0. U+FFFD stands for bytes that were not UTF-8, which
+/// only a comment may hold.
 pub fn assemble(source: &str) -> Result<Program<'_>, Error> {
     assemble_at(source, 0, &[])
 }
@@ -46,9 +47,11 @@ pub fn assemble_at<'a>(
     origin: u32,
     constants: &[(&'a str, i64)],
 ) -> Result<Program<'a>, Error> {
-    let source = source.strip_prefix('\u{FEFF}').unwrap_or(source);
     if source.len() > MAX_SOURCE_BYTES {
         return Err(Fault(0, Problem::SourceTooLong).locate(source));
+    }
+    if let Some(zero) = source.find('\0') {
+        return Err(Fault(zero, Problem::Encoding).locate(source));
     }
     let mut pass = Pass {
         lexer: Lexer::new(source),

@@ -22,6 +22,8 @@ pub enum Problem {
     SourceTooLong,
     #[error("the character {0:?} has no meaning here")]
     StrayCharacter(char),
+    #[error("this is not UTF-8 text; save the source as UTF-8")]
+    Encoding,
     #[error("`{0}` is not a number; write 26, 0x1A or 0b11010")]
     BadNumber(String),
     #[error("the closing quote is missing")]

@@ -97,6 +97,7 @@ impl<'a> Lexer<'a> {
             }
             ',' | ':' | '=' | '[' | ']' | '(' | ')' | '$' | '~' => Ok(Token::Sign(first as u8)),
             '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' => Ok(Token::Sign(first as u8)),
+            char::REPLACEMENT_CHARACTER => Err(Problem::Encoding),
             _ => Err(Problem::StrayCharacter(first)),
         }
     }
@@ -145,6 +146,9 @@ fn number(word: &str) -> Result<i64, Problem> {
 
 /// The bytes that a quoted text stands for.
 pub fn unescape(text: &str) -> Result<Vec<u8>, Problem> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Problem::Encoding);
+    }
     let mut bytes = text.bytes();
     let mut plain = Vec::new();
     while let Some(byte) = bytes.next() {

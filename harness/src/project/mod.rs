@@ -19,7 +19,7 @@ use risc5_disk_image::DiskError;
 
 pub use machines::compiler_machines;
 pub use program::Program;
-pub use search::{Search, read_source};
+pub use search::{SOURCE_ENDINGS, Search, read_source};
 
 /// Why a source, or a module that it needs, cannot be had.
 #[derive(Debug, thiserror::Error)]

@@ -16,7 +16,7 @@ use crate::building::read_if_present;
 use crate::host::read_up_to;
 
 /// The endings under which the source of an import is found.
-const SOURCE_ENDINGS: [&str; 3] = ["Mod", "mod", "obn"];
+pub const SOURCE_ENDINGS: [&str; 4] = ["Mod", "mod", "MOD", "obn"];
 
 type Opened = Result<Image, String>;
 

@@ -51,11 +51,8 @@ pub fn parse(bytes: &[u8], screen: Screen) -> Result<Vec<Line>, ScriptError> {
     if bytes.len() > MAX_SCRIPT_BYTES {
         return Err(ScriptError::TooLong);
     }
-    let decoded = text::to_guest("Script.Text", bytes);
-    // A file with a zero byte is no text to that conversion, and still has the host's line ends.
-    let characters = text::with_line_ends(text::plain(&decoded), b'\n');
     let mut lines = Vec::new();
-    for (line, number) in characters.split(|&byte| byte == b'\n').zip(1..) {
+    for (line, number) in text::decode(bytes).split(|&byte| byte == b'\n').zip(1..) {
         if matches!(String::from_utf8_lossy(line).trim().chars().next(), None | Some('#')) {
             continue;
         }

@@ -93,9 +93,7 @@ impl Args {
     }
 
     fn sources(&self) -> anyhow::Result<Files> {
-        let Some(folder) = &self.sources else { return Ok(risc5_os_modules::embedded()) };
-        risc5_os_modules::from_folder(folder)
-            .with_context(|| format!("cannot build a system from {}", folder.display()))
+        self.sources.as_deref().map_or_else(|| Ok(risc5_os_modules::embedded()), super::tree::read)
     }
 
     fn bootstrap(&self, sources: &Files, setup: &Setup) -> anyhow::Result<Report> {
@@ -111,7 +109,7 @@ fn read_record(path: &Path) -> anyhow::Result<Value> {
     let read = || {
         let bytes = fs::read(path)?;
         // An editor or a shell may have saved it with a byte-order mark, or as UTF-16.
-        let record = serde_json::from_slice(&risc5_disk_image::text::to_guest("Any.txt", &bytes))?;
+        let record = serde_json::from_slice(&risc5_disk_image::text::decode(&bytes))?;
         ensure!(bootstrap::is_record(&record), "it is no record of `risc5 bootstrap`");
         Ok(record)
     };

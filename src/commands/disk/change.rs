@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use risc5_compiler::link;
 use risc5_disk_image::{DiskError, HostFile, Image, Kind};
+use risc5_harness::bundled;
 
 use super::{ConversionOption, report_damage};
+use crate::commands::tree;
 use crate::status::Status;
 use crate::system;
 
@@ -49,7 +51,8 @@ impl New {
             }
             None if self.system => {
                 let system = match &self.sources {
-                    Some(folder) => system::from_sources(folder)?,
+                    Some(folder) => bundled::build(&tree::read(folder)?)
+                        .with_context(|| tree::unbuildable(folder))?,
                     None => system::pristine()?,
                 };
                 (if self.card { system.copy_as(kind)?.0 } else { system }, Status::Holds)

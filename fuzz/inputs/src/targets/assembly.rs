@@ -23,11 +23,12 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn check(input: &[u8]) -> Reach {
-    let source = String::from_utf8_lossy(input);
+    let text = risc5_disk_image::text::decode(input);
+    let source = String::from_utf8_lossy(&text);
     let program = match assemble(&source) {
         Ok(program) => program,
         Err(error) => {
-            assert!(error.line <= source.split(['\r', '\n']).count(), "{error}");
+            assert!(error.line <= source.split('\n').count(), "{error}");
             assert!(error.to_string().starts_with(&format!("{}:{}: ", error.line, error.column)));
             return Reach::Partway;
         }

@@ -138,7 +138,7 @@ fn flawed_block(input: &mut Unstructured) -> Result<(u32, [Block; 2])> {
     Ok((block, [good, flawed]))
 }
 
-/// A journal as `docs/machine/formats.md` has it. Its checksums hold, and its commit may have begun.
+/// A journal whose checksums mostly hold, and whose commit may have begun.
 fn append_journal(bytes: &mut Vec<u8>, input: &mut Unstructured) -> Result<()> {
     let (count, mut records) = (input.int_in_range(0..=3_u32)?, Vec::new());
     for _ in 0..count {

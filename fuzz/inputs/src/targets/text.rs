@@ -2,7 +2,7 @@
 //! The readers of a boot area and of a guest's list of modules get the same bytes.
 
 use risc5_compiler::link;
-use risc5_disk_image::text::{is_text, plain, to_guest, to_host, with_line_ends};
+use risc5_disk_image::text::{decode, is_text, plain, to_guest, to_host, with_line_ends};
 use risc5_emulator::{Config, Machine};
 use risc5_harness::Location;
 use risc5_harness::serial::{LineState, Transfer};
@@ -51,7 +51,7 @@ fn check_conversions(name: &str, bytes: &[u8]) {
         assert!(*guest == with_line_ends(bytes, b'\r') && to_host(name, &guest) == host);
         let marked = format!("\u{FEFF}{text}").into_bytes();
         for form in [marked, utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
-            assert!(to_guest(name, &form) == guest);
+            assert!(to_guest(name, &form) == guest && decode(&form) == *host);
         }
     }
 }

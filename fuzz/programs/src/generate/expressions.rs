@@ -6,7 +6,7 @@ use super::places::{literal, plus};
 use super::types::Type::{self, *};
 use crate::marked::piece;
 
-pub const RELATIONS: &str = "= # < <= > >=";
+const RELATIONS: &str = "= # < <= > >=";
 pub const NODE_TYPES: &str = "Probe.Twig Leaf Bud Shoot";
 
 impl Scope<'_> {
