@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// The folders that hold the system, from the bottom up.
-const LAYERS: [&str; 8] =
+pub const LAYERS: [&str; 8] =
     ["core", "display", "text", "ui", "tools", "library", "compiler", "demos"];
 
 /// The names and paths of the files in the layers below `top` and in their subfolders. A file whose

@@ -16,6 +16,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(out.join(name), bytes)?;
         fonts.push((name.to_owned(), out.join(name)));
     }
+    // Cargo's own watch over the package misses a file that is moved.
+    for layer in layers::LAYERS {
+        println!("cargo::rerun-if-changed={layer}");
+    }
     let layers = layers::files(&top)?;
     write_list(&out.join("fonts.rs"), &fonts)?;
     write_list(&out.join("layers.rs"), &layers)?;
