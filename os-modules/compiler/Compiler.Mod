@@ -7,11 +7,8 @@
 
     Letters behind a slash are options, as in A.Mod/i; see CompilerUnit. *)
 MODULE Compiler;
-  IMPORT Files, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Unit := CompilerUnit,
-    Scanner := CompilerScanner, Driver := CompilerDriver;
-
-  CONST
-    CR = 0DX; LF = 0AX;
+  IMPORT Files, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Room := CompilerRoom,
+    Unit := CompilerUnit, Scanner := CompilerScanner, Tokens := CompilerTokens, Driver := CompilerDriver;
 
   TYPE
     Name = ARRAY 32 OF CHAR;
@@ -33,7 +30,7 @@ MODULE Compiler;
 
   PROCEDURE OpenSource;
   BEGIN
-    Errors.PrepareHeap;
+    Room.Open;
     IF file # NIL THEN Scanner.OpenFile(file) ELSE Scanner.OpenText(text, first) END
   END OpenSource;
 
@@ -43,68 +40,10 @@ MODULE Compiler;
     Driver.Compile
   END Translate;
 
-  PROCEDURE WritePadded(number, width: INTEGER);
-    VAR digits: ARRAY 12 OF CHAR; i: INTEGER;
-  BEGIN
-    Errors.Format(number, digits);
-    i := 0;
-    WHILE digits[i] # 0X DO INC(i) END;
-    FOR i := i + 1 TO width DO Errors.Write(" ") END;
-    Errors.WriteString(digits)
-  END WritePadded;
-
-  (* The token as a line: its line number, class, text, and the value of a number. *)
-  PROCEDURE PrintToken;
-    VAR start, end, i: INTEGER; ch, before: CHAR;
-  BEGIN
-    Scanner.GetExtent(start, end);
-    ch := Scanner.CharacterAt(start);
-    WritePadded(ASR(Scanner.position, Errors.ColumnBits), 5);
-    IF Scanner.token = Scanner.Identifier THEN
-      Errors.WriteString(" identifier ")
-    ELSIF Scanner.token < Scanner.Identifier THEN
-      IF (ch >= "A") & (ch <= "Z") THEN Errors.WriteString(" keyword    ") ELSE Errors.WriteString(" sign       ") END
-    ELSIF ch < "0" THEN
-      Errors.WriteString(" string     ")
-    ELSIF Scanner.token = Scanner.Integer THEN
-      Errors.WriteString(" integer    ")
-    ELSIF Scanner.token = Scanner.Real THEN
-      Errors.WriteString(" real       ")
-    ELSE
-      Errors.WriteString(" character  ")
-    END;
-    before := ch;
-    FOR i := start TO end - 1 DO
-      IF (ch # CR) & (ch # LF) THEN Errors.Write(ch) ELSIF (ch = CR) OR (before # CR) THEN Errors.Write(" ") END;
-      before := ch;
-      ch := Scanner.CharacterAt(i + 1)
-    END;
-    IF Scanner.token = Scanner.Real THEN
-      Errors.WriteString(" =");
-      Errors.WriteHex(Scanner.value);
-      Errors.Write("R")
-    ELSIF (Scanner.token = Scanner.Integer) OR (Scanner.token = Scanner.Character) & (before = "X") THEN
-      Errors.WriteString(" = ");
-      WritePadded(Scanner.value, 0)
-    END;
-    Errors.WriteLn
-  END PrintToken;
-
-  (* Prints the tokens up to the first "END name." *)
   PROCEDURE PrintTokens;
-    VAR matched: INTEGER;
   BEGIN
     OpenSource;
-    matched := 0;
-    WHILE (matched < 3) & (Scanner.token # Scanner.EndOfText) DO
-      PrintToken;
-      IF (matched = 1) & (Scanner.token = Scanner.Identifier) OR (matched = 2) & (Scanner.token = Scanner.Period) THEN
-        INC(matched)
-      ELSE
-        matched := ORD(Scanner.token = Scanner.End)
-      END;
-      IF matched < 3 THEN Scanner.Next END
-    END
+    Tokens.Print
   END PrintTokens;
 
   PROCEDURE Report(succeeded: BOOLEAN);
@@ -114,9 +53,9 @@ MODULE Compiler;
     IF succeeded THEN
       IF Driver.isNewInterface THEN Errors.WriteString(" new symbol file") END;
       Errors.Write(" ");
-      WritePadded(Driver.codeWords, 5);
+      Errors.WritePadded(Driver.codeWords, 5);
       Errors.Write(" ");
-      WritePadded(Unit.DataSize(), 5);
+      Errors.WritePadded(Unit.DataSize(), 5);
       Errors.WriteHex(Unit.key)
     ELSE
       Errors.WriteString(": compilation FAILED")

@@ -2,8 +2,8 @@
 MODULE CompilerDriver;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Names := CompilerNames,
     Scanner := CompilerScanner, Types := CompilerTypes, Imports := CompilerImports, Exports := CompilerExports,
-    Expansions := CompilerExpansions, Builtins := CompilerBuiltins,
-    Declarations := CompilerDeclarations, Passes := CompilerPasses;
+    Builtins := CompilerBuiltins, Declarations := CompilerDeclarations, Passes := CompilerPasses,
+    BackEnd := CompilerBackEnd;
 
   CONST
     MaxNameLength = 27;  (* leaves room for ".rsc" in the name of a file *)
@@ -12,20 +12,12 @@ MODULE CompilerDriver;
     codeWords*: INTEGER;
     isNewInterface*: BOOLEAN;  (** The symbol file was written, and is not the one from before. *)
 
-  PROCEDURE Consume(routine: IR.Routine);
-    VAR helper: IR.Routine;
+  PROCEDURE Translate(routine: IR.Routine);
   BEGIN
-    IF Errors.count = 0 THEN
-      helper := Expansions.NextRoutine();
-      WHILE helper # NIL DO
-        Passes.Compile(helper);
-        helper := Expansions.NextRoutine()
-      END;
-      Passes.Compile(routine)
-    ELSE
-      IR.Release(routine)
-    END
-  END Consume;
+    Passes.Run(routine);
+    BackEnd.Emit(routine);
+    Passes.Release(routine)
+  END Translate;
 
   (* import = ident [":=" ident]. Until it is read, the object has its position as its value. *)
   PROCEDURE Import;
@@ -76,14 +68,13 @@ MODULE CompilerDriver;
     scope := Types.OpenScope();
     IF Scanner.Accept(Scanner.Import) THEN ImportList(scope) END;
     Errors.Blame(position);
-    Passes.Open;
-    Declarations.Module(name, scope, Consume);
+    Declarations.Module(name, scope, Translate);
 
     IF Errors.count = 0 THEN
       Errors.Blame(position);
       IF name.length > MaxNameLength THEN Errors.Fail("the name of a module has at most 27 characters here") END;
       Exports.Make(scope.next);
-      Passes.Finish(codeWords);
+      codeWords := BackEnd.Finish();
       isNewInterface := ~Unit.bare & Exports.Register()  (* nothing can import a bare module *)
     END
   END Compile;
@@ -91,16 +82,16 @@ MODULE CompilerDriver;
   (** Leaves the module, at whatever point it was left, to the collector. *)
   PROCEDURE Close*;
   BEGIN
+    BackEnd.Close;
     Passes.Close;
     Declarations.Close;
-    Expansions.Close;
     Imports.Close;
     Exports.Close;
     Types.Close;
     Scanner.Close;
     Names.Close;
-    Unit.Reset;
-    IR.Forget
+    Unit.Close;
+    IR.Close
   END Close;
 
 END CompilerDriver.

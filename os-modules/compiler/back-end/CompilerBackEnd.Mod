@@ -1,12 +1,11 @@
 (** The back end: chooses the instructions for each node, in one pass over the blocks that also gives
     the values their registers. Emit lists the steps. *)
 MODULE CompilerBackEnd;
-  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
-    Registers := CompilerRegisters, Joins := CompilerJoins, Frames := CompilerFrames, Layout := CompilerLayout,
-    Object := CompilerObject;
+  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Algebra := CompilerAlgebra, Code := CompilerCode,
+    Liveness := CompilerLiveness, Registers := CompilerRegisters, Joins := CompilerJoins, Frames := CompilerFrames,
+    SourceMap := CompilerSourceMap, Linker := CompilerLinker, Layout := CompilerLayout, Object := CompilerObject;
 
   CONST
-    Commutative = {IR.Add, IR.Mul, IR.And, IR.Or, IR.Xor};
     ByteClasses = {IR.Bytes, IR.Chars, IR.Booleans};
     DisableInterrupts = 0CF000020H;
     WorkingRegisters = {8 .. 10};  (* left to values if a procedure names nearly all registers *)
@@ -67,7 +66,7 @@ MODULE CompilerBackEnd;
     op := node.op;
     IF (op = IR.Mod) & FollowsDivision(node) THEN
       result := Registers.Result()
-    ELSIF (op IN Commutative) & IsSmall(node.a) THEN
+    ELSIF (op IN IR.Commutative) & IsSmall(node.a) THEN
       result := Operate(operations[op], node.b, node.a, TRUE)
     ELSE
       result := Operate(operations[op], node.a, node.b, op < IR.RealAdd)
@@ -182,20 +181,14 @@ MODULE CompilerBackEnd;
 
   (* Like Compare, but yields Always or Never for two constants. *)
   PROCEDURE Condition(node: IR.Node): INTEGER;
-    VAR a, b, condition: INTEGER; holds: BOOLEAN;
+    VAR condition: INTEGER;
   BEGIN
-    IF (node.a.op = IR.Const) & (node.b.op = IR.Const) THEN
-      a := node.a.value;
-      b := node.b.value;
-      CASE node.relation DIV 2 * 2 OF
-        IR.Equal: holds := a = b
-      | IR.Less: holds := a < b
-      | IR.AtMost: holds := a <= b
-      | IR.Below: holds := a + 80000000H < b + 80000000H
-      END;
-      IF holds # ODD(node.relation) THEN condition := Code.Always ELSE condition := Code.Never END
-    ELSE
+    IF (node.a.op # IR.Const) OR (node.b.op # IR.Const) THEN
       condition := Compare(node)
+    ELSIF Algebra.Holds(node.a.value, node.relation, node.b.value) THEN
+      condition := Code.Always
+    ELSE
+      condition := Code.Never
     END
     RETURN condition
   END Condition;
@@ -530,10 +523,13 @@ MODULE CompilerBackEnd;
     Code.End
   END Emit;
 
-  (** Writes and registers the object file. *)
-  PROCEDURE Finish*(VAR codeWords: INTEGER);
+  (** Links the module and writes its object file. Yields the words of its code. *)
+  PROCEDURE Finish*(): INTEGER;
+    VAR codeWords: INTEGER;
   BEGIN
-    Object.Finish(codeWords)
+    codeWords := Linker.Link();
+    Object.Write(codeWords)
+    RETURN codeWords
   END Finish;
 
   (** Drops all that is kept about the module. *)
@@ -542,11 +538,12 @@ MODULE CompilerBackEnd;
   BEGIN
     routine := NIL;
     FOR register := 0 TO Code.RegisterCount - 1 DO targets[register] := NIL END;
-    Code.Forget;
-    Liveness.Forget;
-    Registers.Forget;
-    Frames.Forget;
-    Object.Forget
+    Code.Close;
+    Liveness.Close;
+    Registers.Close;
+    Frames.Close;
+    SourceMap.Close;
+    Linker.Close
   END Close;
 
 BEGIN

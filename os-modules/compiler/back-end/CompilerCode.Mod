@@ -1,7 +1,7 @@
 (** The back end's picture of one procedure: a part for each block, with its instructions, and the
     values that live in registers and in the frame. Also the encoding of instructions. *)
 MODULE CompilerCode;
-  IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR;
+  IMPORT SYSTEM, Room := CompilerRoom, IR := CompilerIR;
 
   CONST
     (** Registers. Values take those below RegisterCount. *)
@@ -27,7 +27,7 @@ MODULE CompilerCode;
     Minus* = 0; Zero* = 1; Carry* = 2; Less* = 5; AtMost* = 6; Always* = 7; Not* = 8;
     Never* = Not + Always;
 
-    (** Words that CompilerObject completes. They are conditional calls, which no code needs. *)
+    (** Words that CompilerLinker completes. They are conditional calls, which no code needs. *)
     CallInside* = 0F0000000H;    (** Of the callee, with the base in its register. *)
     CallOutside* = 0F1000000H;   (** Of the callee, without. *)
     CallImport* = 0F2000000H;    (** Plus the import and export number, as in chain P. *)
@@ -173,7 +173,7 @@ MODULE CompilerCode;
       freeParts := new.next
     ELSE
       NEW(new);
-      Errors.CheckHeap(new = NIL)
+      Room.CheckHeap(new = NIL)
     END;
     new.block := block;
     new.first := NIL;
@@ -224,7 +224,7 @@ MODULE CompilerCode;
       freeValues := value.next
     ELSE
       NEW(value);
-      Errors.CheckHeap(value = NIL)
+      Room.CheckHeap(value = NIL)
     END;
     value.node := node;
     value.bit := NoBit;
@@ -255,7 +255,7 @@ MODULE CompilerCode;
       freeHomes := home.next
     ELSE
       NEW(home);
-      Errors.CheckHeap(home = NIL)
+      Room.CheckHeap(home = NIL)
     END;
     home.register := None;
     home.hint := None;
@@ -278,7 +278,7 @@ MODULE CompilerCode;
       freeSites := site.pooled
     ELSE
       NEW(site);
-      Errors.CheckHeap(site = NIL)
+      Room.CheckHeap(site = NIL)
     END;
     IF sites = NIL THEN lastSite := site END;
     site.pooled := sites;
@@ -294,7 +294,7 @@ MODULE CompilerCode;
       freeStates := state.next
     ELSE
       NEW(state);
-      Errors.CheckHeap(state = NIL)
+      Room.CheckHeap(state = NIL)
     END;
     state.occupied := {};
     IF states = NIL THEN lastState := state END;
@@ -341,7 +341,7 @@ MODULE CompilerCode;
   END End;
 
   (** Leaves all records to the collector. *)
-  PROCEDURE Forget*;
+  PROCEDURE Close*;
   BEGIN
     entry := NIL;
     last := NIL;
@@ -360,7 +360,7 @@ MODULE CompilerCode;
     states := NIL;
     freeStates := NIL;
     lastState := NIL
-  END Forget;
+  END Close;
 
   (* Instructions *)
 
@@ -382,7 +382,7 @@ MODULE CompilerCode;
       freeInstructions := new.next
     ELSE
       NEW(new);
-      Errors.CheckHeap(new = NIL)
+      Room.CheckHeap(new = NIL)
     END;
     new.kind := kind;
     new.attached := FALSE;
@@ -427,7 +427,7 @@ MODULE CompilerCode;
     part.tail.attached := TRUE
   END Attach;
 
-  PROCEDURE Fits*(constant: INTEGER): BOOLEAN;
+  PROCEDURE Fits(constant: INTEGER): BOOLEAN;
     RETURN (constant >= -10000H) & (constant < 10000H)
   END Fits;
 

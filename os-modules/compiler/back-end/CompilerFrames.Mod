@@ -5,7 +5,7 @@
     need the frame make it; the others keep the return address in a register. *)
 MODULE CompilerFrames;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode,
-    Liveness := CompilerLiveness, Registers := CompilerRegisters;
+    Liveness := CompilerLiveness, Homes := CompilerHomes;
 
   CONST
     (* The stack check, as in docs/machine/extensions.md. *)
@@ -16,9 +16,6 @@ MODULE CompilerFrames;
     MaxBytes = 1000000H;
     LargestStep = 0FFFCH;
     MaxPrologues = 4;
-    Once = 4096;  (* the frequency of the entry *)
-    LoopRounds = 8;
-    MaxFrequency = 1000000H;
     BareStack = -64;
     ReturnFromInterrupt = 0C7000010H;
     Keepers = {4 .. 11};  (* may hold a return address: a trap's report has no others *)
@@ -82,118 +79,6 @@ MODULE CompilerFrames;
   PROCEDURE IsBareBody*(): BOOLEAN;
     RETURN Unit.bare & (IR.Body IN routine.properties)
   END IsBareBody;
-
-  (* Frequencies *)
-
-  (* How often control passes from part to next. Loops go on, and an arm with a call is the rarer. *)
-  PROCEDURE Share(part, next: Code.Part): INTEGER;
-    VAR other: Code.Part; share: INTEGER;
-  BEGIN
-    share := part.frequency;
-    IF part.no # NIL THEN
-      IF part.yes = next THEN other := part.no ELSE other := part.yes END;
-      IF next.block.depth < other.block.depth THEN
-        share := share DIV LoopRounds
-      ELSIF next.block.depth > other.block.depth THEN
-        DEC(share, share DIV LoopRounds)
-      ELSIF (next.lastCall = NIL) = (other.lastCall = NIL) THEN
-        share := share DIV 2
-      ELSIF next.lastCall # NIL THEN
-        share := share DIV 4
-      ELSE
-        DEC(share, share DIV 4)
-      END
-    END
-    RETURN share
-  END Share;
-
-  PROCEDURE GuessFrequencies;
-    VAR part: Code.Part; frequency: INTEGER;
-  BEGIN
-    Code.entry.frequency := Once;
-    part := Code.entry.next;
-    WHILE part # NIL DO
-      frequency := Share(part.first, part);
-      IF part.block.loop = part.block THEN
-        frequency := frequency * LoopRounds
-      ELSIF part.second # NIL THEN
-        INC(frequency, part.second.frequency)
-      END;
-      IF frequency > MaxFrequency THEN frequency := MaxFrequency END;
-      part.frequency := frequency;
-      part := part.next
-    END
-  END GuessFrequencies;
-
-  (* Homes *)
-
-  (* Stores value from register, behind place or at the start of part. *)
-  PROCEDURE Store(value: Code.Value; register: INTEGER; part: Code.Part; place: Code.Instruction);
-  BEGIN
-    Code.SetPart(part);
-    IF place # NIL THEN
-      Code.SetLine(place.line)
-    ELSIF part.head # NIL THEN
-      Code.SetLine(part.head.line)
-    ELSE
-      Code.SetLine(part.block.tail.line)
-    END;
-    place := Code.Insert(place, Code.Quiet, Code.Store + register * Code.FieldA + Code.Frame() * Code.FieldB);
-    place.home := value.home
-  END Store;
-
-  (* Stores value once before all its loads, or in each of the rare arms that need it. *)
-  PROCEDURE Spill(value: Code.Value);
-    VAR part: Code.Part; site: Code.Site; register, gain: INTEGER;
-  BEGIN
-    part := Registers.LatestStore(value, value.reloaded, register);
-    IF part = NIL THEN gain := value.part.frequency ELSE gain := part.frequency END;
-    site := value.stores;
-    WHILE site # NIL DO
-      DEC(gain, site.part.frequency);
-      site := site.next
-    END;
-    site := value.stores;
-    IF (site # NIL) & (gain > 0) THEN
-      REPEAT
-        Store(value, site.register, site.part, NIL);
-        site := site.next
-      UNTIL site = NIL
-    ELSIF part # NIL THEN
-      Store(value, register, part, NIL)
-    ELSE
-      Store(value, value.born, value.part, value.definition)
-    END
-  END Spill;
-
-  (* A home takes the word of another whose use has ended. *)
-  PROCEDURE PlaceHomes;
-    VAR value: Code.Value; home, word, words: Code.Home;
-  BEGIN
-    value := Code.values;
-    WHILE value # NIL DO
-      IF (value.reloaded # NIL) & (value.born # Code.None) THEN Spill(value) END;
-      value := value.next
-    END;
-    words := NIL;
-    home := Code.homes;
-    WHILE home # NIL DO
-      IF home.needed THEN
-        word := words;
-        WHILE (word # NIL) & (word.last >= home.first) DO word := word.link END;
-        IF word # NIL THEN
-          home.offset := word.offset;
-          word.last := home.last
-        ELSE
-          home.offset := homesEnd;
-          INC(homesEnd, 4);
-          home.link := words;
-          words := home
-        END
-      END;
-      home := home.next
-    END
-  END PlaceHomes;
 
   (* The parts that run with the frame *)
 
@@ -282,7 +167,7 @@ MODULE CompilerFrames;
       keeper := 0;
       WHILE (keeper < Code.RegisterCount) & ~(keeper IN Keepers - taken) DO INC(keeper) END
     END
-    RETURN (keeper # Code.RegisterCount) & (prologues <= MaxPrologues) & (frequency <= Once - Once DIV 8)
+    RETURN (keeper # Code.RegisterCount) & (prologues <= MaxPrologues) & (frequency <= Homes.Once - Homes.Once DIV 8)
   END FindKeeper;
 
   PROCEDURE SpareSome(lasting: BOOLEAN): BOOLEAN;
@@ -380,7 +265,7 @@ MODULE CompilerFrames;
   END Prologue;
 
   (* Puts the prologue, or the move to the keeper, in front of the code of part. *)
-  PROCEDURE Open(part: Code.Part);
+  PROCEDURE OpenPart(part: Code.Part);
     VAR head, tail: Code.Instruction;
   BEGIN
     head := part.head;
@@ -394,16 +279,16 @@ MODULE CompilerFrames;
       part.tail.next := head;
       part.tail := tail
     END
-  END Open;
+  END OpenPart;
 
   (* Removes the frame at the end of part, for a path that goes on without it. *)
-  PROCEDURE Close(part: Code.Part);
+  PROCEDURE ClosePart(part: Code.Part);
   BEGIN
     Code.SetPart(part);
     IF part.tail # NIL THEN Code.SetLine(part.tail.line) ELSE Code.SetLine(part.block.tail.line) END;
     Code.Access(Code.Load, keeper, Code.Stack, linkOffset);
     Step(Code.Add, Code.Stack, bytes)
-  END Close;
+  END ClosePart;
 
   (* Stock callers count on the flags of a closing addition: see docs/machine/formats.md. *)
   PROCEDURE Epilogue(part: Code.Part);
@@ -470,24 +355,23 @@ MODULE CompilerFrames;
   PROCEDURE Finish*(keepsBase: BOOLEAN);
     VAR part: Code.Part; written: SET; hasFrame: BOOLEAN;
   BEGIN
-    GuessFrequencies;
-    PlaceHomes;
+    Homes.Place(homesEnd);
     written := Written();
     Measure(written);
     ChooseFramed;
     probeWords := 0;
     hasFrame := FALSE;
     part := Code.entry;
-    IF keeper # Code.Link THEN Open(part) END;
+    IF keeper # Code.Link THEN OpenPart(part) END;
     REPEAT
       IF MakesFrame(part) THEN
-        Open(part);
+        OpenPart(part);
         hasFrame := TRUE
       END;
       IF part.marks * {Code.Returns, Code.Stops} = {Code.Returns} THEN
         Epilogue(part)
       ELSIF RemovesFrame(part) THEN
-        Close(part)
+        ClosePart(part)
       END;
       part := part.next
     UNTIL part = NIL;
@@ -502,10 +386,11 @@ MODULE CompilerFrames;
     END
   END Finish;
 
-  PROCEDURE Forget*;
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
   BEGIN
     routine := NIL;
     top := NIL
-  END Forget;
+  END Close;
 
 END CompilerFrames.

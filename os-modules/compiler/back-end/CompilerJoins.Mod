@@ -1,7 +1,7 @@
 (** Decides what the registers hold where two paths meet, and makes each path agree with it.
     A Phi arises in a register or, if a call would take that before any use, in its home. *)
 MODULE CompilerJoins;
-  IMPORT SYSTEM, IR := CompilerIR, Code := CompilerCode, Liveness := CompilerLiveness,
+  IMPORT SYSTEM, IR := CompilerIR, Code := CompilerCode, Liveness := CompilerLiveness, Homes := CompilerHomes,
     Registers := CompilerRegisters;
 
   CONST
@@ -52,13 +52,13 @@ MODULE CompilerJoins;
   PROCEDURE FeedHome(from: Code.Part; phi: Code.Value);
     VAR operand: IR.Node; home: Code.Home; value: Code.Value; register: INTEGER;
   BEGIN
-    home := Registers.HomeOf(phi, from.end);
+    home := Homes.HomeOf(phi, from.end);
     INCL(phi.part.marks, Code.Framed);
     operand := Liveness.Operand(phi.node, from);
     value := NIL;
     IF ~Liveness.Floats(operand) THEN value := ValueOf(operand) END;
     IF (value # NIL) & (value.home = home) THEN
-      home := Registers.NeedHome(value, from)
+      home := Homes.NeedHome(value, from)
     ELSE
       Registers.Begin(from.block.tail);
       register := Registers.Fetch(operand);
@@ -114,7 +114,7 @@ MODULE CompilerJoins;
     stored := FALSE;
     IF ~Liveness.Floats(operand) & ~Liveness.IsRemade(operand) THEN
       value := ValueOf(operand);
-      stored := (value.reloaded # NIL) OR (Registers.Find(from.exit, operand) = Code.None)
+      stored := (value.reloaded # NIL) OR (Homes.Find(from.exit, operand) = Code.None)
     END
     RETURN stored
   END IsStored;
@@ -123,7 +123,7 @@ MODULE CompilerJoins;
   PROCEDURE Inherited(phi: Code.Value; from: Code.Part; free: SET): INTEGER;
     VAR register: INTEGER;
   BEGIN
-    register := Registers.Find(from.exit, Liveness.Operand(phi.node, from));
+    register := Homes.Find(from.exit, Liveness.Operand(phi.node, from));
     IF ~(register IN free) THEN register := Code.None END
     RETURN register
   END Inherited;

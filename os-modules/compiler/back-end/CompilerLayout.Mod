@@ -2,7 +2,7 @@
     flags already hold, orders the parts so that few jumps remain, and adds the branches. *)
 MODULE CompilerLayout;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
-    Frames := CompilerFrames, Object := CompilerObject;
+    Frames := CompilerFrames, SourceMap := CompilerSourceMap, Linker := CompilerLinker;
 
   CONST
     (* What the flags tell: nothing, N and Z of a register, or all of a Compare without its first register. *)
@@ -270,15 +270,15 @@ MODULE CompilerLayout;
     Code.SetPart(part);
     Code.SetLine(place.line);
     place := Code.Insert(place, Code.Quiet, Code.BranchBy + Code.Always * Code.FieldA + links);
-    IF links > 1 THEN place := Code.Insert(place, Code.Quiet, Object.IdleCall) END
-    RETURN Code.Insert(place, Code.Quiet, Object.IdleLoad)
+    IF links > 1 THEN place := Code.Insert(place, Code.Quiet, Linker.IdleCall) END
+    RETURN Code.Insert(place, Code.Quiet, Linker.IdleLoad)
   END Bridge;
 
   PROCEDURE AssignAddresses;
     VAR part: Code.Part; this: Code.Instruction; address, nextBridge: INTEGER;
   BEGIN
     address := 0;
-    nextBridge := Object.BridgedGap;
+    nextBridge := Linker.BridgedGap;
     part := Code.entry;
     REPEAT
       IF part.yes # NIL THEN AddBranches(part) END;
@@ -287,7 +287,7 @@ MODULE CompilerLayout;
       WHILE this # NIL DO
         IF this.kind # Code.Omitted THEN INC(address) END;
         IF (address >= nextBridge) & ~Unit.bare & ((this.next = NIL) OR ~this.next.attached) THEN
-          nextBridge := address + Object.BridgedGap;
+          nextBridge := address + Linker.BridgedGap;
           this := Bridge(part, this, address)
         END;
         this := this.next
@@ -299,20 +299,22 @@ MODULE CompilerLayout;
   PROCEDURE DescribeFrame(part: Code.Part; address: INTEGER);
   BEGIN
     IF Code.Framed IN part.marks THEN
-      Object.DescribeFrom(address, Frames.bytes DIV 4, FramePlaces + Frames.linkOffset DIV 4)
+      SourceMap.AddFrame(address, Frames.bytes DIV 4, FramePlaces + Frames.linkOffset DIV 4)
     ELSE
-      Object.DescribeFrom(address, 0, Frames.keeper)
+      SourceMap.AddFrame(address, 0, Frames.keeper)
     END
   END DescribeFrame;
 
   PROCEDURE Write;
-    VAR part: Code.Part; this: Code.Instruction; address, kind: INTEGER; framed: BOOLEAN;
+    VAR part: Code.Part; this: Code.Instruction; address, kind, line, lineStart: INTEGER; framed: BOOLEAN;
   BEGIN
     part := Code.entry;
-    IF Frames.probeWords > 0 THEN Object.DescribeFrom(0, 1, FramePlaces) END;
+    IF Frames.probeWords > 0 THEN SourceMap.AddFrame(0, 1, FramePlaces) END;
     DescribeFrame(part, Frames.probeWords);
     framed := Code.Framed IN part.marks;
     address := 0;
+    line := 0;
+    lineStart := 0;
     REPEAT
       this := part.head;
       IF (this # NIL) & (framed # (Code.Framed IN part.marks)) THEN
@@ -322,21 +324,27 @@ MODULE CompilerLayout;
       WHILE this # NIL DO
         kind := this.kind;
         IF kind # Code.Omitted THEN
+          IF this.line # line THEN
+            SourceMap.AddLine(address - lineStart, line);
+            line := this.line;
+            lineStart := address
+          END;
           INC(address);
           IF kind = Code.ToYes THEN
             INC(this.word, (part.yes.address - address) MOD Code.FieldA)
           ELSIF kind = Code.ToNo THEN
             INC(this.word, (part.no.address - address) MOD Code.FieldA)
           END;
-          Object.Put(this)
+          Linker.Put(this)
         END;
         this := this.next
       END;
       part := part.next
-    UNTIL part = NIL
+    UNTIL part = NIL;
+    SourceMap.AddLine(address - lineStart, line)
   END Write;
 
-  (** Hands the code of the parts to CompilerObject. *)
+  (** Hands the code of the parts to CompilerLinker. *)
   PROCEDURE Assemble*(routine: IR.Routine);
     VAR part: Code.Part;
   BEGIN
@@ -352,9 +360,9 @@ MODULE CompilerLayout;
       CopyTests
     END;
     AssignAddresses;
-    Object.Begin(routine);
-    Write;
-    Object.End
+    Linker.Begin(routine);
+    SourceMap.Begin(routine);
+    Write
   END Assemble;
 
 END CompilerLayout.

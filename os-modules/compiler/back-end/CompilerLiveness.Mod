@@ -487,9 +487,10 @@ MODULE CompilerLiveness;
     losesBase := TRUE
   END LoseBase;
 
-  PROCEDURE Forget*;
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
   BEGIN
     routine := NIL
-  END Forget;
+  END Close;
 
 END CompilerLiveness.

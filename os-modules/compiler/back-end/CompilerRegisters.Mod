@@ -1,13 +1,13 @@
 (** Keeps track of what the registers hold while the code of a part is made, and brings values there.
 
     A value may be dropped from its register at any time, at no cost. If it is needed again it is
-    loaded from its home, and CompilerFrames later adds the one store that serves all those loads. *)
+    loaded from its home, and CompilerHomes later adds the stores that serve those loads. *)
 MODULE CompilerRegisters;
-  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness;
+  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
+    Homes := CompilerHomes;
 
   CONST
     LookAhead = 40;  (* nodes that are searched for the next use of a value *)
-    MaxStores = 6;   (* of one value *)
     LowRegisters = {0 .. 5};
 
   TYPE
@@ -82,20 +82,6 @@ MODULE CompilerRegisters;
   END GainBase;
 
   (* States *)
-
-  (** The register that holds the value of node in state, or None. *)
-  PROCEDURE Find*(state: Code.State; node: IR.Node): INTEGER;
-    VAR register: INTEGER; rest: SET;
-  BEGIN
-    register := 0;
-    rest := state.occupied * Code.ValueRegisters;
-    WHILE (rest # {}) & ~(ODD(ORD(rest)) & (state.holder[register].node = node)) DO
-      rest := ASR(rest, 1);
-      INC(register)
-    END;
-    IF rest = {} THEN register := Code.None END
-    RETURN register
-  END Find;
 
   PROCEDURE Save*(): Code.State;
   BEGIN
@@ -267,90 +253,6 @@ MODULE CompilerRegisters;
     RETURN register
   END Sink;
 
-  (* Homes *)
-
-  (** The home of value, which is in use while the value lives, and at position. *)
-  PROCEDURE HomeOf*(value: Code.Value; position: INTEGER): Code.Home;
-    VAR home: Code.Home;
-  BEGIN
-    IF (value.home = NIL) OR ~value.home.shared THEN value.home := Code.NewHome() END;
-    home := value.home;
-    IF ~home.needed THEN
-      home.needed := TRUE;
-      home.first := position;
-      home.last := position
-    END;
-    IF position < home.first THEN home.first := position END;
-    IF value.from < home.first THEN home.first := value.from END;
-    IF value.last > home.last THEN home.last := value.last END
-    RETURN home
-  END HomeOf;
-
-  PROCEDURE Dominates(ancestor, block: IR.Block): BOOLEAN;
-    RETURN (ancestor.rank <= block.rank) & (block.rank < ancestor.rank + ancestor.dominated)
-  END Dominates;
-
-  (** Finds the last part that starts with value in a register on the way to block, among those in the
-      fewest loops. Yields NIL if no place is better than the definition. *)
-  PROCEDURE LatestStore*(value: Code.Value; block: IR.Block; VAR register: INTEGER): Code.Part;
-    VAR part, best: Code.Part; origin: IR.Block; depth, found: INTEGER;
-  BEGIN
-    best := NIL;
-    origin := value.part.block;
-    depth := origin.depth + 1;
-    WHILE (block # origin) & (depth > 0) DO
-      IF (block.depth < depth) & ((block.loop = NIL) OR (block.loop.number <= origin.number)) THEN
-        part := Code.PartOf(block);
-        found := Find(part.entry, value.node);
-        IF found # Code.None THEN
-          best := part;
-          register := found;
-          depth := block.depth
-        END
-      END;
-      block := block.dominator
-    END
-    RETURN best
-  END LatestStore;
-
-  (* Makes sure that one of the stores of value comes before block, or gives them up. *)
-  PROCEDURE AddStore(value: Code.Value; block: IR.Block);
-    VAR site: Code.Site; part: Code.Part; count, register: INTEGER;
-  BEGIN
-    count := 0;
-    site := value.stores;
-    WHILE (site # NIL) & ~Dominates(site.part.block, block) DO
-      INC(count);
-      site := site.next
-    END;
-    IF site = NIL THEN
-      part := LatestStore(value, block, register);
-      IF (part = NIL) OR (count = MaxStores) THEN
-        value.stores := NIL
-      ELSE
-        site := Code.NewSite();
-        site.part := part;
-        site.register := register;
-        site.next := value.stores;
-        value.stores := site
-      END
-    END
-  END AddStore;
-
-  (** Notes that value must be in its home when part reads it. *)
-  PROCEDURE NeedHome*(value: Code.Value; part: Code.Part): Code.Home;
-  BEGIN
-    IF value.reloaded = NIL THEN
-      value.reloaded := part.block;
-      value.stores := NIL;
-      AddStore(value, part.block)
-    ELSE
-      WHILE ~Dominates(value.reloaded, part.block) DO value.reloaded := value.reloaded.dominator END;
-      IF value.stores # NIL THEN AddStore(value, part.block) END
-    END
-    RETURN HomeOf(value, value.from)
-  END NeedHome;
-
   (* Making values *)
 
   (** Yields the base register, after loading it if need be. *)
@@ -446,7 +348,7 @@ MODULE CompilerRegisters;
       Code.Move(register, Code.Frame())
     ELSE
       Code.Access(Code.Load, register, Code.Frame(), 0);
-      Code.part.tail.home := NeedHome(ValueOf(node), Code.part)
+      Code.part.tail.home := Homes.NeedHome(ValueOf(node), Code.part)
     END
   END Make;
 
@@ -608,7 +510,8 @@ MODULE CompilerRegisters;
     saved := NIL
   END Open;
 
-  PROCEDURE Forget*;
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
     VAR i: INTEGER;
   BEGIN
     FOR i := 0 TO Code.RegisterCount - 1 DO
@@ -618,6 +521,6 @@ MODULE CompilerRegisters;
     FOR i := 0 TO Code.NoBit DO owner[i] := NIL END;
     current := NIL;
     saved := NIL
-  END Forget;
+  END Close;
 
 END CompilerRegisters.

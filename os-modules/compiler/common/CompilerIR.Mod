@@ -4,7 +4,7 @@
     at most two predecessors and two successors, so no node needs more than two operands. The parser
     keeps every variable in memory and makes no Phi; the passes bring scalars into values. *)
 MODULE CompilerIR;
-  IMPORT Errors := CompilerErrors;
+  IMPORT Room := CompilerRoom;
 
   CONST
     (** The passes test for ranges of operations, so their order matters. Those up to Return fit a SET.
@@ -20,6 +20,7 @@ MODULE CompilerIR;
     Lsl* = 13; Asr* = 14; Ror* = 15;  (** By b modulo 32. *)
     RealAdd* = Ror + 1; RealSub* = 17; RealMul* = 18; RealDiv* = 19;
     Float* = 20; Floor* = 21;  (** The bare instructions: right for small a only. b is 4B000000H. *)
+    Commutative* = {Add, Mul, And, Or, Xor};
 
     (** Memory. The address is a + value, or if a is NIL that of symbol + value. Where a is given,
         symbol is the variable that the address lies in, if the parser knows it. *)
@@ -78,6 +79,9 @@ MODULE CompilerIR;
     Bytes* = 0; Chars* = 1; Booleans* = 2;
     Words* = 3; Integers* = 4; Reals* = 5; Sets* = 6; Pointers* = 7; Procedures* = 8;
 
+    (** The format of a REAL. *)
+    FractionBits* = 23; ExponentBias* = 127;
+
     (** Kinds of symbols. *)
     Local* = 0;      (** A variable, a parameter's home or a temporary of this procedure. *)
     Global* = 1;     (** A variable of this module, at offset in its data. *)
@@ -131,7 +135,8 @@ MODULE CompilerIR;
       entry*: Block;    (** The first block, while the procedure's graph exists. *)
       clobbered*: SET;  (** The registers that a call may change: all, until its code is made. *)
       stackBytes*: INTEGER;  (** What a call takes of the stack before a check. *)
-      start*: INTEGER;  (** Its first word in the module's code, once that is linked. *)
+      start*, inside*, end*: INTEGER;  (** Words of the module's code, once that is linked. Callers that have the
+                                           base enter at inside. All are 0 if nothing can reach it. *)
       writes*: SET;     (** The parts of memory that a call may change; see CompilerMemory. *)
       template*: Notes  (** Its graph in brief, if it can be inlined. *)
     END;
@@ -187,7 +192,7 @@ MODULE CompilerIR;
       freeNodes := node.next
     ELSE
       NEW(node);
-      Errors.CheckHeap(node = NIL)
+      Room.CheckHeap(node = NIL)
     END;
     node.op := op;
     node.relation := 0;
@@ -232,7 +237,7 @@ MODULE CompilerIR;
       freeBlocks := block.next
     ELSE
       NEW(block);
-      Errors.CheckHeap(block = NIL)
+      Room.CheckHeap(block = NIL)
     END;
     block.head := NIL;
     block.tail := NIL;
@@ -249,7 +254,7 @@ MODULE CompilerIR;
     VAR symbol: Symbol;
   BEGIN
     NEW(symbol);
-    Errors.CheckHeap(symbol = NIL);
+    Room.CheckHeap(symbol = NIL);
     symbol.kind := kind;
     symbol.offset := offset;
     symbol.size := size
@@ -279,7 +284,7 @@ MODULE CompilerIR;
     VAR routine: Routine;
   BEGIN
     NEW(routine);
-    Errors.CheckHeap(routine = NIL);
+    Room.CheckHeap(routine = NIL);
     routine.kind := Procedure;
     routine.name := name;
     routine.clobbered := {0 .. 15}
@@ -380,11 +385,11 @@ MODULE CompilerIR;
   END Release;
 
   (** Leaves all that was kept for reuse to the collector. *)
-  PROCEDURE Forget*;
+  PROCEDURE Close*;
   BEGIN
     freeNodes := NIL;
     freeBlocks := NIL;
     freeLocals := NIL
-  END Forget;
+  END Close;
 
 END CompilerIR.

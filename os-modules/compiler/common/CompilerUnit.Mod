@@ -1,6 +1,6 @@
 (** What the front end knows of the module being compiled, and the back end puts into its object file. *)
 MODULE CompilerUnit;
-  IMPORT Files, Errors := CompilerErrors, IR := CompilerIR;
+  IMPORT Files, Errors := CompilerErrors, Room := CompilerRoom, IR := CompilerIR;
 
   CONST
     MaxImports* = 15;
@@ -16,6 +16,8 @@ MODULE CompilerUnit;
     FirstDigit* = 16;  (** The digit n gives FirstDigit + n, which switches off pass n. *)
 
   TYPE
+    FileName* = ARRAY 40 OF CHAR;
+
     Chunk = POINTER TO ChunkDesc;
     ChunkDesc = RECORD
       next: Chunk;
@@ -27,6 +29,12 @@ MODULE CompilerUnit;
       length*: INTEGER;
       first, last: Chunk;
       used: INTEGER  (* words of last *)
+    END;
+
+    (** A place in a row, from which it is read. *)
+    Cursor* = RECORD
+      chunk: Chunk;
+      index: INTEGER
     END;
 
     Import* = RECORD
@@ -59,15 +67,9 @@ MODULE CompilerUnit;
 
     hasVariables*: BOOLEAN;  (** variableSize is set, so the descriptors are complete. *)
 
-    freeChunks: Chunk;
-
   (** Empties row. *)
   PROCEDURE Clear*(VAR row: Words);
   BEGIN
-    IF row.first # NIL THEN
-      row.last.next := freeChunks;
-      freeChunks := row.first
-    END;
     row.first := NIL;
     row.last := NIL;
     row.length := 0
@@ -76,14 +78,8 @@ MODULE CompilerUnit;
   PROCEDURE Grow(VAR row: Words);
     VAR chunk: Chunk;
   BEGIN
-    chunk := freeChunks;
-    IF chunk # NIL THEN
-      freeChunks := chunk.next;
-      chunk.next := NIL
-    ELSE
-      NEW(chunk);
-      Errors.CheckHeap(chunk = NIL)
-    END;
+    NEW(chunk);
+    Room.CheckHeap(chunk = NIL);
     IF row.last = NIL THEN row.first := chunk ELSE row.last.next := chunk END;
     row.last := chunk;
     row.used := 0
@@ -98,36 +94,58 @@ MODULE CompilerUnit;
     INC(row.length)
   END Add;
 
+  (** Puts cursor at the first word of row. *)
+  PROCEDURE Rewind*(VAR cursor: Cursor; row: Words);
+  BEGIN
+    cursor.chunk := row.first;
+    cursor.index := 0
+  END Rewind;
+
+  (** The word at cursor, which moves on. *)
+  PROCEDURE Read*(VAR cursor: Cursor): INTEGER;
+    VAR word: INTEGER;
+  BEGIN
+    word := cursor.chunk.words[cursor.index];
+    INC(cursor.index);
+    IF cursor.index = ChunkWords THEN
+      cursor.chunk := cursor.chunk.next;
+      cursor.index := 0
+    END
+    RETURN word
+  END Read;
+
   (** Writes the words of row, without their number. *)
   PROCEDURE WriteWords*(VAR rider: Files.Rider; row: Words);
-    VAR chunk: Chunk; i, count: INTEGER;
+    VAR cursor: Cursor; i: INTEGER;
   BEGIN
-    chunk := row.first;
-    WHILE chunk # NIL DO
-      IF chunk = row.last THEN count := row.used ELSE count := ChunkWords END;
-      FOR i := 0 TO count - 1 DO Files.WriteInt(rider, chunk.words[i]) END;
-      chunk := chunk.next
-    END
+    Rewind(cursor, row);
+    FOR i := 1 TO row.length DO Files.WriteInt(rider, Read(cursor)) END
   END WriteWords;
 
-  (** Whether the words of row come next in the file. *)
-  PROCEDURE Matches*(VAR rider: Files.Rider; row: Words): BOOLEAN;
-    VAR chunk: Chunk; i, word, rest: INTEGER;
+  (** The name of a module's file, which ends in extension. *)
+  PROCEDURE GetFileName*(module, extension: ARRAY OF CHAR; VAR fileName: FileName);
+    VAR length, i: INTEGER;
   BEGIN
-    chunk := row.first;
-    rest := row.length;
-    i := 0;
-    WHILE rest > 0 DO
-      Files.ReadInt(rider, word);
-      IF word = chunk.words[i] THEN DEC(rest) ELSE rest := -1 END;
-      INC(i);
-      IF i = ChunkWords THEN
-        chunk := chunk.next;
-        i := 0
-      END
+    length := 0;
+    WHILE module[length] # 0X DO
+      fileName[length] := module[length];
+      INC(length)
+    END;
+    FOR i := 0 TO LEN(extension) - 1 DO fileName[length + i] := extension[i] END
+  END GetFileName;
+
+  (** A new file of this module, which is yet to be registered. *)
+  PROCEDURE NewFile*(extension: ARRAY OF CHAR): Files.File;
+    VAR fileName: FileName; file: Files.File;
+  BEGIN
+    GetFileName(name, extension, fileName);
+    file := Files.New(fileName);
+    IF file = NIL THEN
+      Errors.Detail(fileName);
+      Errors.Fail("the file % cannot be made")
     END
-    RETURN rest = 0
-  END Matches;
+    RETURN file
+  END NewFile;
 
   (** The bytes of data so far. *)
   PROCEDURE DataSize*(): INTEGER;
@@ -135,7 +153,7 @@ MODULE CompilerUnit;
   END DataSize;
 
   (** Forgets the last module, and leaves its memory to the collector. *)
-  PROCEDURE Reset*;
+  PROCEDURE Close*;
     VAR i: INTEGER;
   BEGIN
     FOR i := 0 TO entryCount - 1 DO entries[i].symbol := NIL END;
@@ -149,9 +167,8 @@ MODULE CompilerUnit;
     lastSlot := 0;
     Clear(descriptors);
     Clear(strings);
-    Clear(pointers);
-    freeChunks := NIL
-  END Reset;
+    Clear(pointers)
+  END Close;
 
   PROCEDURE SetOptions*(chosen: SET);
   BEGIN

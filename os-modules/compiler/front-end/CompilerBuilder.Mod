@@ -49,8 +49,8 @@ MODULE CompilerBuilder;
     last := current
   END StartBlock;
 
-  (** Appends a node. *)
-  PROCEDURE Emit*(op: INTEGER; a, b: IR.Node; value: INTEGER): IR.Node;
+  (* Appends a node. *)
+  PROCEDURE Emit(op: INTEGER; a, b: IR.Node; value: INTEGER): IR.Node;
     VAR node: IR.Node;
   BEGIN
     IF current = NIL THEN StartBlock END;
@@ -76,9 +76,8 @@ MODULE CompilerBuilder;
   PROCEDURE Scaled*(op: INTEGER; a: IR.Node; value: INTEGER): IR.Node;
     VAR bits: INTEGER;
   BEGIN
-    bits := 1;
-    WHILE (bits < 30) & (LSL(1, bits) < value) DO INC(bits) END;
-    IF LSL(1, bits) # value THEN
+    bits := Algebra.Logarithm(value);
+    IF (bits < 1) OR (value < 0) THEN
       a := With(op, a, value)
     ELSIF op = IR.Mul THEN
       a := With(IR.Lsl, a, bits)

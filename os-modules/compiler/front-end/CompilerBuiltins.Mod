@@ -1,8 +1,8 @@
 (** The predeclared procedures and those of SYSTEM, each of which parses its own arguments. *)
 MODULE CompilerBuiltins;
-  IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
-    Types := CompilerTypes, Build := CompilerBuilder, Data := CompilerData, Items := CompilerItems,
-    Expansions := CompilerExpansions, Operators := CompilerOperators;
+  IMPORT SYSTEM, Errors := CompilerErrors, Room := CompilerRoom, IR := CompilerIR, Names := CompilerNames,
+    Scanner := CompilerScanner, Types := CompilerTypes, Build := CompilerBuilder, Data := CompilerData,
+    Items := CompilerItems, Tags := CompilerTags, Expansions := CompilerExpansions, Operators := CompilerOperators;
 
   CONST
     (* The functions, and then the proper procedures. Of each kind, those of SYSTEM come last. *)
@@ -83,16 +83,6 @@ MODULE CompilerBuiltins;
     IF ~(x.type.form IN forms) THEN Items.Expected(x, kind) END
   END Target;
 
-  (** Makes sure that x names a type whose size is known. *)
-  PROCEDURE RequireComplete*(VAR x: Items.Item);
-  BEGIN
-    Items.RequireType(x);
-    IF x.type.incomplete THEN
-      Types.Describe(x.type);
-      Items.Error(x, "% is used inside its own definition, where only a pointer to it can stand")
-    END
-  END RequireComplete;
-
   PROCEDURE Absolute(VAR x: Items.Item);
     VAR sign: IR.Node;
   BEGIN
@@ -157,7 +147,7 @@ MODULE CompilerBuiltins;
   PROCEDURE Reinterpret(callee: Types.Object; VAR x: Items.Item);
     VAR type: Types.Type;
   BEGIN
-    RequireComplete(x);
+    Items.RequireComplete(x);
     type := x.type;
     Argument(callee, Scanner.Comma, x);
     Items.RequireData(x);
@@ -253,7 +243,7 @@ MODULE CompilerBuiltins;
     | Lsl .. Uml, Bit: Binary(callee, x)
     | Adr: Address(x)
     | Size:
-        RequireComplete(x);
+        Items.RequireComplete(x);
         IF ~Items.IsSpoiled(x) THEN Items.MakeConstant(x, Types.integer, x.type.size) END
     | Val: Reinterpret(callee, x)
     | Reg .. Cond: ReadMachine(callee.value, x)
@@ -271,22 +261,18 @@ MODULE CompilerBuiltins;
     IF x.mode = Items.Variable THEN Items.Store(x, Build.Op(op, Items.Fetch(x), b)) END
   END Update;
 
-  (* NEW needs its pointer in memory. A local pointer is spared that, by a stand-in. *)
   PROCEDURE Allocate(VAR x: Items.Item; position: INTEGER);
-    VAR record: Types.Type; arguments: Build.Arguments; node: IR.Node; place: Items.Item;
+    VAR record: Types.Type; arguments: Build.Arguments; node: IR.Node;
   BEGIN
     Target(x, {Types.Pointer}, "a pointer variable");
     record := x.type.base;
-    IF (record # NIL) & (record.level > 0) THEN Items.RequireDescriptor(x, record) END;
+    IF (record # NIL) & (record.level > 0) THEN Tags.RequireDescriptor(x, record) END;
     IF (x.mode = Items.Variable) & (record.form = Types.Record) THEN
-      place := x;
-      IF x.whole & (x.symbol # NIL) & (x.symbol.kind = IR.Local) THEN place.symbol := IR.NewLocal(Build.routine, 4) END;
       Build.OpenArguments(arguments);
-      Build.Pass(arguments, Items.Address(place));
+      Build.Pass(arguments, Items.Address(x));
       Build.Pass(arguments, Data.Descriptor(record));
       Build.At(position);
-      node := Build.Call(IR.New, NIL, NIL, arguments);
-      IF place.symbol # x.symbol THEN Items.Store(x, Items.Fetch(place)) END
+      node := Build.Call(IR.New, NIL, NIL, arguments)
     END
   END Allocate;
 
@@ -295,8 +281,8 @@ MODULE CompilerBuiltins;
   BEGIN
     IF x.mode = Items.Variable THEN
       real := Items.Fetch(x);
-      exponent := Expansions.Exponent(real, Expansions.ExponentBias);
-      Items.Store(x, Build.Op(IR.Sub, real, Build.With(IR.Lsl, exponent, Expansions.FractionBits)));
+      exponent := Expansions.Exponent(real, IR.ExponentBias);
+      Items.Store(x, Build.Op(IR.Sub, real, Build.With(IR.Lsl, exponent, IR.FractionBits)));
       Items.Store(y, exponent)
     END
   END Unpack;
@@ -342,7 +328,7 @@ MODULE CompilerBuiltins;
     | Pack:
         Target(x, {Types.Real}, "a REAL variable");
         NextInteger(callee, y);
-        Operators.ApplyWith(y, IR.Lsl, Expansions.FractionBits);
+        Operators.ApplyWith(y, IR.Lsl, IR.FractionBits);
         Update(x, IR.Add, y)
     | Unpk:
         Target(x, {Types.Real}, "a REAL variable");
@@ -400,7 +386,7 @@ MODULE CompilerBuiltins;
     VAR module: Types.Module;
   BEGIN
     NEW(module);
-    Errors.CheckHeap(module = NIL);
+    Room.CheckHeap(module = NIL);
     module.name := name;
     Enter("ADR SIZE VAL BIT REG H COND", Adr, module);
     Enter("GET PUT COPY LDREG LDPSR", Get, module)

@@ -2,8 +2,8 @@
 MODULE CompilerDeclarations;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Names := CompilerNames,
     Scanner := CompilerScanner, Types := CompilerTypes, Build := CompilerBuilder, Data := CompilerData,
-    Items := CompilerItems, Expressions := CompilerExpressions, Statements := CompilerStatements,
-    Definitions := CompilerDefinitions;
+    Items := CompilerItems, Expansions := CompilerExpansions, Expressions := CompilerExpressions,
+    Statements := CompilerStatements, Definitions := CompilerDefinitions;
 
   CONST
     Global = 1;  (* the level of the module's scope *)
@@ -240,6 +240,22 @@ MODULE CompilerDeclarations;
     Scanner.Next
   END End;
 
+  (* The routines that the compiler makes for a procedure go before it. *)
+  PROCEDURE HandOn(routine: IR.Routine);
+    VAR helper: IR.Routine;
+  BEGIN
+    IF Errors.count = 0 THEN
+      helper := Expansions.NextRoutine();
+      WHILE helper # NIL DO
+        consume(helper);
+        helper := Expansions.NextRoutine()
+      END;
+      consume(routine)
+    ELSE
+      IR.Release(routine)
+    END
+  END HandOn;
+
   PROCEDURE NewRoutine(name: Names.Name; position: INTEGER): IR.Routine;
     VAR routine: IR.Routine; text: IR.Name;
   BEGIN
@@ -307,7 +323,7 @@ MODULE CompilerDeclarations;
       End(routine, object.name, Result(object));
       Types.CloseScope(scope);
       Names.ReleaseSince(strings);
-      consume(routine);
+      HandOn(routine);
       Scanner.Leave;
       Scanner.Expect(Scanner.Semicolon)
     END
@@ -335,7 +351,7 @@ MODULE CompilerDeclarations;
     Build.Restore(end);
     End(routine, name, NIL);
     IF Scanner.token # Scanner.Period THEN Scanner.Missing(Scanner.Period) END;
-    consume(routine)
+    HandOn(routine)
   END ModuleBody;
 
   (** Parses what follows the import list of the module of this name, whose objects follow scope.
@@ -356,6 +372,7 @@ MODULE CompilerDeclarations;
   PROCEDURE Close*;
   BEGIN
     Definitions.SetSection(FALSE);
+    Expansions.Close;
     Data.Close;
     Build.Close
   END Close;

@@ -3,8 +3,8 @@
     A type exists before its parts are read, since they may mention it. Until it is complete it can be
     pointed to and passed, but not contained. *)
 MODULE CompilerDefinitions;
-  IMPORT Errors := CompilerErrors, Scanner := CompilerScanner, Types := CompilerTypes,
-    Items := CompilerItems, Builtins := CompilerBuiltins, Expressions := CompilerExpressions;
+  IMPORT Errors := CompilerErrors, Scanner := CompilerScanner, Types := CompilerTypes, Items := CompilerItems,
+    Tags := CompilerTags, Expressions := CompilerExpressions;
 
   CONST
     MaxDepth = 255;
@@ -45,7 +45,7 @@ MODULE CompilerDefinitions;
       Scanner.Enter;
       Expressions.TypeName(x);
       Scanner.Leave;
-      IF isContained THEN Builtins.RequireComplete(x) END
+      IF isContained THEN Items.RequireComplete(x) END
     ELSE
       x.type := Reserve();
       define(x.type)
@@ -152,10 +152,10 @@ MODULE CompilerDefinitions;
       END
     END;
     IF x.type.form # Types.Record THEN Items.Expected(x, "a record type to extend") END;
-    Builtins.RequireComplete(x);
+    Items.RequireComplete(x);
     ancestor := x.type;
     WHILE ancestor.level > 0 DO  (* a descriptor lists every ancestor but the root *)
-      Items.RequireDescriptor(x, ancestor);
+      Tags.RequireDescriptor(x, ancestor);
       ancestor := ancestor.base
     END;
     x.type.hidden := FALSE;

@@ -6,8 +6,6 @@ MODULE CompilerExpansions;
     Build := CompilerBuilder, Items := CompilerItems;
 
   CONST
-    FractionBits* = 23;
-    ExponentBias* = 127;
     ConversionOperand = 4B000000H;
     MaxUnrolled = 4;   (* the words that are copied without a loop *)
     LongCopy = 12;     (* the words from which a loop copies two in a round *)
@@ -179,7 +177,7 @@ MODULE CompilerExpansions;
 
   (* 0 or 1 if the instruction can convert the number, which it takes as 25 bits. *)
   PROCEDURE Excess(number: IR.Node): IR.Node;
-    RETURN Build.With(IR.Add, Build.With(IR.Asr, number, FractionBits + 1), 1)
+    RETURN Build.With(IR.Add, Build.With(IR.Asr, number, IR.FractionBits + 1), 1)
   END Excess;
 
   (* The instruction op if test is below limit, without sign, and otherwise the routine. *)
@@ -202,13 +200,13 @@ MODULE CompilerExpansions;
   PROCEDURE Floor*(real: IR.Node): IR.Node;
     VAR exponent: IR.Node;
   BEGIN
-    exponent := Build.With(IR.And, Build.With(IR.Asr, Build.With(IR.Add, real, -1), FractionBits), 0FFH)
-    RETURN Convert(IR.Floor, real, exponent, ExponentBias + FractionBits, FloorRoutine, "$Floor")
+    exponent := Build.With(IR.And, Build.With(IR.Asr, Build.With(IR.Add, real, -1), IR.FractionBits), 0FFH)
+    RETURN Convert(IR.Floor, real, exponent, IR.ExponentBias + IR.FractionBits, FloorRoutine, "$Floor")
   END Floor;
 
   (** The exponent field of a REAL, less bias. *)
   PROCEDURE Exponent*(real: IR.Node; bias: INTEGER): IR.Node;
-    RETURN Build.With(IR.Sub, Build.With(IR.And, Build.With(IR.Asr, real, FractionBits), 0FFH), bias)
+    RETURN Build.With(IR.Sub, Build.With(IR.And, Build.With(IR.Asr, real, IR.FractionBits), 0FFH), bias)
   END Exponent;
 
   PROCEDURE BuildCopy(target, source, bytes: IR.Node);
@@ -282,7 +280,7 @@ MODULE CompilerExpansions;
     Build.Branch(IR.Below, Excess(value), Build.Const(2), fits);
     Build.Set(lost, Build.With(IR.Ror, fraction, 1));
     Build.Set(number, Build.With(IR.Asr, value, 1));
-    step := Increase(shift, LSL(1, FractionBits));
+    step := Increase(shift, LSL(1, IR.FractionBits));
     Build.Jump(again);
     Build.Connect(again, head);
 
@@ -301,9 +299,9 @@ MODULE CompilerExpansions;
   BEGIN
     zero := NIL;
     result := Build.Keep(Build.Const(0));
-    shift := Exponent(real, ExponentBias + FractionBits);
+    shift := Exponent(real, IR.ExponentBias + IR.FractionBits);
     Build.Branch(IR.Less, shift, Build.Const(0), zero);
-    real := Build.Op(IR.Sub, real, Build.With(IR.Lsl, shift, FractionBits));
+    real := Build.Op(IR.Sub, real, Build.With(IR.Lsl, shift, IR.FractionBits));
     Build.Set(result, Build.Op(IR.Lsl, Build.With(IR.Floor, real, ConversionOperand), shift));
     Build.Place(zero)
     RETURN Build.Get(result)

@@ -1,8 +1,8 @@
 (** Writes the symbol file, with the bytes that the stock compiler of 2020 would. The grammar and the
     rules are in docs/machine/formats.md. *)
 MODULE CompilerExports;
-  IMPORT Files, Errors := CompilerErrors, Unit := CompilerUnit, Names := CompilerNames, Types := CompilerTypes,
-    Imports := CompilerImports;
+  IMPORT Files, Errors := CompilerErrors, Room := CompilerRoom, Unit := CompilerUnit, Names := CompilerNames,
+    Types := CompilerTypes, Soundness := CompilerSoundness, Symbols := CompilerSymbols;
 
   VAR
     output: Unit.Words;  (* the file being written, behind its header *)
@@ -24,7 +24,7 @@ MODULE CompilerExports;
     INC(word, LSL(byte MOD 100H, shift));
     INC(shift, 8);
     IF shift = 32 THEN
-      IF output.length >= (Imports.MaxBytes - Imports.HeaderBytes) DIV 4 THEN
+      IF output.length >= (Symbols.MaxBytes - Symbols.HeaderBytes) DIV 4 THEN
         TooMuch("with `%`, the symbol file would be longer than 3210912 bytes")
       END;
       Unit.Add(output, word);
@@ -81,7 +81,7 @@ MODULE CompilerExports;
     PROCEDURE WriteParameters(parameter: Types.Object);
     BEGIN
       IF parameter # NIL THEN
-        Errors.CheckStack(Errors.here);
+        Room.CheckStack(Errors.here);
         WriteParameters(parameter.next);
         WriteByte(parameter.class);
         WriteByte(ORD(parameter.readOnly # Types.Writable));
@@ -106,17 +106,17 @@ MODULE CompilerExports;
 
   BEGIN
     IF type = NIL THEN
-      WriteByte(-Imports.NoType)
+      WriteByte(-Symbols.NoType)
     ELSIF type.reference # 0 THEN
       WriteByte(-type.reference)
     ELSE
-      IF depth = Imports.MaxDepth THEN
+      IF depth = Soundness.MaxDepth THEN
         TooMuch("the type of `%` is nested more than 512 deep, too deep for a symbol file")
       END;
-      Errors.CheckStack(Errors.here);
+      Room.CheckStack(Errors.here);
       isNamed := (type.name # NIL) & ~type.hidden;
       IF isNamed OR WouldNeverEnd(type) THEN
-        IF nextNamed > Imports.LastNamed THEN
+        IF nextNamed > Symbols.LastNamed THEN
           TooMuch("with `%`, the interface has more than the 114 named types that fit a symbol file")
         END;
         type.reference := nextNamed;
@@ -201,10 +201,10 @@ MODULE CompilerExports;
     shift := 0;
     sum := 0;
     depth := 0;
-    nextNamed := Imports.FirstNamed;
+    nextNamed := Symbols.FirstNamed;
     strings := 0;
     WriteName(Unit.name);
-    WriteByte(Imports.Version);
+    WriteByte(Symbols.Version);
     export := first;
     WHILE export # NIL DO
       IF export.exported THEN WriteObject(export, strings) END;
@@ -220,22 +220,33 @@ MODULE CompilerExports;
     Unit.SetKey(sum)
   END Make;
 
-  (** Writes what Make made, unless the file is like that already. Tells whether it wrote. *)
-  PROCEDURE Register*(): BOOLEAN;
-    VAR name: ARRAY 40 OF CHAR; file: Files.File; rider: Files.Rider; zero, key: INTEGER; isNew: BOOLEAN;
+  (* Whether file holds what Make made. *)
+  PROCEDURE IsCurrent(file: Files.File): BOOLEAN;
+    VAR rider: Files.Rider; cursor: Unit.Cursor; zero, key, next, i: INTEGER; same: BOOLEAN;
   BEGIN
-    Imports.GetFileName(Unit.name, name);
-    file := Files.Old(name);
-    isNew := (file = NIL) OR (Files.Length(file) # Imports.HeaderBytes + 4 * output.length);
-    IF ~isNew THEN
+    same := (file # NIL) & (Files.Length(file) = Symbols.HeaderBytes + 4 * output.length);
+    IF same THEN
       Files.Set(rider, file, 0);
       Files.ReadInt(rider, zero);
       Files.ReadInt(rider, key);
-      isNew := (zero # 0) OR (key # sum) OR ~Unit.Matches(rider, output)
-    END;
+      same := (zero = 0) & (key = sum);
+      Unit.Rewind(cursor, output);
+      FOR i := 1 TO output.length DO
+        Files.ReadInt(rider, next);
+        IF next # Unit.Read(cursor) THEN same := FALSE END
+      END
+    END
+    RETURN same
+  END IsCurrent;
+
+  (** Writes what Make made, unless the file is like that already. Tells whether it wrote. *)
+  PROCEDURE Register*(): BOOLEAN;
+    VAR name: Unit.FileName; file: Files.File; rider: Files.Rider; isNew: BOOLEAN;
+  BEGIN
+    Unit.GetFileName(Unit.name, Symbols.Extension, name);
+    isNew := ~IsCurrent(Files.Old(name));
     IF isNew THEN
-      file := Files.New(name);
-      IF file = NIL THEN Errors.Fail("the module's name is too long for the name of a file") END;
+      file := Unit.NewFile(Symbols.Extension);
       Files.Set(rider, file, 0);
       Files.WriteInt(rider, 0);
       Files.WriteInt(rider, sum);

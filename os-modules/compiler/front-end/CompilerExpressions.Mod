@@ -2,8 +2,8 @@
     Each grammar rule stands above the procedure that reads it. *)
 MODULE CompilerExpressions;
   IMPORT SYSTEM, Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames, Scanner := CompilerScanner,
-    Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Operators := CompilerOperators,
-    Builtins := CompilerBuiltins, Imports := CompilerImports;
+    Types := CompilerTypes, Symbols := CompilerSymbols, Build := CompilerBuilder, Items := CompilerItems,
+    Tags := CompilerTags, Operators := CompilerOperators, Builtins := CompilerBuiltins;
 
   VAR
     expression: Builtins.Parser;  (* Expression, for the procedures before it *)
@@ -42,7 +42,7 @@ MODULE CompilerExpressions;
     Scanner.Next;
     position := Scanner.position;
     name := Scanner.TakeName();
-    object := Imports.Member(module, name);
+    object := Symbols.Member(module, name);
     IF object = NIL THEN
       Errors.Detail(module.name.text);
       Errors.Detail(name.text);
@@ -140,7 +140,7 @@ MODULE CompilerExpressions;
     Scanner.Next;
     expression(target);
     Scanner.Expect(Scanner.RightParen);
-    record := Items.TestedType(x, target);
+    record := Tags.TestedType(x, target);
     IF record = NIL THEN
       Items.Spoil(x)
     ELSE
@@ -150,7 +150,7 @@ MODULE CompilerExpressions;
         Items.Dereference(x);
         narrowed := record
       END;
-      Items.TestType(x, record, target);
+      Tags.Test(x, record, target);
       Items.Assert(target, Build.BadGuard);
       x.type := narrowed
     END
@@ -230,7 +230,7 @@ MODULE CompilerExpressions;
     ELSIF Types.IsOpen(formal) THEN
       PassOpenArray(arguments, formal, x)
     ELSIF Types.Extends(x.type, formal) THEN
-      Build.Pass(arguments, Items.Tag(x))
+      Build.Pass(arguments, Tags.Of(x))
     ELSIF Types.Equal(formal, x.type) THEN
       (* the address is all *)
     ELSIF (formal.form = Types.Array) & (formal.base.form = Types.Byte) THEN
@@ -496,8 +496,8 @@ MODULE CompilerExpressions;
     Scanner.Next;
     IF operator = Scanner.Is THEN
       TypeName(y);
-      record := Items.TestedType(x, y);
-      IF record = NIL THEN Items.Spoil(x) ELSE Items.TestType(x, record, x) END
+      record := Tags.TestedType(x, y);
+      IF record = NIL THEN Items.Spoil(x) ELSE Tags.Test(x, record, x) END
     ELSE
       Operators.Operand(x);
       SimpleExpression(y);

@@ -224,6 +224,16 @@ MODULE CompilerItems;
     IF x.mode # TypeName THEN Error(x, "expected the name of a type") END
   END RequireType;
 
+  (** Makes sure that x names a type whose size is known. *)
+  PROCEDURE RequireComplete*(VAR x: Item);
+  BEGIN
+    RequireType(x);
+    IF x.type.incomplete THEN
+      Types.Describe(x.type);
+      Error(x, "% is used inside its own definition, where only a pointer to it can stand")
+    END
+  END RequireComplete;
+
   (** A Load from, or a Store of b to, the variable x at this offset. *)
   PROCEDURE Access*(op: INTEGER; x: Item; offset, class: INTEGER; b: IR.Node): IR.Node;
     VAR node: IR.Node;
@@ -293,7 +303,7 @@ MODULE CompilerItems;
     VAR list: Build.List;
   BEGIN
     Test(x);
-    x.relation := x.relation + 1 - x.relation MOD 2 * 2;
+    x.relation := IR.Negated(x.relation);
     list := x.whenTrue;
     x.whenTrue := x.whenFalse;
     x.whenFalse := list
@@ -519,109 +529,5 @@ MODULE CompilerItems;
     x.tag := InHeap;
     IF IsSpoiled(x) THEN Spoil(x) END
   END Dereference;
-
-  PROCEDURE Constantly(address: IR.Node; offset: INTEGER): IR.Node;
-    RETURN Build.Access(IR.Load, address, NIL, offset, IR.Unchanging, IR.Words)
-  END Constantly;
-
-  (** The descriptor of the record variable x. For a hidden type it is an ancestor's, or else 0. *)
-  PROCEDURE Tag*(x: Item): IR.Node;
-    VAR node: IR.Node; type: Types.Type;
-  BEGIN
-    IF x.tag = InParameter THEN
-      node := Build.Get(x.more)
-    ELSIF x.tag = InHeap THEN
-      node := Constantly(x.a, Data.TagOffset)
-    ELSE
-      type := x.type;
-      WHILE (type # NIL) & ~Types.HasDescriptor(type) DO type := type.base END;
-      IF type = NIL THEN node := Build.Const(0) ELSE node := Data.Descriptor(type) END
-    END
-    RETURN node
-  END Tag;
-
-  (** Reports an error at x if another module hides the descriptor of record. *)
-  PROCEDURE RequireDescriptor*(VAR x: Item; record: Types.Type);
-  BEGIN
-    IF ~Types.HasDescriptor(record) THEN
-      Errors.Detail(record.module.name.text);
-      Error(x, "only `%` can allocate, extend or test this record type, which it does not export")
-    END
-  END RequireDescriptor;
-
-  (** Makes sure that x has a dynamic type. *)
-  PROCEDURE RequireDynamic*(VAR x: Item);
-  BEGIN
-    RequireData(x);
-    IF (x.type.form # Types.Pointer)
-      & ((x.mode # Variable) OR (x.tag # InParameter) OR (x.readOnly # Types.Writable))
-    THEN
-      Error(x, "only a pointer or a VAR parameter of a record type has a dynamic type")
-    END
-  END RequireDynamic;
-
-  (** The record type that x is tested for by the type name target, or NIL after an error.
-      target gets the type that x has if the test holds. *)
-  PROCEDURE TestedType*(VAR x, target: Item): Types.Type;
-    VAR declared, record: Types.Type;
-  BEGIN
-    RequireType(target);
-    RequireDynamic(x);
-    declared := x.type;
-    record := target.type;
-    IF declared.form = Types.Pointer THEN
-      declared := declared.base;
-      IF record.form = Types.Pointer THEN record := record.base END
-    END;
-    IF (declared.form = Types.Invalid) OR (record.form = Types.Invalid) THEN
-      Spoil(target)
-    ELSIF ~Types.Extends(record, declared) THEN
-      Types.Describe(target.type);
-      Types.Describe(x.type);
-      Error(target, "% is not an extension of %")
-    ELSIF record # declared THEN
-      RequireDescriptor(target, record)
-    END;
-    IF IsSpoiled(target) THEN
-      record := NIL
-    ELSIF target.type.form # x.type.form THEN
-      target.type := Types.NewType(Types.Pointer);
-      target.type.base := record
-    END
-    RETURN record
-  END TestedType;
-
-  (** Makes test the condition "x IS record", for a pointer or record x. *)
-  PROCEDURE TestType*(x: Item; record: Types.Type; VAR test: Item);
-    VAR tag: IR.Node; declared: Types.Type; whenTrue, whenFalse: Build.List;
-  BEGIN
-    whenTrue := NIL;
-    whenFalse := NIL;
-    declared := x.type;
-    IF declared.form = Types.Pointer THEN declared := declared.base END;
-    IF record = declared THEN
-      MakeCondition(test, IR.Unequal, Build.Const(1), NIL)
-    ELSE
-      IF x.type.form = Types.Record THEN
-        tag := Tag(x)
-      ELSE
-        IF x.mode = Variable THEN
-          tag := Fetch(x)
-        ELSIF x.mode = Value THEN
-          tag := x.a
-        ELSE
-          tag := Build.Const(x.value)
-        END;
-        Build.Branch(IR.Equal, tag, Build.Const(0), whenTrue);
-        tag := Constantly(tag, Data.TagOffset)
-      END;
-      IF record.level > Data.ShallowLevels THEN
-        Build.Branch(IR.Less, Constantly(tag, Data.LevelOffset), Build.Const(record.level), whenFalse)
-      END;
-      MakeCondition(test, IR.Equal, Constantly(tag, Data.SlotOffset(record.level)), Data.Descriptor(record));
-      test.whenTrue := whenTrue;
-      test.whenFalse := whenFalse
-    END
-  END TestType;
 
 END CompilerItems.

@@ -1,7 +1,7 @@
-(** What tokens stand for: names, strings and REAL numbers.
+(** The spellings of names and strings.
     Each spelling has one Name, so names are compared as pointers. *)
 MODULE CompilerNames;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR;
+  IMPORT Room := CompilerRoom, IR := CompilerIR;
 
   CONST
     Significant* = 31;  (** The characters of an identifier that count. *)
@@ -9,13 +9,6 @@ MODULE CompilerNames;
     Unambiguous = 5;    (* Names up to this length that have the same hash are the same. *)
     Buckets = 256;
     PartLength = 32;
-
-    TooLarge* = 7F800000H;
-    Units = 39;    (* the place of the units; no REAL has more digits in front of its point *)
-    Places = 200;  (* enough for every number that lies half way between two REALs *)
-    FractionBits = 23;
-    MinExponent = -126;
-    MaxExponent = 127;
 
   TYPE
     Text* = ARRAY 36 OF CHAR;
@@ -59,18 +52,11 @@ MODULE CompilerNames;
     spare: String;
     table: Table;
 
-    (* The REAL literal being read. *)
-    digits: ARRAY Places OF BYTE;
-    count: INTEGER;        (* the significant digits so far *)
-    point: INTEGER;        (* how many of them stand before the point *)
-    first, last: INTEGER;  (* all digits outside are 0 *)
-    inexact: BOOLEAN;      (* a digit other than 0 was dropped *)
-
   (** Starts without names. *)
   PROCEDURE Open*;
   BEGIN
     IF table = NIL THEN NEW(table) END;
-    Errors.CheckHeap(table = NIL)
+    Room.CheckHeap(table = NIL)
   END Open;
 
   (** Leaves all names to the collector. *)
@@ -106,7 +92,7 @@ MODULE CompilerNames;
     END;
     IF name = NIL THEN
       NEW(name);
-      Errors.CheckHeap(name = NIL);
+      Room.CheckHeap(name = NIL);
       name.hash := hash;
       name.length := length;
       FOR i := 0 TO length - 1 DO name.text[i] := text[start + i] END;
@@ -159,7 +145,7 @@ MODULE CompilerNames;
     string := spare;
     IF string = NIL THEN
       NEW(string);
-      Errors.CheckHeap(string = NIL)
+      Room.CheckHeap(string = NIL)
     ELSE
       spare := string.older;
       string.length := 0;
@@ -216,128 +202,6 @@ MODULE CompilerNames;
     END
     RETURN byte
   END Read;
-
-  (* A REAL literal is held exactly, as decimal digits, and is halved or doubled until its bits can be
-     read off. *)
-
-  (** Starts on a literal. *)
-  PROCEDURE OpenReal*;
-  BEGIN
-    count := 0;
-    point := 0;
-    inexact := FALSE
-  END OpenReal;
-
-  (** Takes the literal's next digit. *)
-  PROCEDURE AddDigit*(digit: INTEGER; inFraction: BOOLEAN);
-  BEGIN
-    IF (count > 0) OR (digit # 0) THEN
-      IF count < Places THEN
-        digits[count] := digit;
-        INC(count)
-      ELSIF digit # 0 THEN
-        inexact := TRUE
-      END;
-      IF ~inFraction THEN INC(point) END
-    ELSIF inFraction THEN
-      DEC(point)
-    END
-  END AddDigit;
-
-  (* Moves the digits so that they start at first. *)
-  PROCEDURE Align;
-    VAR i: INTEGER;
-  BEGIN
-    last := first + count - 1;
-    WHILE last >= Places DO
-      IF digits[last - first] # 0 THEN inexact := TRUE END;
-      DEC(last)
-    END;
-    FOR i := last TO first BY -1 DO digits[i] := digits[i - first] END;
-    FOR i := 0 TO first - 1 DO digits[i] := 0 END;
-    WHILE last < Units DO
-      INC(last);
-      digits[last] := 0
-    END
-  END Align;
-
-  PROCEDURE Halve;
-    VAR i, carry: INTEGER;
-  BEGIN
-    carry := 0;
-    FOR i := first TO last DO
-      INC(carry, digits[i]);
-      digits[i] := carry DIV 2;
-      carry := carry MOD 2 * 10
-    END;
-    IF digits[first] = 0 THEN INC(first) END;
-    IF (carry # 0) & (last = Places - 1) THEN
-      inexact := TRUE
-    ELSIF carry # 0 THEN
-      INC(last);
-      digits[last] := 5
-    END
-  END Halve;
-
-  (* Doubles the fraction, and gives the bit that moves out of it. *)
-  PROCEDURE Double(): INTEGER;
-    VAR i, carry: INTEGER;
-  BEGIN
-    carry := 0;
-    FOR i := last TO Units + 1 BY -1 DO
-      INC(carry, digits[i] * 2);
-      IF carry >= 10 THEN
-        digits[i] := carry - 10;
-        carry := 1
-      ELSE
-        digits[i] := carry;
-        carry := 0
-      END
-    END;
-    WHILE (last > Units) & (digits[last] = 0) DO DEC(last) END
-    RETURN carry
-  END Double;
-
-  PROCEDURE Round(): INTEGER;
-    VAR exponent, bits, i: INTEGER;
-  BEGIN
-    exponent := 0;
-    WHILE (first < Units) OR (digits[Units] > 1) DO
-      Halve;
-      INC(exponent)
-    END;
-    bits := digits[Units];
-    WHILE (bits = 0) & (exponent > MinExponent) DO
-      bits := Double();
-      DEC(exponent)
-    END;
-    FOR i := 1 TO FractionBits DO bits := bits * 2 + Double() END;
-    IF (Double() = 1) & (inexact OR (last > Units) OR ODD(bits)) THEN INC(bits) END;
-    IF exponent > MaxExponent THEN
-      bits := TooLarge
-    ELSIF bits < LSL(1, FractionBits) THEN
-      bits := 0
-    ELSE
-      INC(bits, LSL(exponent - MinExponent, FractionBits))
-    END
-    RETURN bits
-  END Round;
-
-  (** The bits of the digits times 10 to the power of scale, or TooLarge. What is too small becomes 0. *)
-  PROCEDURE RealBits*(scale: INTEGER): INTEGER;
-    VAR bits: INTEGER;
-  BEGIN
-    first := Units + 1 - point - scale;
-    IF (count = 0) OR (first > 2 * Units) THEN
-      bits := 0
-    ELSIF first < 0 THEN
-      bits := TooLarge
-    ELSE
-      Align;
-      bits := Round()
-    END
-    RETURN bits
-  END RealBits;
 
   PROCEDURE SetCodes;
     VAR i: INTEGER;

@@ -145,13 +145,6 @@ MODULE CompilerOperators;
     END
   END Member;
 
-  (* The relation that holds with its operands exchanged. *)
-  PROCEDURE Mirrored(relation: INTEGER): INTEGER;
-  BEGIN
-    IF relation > IR.Unequal THEN relation := IR.Less + IR.Greater - relation END
-    RETURN relation
-  END Mirrored;
-
   (* An integer that sorts as the REAL with these bits does. Both zeros have the same rank. *)
   PROCEDURE Rank(bits: INTEGER): INTEGER;
   BEGIN
@@ -208,7 +201,7 @@ MODULE CompilerOperators;
     ELSIF y.mode = Items.Constant THEN
       CompareWithReal(x, x.a, relation, y.value)
     ELSIF x.mode = Items.Constant THEN
-      CompareWithReal(x, y.a, Mirrored(relation), x.value)
+      CompareWithReal(x, y.a, Algebra.mirrored[relation], x.value)
     ELSE
       a := RankNode(x.a);
       Items.MakeCondition(x, relation, a, RankNode(y.a))

@@ -1,7 +1,8 @@
 (** Cuts a source into tokens, on demand: what follows a module is never read.
     Text that is no token, like any other syntax error, ends the module. *)
 MODULE CompilerScanner;
-  IMPORT SYSTEM, Files, Texts, Errors := CompilerErrors, Names := CompilerNames;
+  IMPORT SYSTEM, Files, Texts, Errors := CompilerErrors, Room := CompilerRoom, Names := CompilerNames,
+    Reals := CompilerReals;
 
   CONST
     (** Operators, by precedence. The relations have the order of those of the intermediate form. *)
@@ -205,7 +206,7 @@ MODULE CompilerScanner;
   BEGIN
     ch := Advance();
     WHILE Digit(ch) < 10 DO
-      Names.AddDigit(Digit(ch), TRUE);
+      Reals.AddDigit(Digit(ch), TRUE);
       ch := Advance()
     END;
     scale := 0;
@@ -221,8 +222,8 @@ MODULE CompilerScanner;
       IF negative THEN scale := -scale END
     END;
     token := Real;
-    value := Names.RealBits(scale);
-    IF value = Names.TooLarge THEN Stop("this number is too large for a REAL") END
+    value := Reals.Bits(scale);
+    IF value = Reals.TooLarge THEN Stop("this number is too large for a REAL") END
   END ReadFraction;
 
   (* number = digit {digit} | digit {hexDigit} ("H" | "R" | "X") | real *)
@@ -235,7 +236,7 @@ MODULE CompilerScanner;
     isDecimal := TRUE;
     fitsDecimal := TRUE;
     fitsHexadecimal := TRUE;
-    Names.OpenReal;
+    Reals.Open;
     digit := Digit(buffer[at]);
     REPEAT
       IF digit >= 10 THEN isDecimal := FALSE END;
@@ -244,7 +245,7 @@ MODULE CompilerScanner;
       IF value > 7FFFFFFFH DIV 10 THEN fitsDecimal := FALSE END;
       value := value * 8 + value * 2 + digit;
       IF value < 0 THEN fitsDecimal := FALSE END;
-      Names.AddDigit(digit, FALSE);
+      Reals.AddDigit(digit, FALSE);
       ch := Advance();
       digit := Digit(ch)
     UNTIL digit >= 16;
@@ -489,7 +490,7 @@ MODULE CompilerScanner;
     INC(depth);
     IF depth > ShallowNesting THEN
       IF depth > MaxNesting THEN Stop("this is nested more than 200 deep") END;
-      Errors.CheckStack(position)
+      Room.CheckStack(position)
     END
   END Enter;
 
@@ -521,6 +522,8 @@ MODULE CompilerScanner;
     IF (first = 0) & (buffer[0] = 0EFX) & (buffer[1] = 0BBX) & (buffer[2] = 0BFX) THEN  (* byte-order mark *)
       first := 3;
       lineStart := 2
+    ELSIF (first = 0) & (buffer[0] >= 0FEX) & (buffer[1] >= 0FEX) THEN
+      Stop("this file is in UTF-16; save it as ASCII or UTF-8")
     END;
     WHILE offset + at < first DO ch := Pass() END;
     Next

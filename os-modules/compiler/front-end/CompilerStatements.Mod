@@ -1,8 +1,8 @@
 (** Parses and checks statements, and emits their code. *)
 MODULE CompilerStatements;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Scanner := CompilerScanner, Types := CompilerTypes,
-    Build := CompilerBuilder, Items := CompilerItems, Operators := CompilerOperators,
-    Expressions := CompilerExpressions;
+  IMPORT Errors := CompilerErrors, Room := CompilerRoom, IR := CompilerIR, Scanner := CompilerScanner,
+    Types := CompilerTypes, Build := CompilerBuilder, Items := CompilerItems, Tags := CompilerTags,
+    Operators := CompilerOperators, Expressions := CompilerExpressions;
 
   TYPE
     (* An arm of a CASE on numbers or characters. *)
@@ -167,7 +167,7 @@ MODULE CompilerStatements;
   PROCEDURE TypeArms(VAR x: Items.Item);
     VAR label: Items.Item; record, narrowed: Types.Type; fails, done: Build.List;
   BEGIN
-    Items.RequireDynamic(x);
+    Tags.RequireDynamic(x);
     IF (x.mode # Items.Variable) OR ~x.whole THEN Items.Error(x, "a CASE on types needs the name of a variable") END;
     done := NIL;
     REPEAT
@@ -177,9 +177,9 @@ MODULE CompilerStatements;
           Scanner.Stop("an arm of a CASE on types takes exactly one type")
         END;
         Scanner.Expect(Scanner.Colon);
-        record := Items.TestedType(x, label);
+        record := Tags.TestedType(x, label);
         narrowed := label.type;
-        IF record # NIL THEN Items.TestType(x, record, label) END;
+        IF record # NIL THEN Tags.Test(x, record, label) END;
         fails := Items.JumpUnless(label);
         IF x.mode = Items.Variable THEN x.object.type := narrowed END;
         sequence;
@@ -203,7 +203,7 @@ MODULE CompilerStatements;
       Items.Error(low, "this range is empty: the lower bound comes first")
     ELSE
       NEW(label);
-      Errors.CheckHeap(label = NIL);
+      Room.CheckHeap(label = NIL);
       label.low := low.value;
       label.high := high.value;
       label.position := low.position;
@@ -296,7 +296,7 @@ MODULE CompilerStatements;
     REPEAT
       IF ~AtEmptyArm() THEN
         NEW(arm);
-        Errors.CheckHeap(arm = NIL);
+        Room.CheckHeap(arm = NIL);
         arm.next := arms;
         arms := arm;
         REPEAT LabelRange(x.type, arm, labels, count) UNTIL ~Scanner.Accept(Scanner.Comma);

@@ -1,7 +1,7 @@
 (** Types, declared objects and scopes, and the rules by which types fit together.
     What was declared wrongly has the form Invalid, which fits everything, so that it causes no more errors. *)
 MODULE CompilerTypes;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Names := CompilerNames;
+  IMPORT Errors := CompilerErrors, Room := CompilerRoom, IR := CompilerIR, Names := CompilerNames;
 
   CONST
     (** Forms of types, numbered as in symbol files. *)
@@ -100,7 +100,7 @@ MODULE CompilerTypes;
     VAR type: Type;
   BEGIN
     NEW(type);
-    Errors.CheckHeap(type = NIL);
+    Room.CheckHeap(type = NIL);
     type.form := form;
     type.size := 4;
     type.pointers := ORD((form = Pointer) OR (form = Nil));
@@ -118,7 +118,7 @@ MODULE CompilerTypes;
       spareObjects := object.next
     ELSE
       NEW(object);
-      Errors.CheckHeap(object = NIL)
+      Room.CheckHeap(object = NIL)
     END;
     object.class := class;
     object.level := 0;
@@ -381,7 +381,7 @@ MODULE CompilerTypes;
       equal := left = right;
       IF ~equal & (left.length = right.length) & ((left.base = NIL) = (right.base = NIL)) THEN
         (* Procedure types may mention themselves, so the pair counts as equal from now on. *)
-        Errors.CheckStack(Errors.here);
+        Room.CheckStack(Errors.here);
         right.equal := left;
         equal := (left.base = NIL) OR Equal(left.base, right.base);
         a := left.parts;

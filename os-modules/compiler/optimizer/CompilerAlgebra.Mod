@@ -17,7 +17,6 @@ MODULE CompilerAlgebra;
     Costly* = {IR.Mul, IR.Div, IR.Mod, IR.RealAdd .. IR.Floor};
 
     Buckets = 32;
-    Commutative = {IR.Add, IR.Mul, IR.And, IR.Or, IR.Xor};
 
   VAR
     base*, frame*, zero*: IR.Node;
@@ -105,8 +104,8 @@ MODULE CompilerAlgebra;
     RETURN n
   END Logarithm;
 
-  (** Tells whether node is known by its form to lie in 0 .. 255. *)
-  PROCEDURE IsByte*(node: IR.Node): BOOLEAN;
+  (* Tells whether node is known by its form to lie in 0 .. 255. *)
+  PROCEDURE IsByte(node: IR.Node): BOOLEAN;
   BEGIN
     WHILE node.op = IR.Copy DO node := node.a END;
     IF (node.op = IR.And) & (node.b.op = IR.Const) THEN node := node.b END
@@ -158,8 +157,8 @@ MODULE CompilerAlgebra;
     RETURN x
   END Compute;
 
-  (** Turns node into the operation op on a and a constant. *)
-  PROCEDURE Become*(node: IR.Node; op: INTEGER; a: IR.Node; constant: INTEGER);
+  (* Turns node into the operation op on a and a constant. *)
+  PROCEDURE Become(node: IR.Node; op: INTEGER; a: IR.Node; constant: INTEGER);
   BEGIN
     node.op := op;
     node.a := a;
@@ -199,7 +198,7 @@ MODULE CompilerAlgebra;
     first := inner.b.value;
     second := node.b.value;
     IF inner.op = node.op THEN
-      IF node.op IN Commutative THEN
+      IF node.op IN IR.Commutative THEN
         Become(node, node.op, inner.a, Compute(node.op, first, second))
       ELSIF (node.op >= IR.Lsl) & (first >= 0) & (first < 32 - second) THEN
         Become(node, node.op, inner.a, first + second)
@@ -244,7 +243,7 @@ MODULE CompilerAlgebra;
       ELSE
         result := WithConstant(node)
       END
-    ELSIF (a.op = IR.Const) & (node.op IN Commutative) THEN
+    ELSIF (a.op = IR.Const) & (node.op IN IR.Commutative) THEN
       node.a := b;
       node.b := a;
       result := WithConstant(node)

@@ -258,7 +258,6 @@ MODULE CompilerInduction;
 
   (** Runs the pass on the innermost loops. The graph must be prepared and swept. *)
   PROCEDURE ReduceAll*(routine: IR.Routine);
-    VAR i: INTEGER;
   BEGIN
     header := routine.entry;
     REPEAT
@@ -267,12 +266,19 @@ MODULE CompilerInduction;
         ReduceLoop
       END;
       header := header.next
-    UNTIL header = NIL;
+    UNTIL header = NIL
+  END ReduceAll;
+
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
+    VAR i: INTEGER;
+  BEGIN
+    header := NIL;
     FOR i := 0 TO MaxCounters - 1 DO
       derived[i].counter := NIL;
       derived[i].model := NIL;
       derived[i].phi := NIL
     END
-  END ReduceAll;
+  END Close;
 
 END CompilerInduction.

@@ -3,7 +3,7 @@
     Callees are compiled before their callers. A small one leaves a template: its simplified graph as
     a list of steps, which takes a third of the memory. *)
 MODULE CompilerInliner;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
+  IMPORT Room := CompilerRoom, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
     Memory := CompilerMemory;
 
   CONST
@@ -95,7 +95,7 @@ MODULE CompilerInliner;
     VAR step: Step;
   BEGIN
     NEW(step);
-    Errors.CheckHeap(step = NIL);
+    Room.CheckHeap(step = NIL);
     INC(kept);
     step.op := node.op;
     step.relation := node.relation;
@@ -136,7 +136,7 @@ MODULE CompilerInliner;
     VAR template: Template; block: IR.Block; node: IR.Node; anchor, leaves, step: Step;
   BEGIN
     NEW(template);
-    Errors.CheckHeap(template = NIL);
+    Room.CheckHeap(template = NIL);
     template^ := measure;
     anchor := NewStep(Algebra.zero);
     leaves := NewStep(Algebra.zero);

@@ -9,8 +9,6 @@ MODULE CompilerLowering;
     SmallBlocks = 4;
     MaxDistance = 24;  (* nodes between a quotient and its remainder *)
     MaxHeld = 6;       (* constants in registers for one loop *)
-    FractionBits = 23;
-    ExponentBias = 127;
     MaxScale = 62;
     MinRing = 2;       (* divisors between these may be the size of a ring *)
     MaxRing = 40000000H;
@@ -130,8 +128,8 @@ MODULE CompilerLowering;
   PROCEDURE PowerOfTwo(node: IR.Node): INTEGER;
     VAR exponent: INTEGER;
   BEGIN
-    exponent := ASR(node.value, FractionBits) - ExponentBias;
-    IF (node.op # IR.Const) OR (LSL(node.value, 32 - FractionBits) # 0) OR (ABS(exponent) > MaxScale) THEN
+    exponent := ASR(node.value, IR.FractionBits) - IR.ExponentBias;
+    IF (node.op # IR.Const) OR (LSL(node.value, 32 - IR.FractionBits) # 0) OR (ABS(exponent) > MaxScale) THEN
       exponent := 0
     END
     RETURN exponent
@@ -143,7 +141,7 @@ MODULE CompilerLowering;
     VAR one, sum, bits: IR.Node;
   BEGIN
     one := Algebra.Constant(1);
-    sum := Algebra.Make(node, IR.Add, x, Algebra.Constant(LSL(exponent, FractionBits)));
+    sum := Algebra.Make(node, IR.Add, x, Algebra.Constant(LSL(exponent, IR.FractionBits)));
     bits := Algebra.Make(node, IR.Xor, x, Algebra.Make(node, IR.Lsl, x, one));
     node := Shortcut(node, sum, Algebra.Make(node, IR.Lsl, bits, one), IR.Less, Algebra.zero)
   END Scale;
@@ -351,7 +349,7 @@ MODULE CompilerLowering;
   (** Puts the constants that loops would make in each round into registers. The graph must be in order,
       with preheaders. No pass can follow, since the others take a Copy for a replaced node. *)
   PROCEDURE HoldConstants*(routine: IR.Routine);
-    VAR header, block: IR.Block; node: IR.Node; i: INTEGER;
+    VAR header, block: IR.Block; node: IR.Node;
   BEGIN
     header := routine.entry;
     REPEAT
@@ -369,8 +367,14 @@ MODULE CompilerLowering;
         END
       END;
       header := header.next
-    UNTIL header = NIL;
-    FOR i := 0 TO MaxHeld - 1 DO held[i] := NIL END
+    UNTIL header = NIL
   END HoldConstants;
+
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
+    VAR i: INTEGER;
+  BEGIN
+    FOR i := 0 TO MaxHeld - 1 DO held[i] := NIL END
+  END Close;
 
 END CompilerLowering.

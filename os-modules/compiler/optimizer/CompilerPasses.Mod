@@ -1,9 +1,9 @@
-(** The way from a procedure's graph to its code: the passes, in their order. *)
+(** The optimizer: its passes, in their order. *)
 MODULE CompilerPasses;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
     Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
     Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Induction := CompilerInduction,
-    Lowering := CompilerLowering, BackEnd := CompilerBackEnd;
+    Lowering := CompilerLowering;
 
   CONST
     MaxBlocks = 3000;  (* a procedure with more is not optimized, since that takes more than linear time *)
@@ -74,12 +74,8 @@ MODULE CompilerPasses;
     IF Wanted(Constants) THEN Lowering.HoldConstants(routine) END
   END Optimize;
 
-  (** Starts on a module. *)
-  PROCEDURE Open*;
-  END Open;
-
-  (** Makes the code of routine, and releases its graph. *)
-  PROCEDURE Compile*(routine: IR.Routine);
+  (** Makes the parser's graph into the one that the back end gets. *)
+  PROCEDURE Run*(routine: IR.Routine);
   BEGIN
     Flow.Order(routine);
     Review(routine, "parsing", {Unit.PrintIR, Unit.PrintPasses});
@@ -90,26 +86,26 @@ MODULE CompilerPasses;
       Optimize(routine)
     END;
     Flow.CountUses(routine);
-    Review(routine, "lowering", {Unit.PrintIR, Unit.PrintPasses});
-    BackEnd.Emit(routine);
+    Review(routine, "lowering", {Unit.PrintIR, Unit.PrintPasses})
+  END Run;
+
+  (** Keeps the graph of routine for reuse. *)
+  PROCEDURE Release*(routine: IR.Routine);
+  BEGIN
     IR.Release(routine);
     IF routine.name[0] # "$" THEN Algebra.Close END  (* else the caller's graph still waits *)
-  END Compile;
-
-  (** Finishes the module's code and writes its object file. *)
-  PROCEDURE Finish*(VAR codeWords: INTEGER);
-  BEGIN
-    BackEnd.Finish(codeWords)
-  END Finish;
+  END Release;
 
   (** Drops all that is kept about the module. *)
   PROCEDURE Close*;
   BEGIN
-    BackEnd.Close;
     Algebra.Close;
     Inliner.Close;
     Locals.Close;
-    Values.Close
+    Values.Close;
+    Ranges.Close;
+    Induction.Close;
+    Lowering.Close
   END Close;
 
 END CompilerPasses.

@@ -480,4 +480,11 @@ MODULE CompilerRanges;
     Retract(NIL)
   END Prove;
 
+  (** Drops all pointers. *)
+  PROCEDURE Close*;
+  BEGIN
+    facts := NIL;
+    here := NIL
+  END Close;
+
 END CompilerRanges.

@@ -3,7 +3,7 @@
     For memory it carries a short list of places with their contents from block to block. A Load of
     such a place is replaced, at a join through a Phi, and so is a Store that changes nothing. *)
 MODULE CompilerValues;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
+  IMPORT Room := CompilerRoom, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
     Memory := CompilerMemory, Locals := CompilerLocals;
 
   CONST
@@ -38,7 +38,7 @@ MODULE CompilerValues;
       spare := state.next
     ELSE
       NEW(state);
-      Errors.CheckHeap(state = NIL)
+      Room.CheckHeap(state = NIL)
     END;
     state.count := 0
     RETURN state

@@ -87,13 +87,20 @@ fn a_list_that_needs_several_heaps_compiles_on_a_stock_system_and_spares_its_cal
 }
 
 #[test]
-fn a_full_heap_is_given_back() {
+fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
     let hog = "MODULE Hog; VAR p: POINTER TO RECORD a: ARRAY 100000 OF BYTE END; \
-        PROCEDURE Take*; BEGIN NEW(p) END Take; END Hog.";
+        PROCEDURE Take*; BEGIN NEW(p); p := NIL END Take; END Hog.";
     let mut image = system_with(&[]);
     bundled::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
     let mut session = boot(image);
-    session.put_file("T.Mod", long_body(3000).as_bytes()).unwrap();
-    assert!(play(&mut session, "Compiler.Compile T.Mod ~").contains("heap exhausted"));
-    run(&mut session, "Hog.Take");
+    // The heap runs out in the back end, in a pass, or in the parser.
+    for statements in (700..3000).step_by(100) {
+        let body = "i := i * 3 + 1;\n".repeat(statements);
+        let source =
+            format!("MODULE T;\n  PROCEDURE P*(VAR i: INTEGER); BEGIN {body} END P; END T.");
+        let log = compile(&mut session, source, "");
+        assert!(log.starts_with("T.Mod:2:13 ") && log.contains("not enough memory"), "{log}");
+        run(&mut session, "Hog.Take");
+    }
+    assert!(!failed(&compile(&mut session, long_body(500), "")));
 }

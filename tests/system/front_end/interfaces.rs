@@ -62,7 +62,7 @@ fn the_dialects_of_the_dated_images_are_read() {
     }
 }
 
-const LIBRARY: &str = r#"MODULE Library;
+pub const LIBRARY: &str = r#"MODULE Library;
   IMPORT Texts;
   CONST Title* = "library"; Half* = 0.5;
   TYPE
@@ -75,7 +75,7 @@ const LIBRARY: &str = r#"MODULE Library;
   PROCEDURE Walk*(visit: Visit; reader: Texts.Reader); END Walk;
 END Library."#;
 
-const CLIENT: &str = "MODULE T;
+pub const CLIENT: &str = "MODULE T;
   IMPORT Library;
   CONST Title* = Library.Title;
   TYPE Longer* = RECORD (Library.List) box*: Library.Box END;

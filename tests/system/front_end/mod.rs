@@ -2,6 +2,7 @@
 
 mod command;
 mod interfaces;
+mod mutants;
 mod rejection;
 mod text;
 

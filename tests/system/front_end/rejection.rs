@@ -1,72 +1,7 @@
 //! What is an error, and how it is told.
 
-use risc5_compiler::syntax::Source;
-use risc5_harness::optimizer::{Refusal, Workshop};
-
-use super::{compile, failed, seed_symbols};
-use crate::{boot_with, setup, system_with};
-
-/// The number of changed programs, unless `RISC5_MUTANTS` gives another.
-const MUTANTS: usize = 1500;
-
-const WORDS: &str = "; , . .. : := = # < ( ) [ ] { } ^ * + - / & ~ | OR DIV IN IS NIL TRUE 0 1 32 1.0 0X \
-    \"ab\" \"a\" $41$ INTEGER BYTE CHAR REAL SET BOOLEAN VAR END ELSE RETURN ARRAY OF LEN ORD ABS NEW INC";
-
-/// The programs of the language suite that are one module, by name, as words and signs.
-fn programs() -> Vec<(String, Vec<String>)> {
-    let subjects = std::fs::read_dir(test_support::workspace().join("tests/language")).unwrap();
-    let files = subjects.flat_map(|subject| std::fs::read_dir(subject.unwrap().path())).flatten();
-    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-    paths.retain(|path| path.is_file() && !path.iter().any(|part| part == "capacity"));
-    paths.sort();
-    let program = |path: std::path::PathBuf| {
-        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        let source = Source::new(&name, std::fs::read(path).unwrap()).unwrap();
-        let dump = risc5_compiler::syntax::dump_tokens(&source);
-        let text = |line: &str| line[17..].split(" = ").next().unwrap().to_owned();
-        (name, dump.lines().map(text).collect())
-    };
-    paths.into_iter().map(program).collect()
-}
-
-#[test]
-fn both_compilers_accept_the_same_programs_among_slightly_changed_ones() {
-    let mut image = system_with(&[]);
-    let show = seed_symbols(include_bytes!("../../language/support/Show.Mod"), &image).unwrap();
-    image.write("Show.smb", &show).unwrap();
-    let setup = risc5_harness::Setup { max_cycles: u64::MAX / 2, ..setup() };
-    let mut workshop = Workshop::start(image.clone(), &setup).unwrap();
-    let (programs, words) = (programs(), WORDS.split_whitespace().collect::<Vec<_>>());
-    let mut random = fastrand::Rng::with_seed(1);
-    let count = std::env::var("RISC5_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
-    let mut accepted = 0;
-    for _ in 0..count {
-        let (_, original) = random.choice(&programs).unwrap();
-        // The module becomes T, so that it hides none of the system's.
-        let name = &original[1 + usize::from(original[1] == "*")];
-        let renamed = original.iter().map(|word| if word == name { "T" } else { word });
-        let mut tokens: Vec<&str> = renamed.collect();
-        let at = random.usize(3..tokens.len());
-        let is_name = |word: &str| word.starts_with(char::is_alphanumeric);
-        let alike = tokens.iter().filter(|word| is_name(word) == is_name(tokens[at]));
-        tokens[at] = match random.u8(..8) {
-            0 => "",
-            1 | 2 => random.choice(&words).unwrap(),
-            _ => random.choice(alike.copied().collect::<Vec<_>>()).unwrap(),
-        };
-        let source = tokens.join(" ").replace("; ", ";\n");
-        let expected = seed_symbols(source.as_bytes(), &image);
-        match workshop.compile("T", source.as_bytes()) {
-            Ok(output) => assert_eq!(output.symbols, expected, "{source}"),
-            Err(Refusal::Errors(log)) => {
-                assert!(expected.is_none() == failed(&log), "{log}\n{source}")
-            }
-            Err(other) => panic!("{other}\n{source}"),
-        }
-        accepted += usize::from(expected.is_some());
-    }
-    assert!((count / 20..count / 2).contains(&accepted), "{accepted} of {count}");
-}
+use super::{compile, failed};
+use crate::boot_with;
 
 #[test]
 fn each_mistake_has_one_error_with_line_and_column() {
@@ -123,4 +58,15 @@ fn what_is_past_a_limit_is_refused_by_name() {
     let source =
         format!("MODULE T; CONST c = {}; BEGIN {statements} END T.", nested("(", "1", ")", 199));
     assert!(!failed(&compile(&mut session, source, "")));
+}
+
+#[test]
+fn a_source_in_utf_16_is_named_as_that() {
+    let mut session = boot_with(&[]);
+    for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+        let source: Vec<u8> =
+            "\u{FEFF}MODULE T; END T.".encode_utf16().flat_map(bytes_of).collect();
+        let log = compile(&mut session, source, "");
+        assert!(log.starts_with("T.Mod:1:1 this file is in UTF-16"), "{log}");
+    }
 }

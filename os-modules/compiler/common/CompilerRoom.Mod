@@ -1,0 +1,177 @@
+(** Watches the room that the compiler has: the end of the stack or of the heap is an error, not a trap.
+    On a stock system it also runs the collector, and makes room in the module table. *)
+MODULE CompilerRoom;
+  IMPORT SYSTEM, Kernel, Files, Modules, Errors := CompilerErrors;
+
+  CONST
+    StackMargin = 10 * 1024;
+    StackLimitAddress = 28;  (* holds 0 on a stock system *)
+    StandardStackTop = 80000H;
+
+    AmpleHeap = 280 * 1024;  (* enough for most modules *)
+    StockMargin = 8 * 1024;  (* of the heap, for the files and the log *)
+    OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
+    TrapReserve = 16 * 1024; (* what our kernel holds back *)
+    BytesPerMapByte = 128;   (* of its heap, where the maps lie *)
+    LargeBlock = 256;
+    BlockHeader = 8;
+
+    StockSlots = 55;  (* of the module table *)
+    ExtraTableBytes = 1024;
+
+  VAR
+    isStock: BOOLEAN;
+    margin: INTEGER;
+    heapLimit: INTEGER;  (* of Kernel.allocated, from which on the room is looked at again *)
+    stackTop: INTEGER;
+
+  PROCEDURE Word(address: INTEGER): INTEGER;
+    VAR word: INTEGER;
+  BEGIN
+    SYSTEM.GET(address, word)
+    RETURN word
+  END Word;
+
+  (* A block of a stock heap starts with its size and -1 if it is free, or else with its descriptor. *)
+  PROCEDURE IsFree(block: INTEGER): BOOLEAN;
+    RETURN Word(block + 4) = -1
+  END IsFree;
+
+  PROCEDURE NextBlock(block: INTEGER): INTEGER;
+    VAR size: INTEGER;
+  BEGIN
+    size := Word(block);
+    IF ~IsFree(block) THEN size := Word(size) END
+    RETURN block + size
+  END NextBlock;
+
+  (* The bytes of the heap that can serve a request of any small size. *)
+  PROCEDURE FreeBytes(): INTEGER;
+    VAR block, free: INTEGER;
+  BEGIN
+    IF isStock THEN
+      free := 0;
+      block := Kernel.heapOrg;
+      WHILE block < Kernel.heapLim DO
+        IF IsFree(block) & (Word(block) >= LargeBlock) THEN INC(free, Word(block)) END;
+        block := NextBlock(block)
+      END
+    ELSE
+      free := Kernel.heapLim - Kernel.heapOrg;
+      DEC(free, free DIV BytesPerMapByte + TrapReserve + Kernel.allocated)
+    END
+    RETURN free
+  END FreeBytes;
+
+  (* Marks each block of a stock heap that a word of the stack points into, as our collector does. *)
+  PROCEDURE MarkFromStack;
+    VAR starts: ARRAY 128 OF INTEGER;  (* the block at each multiple of 2^shift bytes *)
+      roots: ARRAY 2 OF INTEGER; shift, block, i, address, word: INTEGER;
+  BEGIN
+    shift := 0;
+    WHILE ASR(Kernel.heapLim - Kernel.heapOrg, shift) >= LEN(starts) DO INC(shift) END;
+    block := Kernel.heapOrg;
+    FOR i := 0 TO ASR(Kernel.heapLim - Kernel.heapOrg - 1, shift) DO
+      WHILE NextBlock(block) <= Kernel.heapOrg + LSL(i, shift) DO block := NextBlock(block) END;
+      starts[i] := block
+    END;
+    roots[0] := SYSTEM.ADR(word);
+    roots[1] := 0;
+    FOR address := SYSTEM.ADR(starts) + 4 * LEN(starts) TO stackTop - 4 BY 4 DO
+      word := Word(address);
+      IF (word >= Kernel.heapOrg) & (word < Kernel.heapLim) THEN
+        block := starts[ASR(word - Kernel.heapOrg, shift)];
+        WHILE NextBlock(block) <= word DO block := NextBlock(block) END;
+        word := block + BlockHeader;
+        IF ~IsFree(block) THEN Kernel.Mark(SYSTEM.ADR(roots)) END
+      END
+    END
+  END MarkFromStack;
+
+  PROCEDURE Collect;
+    VAR module: Modules.Module;
+  BEGIN
+    IF isStock THEN MarkFromStack END;
+    module := Modules.root;
+    WHILE module # NIL DO
+      IF module.name # "" THEN Kernel.Mark(module.ptr) END;
+      module := module.next
+    END;
+    Files.RestoreList;
+    Kernel.Scan
+  END Collect;
+
+  PROCEDURE OutOfMemory;
+  BEGIN
+    Errors.Fail("for this module there is not enough memory; split its largest procedure")
+  END OutOfMemory;
+
+  (* Gives up while there is still room. Without any, our kernel traps, and a stock one damages the
+     module table. *)
+  PROCEDURE MakeRoom;
+    VAR free: INTEGER;
+  BEGIN
+    free := FreeBytes();
+    IF free < 2 * margin THEN
+      Collect;
+      free := FreeBytes();
+      IF free < 2 * margin THEN OutOfMemory END
+    END;
+    heapLimit := Kernel.allocated + free - margin
+  END MakeRoom;
+
+  (** To be called behind each NEW. *)
+  PROCEDURE CheckHeap*(gaveNil: BOOLEAN);
+  BEGIN
+    IF gaveNil THEN OutOfMemory ELSIF Kernel.allocated > heapLimit THEN MakeRoom END
+  END CheckHeap;
+
+  (** To be called in a recursion whose depth the source decides. Gives up if the stack is nearly full. *)
+  PROCEDURE CheckStack*(position: INTEGER);
+    VAR local: INTEGER;
+  BEGIN
+    IF SYSTEM.ADR(local) < stackTop - Kernel.stackSize + StackMargin THEN
+      Errors.Stop(position, "this is nested too deeply for the stack of this machine")
+    END
+  END CheckStack;
+
+  (** Starts on a module. Garbage is cheapest to collect now, and later a stale word on the stack could
+      keep all of the last module's memory. *)
+  PROCEDURE Open*;
+    VAR local: INTEGER;
+  BEGIN
+    stackTop := Kernel.stackOrg;
+    IF SYSTEM.ADR(local) < stackTop - Kernel.stackSize THEN
+      stackTop := StandardStackTop  (* a stock system with more memory leaves its stack where it was *)
+    END;
+    IF Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - AmpleHeap THEN Collect END;
+    heapLimit := Kernel.allocated + FreeBytes() - margin
+  END Open;
+
+  (* The table of a stock loader ends where Kernel begins, and the compiler would overrun it. The loader
+     gives each module the slot behind that of the newest block, unchecked. So this adds a block that looks
+     freed, is too small for reuse, and has its slot at the start of a longer row. *)
+  PROCEDURE ExtendModuleTable;
+    VAR block: Modules.Module; start, row, address: INTEGER;
+  BEGIN
+    start := Modules.AllocPtr;
+    row := start + SYSTEM.SIZE(Modules.ModDesc);
+    IF (Modules.root.num <= StockSlots) & (start + ExtraTableBytes <= StandardStackTop - Kernel.stackSize) THEN
+      FOR address := start TO row - 4 BY 4 DO SYSTEM.PUT(address, 0) END;
+      block := SYSTEM.VAL(Modules.Module, start);
+      block.next := Modules.root;
+      block.num := (row - Modules.MTOrg) DIV 4;
+      SYSTEM.PUT(SYSTEM.ADR(Modules.root), start);
+      SYSTEM.PUT(SYSTEM.ADR(Modules.AllocPtr), start + ExtraTableBytes)
+    END
+  END ExtendModuleTable;
+
+BEGIN
+  isStock := Word(StackLimitAddress) = 0;
+  IF isStock THEN
+    margin := StockMargin;
+    ExtendModuleTable
+  ELSE
+    margin := OwnMargin
+  END
+END CompilerRoom.
