@@ -30,7 +30,6 @@ MODULE Compiler;
 
   PROCEDURE OpenSource;
   BEGIN
-    Room.Open;
     IF file # NIL THEN Scanner.OpenFile(file) ELSE Scanner.OpenText(text, first) END
   END OpenSource;
 
@@ -139,6 +138,7 @@ MODULE Compiler;
       Complain("the options are the letters t, i, p, v, o and s, and the digits")
     ELSE
       Errors.Open(sourceName);
+      Room.Open(Driver.DropSpares);
       IF Unit.PrintTokens IN Unit.options THEN Errors.Attempt(PrintTokens) END;
       IF Errors.count = 0 THEN Errors.Attempt(Translate) END;
       succeeded := Errors.count = 0;

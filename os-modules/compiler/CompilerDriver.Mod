@@ -79,6 +79,13 @@ MODULE CompilerDriver;
     END
   END Compile;
 
+  (** Leaves the records that are kept for reuse to the collector. This can be done behind any NEW. *)
+  PROCEDURE DropSpares*;
+  BEGIN
+    IR.DropSpares;
+    BackEnd.DropSpares
+  END DropSpares;
+
   (** Leaves the module, at whatever point it was left, to the collector. *)
   PROCEDURE Close*;
   BEGIN
@@ -91,7 +98,7 @@ MODULE CompilerDriver;
     Scanner.Close;
     Names.Close;
     Unit.Close;
-    IR.Close
+    IR.DropSpares
   END Close;
 
 END CompilerDriver.

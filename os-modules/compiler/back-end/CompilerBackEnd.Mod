@@ -532,6 +532,12 @@ MODULE CompilerBackEnd;
     RETURN codeWords
   END Finish;
 
+  (** Leaves the records that are kept for reuse to the collector. *)
+  PROCEDURE DropSpares*;
+  BEGIN
+    Code.DropSpares
+  END DropSpares;
+
   (** Drops all that is kept about the module. *)
   PROCEDURE Close*;
     VAR register: INTEGER;

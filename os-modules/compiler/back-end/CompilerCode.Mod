@@ -158,6 +158,8 @@ MODULE CompilerCode;
     states, freeStates, lastState: State;
     freeParts: Part;
     sites, freeSites, lastSite: Site;
+    blankPart: PartDesc;
+    blankValue: ValueDesc;
 
   (* Records *)
 
@@ -340,26 +342,45 @@ MODULE CompilerCode;
     END
   END End;
 
-  (** Leaves all records to the collector. *)
+  (** Leaves what was kept for reuse to the collector. It is cleared, since old pointers may lead there. *)
+  PROCEDURE DropSpares*;
+    VAR this: Part; instruction: Instruction; value: Value;
+  BEGIN
+    WHILE freeParts # NIL DO
+      this := freeParts;
+      freeParts := this.next;
+      this^ := blankPart
+    END;
+    WHILE freeInstructions # NIL DO
+      instruction := freeInstructions;
+      freeInstructions := instruction.next;
+      instruction.next := NIL
+    END;
+    WHILE freeValues # NIL DO
+      value := freeValues;
+      freeValues := value.next;
+      value^ := blankValue
+    END;
+    freeHomes := NIL;
+    freeSites := NIL;
+    freeStates := NIL
+  END DropSpares;
+
+  (** Drops all pointers. *)
   PROCEDURE Close*;
   BEGIN
     entry := NIL;
     last := NIL;
     part := NIL;
-    freeParts := NIL;
-    freeInstructions := NIL;
     values := NIL;
-    freeValues := NIL;
     lastValue := NIL;
     homes := NIL;
-    freeHomes := NIL;
     lastHome := NIL;
     sites := NIL;
-    freeSites := NIL;
     lastSite := NIL;
     states := NIL;
-    freeStates := NIL;
-    lastState := NIL
+    lastState := NIL;
+    DropSpares
   END Close;
 
   (* Instructions *)

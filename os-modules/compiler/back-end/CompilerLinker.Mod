@@ -1,7 +1,7 @@
 (** Keeps the code of a module's procedures, and joins those that can be reached: it completes the calls
     among them, and the fixup chains for the loader (docs/machine/formats.md). *)
 MODULE CompilerLinker;
-  IMPORT Files, Room := CompilerRoom, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode;
+  IMPORT SYSTEM, Files, Room := CompilerRoom, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode;
 
   CONST
     (** A link reaches 4095 words back. Chains get an idle link after so many words of a procedure,
@@ -12,8 +12,8 @@ MODULE CompilerLinker;
 
     (* Properties of routines. *)
     Reached = 25;
-    Entered = 26;  (* by code that may lack the base *)
-    Named = 27;    (* its address is known, so stock code may call it *)
+    Entered = Reached + 1;  (* by code that may lack the base *)
+    Named = Entered + 1;    (* its address is known, so stock code may call it *)
 
     NoLink = -1;
     BareCode = 8;  (* the first word of a bare module that may hold an instruction *)
@@ -22,13 +22,6 @@ MODULE CompilerLinker;
     FirstMark = Code.CallInside; LastMark = Code.PrivateLeave + Code.FieldA - 1;
 
   TYPE
-    (* The callee of a word. A procedure lists them in the order of its code. *)
-    Reference = POINTER TO RECORD
-      callee: IR.Routine;
-      properties: SET;  (* that the callee gains *)
-      next: Reference
-    END;
-
     Procedure = POINTER TO RECORD
       routine: IR.Routine;
       words: INTEGER;
@@ -36,7 +29,8 @@ MODULE CompilerLinker;
       startsWithLink, followed: BOOLEAN;
       keeper: BYTE;  (* of its words PrivateLeave, or None *)
       lastLeave: INTEGER;  (* the last of them that is always taken, or NoLink *)
-      references: Reference;
+      callees: Unit.Cursor;  (* at the first of its calleeCount *)
+      calleeCount: INTEGER;
       previous, next: Procedure
     END;
 
@@ -45,7 +39,10 @@ MODULE CompilerLinker;
 
     first, last: Procedure;
     code: Unit.Words;  (* of all procedures *)
-    lastReference: Reference;
+
+    (* For each word that names a routine: its address, plus how it is named. The list of procedures keeps
+       the routines from the collector. *)
+    callees: Unit.Words;
 
     (* While the code is placed or written. *)
     rider: Files.Rider;
@@ -69,16 +66,21 @@ MODULE CompilerLinker;
     procedure.keeper := Code.None
   END Begin;
 
-  PROCEDURE Refer(callee: IR.Routine; properties: SET);
-    VAR reference: Reference;
+  (* If the procedure is reached, callee gains the properties from Reached up to the given one. *)
+  PROCEDURE Refer(callee: IR.Routine; property: INTEGER);
   BEGIN
-    NEW(reference);
-    Room.CheckHeap(reference = NIL);
-    reference.callee := callee;
-    reference.properties := properties;
-    IF last.references = NIL THEN last.references := reference ELSE lastReference.next := reference END;
-    lastReference := reference
+    Unit.Add(callees, SYSTEM.VAL(INTEGER, callee) + property - Reached);
+    IF last.calleeCount = 0 THEN Unit.PointAtLast(last.callees, callees) END;
+    INC(last.calleeCount)
   END Refer;
+
+  PROCEDURE ReadCallee(VAR cursor: Unit.Cursor; VAR property: INTEGER): IR.Routine;
+    VAR word: INTEGER;
+  BEGIN
+    word := Unit.Read(cursor);
+    property := Reached + word MOD 4
+    RETURN SYSTEM.VAL(IR.Routine, word - word MOD 4)
+  END ReadCallee;
 
   PROCEDURE NoteMark(instruction: Code.Instruction);
     VAR mark: INTEGER;
@@ -89,11 +91,11 @@ MODULE CompilerLinker;
     ELSIF mark = Code.CallImport THEN
       last.lastCall := last.words
     ELSIF mark = Code.CallInside THEN
-      Refer(instruction.callee, {Reached})
+      Refer(instruction.callee, Reached)
     ELSIF mark = Code.CallOutside THEN
-      Refer(instruction.callee, {Reached, Entered})
+      Refer(instruction.callee, Entered)
     ELSIF mark = Code.CalleeOffset THEN
-      Refer(instruction.callee, {Reached, Entered, Named})
+      Refer(instruction.callee, Named)
     ELSE
       last.keeper := instruction.word MOD 16;
       IF instruction.word DIV Code.FieldB MOD 16 = Code.Always THEN last.lastLeave := last.words END
@@ -115,7 +117,7 @@ MODULE CompilerLinker;
 
   (* Callers mostly come behind their callees, so few rounds from the last procedure find all. *)
   PROCEDURE FindReached;
-    VAR procedure: Procedure; reference: Reference; symbol: IR.Symbol; number: INTEGER; found: BOOLEAN;
+    VAR procedure: Procedure; cursor: Unit.Cursor; symbol: IR.Symbol; number, property: INTEGER; found: BOOLEAN;
   BEGIN
     FOR number := 0 TO Unit.entryCount - 1 DO
       symbol := Unit.entries[number].symbol;
@@ -128,10 +130,10 @@ MODULE CompilerLinker;
         IF (Reached IN procedure.routine.properties) & ~procedure.followed THEN
           procedure.followed := TRUE;
           found := TRUE;
-          reference := procedure.references;
-          WHILE reference # NIL DO
-            reference.callee.properties := reference.callee.properties + reference.properties;
-            reference := reference.next
+          cursor := procedure.callees;
+          FOR number := 1 TO procedure.calleeCount DO
+            symbol := ReadCallee(cursor, property);
+            symbol.properties := symbol.properties + {Reached .. property}
           END
         END;
         procedure := procedure.previous
@@ -255,12 +257,12 @@ MODULE CompilerLinker;
   END WriteOffset;
 
   PROCEDURE WriteProcedure(procedure: Procedure; VAR cursor: Unit.Cursor);
-    VAR reference: Reference; word, mark, end, condition: INTEGER;
+    VAR named: Unit.Cursor; callee: IR.Routine; word, mark, end, condition, property: INTEGER;
   BEGIN
     IF HeadWords(procedure.routine) > 0 THEN WriteLoadLink(IdleLoad) END;
     end := here + procedure.words;
     IF TailWords(procedure) = 1 THEN DEC(end) END;
-    reference := procedure.references;
+    named := procedure.callees;
     WHILE here < end DO
       word := Unit.Read(cursor);
       mark := word - word MOD Code.FieldA;
@@ -278,15 +280,15 @@ MODULE CompilerLinker;
           WriteWord(Code.BranchTo + condition + procedure.keeper)
         END
       ELSE
+        callee := ReadCallee(named, property);
         IF mark = Code.CallInside THEN
-          WriteBranch(CallAlways, reference.callee.inside)
+          WriteBranch(CallAlways, callee.inside)
         ELSIF mark = Code.CallOutside THEN
-          WriteBranch(CallAlways, reference.callee.start)
+          WriteBranch(CallAlways, callee.start)
         ELSE
-          WriteOffset(word MOD 16, reference.callee);
+          WriteOffset(word MOD 16, callee);
           word := Unit.Read(cursor)
-        END;
-        reference := reference.next
+        END
       END
     END;
     IF TailWords(procedure) = 1 THEN word := Unit.Read(cursor) END;  (* the return that the tail replaces *)
@@ -337,7 +339,7 @@ MODULE CompilerLinker;
   BEGIN
     first := NIL;
     last := NIL;
-    lastReference := NIL;
+    Unit.Clear(callees);
     Unit.Clear(code);
     Files.Set(rider, NIL, 0)
   END Close;

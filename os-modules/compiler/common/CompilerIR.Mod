@@ -182,6 +182,8 @@ MODULE CompilerIR;
     freeNodes: Node;
     freeBlocks: Block;
     freeLocals: Symbol;
+    blankNode: NodeDesc;
+    blankBlock: BlockDesc;
 
   (** A node in no block. Its other fields are zero. *)
   PROCEDURE NewNode*(op: INTEGER; a, b: Node; value, line: INTEGER): Node;
@@ -384,12 +386,21 @@ MODULE CompilerIR;
     END
   END Release;
 
-  (** Leaves all that was kept for reuse to the collector. *)
-  PROCEDURE Close*;
+  (** Leaves what was kept for reuse to the collector. It is cleared, since old pointers may lead there. *)
+  PROCEDURE DropSpares*;
+    VAR node: Node; block: Block;
   BEGIN
-    freeNodes := NIL;
-    freeBlocks := NIL;
+    WHILE freeNodes # NIL DO
+      node := freeNodes;
+      freeNodes := node.next;
+      node^ := blankNode
+    END;
+    WHILE freeBlocks # NIL DO
+      block := freeBlocks;
+      freeBlocks := block.next;
+      block^ := blankBlock
+    END;
     freeLocals := NIL
-  END Close;
+  END DropSpares;
 
 END CompilerIR.

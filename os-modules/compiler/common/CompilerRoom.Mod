@@ -11,10 +11,11 @@ MODULE CompilerRoom;
     AmpleHeap = 280 * 1024;  (* enough for most modules *)
     StockMargin = 8 * 1024;  (* of the heap, for the files and the log *)
     OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
-    TrapReserve = 16 * 1024; (* what our kernel holds back *)
-    BytesPerMapByte = 128;   (* of its heap, where the maps lie *)
-    LargeBlock = 256;
+    LargeBlock = 256;        (* of a stock heap *)
     BlockHeader = 8;
+    Granule = 32;            (* of our heap *)
+    Plenty = 64 * 1024;      (* more free bytes are not searched for *)
+    WipedWords = 256;        (* of the stack: what the frames down to the collector take *)
 
     StockSlots = 55;  (* of the module table *)
     ExtraTableBytes = 1024;
@@ -23,7 +24,9 @@ MODULE CompilerRoom;
     isStock: BOOLEAN;
     margin: INTEGER;
     heapLimit: INTEGER;  (* of Kernel.allocated, from which on the room is looked at again *)
+    allocated: INTEGER;  (* its value when it was last seen *)
     stackTop: INTEGER;
+    dropSpares: Errors.Job;
 
   PROCEDURE Word(address: INTEGER): INTEGER;
     VAR word: INTEGER;
@@ -45,23 +48,50 @@ MODULE CompilerRoom;
     RETURN block + size
   END NextBlock;
 
-  (* The bytes of the heap that can serve a request of any small size. *)
-  PROCEDURE FreeBytes(): INTEGER;
+  (* The bytes of a stock heap that can serve a request of any small size. *)
+  PROCEDURE FreeInStockHeap(): INTEGER;
     VAR block, free: INTEGER;
   BEGIN
-    IF isStock THEN
-      free := 0;
-      block := Kernel.heapOrg;
-      WHILE block < Kernel.heapLim DO
-        IF IsFree(block) & (Word(block) >= LargeBlock) THEN INC(free, Word(block)) END;
-        block := NextBlock(block)
-      END
-    ELSE
-      free := Kernel.heapLim - Kernel.heapOrg;
-      DEC(free, free DIV BytesPerMapByte + TrapReserve + Kernel.allocated)
+    free := 0;
+    block := Kernel.heapOrg;
+    WHILE block < Kernel.heapLim DO
+      IF IsFree(block) & (Word(block) >= LargeBlock) THEN INC(free, Word(block)) END;
+      block := NextBlock(block)
     END
     RETURN free
-  END FreeBytes;
+  END FreeInStockHeap;
+
+  (* The same for ours: the groups of four free granules. Only stock interfaces can be imported here, so
+     this finds the map of the used ones behind the heap, where KernelHeap.Init puts it. *)
+  PROCEDURE FreeInOwnHeap(): INTEGER;
+    CONST WordSpan = 32 * Granule; GroupStarts = {0, 4, 8, 12, 16, 20, 24, 28};
+    VAR map, address, free: INTEGER; groups: SET;
+  BEGIN
+    map := (Kernel.heapLim - 8 * ((Kernel.heapLim - Kernel.heapOrg) DIV WordSpan + 1)) DIV Granule * Granule;
+    address := map + 4 * ((map - Kernel.heapOrg) DIV WordSpan);
+    free := 0;
+    WHILE (address > map) & (free < Plenty) DO
+      DEC(address, 4);
+      SYSTEM.GET(address, groups);
+      groups := groups + ROR(groups, 1);
+      groups := GroupStarts - groups - ROR(groups, 2);
+      WHILE groups # {} DO
+        INC(free, 4 * Granule);
+        groups := groups * SYSTEM.VAL(SET, ORD(groups) - 1)
+      END
+    END
+    RETURN free
+  END FreeInOwnHeap;
+
+  (* Sets the limit by the free bytes, and tells whether they are enough to go on. *)
+  PROCEDURE Survey(): BOOLEAN;
+    VAR free: INTEGER;
+  BEGIN
+    IF isStock THEN free := FreeInStockHeap() ELSE free := FreeInOwnHeap() END;
+    allocated := Kernel.allocated;
+    heapLimit := allocated + free - margin
+    RETURN free >= 2 * margin
+  END Survey;
 
   (* Marks each block of a stock heap that a word of the stack points into, as our collector does. *)
   PROCEDURE MarkFromStack;
@@ -107,23 +137,21 @@ MODULE CompilerRoom;
   END OutOfMemory;
 
   (* Gives up while there is still room. Without any, our kernel traps, and a stock one damages the
-     module table. *)
+     module table. A count that has fallen means that our kernel has collected. *)
   PROCEDURE MakeRoom;
-    VAR free: INTEGER;
   BEGIN
-    free := FreeBytes();
-    IF free < 2 * margin THEN
+    IF ((Kernel.allocated > heapLimit) OR (Kernel.allocated < allocated)) & ~Survey() THEN
+      dropSpares;
       Collect;
-      free := FreeBytes();
-      IF free < 2 * margin THEN OutOfMemory END
+      IF ~Survey() THEN OutOfMemory END
     END;
-    heapLimit := Kernel.allocated + free - margin
+    allocated := Kernel.allocated
   END MakeRoom;
 
   (** To be called behind each NEW. *)
   PROCEDURE CheckHeap*(gaveNil: BOOLEAN);
   BEGIN
-    IF gaveNil THEN OutOfMemory ELSIF Kernel.allocated > heapLimit THEN MakeRoom END
+    IF gaveNil THEN OutOfMemory ELSIF Kernel.allocated # allocated THEN MakeRoom END
   END CheckHeap;
 
   (** To be called in a recursion whose depth the source decides. Gives up if the stack is nearly full. *)
@@ -135,17 +163,27 @@ MODULE CompilerRoom;
     END
   END CheckStack;
 
-  (** Starts on a module. Garbage is cheapest to collect now, and later a stale word on the stack could
-      keep all of the last module's memory. *)
-  PROCEDURE Open*;
-    VAR local: INTEGER;
+  PROCEDURE WipeStack;
+    VAR words: ARRAY WipedWords OF INTEGER; i: INTEGER;
   BEGIN
+    FOR i := 0 TO WipedWords - 1 DO SYSTEM.PUT(SYSTEM.ADR(words[i]), 0) END
+  END WipeStack;
+
+  (** Starts on a module. Garbage is cheapest to collect now, and later a stale word on the stack could
+      keep all of the last module's memory. release lets go of the records that are kept for reuse. *)
+  PROCEDURE Open*(release: Errors.Job);
+  BEGIN
+    dropSpares := release;
     stackTop := Kernel.stackOrg;
-    IF SYSTEM.ADR(local) < stackTop - Kernel.stackSize THEN
+    IF SYSTEM.REG(14) < stackTop - Kernel.stackSize THEN
       stackTop := StandardStackTop  (* a stock system with more memory leaves its stack where it was *)
     END;
-    IF Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - AmpleHeap THEN Collect END;
-    heapLimit := Kernel.allocated + FreeBytes() - margin
+    IF Kernel.allocated > Kernel.heapLim - Kernel.heapOrg - AmpleHeap THEN
+      WipeStack;
+      Collect
+    END;
+    allocated := Kernel.allocated;
+    heapLimit := 0
   END Open;
 
   (* The table of a stock loader ends where Kernel begins, and the compiler would overrun it. The loader

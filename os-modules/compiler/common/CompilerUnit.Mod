@@ -101,6 +101,13 @@ MODULE CompilerUnit;
     cursor.index := 0
   END Rewind;
 
+  (** Puts cursor at the last word of row. *)
+  PROCEDURE PointAtLast*(VAR cursor: Cursor; row: Words);
+  BEGIN
+    cursor.chunk := row.last;
+    cursor.index := row.used - 1
+  END PointAtLast;
+
   (** The word at cursor, which moves on. *)
   PROCEDURE Read*(VAR cursor: Cursor): INTEGER;
     VAR word: INTEGER;

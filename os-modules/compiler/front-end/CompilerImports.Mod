@@ -84,7 +84,10 @@ MODULE CompilerImports;
   (** Forgets the imports. *)
   PROCEDURE Close*;
   BEGIN
-    modules := NIL
+    WHILE modules # NIL DO
+      modules.members := NIL;
+      modules := modules.next
+    END
   END Close;
 
 END CompilerImports.

@@ -59,9 +59,22 @@ MODULE CompilerNames;
     Room.CheckHeap(table = NIL)
   END Open;
 
-  (** Leaves all names to the collector. *)
-  PROCEDURE Close*;
+  PROCEDURE Detach(name: Name);
   BEGIN
+    name.meaning := NIL;
+    IF name.left # NIL THEN Detach(name.left) END;
+    IF name.right # NIL THEN Detach(name.right) END
+  END Detach;
+
+  (** Leaves all names to the collector. One that it keeps then keeps no declaration. *)
+  PROCEDURE Close*;
+    VAR bucket: INTEGER;
+  BEGIN
+    IF table # NIL THEN
+      FOR bucket := 0 TO Buckets - 1 DO
+        IF table.roots[bucket] # NIL THEN Detach(table.roots[bucket]) END
+      END
+    END;
     table := NIL;
     newest := NIL;
     spare := NIL

@@ -91,6 +91,7 @@ MODULE CompilerTypes;
     newest*: Object;   (** The last declaration of the open scopes, which are one list. *)
 
     spareObjects: Object;
+    blankType: TypeDesc;
 
     description: ARRAY 64 OF CHAR;
     described: INTEGER;
@@ -265,10 +266,16 @@ MODULE CompilerTypes;
     Predeclare("LONGINT LONGREAL", {Integer, Real})
   END Start;
 
-  (** Leaves all types and objects to the collector. *)
+  (** Leaves all types and objects to the collector. The types are cleared, or else a stale word on the
+      stack that points to one would keep everything. *)
   PROCEDURE Close*;
-    VAR form: INTEGER;
+    VAR form: INTEGER; type: Type;
   BEGIN
+    WHILE newestType # NIL DO
+      type := newestType;
+      newestType := type.older;
+      type^ := blankType
+    END;
     FOR form := Invalid TO String DO basic[form] := NIL END;
     invalid := NIL;
     boolean := NIL;
@@ -276,7 +283,6 @@ MODULE CompilerTypes;
     integer := NIL;
     real := NIL;
     set := NIL;
-    newestType := NIL;
     newest := NIL;
     spareObjects := NIL
   END Close;

@@ -1,7 +1,7 @@
 (** Puts the graphs of small procedures in place of their calls, and turns tail recursion into loops.
 
     Callees are compiled before their callers. A small one leaves a template: its simplified graph as
-    a list of steps, which takes a third of the memory. *)
+    a list of steps, which takes a fifth of the memory. *)
 MODULE CompilerInliner;
   IMPORT Room := CompilerRoom, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
     Memory := CompilerMemory;
@@ -18,6 +18,7 @@ MODULE CompilerInliner;
     ManyBlocks = 80;     (* a caller with more hardly grows, since the heap must hold its graph *)
 
     MaxSteps = 200;     (* of one template *)
+    PackSteps = 7;      (* fill a small heap block *)
     MaxKept = 1500;     (* steps for one module; only the smallest templates are kept beyond that *)
     MaxArguments = 16;
     Label = 255;        (* the op of a step that opens a block *)
@@ -26,24 +27,32 @@ MODULE CompilerInliner;
 
   TYPE
     (* A node, with its operands as numbers of steps from 1. In a Label they name the predecessors. *)
-    Step = POINTER TO StepDesc;
-    StepDesc = RECORD
-      op, relation, reach, class, a, b, yes, no: BYTE;
-      value, line: INTEGER;
-      symbol: IR.Symbol;
-      next: Step
+    Step = RECORD
+      op, relation, reach, class, a, b: BYTE;
+      c, d: BYTE;  (* the low and high byte of the line; in a Label, the successors yes and no *)
+      value: INTEGER;
+      symbol: IR.Symbol
+    END;
+
+    Pack = POINTER TO PackDesc;
+    PackDesc = RECORD
+      steps: ARRAY PackSteps OF Step;
+      next: Pack
     END;
 
     Template = POINTER TO TemplateDesc;
     TemplateDesc = RECORD (IR.NotesDesc)
-      first, last: Step;
+      first: Pack;
       steps, size, copies: INTEGER;
       disrupts, straight: BOOLEAN  (* it holds a disrupting call; it is one block *)
     END;
 
   VAR
     kept: INTEGER;
-    nodes: ARRAY MaxSteps + 1 OF IR.Node;    (* by step, while a template is copied *)
+
+    (* The template that is being made or copied, and what its steps become. *)
+    steps: ARRAY MaxSteps + PackSteps OF Step;
+    nodes: ARRAY MaxSteps + 1 OF IR.Node;
     blocks: ARRAY MaxSteps + 1 OF IR.Block;
     arguments: ARRAY MaxArguments OF IR.Node;
 
@@ -51,6 +60,7 @@ MODULE CompilerInliner;
   PROCEDURE Measure(routine: IR.Routine; VAR measure: TemplateDesc; VAR selfCalls: INTEGER);
     VAR block: IR.Block; node: IR.Node; leaves, returns: INTEGER;
   BEGIN
+    measure.first := NIL;
     measure.steps := 0;
     measure.size := 0;
     measure.copies := 0;
@@ -91,21 +101,17 @@ MODULE CompilerInliner;
     END
   END Measure;
 
-  PROCEDURE NewStep(node: IR.Node): Step;
-    VAR step: Step;
+  PROCEDURE Describe(node: IR.Node; VAR step: Step);
   BEGIN
-    NEW(step);
-    Room.CheckHeap(step = NIL);
-    INC(kept);
     step.op := node.op;
     step.relation := node.relation;
     step.reach := node.reach;
     step.class := node.class;
+    step.c := node.line MOD 100H;
+    step.d := node.line DIV 100H MOD 100H;
     step.value := node.value;
-    step.line := node.line MOD 10000H;
     step.symbol := node.symbol
-    RETURN step
-  END NewStep;
+  END Describe;
 
   (* The number of the step for operand. A leaf gets one at the end of template. *)
   PROCEDURE StepOf(operand: IR.Node; template: Template): INTEGER;
@@ -116,10 +122,9 @@ MODULE CompilerInliner;
     ELSIF operand.block # NIL THEN
       number := operand.number
     ELSE
-      template.last.next := NewStep(operand);
-      template.last := template.last.next;
       INC(template.steps);
-      number := template.steps
+      number := template.steps;
+      Describe(operand, steps[number])
     END
     RETURN number
   END StepOf;
@@ -131,39 +136,61 @@ MODULE CompilerInliner;
     RETURN number
   END LabelOf;
 
+  PROCEDURE DescribeBlock(block: IR.Block; VAR step: Step);
+  BEGIN
+    step.op := Label;
+    step.value := block.depth;
+    step.symbol := NIL;
+    step.a := LabelOf(block.first);
+    step.b := LabelOf(block.second);
+    step.c := LabelOf(block.yes);
+    step.d := LabelOf(block.no)
+  END DescribeBlock;
+
+  PROCEDURE PackUp(template: Template);
+    VAR pack, last: Pack; first, i: INTEGER;
+  BEGIN
+    last := NIL;
+    FOR first := 1 TO template.steps BY PackSteps DO
+      NEW(pack);
+      Room.CheckHeap(pack = NIL);
+      FOR i := 0 TO PackSteps - 1 DO pack.steps[i] := steps[first + i] END;
+      IF last = NIL THEN template.first := pack ELSE last.next := pack END;
+      last := pack
+    END;
+    INC(kept, template.steps)
+  END PackUp;
+
+  PROCEDURE Unpack(template: Template);
+    VAR pack: Pack; first, i: INTEGER;
+  BEGIN
+    pack := template.first;
+    FOR first := 1 TO template.steps BY PackSteps DO
+      FOR i := 0 TO PackSteps - 1 DO steps[first + i] := pack.steps[i] END;
+      pack := pack.next
+    END
+  END Unpack;
+
   (* Gives routine, which was just measured, its template. *)
   PROCEDURE Save(routine: IR.Routine; measure: TemplateDesc);
-    VAR template: Template; block: IR.Block; node: IR.Node; anchor, leaves, step: Step;
+    VAR template: Template; block: IR.Block; node: IR.Node;
   BEGIN
     NEW(template);
     Room.CheckHeap(template = NIL);
     template^ := measure;
-    anchor := NewStep(Algebra.zero);
-    leaves := NewStep(Algebra.zero);
-    template.last := leaves;
-    step := anchor;
     block := routine.entry;
     REPEAT
-      step.next := NewStep(Algebra.zero);
-      step := step.next;
-      step.op := Label;
-      step.value := block.depth;
-      step.a := LabelOf(block.first);
-      step.b := LabelOf(block.second);
-      step.yes := LabelOf(block.yes);
-      step.no := LabelOf(block.no);
+      DescribeBlock(block, steps[block.mark]);
       node := block.head;
       REPEAT
-        step.next := NewStep(node);
-        step := step.next;
-        step.a := StepOf(node.a, template);
-        step.b := StepOf(node.b, template);
+        Describe(node, steps[node.number]);
+        steps[node.number].a := StepOf(node.a, template);
+        steps[node.number].b := StepOf(node.b, template);
         node := node.next
       UNTIL node = NIL;
       block := block.next
     UNTIL block = NIL;
-    step.next := leaves.next;
-    template.first := anchor.next;
+    PackUp(template);
     routine.template := template
   END Save;
 
@@ -185,8 +212,8 @@ MODULE CompilerInliner;
   BEGIN
     line := call.line - call.line MOD 10000H;
     IF line = 0 THEN line := LSL(call.line, 16) END;
-    step := template.first;
     FOR i := 1 TO template.steps DO
+      step := steps[i];
       IF step.op = Label THEN
         IF ~template.straight THEN blocks[i] := IR.NewBlock() END
       ELSIF step.op = IR.Param THEN
@@ -194,14 +221,13 @@ MODULE CompilerInliner;
       ELSIF (step.op < IR.Phi) OR (step.op = IR.Base) THEN
         nodes[i] := Algebra.Leaf(step.op, step.value, step.symbol)
       ELSE
-        node := IR.NewNode(step.op, NIL, NIL, step.value, line + step.line);
+        node := IR.NewNode(step.op, NIL, NIL, step.value, line + step.c + step.d * 100H);
         node.relation := step.relation;
         node.reach := step.reach;
         node.class := step.class;
         node.symbol := step.symbol;
         nodes[i] := node
-      END;
-      step := step.next
+      END
     END
   END Create;
 
@@ -212,6 +238,7 @@ MODULE CompilerInliner;
     home := call.block;
     TakeArguments(call);
     before := call.previous;
+    Unpack(template);
     Create(template, call);
     IF ~template.straight THEN
       rest := Flow.SplitBlock(call);
@@ -219,8 +246,8 @@ MODULE CompilerInliner;
       home.yes := blocks[1]
     END;
     block := home;
-    step := template.first;
     FOR i := 1 TO template.steps DO
+      step := steps[i];
       IF step.op = Label THEN
         IF ~template.straight THEN
           block.next := blocks[i];
@@ -229,8 +256,8 @@ MODULE CompilerInliner;
           block.depth := home.depth + step.value;
           IF i = 1 THEN block.first := home ELSE block.first := blocks[step.a] END;
           block.second := blocks[step.b];
-          block.yes := blocks[step.yes];
-          block.no := blocks[step.no]
+          block.yes := blocks[step.c];
+          block.no := blocks[step.d]
         END
       ELSIF (step.op >= IR.Phi) & (step.op <= IR.Return) THEN
         node := nodes[i];
@@ -252,8 +279,7 @@ MODULE CompilerInliner;
         ELSE
           IR.InsertBefore(call, node)
         END
-      END;
-      step := step.next
+      END
     END;
     IF result = NIL THEN result := Algebra.zero END;
     Algebra.Replace(call, result);
@@ -449,6 +475,7 @@ MODULE CompilerInliner;
       nodes[i] := NIL;
       blocks[i] := NIL
     END;
+    FOR i := 0 TO LEN(steps) - 1 DO steps[i].symbol := NIL END;
     FOR i := 0 TO MaxArguments - 1 DO arguments[i] := NIL END
   END Close;
 

@@ -88,8 +88,10 @@ fn a_list_that_needs_several_heaps_compiles_on_a_stock_system_and_spares_its_cal
 
 #[test]
 fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
-    let hog = "MODULE Hog; VAR p: POINTER TO RECORD a: ARRAY 100000 OF BYTE END; \
-        PROCEDURE Take*; BEGIN NEW(p); p := NIL END Take; END Hog.";
+    let hog = "MODULE Hog; TYPE List = POINTER TO RECORD next: List; a: ARRAY 1000 OF BYTE END;
+        PROCEDURE Take*; VAR list, new: List; i: INTEGER;
+        BEGIN list := NIL; FOR i := 1 TO 250 DO NEW(new); new.next := list; list := new END
+        END Take; END Hog.";
     let mut image = system_with(&[]);
     bundled::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
     let mut session = boot(image);
