@@ -70,6 +70,13 @@ impl Spi {
 
     #[inline(always)]
     pub(crate) fn start(&mut self, word: u32, cycle: u64) {
+        self.exchange(word);
+        self.time(cycle);
+    }
+
+    /// What a start does apart from its time.
+    #[inline(always)]
+    pub(crate) fn exchange(&mut self, word: u32) {
         self.fast = self.is_fast();
         self.sent = word;
         self.received = match (self.control & SELECT_CARD != 0, self.fast) {
@@ -77,19 +84,24 @@ impl Spi {
             (true, false) => self.card.exchange(word as u8).into(),
             (true, true) => self.card.exchange_word(word),
         };
+    }
+
+    /// Notes that the last exchange has started in `cycle`.
+    #[inline(always)]
+    pub(crate) fn time(&mut self, cycle: u64) {
         self.idle_from = cycle + Spi::exchange_cycles(self.fast);
     }
 
     #[inline]
     pub(crate) fn data(&self, cycle: u64) -> u32 {
-        self.visible_part(self.shift_register(cycle))
+        self.visible_part(self.shift_register(self.idle_from.saturating_sub(cycle)))
     }
 
     /// What [`Spi::data`] gives once the exchange is over.
     #[cfg(target_arch = "x86_64")]
     #[inline]
     pub(crate) fn settled_data(&self) -> u32 {
-        self.data(self.idle_from)
+        self.visible_part(self.shift_register(0))
     }
 
     #[inline]
@@ -99,13 +111,13 @@ impl Spi {
 
     /// The register that serves both directions. Bytes leave it lowest first, each with its highest
     /// bit first. New bits enter the highest byte and, in slow mode, the lowest one as well.
-    #[inline]
-    fn shift_register(&self, cycle: u64) -> u32 {
-        if self.fast && cycle >= self.idle_from {
+    #[inline(always)]
+    fn shift_register(&self, cycles_left: u64) -> u32 {
+        if self.fast && cycles_left == 0 {
             return self.received;
         }
         let (bits, bit_cycles) = shape(self.fast);
-        let shifted = bits - self.idle_from.saturating_sub(cycle).div_ceil(bit_cycles).min(bits);
+        let shifted = bits - cycles_left.div_ceil(bit_cycles).min(bits);
         let shift_in =
             |old: u32, new: u32| ((u64::from(old) << 32 | u64::from(new)) << shifted >> 32) as u32;
         let incoming = self.received.swap_bytes();

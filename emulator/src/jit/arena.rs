@@ -7,6 +7,7 @@
 //! | stubs | a call of the leaving routine for each exit, whose return address names the exit |
 //! | code | the blocks |
 //! | tables | what is known about each value of the program counter; mostly never touched |
+//! | stack | the return addresses of translated code; likewise |
 
 use std::io;
 
@@ -17,6 +18,7 @@ use super::x86::Width::{Dword, Qword};
 use super::x86::{Alu, Assembler, Offset, Place, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, Reg};
 use crate::isa::PC_MASK;
 use crate::machine::Machine;
+use crate::timing::FRAME_CYCLES;
 
 /// The number of exits that have room for a stub.
 pub const MAX_EXITS: usize = 1 << 18;
@@ -37,8 +39,11 @@ pub struct Tables {
     pub hints: Hints,
 }
 
-/// The room for return addresses on the host's stack. When it is used up, they are all dropped.
-const HOST_STACK_BYTES: i32 = 32 << 10;
+/// A stretch has fewer calls than a video frame has cycles, so they need not be counted. The rest
+/// is for signal handlers.
+const STACK_BYTES: usize = 8 * FRAME_CYCLES as usize + (1 << 20);
+/// Where the mapping ends, and the stack starts.
+const END: usize = (TABLES as usize + size_of::<Tables>() + STACK_BYTES).next_multiple_of(4096);
 
 const CALLEE_SAVED: [Reg; 6] = [RBX, RBP, Reg(12), Reg(13), Reg(14), Reg(15)];
 const CALLER_SAVED: [Reg; 7] = [RDX, RSI, RDI, Reg(8), Reg(9), Reg(10), Reg(11)];
@@ -80,8 +85,7 @@ impl Routines {
         let enter = asm.here();
         CALLEE_SAVED.iter().for_each(|&reg| asm.push(reg));
         asm.store(Qword, field!(host_stack), RSP);
-        asm.lea(Qword, RAX, Place::At(RSP, -HOST_STACK_BYTES));
-        asm.store(Qword, field!(host_stack_limit), RAX);
+        asm.lea(Qword, RSP, Place::Fixed(END as Offset));
         asm.load(Qword, RAM, field!(ram));
         asm.load(Qword, COUNTER, field!(counter));
         pinned().for_each(|(register, host)| asm.load(Dword, host, slot(register)));
@@ -114,6 +118,7 @@ fn wrap(asm: &mut Assembler, helper: Helper) -> Offset {
     let start = asm.here();
     CALLER_SAVED.iter().chain(&[RBX]).for_each(|&reg| asm.push(reg));
     asm.load(Qword, RBX, RSP);
+    asm.load(Qword, RSP, field!(host_stack));
     asm.alu_immediate(Qword, Alu::And, RSP, -16);
     asm.load(Dword, RDI, RAX);
     asm.load(Dword, RSI, RCX);
@@ -141,13 +146,9 @@ pub struct Arena {
 
 impl Arena {
     pub fn new() -> io::Result<Arena> {
-        let mapping = region::alloc(
-            TABLES as usize + size_of::<Tables>(),
-            region::Protection::READ_WRITE_EXECUTE,
-        )
-        .map_err(io::Error::other)?;
-        let mut asm = Assembler::default();
-        asm.restart(ROUTINES);
+        let mapping =
+            region::alloc(END, region::Protection::READ_WRITE_EXECUTE).map_err(io::Error::other)?;
+        let mut asm = Assembler::new(ROUTINES);
         let mut arena = Arena { mapping, stubs: 0, routines: Routines::assemble(&mut asm) };
         assert!(asm.here() <= STUBS);
         arena.write(ROUTINES, asm.bytes());
@@ -168,7 +169,7 @@ impl Arena {
     }
 
     pub fn tables(&mut self) -> &mut Tables {
-        // SAFETY: the tables fill the end of the mapping, are aligned, and hold plain integers.
+        // SAFETY: the tables lie within the mapping, are aligned, and hold plain integers.
         unsafe { &mut *self.mapping.as_mut_ptr::<Tables>().byte_add(TABLES as usize) }
     }
 
@@ -186,8 +187,7 @@ impl Arena {
         assert!(exits <= MAX_EXITS);
         if exits > self.stubs {
             let wanted = exits.next_multiple_of(1024);
-            let mut asm = Assembler::default();
-            asm.restart(stub(self.stubs));
+            let mut asm = Assembler::new(stub(self.stubs));
             (self.stubs..wanted).for_each(|_| asm.call(self.routines.leave));
             self.write(asm.origin(), asm.bytes());
             self.stubs = wanted;
@@ -198,7 +198,8 @@ impl Arena {
     /// through, or none if it met an address without a block.
     ///
     /// # Safety
-    /// Every entry leads to code that was translated for a RAM of the size of the machine's.
+    /// Every entry leads to code that was translated for a RAM of the size of the machine's, and
+    /// for conventions that the registers in the frame keep.
     pub unsafe fn run(&mut self, machine: &mut Machine) -> Option<usize> {
         let frame = self.frame();
 

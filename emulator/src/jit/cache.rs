@@ -7,14 +7,13 @@ use std::io;
 use std::ops::Range;
 
 use super::arena::{self, Arena, ROUTINES, stub};
+use super::conventions::Conventions;
 use super::flags::LazyFlags;
-use super::frame::STACK_WINDOW;
 use super::line_times::Stretch;
 use super::trace::{Access, MAX_LENGTH, Trace, ram_word};
 use super::translate::{Exit, Reason, Translator};
-use super::x86::{Assembler, Offset, distance};
+use super::x86::{Assembler, MAX_BYTES, Offset, distance};
 use crate::config::Layout;
-
 use crate::machine::Machine;
 
 /// The usual length of a trace, which leaves room to get past some units.
@@ -22,10 +21,12 @@ const TRACE_LENGTH: usize = MAX_LENGTH / 2;
 /// Side blocks copy the code behind their branch. From this depth on they hold the branch alone.
 const MAX_SIDE_DEPTH: u8 = 2;
 /// More than the largest block needs.
-const RESERVE_BYTES: Offset = 256 * MAX_LENGTH as Offset;
 const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
 /// Blocks are listed by pieces of RAM of so many words.
 const PAGE_WORDS: usize = 64;
+/// The most instructions that run before broken conventions get another chance. Up to that, the
+/// pause is as long as the machine has run, since each change of mind discards all blocks.
+const MAX_DISTRUST: u64 = 1 << 30;
 
 struct Block {
     /// Its instructions, in `Cache::sources`. Empty once it is discarded.
@@ -50,7 +51,8 @@ struct Link {
 pub struct Cache {
     arena: Arena,
     layout: Layout,
-
+    /// The instruction count from which conventions that were broken get another chance.
+    trusts_from: u64,
     blocks: Vec<Block>,
     /// Where each block's code starts, in ascending order.
     starts: Vec<Offset>,
@@ -72,7 +74,7 @@ impl Cache {
         Ok(Cache {
             arena: Arena::new()?,
             layout: Layout::STANDARD,
-
+            trusts_from: 0,
             blocks: Vec::new(),
             starts: Vec::new(),
             links: Vec::new(),
@@ -82,7 +84,7 @@ impl Cache {
             code_end: arena::CODE,
             source_end: 0,
             trace: Trace::default(),
-            asm: Assembler::default(),
+            asm: Assembler::new(arena::CODE),
         })
     }
 
@@ -96,15 +98,29 @@ impl Cache {
         self.arena.tables().entries[pc as usize] != 0
     }
 
-    /// Discards all blocks if there is no room for another, or they are for another layout.
-    pub fn prepare(&mut self, machine: &mut Machine) {
-        if !self.has_room() || self.layout != machine.config().layout {
+    /// Discards all blocks if there is no room for another, or they are for another layout or
+    /// other conventions. An `eager` engine takes conventions up whenever they hold.
+    #[inline]
+    pub fn prepare(&mut self, machine: &mut Machine, eager: bool) {
+        let mut kept = Conventions::of(machine, self.source_end);
+        let now = machine.instructions;
+        if self.trace.conventions.is_some_and(|relied_on| kept != Some(relied_on)) {
+            self.trusts_from = now + now.min(MAX_DISTRUST);
+            kept = None;
+        } else if self.trace.conventions.is_none() && now < self.trusts_from && !eager {
+            kept = None;
+        }
+        if kept != self.trace.conventions
+            || !self.has_room()
+            || self.layout != machine.config().layout
+        {
             self.clear(machine);
+            self.trace.conventions = kept;
         }
     }
 
     fn has_room(&self) -> bool {
-        self.code_end + RESERVE_BYTES <= arena::TABLES
+        self.code_end + MAX_BYTES as Offset <= arena::TABLES
             && self.exits.len() + RESERVE_EXITS <= arena::MAX_EXITS
             && self.links.len() < arena::MAX_EXITS
     }
@@ -294,13 +310,14 @@ impl Cache {
     ) -> Option<(usize, Reason)> {
         let bytes = self.layout.ram_bytes();
         assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
+        let relied_on = self.trace.conventions;
+        assert!(relied_on.is_none() || relied_on == Conventions::of(machine, self.source_end));
         let frame = self.arena.frame();
         frame.take_from(machine, stretch);
         frame.may_enable = may_enable;
         frame.stack_floor = self.source_end;
-        frame.stack_words = (bytes - STACK_WINDOW).saturating_sub(self.source_end) / 4;
 
-        // SAFETY: all blocks are for `self.layout`, whose size the RAM has.
+        // SAFETY: all blocks are for `self.layout`, whose size the RAM has, and the conventions hold.
         let number = unsafe { self.arena.run(machine) };
 
         let exit = number.map(|number| &self.exits[number]);

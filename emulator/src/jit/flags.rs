@@ -34,6 +34,8 @@ pub struct Carries {
     pub subtracts: bool,
     pub result: u8,
     pub survivor: Survivor,
+    /// Whether both are known to be clear.
+    pub clear: bool,
 }
 
 impl Carries {
@@ -51,7 +53,7 @@ impl Carries {
             } else if step.sets_carries() {
                 return true;
             }
-            written |= step.writes();
+            written |= step.writes;
         }
         replaced_after
     }
@@ -141,6 +143,9 @@ impl LazyFlags {
 
     pub fn save_carries(&mut self, asm: &mut Assembler) {
         if let Some(carries) = self.carries.take() {
+            if carries.clear {
+                return asm.set(field!(c), 0);
+            }
             if self.host != HostFlags::All {
                 carries.recompute(asm);
                 self.host = HostFlags::Nothing;

@@ -16,9 +16,6 @@ pub const COUNTER: Reg = RBP;
 /// More bits than the instructions of a video frame need, and no stretch is longer.
 pub const CYCLE_SHIFT: u8 = 20;
 
-/// Stack accesses with an offset below this share one check of the stack pointer.
-pub const STACK_WINDOW: u32 = 4096;
-
 /// The worth of so many instructions and free cycles in the [`COUNTER`].
 pub const fn charge(instructions: i32, cycles: i32) -> i32 {
     (cycles << CYCLE_SHIFT) + instructions
@@ -58,17 +55,19 @@ pub struct Frame {
     pub code_marks: *const u8,
     /// The host address that entries count from.
     pub entry_base: usize,
+    /// The stack pointer of the Rust code that has entered translated code.
     pub host_stack: usize,
-    pub host_stack_limit: usize,
     /// Its end is the *limit*: the count of free cycles that translated code stays below.
     pub stretch: Stretch,
     pub counter: i64,
     pub skipped_instructions: u64,
     /// The free cycle, relative to the limit, from which the SPI master is idle.
     pub spi_idle: i64,
-    /// What a load of the SPI data gives from then on.
+    /// The [`COUNTER`] at the start of an exchange whose time the machine has yet to hear, or else 0.
+    pub spi_start: i64,
+    /// What a load of the SPI data gives once the master is idle.
     pub spi_data: u32,
-    /// The addresses of the SPI ports, or none that a load can have if the host watches them.
+    /// The addresses of the SPI ports, or none that an access can have if the machine must see it.
     pub spi_data_address: u64,
     pub spi_status_address: u64,
     /// The host address behind the stub that was left through, or 0 after a failed look-up.
@@ -77,8 +76,6 @@ pub struct Frame {
     pub address: u32,
     /// No code has been translated from this address upwards.
     pub stack_floor: u32,
-    /// How many words from the floor on have a whole [`STACK_WINDOW`] of RAM above them.
-    pub stack_words: u32,
 
     pub registers: [u32; 16],
     pub h: u32,
@@ -86,6 +83,8 @@ pub struct Frame {
     pub nz: i32,
     pub c: bool,
     pub v: bool,
+    /// Lets one word clear both.
+    carries_padding: [u8; 2],
     pub interrupts_enabled: bool,
     /// Whether the limit would still hold with interrupts enabled.
     pub may_enable: bool,
@@ -111,18 +110,31 @@ impl Frame {
         self.stretch = stretch;
         self.counter = -((stretch.end - machine.clock.free) as i64) << CYCLE_SHIFT;
         self.skipped_instructions = machine.skipped_instructions;
+        let behind_port = machine.ram_address(Port::SPI_DATA.address()) as usize / 4;
+        let is_code = machine.ram.code_marks.get(behind_port).is_some_and(|&mark| mark != 0);
+        let watched = machine.watch.loads | machine.watch.stores;
         [self.spi_data_address, self.spi_status_address] =
             [Port::SPI_DATA, Port::SPI_STATUS].map(|port| {
-                if machine.watch.loads & port.bit() == 0 { port.address().into() } else { u64::MAX }
+                if watched & port.bit() == 0 && !is_code { port.address().into() } else { u64::MAX }
             });
         let idle = machine.clock.free_before(machine.devices.spi.idle_from());
         self.spi_idle = idle.wrapping_sub(stretch.end) as i64;
         self.spi_data = machine.devices.spi.settled_data();
     }
 
+    /// Tells the machine when the last exchange has started. It costs too much to do so each time.
+    #[inline]
+    pub fn time_spi(&mut self, machine: &mut Machine) {
+        let counter = std::mem::take(&mut self.spi_start);
+        if counter != 0 {
+            machine.devices.spi.time(machine.clock.free_cycle(self.free_cycles(counter)));
+        }
+    }
+
     /// Hands back everything but the flags and the program counter, which depend on the exit.
     #[inline]
-    pub fn give_to(&self, machine: &mut Machine, refund: i32) {
+    pub fn give_to(&mut self, machine: &mut Machine, refund: i32) {
+        self.time_spi(machine);
         let counter = self.counter - i64::from(refund);
         (machine.cpu.registers, machine.cpu.h) = (self.registers, self.h);
         machine.cpu.interrupts.enabled = self.interrupts_enabled;

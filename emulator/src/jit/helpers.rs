@@ -2,7 +2,7 @@
 
 use super::frame::{CYCLE_SHIFT, Frame};
 use crate::cpu::Cpu;
-use crate::devices::Port;
+use crate::devices::{Port, Spi};
 use crate::isa::{Op, Size};
 use crate::machine::Machine;
 
@@ -13,12 +13,18 @@ pub type Helper = extern "sysv64" fn(u32, u32, i64, &mut Frame) -> i64;
 /// The result of a helper that has done nothing, because the run must stop or code would change.
 const REFUSED: i64 = -1;
 
-/// Lends the machine, with its clock set to the start of the current instruction.
 #[inline(always)]
-fn machine_at<'a>(counter: i64, frame: &Frame) -> &'a mut Machine {
+fn machine<'a>(frame: &Frame) -> &'a mut Machine {
     // SAFETY: helpers run only within `Arena::run`, which has put its exclusive borrow into the
     // frame and does not use it meanwhile. Each helper asks once and keeps nothing.
-    let machine = unsafe { &mut *frame.machine };
+    unsafe { &mut *frame.machine }
+}
+
+/// The machine, with its clock set to the start of the current instruction.
+#[inline(always)]
+fn machine_at<'a>(counter: i64, frame: &mut Frame) -> &'a mut Machine {
+    let machine = machine(frame);
+    frame.time_spi(machine);
     machine.clock.free = frame.free_cycles(counter);
     machine
 }
@@ -46,16 +52,6 @@ extern "sysv64" fn store<const BYTE: bool>(
     counter: i64,
     frame: &mut Frame,
 ) -> i64 {
-    try_store(address, size(BYTE), value, counter, frame)
-}
-
-/// The commonest store to a device, with all that depends on its address worked out.
-extern "sysv64" fn start_spi(_: u32, value: u32, counter: i64, frame: &mut Frame) -> i64 {
-    try_store(Port::SPI_DATA.address(), Size::Word, value, counter, frame)
-}
-
-#[inline(always)]
-fn try_store(address: u32, size: Size, value: u32, counter: i64, frame: &mut Frame) -> i64 {
     let machine = machine_at(counter, frame);
     let port = machine.port_at(address);
     let mark = machine.ram.code_marks.get(machine.ram_address(address) as usize / 4);
@@ -64,16 +60,31 @@ fn try_store(address: u32, size: Size, value: u32, counter: i64, frame: &mut Fra
     {
         return REFUSED;
     }
-    machine.store(address, size, value);
-    let spi = &machine.devices.spi;
+    machine.store(address, size(BYTE), value);
     if port == Some(Port::SPI_DATA) {
-        frame.spi_idle =
-            (counter >> CYCLE_SHIFT) + frame.spi_times.get(spi.is_fast(), counter, &frame.stretch);
-    }
-    if matches!(port, Some(Port::SPI_DATA | Port::SPI_STATUS)) {
-        frame.spi_data = spi.settled_data();
+        expect_idle(&machine.devices.spi, counter, frame);
+    } else if port == Some(Port::SPI_STATUS) {
+        frame.spi_data = machine.devices.spi.settled_data();
     }
     0
+}
+
+/// The commonest store to a device, by far. The frame has vouched that it need not be refused.
+extern "sysv64" fn start_spi(_: u32, value: u32, counter: i64, frame: &mut Frame) -> i64 {
+    let machine = machine(frame);
+    machine.ram.set_word(machine.ram_address(Port::SPI_DATA.address()), value);
+    machine.devices.spi.exchange(value);
+    frame.spi_start = counter;
+    expect_idle(&machine.devices.spi, counter, frame);
+    0
+}
+
+/// Tells translated code how and when the exchange that has started at `counter` will end.
+#[inline(always)]
+fn expect_idle(spi: &Spi, counter: i64, frame: &mut Frame) {
+    frame.spi_idle =
+        (counter >> CYCLE_SHIFT) + frame.spi_times.get(spi.is_fast(), counter, &frame.stretch);
+    frame.spi_data = spi.settled_data();
 }
 
 extern "sysv64" fn float<const OP: usize, const U: bool, const V: bool>(
@@ -114,7 +125,7 @@ pub enum Call {
     Load(Size),
     /// A store outside the RAM. A negative result is a refusal.
     Store(Size),
-    /// A store of a word to the SPI data. A negative result is a refusal.
+    /// A store of a word to the SPI data.
     StartSpi,
     /// A floating-point operation.
     Float { op: Op, u: bool, v: bool },

@@ -5,10 +5,12 @@
 
 mod arena;
 mod cache;
+mod conventions;
 mod flags;
 mod frame;
 mod helpers;
 mod line_times;
+mod proofs;
 mod trace;
 mod translate;
 mod x86;
@@ -116,9 +118,11 @@ impl Jit {
         if flags.n && flags.z || clock.last_unit.is_some_and(|(_, end)| end == clock.free) {
             return false;
         }
-        self.cache.prepare(machine);
+        self.cache.prepare(machine, self.eager);
         if !self.cache.has_entry(pc) && (at_head || self.eager) && self.may_translate(machine) {
             self.cache.add_entry(machine, pc);
+            // The new block may lie above the stack pointer.
+            self.cache.prepare(machine, false);
         }
         self.cache.has_entry(pc)
     }
@@ -201,7 +205,6 @@ fn next_access(machine: &Machine, failed: Access) -> Access {
             )
     };
     match failed {
-        Access::Stack => Access::Plain,
         Access::Plain if is_word_at(Port::SPI_STATUS) => Access::SpiStatus,
         Access::Plain if is_word_at(Port::SPI_DATA) => Access::SpiData,
         _ => Access::General,

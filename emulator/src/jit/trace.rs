@@ -1,12 +1,11 @@
 //! Choosing what to translate: a path through the guest's code, and a way for each memory access.
 
-use super::frame::{STACK_WINDOW, charge};
-use crate::isa::{Condition, HALT, Instruction, LINK, Op, Operand, PC_MASK, Size, Target};
+use super::conventions::{Conventions, MODULE_TABLE, STACK_POINTER, stack_move};
+use super::frame::charge;
+use super::proofs::{Proof, Prover};
+use crate::isa::{Condition, HALT, Instruction, LINK, Op, Operand, PC_MASK, Target};
 use crate::machine::{Machine, ROM_START};
 use crate::timing::Unit;
-
-/// The register that Oberon's conventions make the stack pointer. Any other use is only slower.
-pub const STACK_POINTER: usize = 14;
 
 /// The most instructions in a trace.
 pub const MAX_LENGTH: usize = 64;
@@ -16,8 +15,6 @@ const MAX_WAITING_LOOP: usize = 8;
 /// later one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
-    /// Close above an aligned stack pointer that lies above all translated code.
-    Stack,
     /// Aligned and in the RAM, without the help of mirroring.
     Plain,
     /// The SPI status.
@@ -29,8 +26,7 @@ pub enum Access {
 }
 
 impl Access {
-    const ALL: [Access; 5] =
-        [Access::Stack, Access::Plain, Access::SpiStatus, Access::SpiData, Access::General];
+    const ALL: [Access; 4] = [Access::Plain, Access::SpiStatus, Access::SpiData, Access::General];
 }
 
 /// The least [`Access`] that is still worth trying, for each value of the program counter.
@@ -57,6 +53,9 @@ pub struct Step {
     pub pc: u32,
     pub instruction: Instruction,
     pub access: Access,
+    pub proof: Proof,
+    /// A bit for the register that it writes on the path, if any.
+    pub writes: u16,
     /// Whether the block can be left just before it, so that the flags must be known there.
     pub may_exit: bool,
 }
@@ -72,6 +71,8 @@ impl Step {
             pc,
             instruction,
             access: Access::General,
+            proof: Proof::Check { reach: 0 },
+            writes: writes(instruction),
             may_exit: true,
         })
     }
@@ -113,16 +114,15 @@ impl Step {
     pub fn sets_carries(&self) -> bool {
         matches!(self.instruction, Instruction::Compute { op: Op::Add | Op::Sub, .. })
     }
+}
 
-    /// A bit for each register that it writes on the path.
-    pub fn writes(&self) -> u16 {
-        match self.instruction {
-            Instruction::Compute { a, .. }
-            | Instruction::MoveH { a }
-            | Instruction::Load { a, .. } => 1 << a,
-            Instruction::Branch { condition: Condition::ALWAYS, link: true, .. } => 1 << LINK,
-            _ => 0,
+fn writes(instruction: Instruction) -> u16 {
+    match instruction {
+        Instruction::Compute { a, .. } | Instruction::MoveH { a } | Instruction::Load { a, .. } => {
+            1 << a
         }
+        Instruction::Branch { condition: Condition::ALWAYS, link: true, .. } => 1 << LINK,
+        _ => 0,
     }
 }
 
@@ -156,6 +156,11 @@ pub struct Trace {
     /// The instruction that runs next, if that is known and it overwrites N and Z. The block need
     /// not save the flags that it sets: a block is left before the limit, so no run stops in between.
     pub successor: Option<Step>,
+    /// What the translation may rely on.
+    pub conventions: Option<Conventions>,
+    /// Whether the last instruction may have broken them.
+    pub doubts_conventions: bool,
+    prover: Prover,
 }
 
 impl Trace {
@@ -170,12 +175,14 @@ impl Trace {
         length: usize,
     ) {
         self.walk(machine, hints, pc, taken, length);
+        self.prover.prove(&mut self.steps, self.conventions, machine.config().layout.ram_bytes());
         let callee = self.steps.last().and_then(|last| match last.instruction {
             Instruction::Branch { target: Target::Offset(offset), .. } => Some(last.target(offset)),
             _ => None,
         });
         let successor = self.next.or(callee).and_then(|pc| Step::at(machine, pc));
-        self.successor = successor.filter(|step| step.writes() != 0 && !step.is_branch());
+        self.successor = successor
+            .filter(|step| step.writes != 0 && !step.is_branch() && !self.doubts_conventions);
     }
 
     /// The program counters of all instructions that the translation depends on.
@@ -192,8 +199,7 @@ impl Trace {
         length: usize,
     ) {
         self.steps.clear();
-        self.next = Some(pc);
-        let mut stack_checked = false;
+        (self.next, self.doubts_conventions) = (Some(pc), false);
         while let Some(pc) = self.next {
             // A block cannot link to the next one right after a unit, so that is no place to end.
             let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
@@ -204,23 +210,12 @@ impl Trace {
             let mut loops = false;
             self.next = Some(step.next_pc());
             match &mut step.instruction {
-                &mut (Instruction::Load { size, b, offset, .. }
-                | Instruction::Store { size, b, offset, .. }) => {
-                    let on_stack = b == STACK_POINTER
-                        && (offset as u32) < STACK_WINDOW
-                        && (size == Size::Byte || offset % 4 == 0);
-                    step.access =
-                        hints.get(pc).max(if on_stack { Access::Stack } else { Access::Plain });
-                    if step.access == Access::Stack {
-                        step.may_exit = !std::mem::replace(&mut stack_checked, true);
-                    }
-                }
+                Instruction::Load { .. } | Instruction::Store { .. } => step.access = hints.get(pc),
                 Instruction::Branch { condition, link, target } => {
                     if let Some(taken) = taken.take() {
                         *condition = if taken { Condition::ALWAYS } else { Condition::NEVER };
                     }
-                    step.may_exit =
-                        *link || ![Condition::ALWAYS, Condition::NEVER].contains(condition);
+                    step.may_exit = ![Condition::ALWAYS, Condition::NEVER].contains(condition);
                     if follows(*condition, *link, *target) {
                         self.next = match (*link, *target) {
                             (false, Target::Offset(offset)) => {
@@ -237,9 +232,15 @@ impl Trace {
                 Instruction::Control { enable, .. } => step.may_exit = *enable == Some(true),
                 _ => step.may_exit = false,
             }
-            stack_checked &= step.writes() & 1 << STACK_POINTER == 0;
+            step.writes = writes(step.instruction);
+            if self.conventions.is_some()
+                && step.writes & (1 << STACK_POINTER | 1 << MODULE_TABLE) != 0
+            {
+                step.may_exit = true;
+                self.doubts_conventions = stack_move(step.instruction).is_none();
+            }
             self.steps.push(step);
-            if loops {
+            if loops || self.doubts_conventions {
                 return;
             }
         }
@@ -256,7 +257,7 @@ impl Trace {
 /// Whether no register carries a value from one round of a loop to the next.
 fn repeats_itself(round: &[Step]) -> bool {
     let Some((_, body)) = round.split_last() else { return false };
-    let mut stale = body.iter().fold(0, |registers, step| registers | step.writes());
+    let mut stale = body.iter().fold(0, |registers, step| registers | step.writes);
     body.iter().all(|step| {
         let reads: u16 = match step.instruction {
             Instruction::Compute { op, b, n, .. } if !step.may_exit => {
@@ -267,7 +268,7 @@ fn repeats_itself(round: &[Step]) -> bool {
             _ => return false,
         };
         let fresh = reads & stale == 0;
-        stale &= !step.writes();
+        stale &= !step.writes;
         fresh
     })
 }

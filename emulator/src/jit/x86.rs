@@ -88,18 +88,62 @@ impl std::ops::Not for Cc {
 #[must_use]
 pub struct Forward(usize);
 
+/// The room of an [`Assembler`]: more than the largest block needs.
+pub const MAX_BYTES: usize = 1 << 14;
+/// More than the longest instruction.
+const INSTRUCTION_BYTES: usize = 16;
+
 /// Machine code that will stand at a known place.
-#[derive(Default)]
 pub struct Assembler {
-    bytes: Vec<u8>,
+    bytes: Box<[u8; MAX_BYTES]>,
+    length: usize,
     origin: Offset,
 }
 
+/// The room for one instruction. Having a fixed size, it spares each byte a check.
+struct Writer<'a> {
+    bytes: &'a mut [u8; INSTRUCTION_BYTES],
+    length: usize,
+    origin: Offset,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    fn put(&mut self, bytes: &[u8]) {
+        self.bytes[self.length..][..bytes.len()].copy_from_slice(bytes);
+        self.length += bytes.len();
+    }
+
+    #[inline(always)]
+    fn prefix(&mut self, rex: u8, needed: bool) {
+        self.bytes[0] = 0x40 | rex;
+        self.length = usize::from(rex != 0 || needed);
+    }
+
+    #[inline(always)]
+    fn displaced(&mut self, operands: u8, scaled_index: Option<u8>, displacement: i32) {
+        let short = i8::try_from(displacement).is_ok();
+        self.put(&[operands | if short { 0x40 } else { 0x80 }]);
+        self.put(scaled_index.as_slice());
+        self.put(&displacement.to_le_bytes());
+        self.length -= if short { 3 } else { 0 };
+    }
+
+    #[inline(always)]
+    fn relative(&mut self, target: Offset) {
+        self.put(&distance(self.origin + self.length as Offset + 4, target));
+    }
+}
+
 impl Assembler {
+    /// For code at `origin`.
+    pub fn new(origin: Offset) -> Assembler {
+        Assembler { bytes: Box::new([0; MAX_BYTES]), length: 0, origin }
+    }
+
     /// Starts afresh, for code at `origin`.
     pub fn restart(&mut self, origin: Offset) {
-        self.bytes.clear();
-        self.origin = origin;
+        (self.length, self.origin) = (0, origin);
     }
 
     pub fn origin(&self) -> Offset {
@@ -107,11 +151,25 @@ impl Assembler {
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.bytes[..self.length]
     }
 
     pub fn here(&self) -> Offset {
-        self.origin + self.bytes.len() as Offset
+        self.origin + self.length as Offset
+    }
+
+    #[inline(always)]
+    fn instruction(&mut self, write: impl FnOnce(&mut Writer)) {
+        let origin = self.here();
+        let bytes = self.bytes[self.length..].first_chunk_mut().expect("blocks fit their room");
+        let mut writer = Writer { bytes, length: 0, origin };
+        write(&mut writer);
+        self.length += writer.length;
+    }
+
+    #[inline(always)]
+    fn put(&mut self, bytes: &[u8]) {
+        self.instruction(|out| out.put(bytes));
     }
 
     /// Prefix, opcode and operands. `reg` is a register's number or the rest of the opcode.
@@ -124,51 +182,49 @@ impl Assembler {
         };
         let rex =
             u8::from(width == Width::Qword) << 3 | reg >> 3 << 2 | index >> 3 << 1 | base >> 3;
-        // Without a prefix, the byte registers 4 to 7 would be AH to BH.
-        if rex != 0 || width == Width::Byte && reg >= 4 {
-            self.bytes.push(0x40 | rex);
-        }
-        self.bytes.extend_from_slice(opcode);
-        let (reg, base) = ((reg & 7) << 3, base & 7);
-        match place {
-            Place::Reg(_) => self.bytes.push(0xC0 | reg | base),
-            Place::At(_, displacement) if base != RSP.0 => {
-                self.displaced(reg | base, None, displacement);
-            }
-            Place::At(_, displacement) => self.displaced(reg | 4, Some(0x24), displacement),
-            Place::Indexed { shift, displacement, .. } => {
-                self.displaced(reg | 4, Some(shift << 6 | (index & 7) << 3 | base), displacement);
-            }
-            Place::Fixed(target) => {
-                self.bytes.push(reg | 5);
-                self.relative(target - immediate.len() as Offset);
-            }
-        }
-        self.bytes.extend_from_slice(immediate);
-    }
-
-    fn displaced(&mut self, operands: u8, scaled_index: Option<u8>, displacement: i32) {
-        let short = i8::try_from(displacement).is_ok();
-        self.bytes.push(operands | if short { 0x40 } else { 0x80 });
-        self.bytes.extend(scaled_index);
-        if short {
-            self.bytes.push(displacement as u8);
-        } else {
-            self.bytes.extend_from_slice(&displacement.to_le_bytes());
-        }
-    }
-
-    fn relative(&mut self, target: Offset) {
-        self.bytes.extend_from_slice(&distance(self.here() + 4, target));
+        self.instruction(
+            #[inline(always)]
+            |out| {
+                // Without a prefix, the byte registers 4 to 7 would be AH to BH.
+                out.prefix(rex, width == Width::Byte && reg >= 4);
+                out.put(opcode);
+                let (reg, base) = ((reg & 7) << 3, base & 7);
+                match place {
+                    Place::Reg(_) => out.put(&[0xC0 | reg | base]),
+                    Place::At(_, displacement) if base != RSP.0 => {
+                        out.displaced(reg | base, None, displacement);
+                    }
+                    Place::At(_, displacement) => out.displaced(reg | 4, Some(0x24), displacement),
+                    Place::Indexed { shift, displacement, .. } => {
+                        let scaled_index = shift << 6 | (index & 7) << 3 | base;
+                        out.displaced(reg | 4, Some(scaled_index), displacement);
+                    }
+                    Place::Fixed(target) => {
+                        out.put(&[reg | 5]);
+                        out.relative(target - immediate.len() as Offset);
+                    }
+                }
+                out.put(immediate);
+            },
+        );
     }
 
     /// An instruction whose register is part of its opcode.
-    fn short_form(&mut self, width: Width, opcode: u8, reg: Reg) {
-        let rex = u8::from(width == Width::Qword) << 3 | reg.0 >> 3;
-        if rex != 0 {
-            self.bytes.push(0x40 | rex);
-        }
-        self.bytes.push(opcode | reg.0 & 7);
+    #[inline(always)]
+    fn short_form(&mut self, width: Width, opcode: u8, reg: Reg, immediate: &[u8]) {
+        self.instruction(|out| {
+            out.prefix(u8::from(width == Width::Qword) << 3 | reg.0 >> 3, false);
+            out.put(&[opcode | reg.0 & 7]);
+            out.put(immediate);
+        });
+    }
+
+    #[inline(always)]
+    fn relative(&mut self, opcode: &[u8], target: Offset) {
+        self.instruction(|out| {
+            out.put(opcode);
+            out.relative(target);
+        });
     }
 
     /// A byte is extended with zeros.
@@ -193,17 +249,13 @@ impl Assembler {
 
     pub fn set(&mut self, to: impl Into<Place>, value: u32) {
         match to.into() {
-            Place::Reg(reg) => {
-                self.short_form(Width::Dword, 0xB8, reg);
-                self.bytes.extend_from_slice(&value.to_le_bytes());
-            }
+            Place::Reg(reg) => self.short_form(Width::Dword, 0xB8, reg, &value.to_le_bytes()),
             to => self.encode(Width::Dword, &[0xC7], 0, to, &value.to_le_bytes()),
         }
     }
 
     pub fn set_wide(&mut self, to: Reg, value: u64) {
-        self.short_form(Width::Qword, 0xB8, to);
-        self.bytes.extend_from_slice(&value.to_le_bytes());
+        self.short_form(Width::Qword, 0xB8, to, &value.to_le_bytes());
     }
 
     pub fn lea(&mut self, width: Width, to: Reg, place: Place) {
@@ -251,7 +303,7 @@ impl Assembler {
 
     /// Fills EDX with the sign of EAX.
     pub fn cdq(&mut self) {
-        self.bytes.push(0x99);
+        self.put(&[0x99]);
     }
 
     /// Writes a byte: to memory, AL or CL.
@@ -260,27 +312,24 @@ impl Assembler {
     }
 
     pub fn push(&mut self, reg: Reg) {
-        self.short_form(Width::Dword, 0x50, reg);
+        self.short_form(Width::Dword, 0x50, reg, &[]);
     }
 
     pub fn pop(&mut self, reg: Reg) {
-        self.short_form(Width::Dword, 0x58, reg);
+        self.short_form(Width::Dword, 0x58, reg, &[]);
     }
 
     /// Like `jump_if` and `call`, it ends in a [`distance`] that can be patched.
     pub fn jump(&mut self, target: Offset) {
-        self.bytes.push(0xE9);
-        self.relative(target);
+        self.relative(&[0xE9], target);
     }
 
     pub fn jump_if(&mut self, cc: Cc, target: Offset) {
-        self.bytes.extend_from_slice(&[0x0F, 0x80 | cc.0]);
-        self.relative(target);
+        self.relative(&[0x0F, 0x80 | cc.0], target);
     }
 
     pub fn call(&mut self, target: Offset) {
-        self.bytes.push(0xE8);
-        self.relative(target);
+        self.relative(&[0xE8], target);
     }
 
     pub fn jump_to(&mut self, target: Reg) {
@@ -292,22 +341,22 @@ impl Assembler {
     }
 
     pub fn ret(&mut self) {
-        self.bytes.push(0xC3);
+        self.put(&[0xC3]);
     }
 
     pub fn skip(&mut self) -> Forward {
-        self.bytes.extend_from_slice(&[0xEB, 0]);
-        Forward(self.bytes.len())
+        self.put(&[0xEB, 0]);
+        Forward(self.length)
     }
 
     pub fn skip_if(&mut self, cc: Cc) -> Forward {
-        self.bytes.extend_from_slice(&[0x70 | cc.0, 0]);
-        Forward(self.bytes.len())
+        self.put(&[0x70 | cc.0, 0]);
+        Forward(self.length)
     }
 
     /// Makes a skip end here.
     pub fn land(&mut self, Forward(from): Forward) {
-        let length = i8::try_from(self.bytes.len() - from).expect("skips are short");
+        let length = i8::try_from(self.length - from).expect("skips are short");
         self.bytes[from - 1] = length as u8;
     }
 }

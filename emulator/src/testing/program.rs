@@ -169,8 +169,48 @@ impl Writer<'_> {
             }
             25 if self.wild => self.words.push(self.rng.u32(..)),
             26 if self.rng.u8(..4) == 0 => self.use_card(),
+            27..30 => self.use_record(),
+            30 if self.rng.u8(..3) == 0 => self.break_conventions(),
             _ => self.harmless(),
         }
+    }
+
+    /// Keeps a pointer in a local variable, and goes through it several times while it changes.
+    fn use_record(&mut self) {
+        let local = self.rng.i32(2..5) * 4;
+        // Near the data, the local itself, the end of the memory and the devices.
+        let near = [0x4000, 0x4000, 0x5FF0, 0xF_FFE0, 0x10_00E0, 0xFFFF_FFE0][self.rng.usize(..6)];
+        let pointer = near + self.rng.u32(..8) * 4 + u32::from(self.rng.u8(..8) == 0);
+        self.load_constant(POINTER, pointer);
+        if self.rng.u8(..4) != 0 {
+            // No longer a constant to see.
+            self.words.push(constant(Op::Xor, POINTER, POINTER, 0));
+        }
+        self.words.push(access(true, false, POINTER, STACK, local));
+        for _ in 0..self.rng.u8(2..10) {
+            let (store, byte) = (self.rng.u8(..3) == 0, self.rng.u8(..3) == 0);
+            let distance = self.rng.i32(-2..10) * 4 + i32::from(self.rng.u8(..6) == 0);
+            self.words.push(match self.rng.u8(..12) {
+                0 | 1 => access(false, byte && store, POINTER, STACK, local),
+                2 => constant(Op::Add, POINTER, POINTER, distance),
+                3 => access(true, byte, [POINTER, DATA, 0][self.rng.usize(..3)], STACK, local),
+                4 => access(true, false, DATA, ZERO, 0x6000 + local),
+                _ => access(store, byte, self.rng.u32(..8), POINTER, distance),
+            });
+        }
+    }
+
+    /// Moves R12 or R14, goes through it, and moves it back.
+    fn break_conventions(&mut self) {
+        let register = if self.rng.bool() { TRAP } else { STACK };
+        let distance = [4, 1, 0x5F00, 0x6004, 0x6020][self.rng.usize(..5)];
+        let (there, back) =
+            [(Op::Sub, Op::Add), (Op::Add, Op::Sub), (Op::Xor, Op::Xor)][self.rng.usize(..3)];
+        self.words.push(constant(there, register, register, distance));
+        for store in [false, true] {
+            self.words.push(access(store, false, SCRATCH, register, 4));
+        }
+        self.words.push(constant(back, register, register, distance));
     }
 
     fn statements(&mut self, depth: u8) {

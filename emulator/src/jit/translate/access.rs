@@ -6,7 +6,8 @@ use crate::isa::{Instruction, Size};
 use crate::jit::flags::HostFlags;
 use crate::jit::frame::{COUNTER, CYCLE_SHIFT, RAM, field, home};
 use crate::jit::helpers::Call;
-use crate::jit::trace::{Access, STACK_POINTER, Step};
+use crate::jit::proofs::Proof;
+use crate::jit::trace::{Access, Step};
 use crate::jit::x86::Width::{self, Byte, Dword, Qword};
 use crate::jit::x86::{Alu, Cc, Forward, Place, RAX, RCX, Reg, Shift};
 
@@ -37,17 +38,19 @@ fn in_ram(index: Reg, displacement: i32) -> Place {
     Place::Indexed { base: RAM, index, shift: 0, displacement }
 }
 
+/// Whether a check has to work out the sum. A byte's offset can be taken from the bound instead,
+/// as the RAM is larger than any offset.
+fn adds_up(reach: i32, transfer: Transfer) -> bool {
+    reach < 0 || reach > 0 && transfer.size == Size::Word
+}
+
 impl Translator<'_> {
     /// A load that `waits` leaves devices to the machine, which can skip the wait.
     pub(super) fn load(&mut self, step: &Step, transfer: Transfer, waits: bool) {
         let value = own_or(transfer.a, RAX);
         match step.access {
-            Access::Stack => {
-                let place = self.stack_place(step, transfer);
-                self.asm.load(transfer.width(), value, place);
-            }
             Access::Plain => {
-                let (place, _) = self.plain_place(transfer);
+                let place = self.plain_place(step.proof, transfer);
                 self.asm.load(transfer.width(), value, place);
             }
             Access::SpiStatus => {
@@ -81,19 +84,15 @@ impl Translator<'_> {
 
     pub(super) fn store(&mut self, step: &Step, transfer: Transfer) {
         match step.access {
-            Access::Stack => {
-                let place = self.stack_place(step, transfer);
-                self.put(transfer, place);
-            }
             Access::Plain => {
-                let (place, address) = self.plain_place(transfer);
-                self.exit_if_code(address);
+                let place = self.plain_place(step.proof, transfer);
+                self.exit_if_plain_code(step.proof, transfer, place);
                 self.put(transfer, place);
             }
             Access::SpiData => {
                 self.expect_address(step, transfer, field!(spi_data_address));
                 self.asm.load(Dword, RCX, home(transfer.a));
-                self.ask_machine(Call::StartSpi);
+                self.call_helper(Call::StartSpi);
             }
             Access::SpiStatus | Access::General => {
                 let ram = self.skip_if_ram(transfer);
@@ -101,7 +100,7 @@ impl Translator<'_> {
                 self.ask_machine(Call::Store(transfer.size));
                 let done = self.ram_case(ram, transfer);
                 self.asm.load(Dword, RCX, RAX);
-                self.exit_if_code(RCX);
+                self.exit_if_code();
                 self.put(transfer, in_ram(RCX, 0));
                 self.asm.land(done);
             }
@@ -114,50 +113,69 @@ impl Translator<'_> {
         self.asm.store(transfer.width(), place, value);
     }
 
-    /// Uses up RAX.
-    fn exit_if_code(&mut self, address: Reg) {
-        self.asm.load(Dword, RAX, address);
+    /// Leaves if there is code at the place in the RAM that EAX gives.
+    fn exit_if_code(&mut self) {
         self.asm.shift(Dword, Shift::Shr, RAX, 2);
         self.asm.alu(Qword, Alu::Add, RAX, field!(code_marks));
-        self.asm.alu_immediate(Byte, Alu::Cmp, Place::At(RAX, 0), 0);
+        self.exit_if_marked(0);
+    }
+
+    fn exit_if_marked(&mut self, offset: i32) {
+        self.asm.alu_immediate(Byte, Alu::Cmp, Place::At(RAX, offset), 0);
         self.exit_if(!Cc::ZERO, Reason::Step);
     }
 
-    fn stack_place(&mut self, step: &Step, transfer: Transfer) -> Place {
-        let pointer = self.fetch(STACK_POINTER, RCX);
-        if step.may_exit {
-            // The rotation makes a misaligned pointer a huge one.
-            self.asm.load(Dword, RAX, pointer);
-            self.asm.alu(Dword, Alu::Sub, RAX, field!(stack_floor));
-            self.asm.shift(Dword, Shift::Ror, RAX, 2);
-            self.asm.alu(Dword, Alu::Cmp, RAX, field!(stack_words));
-            self.exit_if(!Cc::BELOW, Reason::Surprise(Access::Stack));
+    /// [`Self::exit_if_code`] for a `place` that [`Self::plain_place`] has just given.
+    fn exit_if_plain_code(&mut self, proof: Proof, transfer: Transfer, place: Place) {
+        match (proof, place) {
+            (Proof::Stack, _) => return,
+            (Proof::Constant(address), _) => {
+                self.asm.load(Qword, RAX, field!(code_marks));
+                return self.exit_if_marked(address as i32 / 4);
+            }
+            // The check has left the address in EAX.
+            (Proof::Check { reach }, _) if reach == transfer.offset && adds_up(reach, transfer) => {
+            }
+            (_, Place::Indexed { index, displacement, .. }) => {
+                self.asm.lea(Dword, RAX, Place::At(index, displacement));
+            }
+            _ => unreachable!("only constant places have no index"),
         }
-        in_ram(pointer, transfer.offset)
+        self.exit_if_code();
     }
 
-    /// The place, which does not wait for the check, and a register with the guest's address.
-    /// The check is on the same 64-bit sum that the place uses, so a wrap fails it.
-    fn plain_place(&mut self, transfer: Transfer) -> (Place, Reg) {
-        let base = self.fetch(transfer.b, RCX);
-        let mut address = base;
-        if transfer.offset != 0 {
-            address = RAX;
-            self.asm.lea(Qword, address, Place::At(base, transfer.offset));
+    /// The place, which does not wait for the check.
+    fn plain_place(&mut self, proof: Proof, transfer: Transfer) -> Place {
+        if let Proof::Constant(address) = proof {
+            return Place::At(RAM, address as i32);
         }
-        let bytes = self.layout.ram_bytes();
+        let base = self.fetch(transfer.b, RCX);
+        if let Proof::Check { reach } = proof {
+            self.check_address(base, reach, transfer);
+        }
+        in_ram(base, transfer.offset)
+    }
+
+    /// The check is on the same 64-bit sum that the place uses, so a wrap fails it.
+    fn check_address(&mut self, base: Reg, reach: i32, transfer: Transfer) {
+        const SURPRISE: Reason = Reason::Surprise(Access::Plain);
+        let bytes = self.layout.ram_bytes() as i32;
+        let (mut address, mut end) = (base, bytes - reach);
+        if adds_up(reach, transfer) {
+            (address, end) = (RAX, bytes);
+            self.asm.lea(Qword, address, Place::At(base, reach));
+        }
         let mut forbidden = transfer.low_bits();
-        if bytes.is_power_of_two() {
-            forbidden |= -(bytes as i32);
+        if end.count_ones() == 1 {
+            forbidden |= -end;
         } else {
-            self.asm.alu_immediate(Qword, Alu::Cmp, address, bytes as i32);
-            self.exit_if(!Cc::BELOW, Reason::Surprise(Access::Plain));
+            self.asm.alu_immediate(Qword, Alu::Cmp, address, end);
+            self.exit_if(!Cc::BELOW, SURPRISE);
         }
         if forbidden != 0 {
             self.asm.test(Qword, address, forbidden);
-            self.exit_if(!Cc::ZERO, Reason::Surprise(Access::Plain));
+            self.exit_if(!Cc::ZERO, SURPRISE);
         }
-        (in_ram(base, transfer.offset), address)
     }
 
     fn address_into_eax(&mut self, transfer: Transfer) {
@@ -194,10 +212,15 @@ impl Translator<'_> {
         done
     }
 
-    fn ask_machine(&mut self, call: Call) {
+    fn call_helper(&mut self, call: Call) {
         self.add_to_counter(-self.now.refund);
         self.asm.call(self.routines.helper(call));
         self.add_to_counter(self.now.refund);
+    }
+
+    /// Calls a helper that may refuse.
+    fn ask_machine(&mut self, call: Call) {
+        self.call_helper(call);
         self.asm.alu_immediate(Qword, Alu::Cmp, RAX, 0);
         self.exit_if(Cc::SIGN, Reason::Step);
     }

@@ -1,7 +1,8 @@
 //! Register instructions, and the time of the units.
 
 use super::{Reason, Translator, own_or};
-use crate::isa::{Op, Operand};
+use crate::isa::{Instruction, Op, Operand};
+use crate::jit::conventions::{STACK_POINTER, stack_move};
 use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
 use crate::jit::frame::{COUNTER, charge, field, home};
 use crate::jit::helpers::Call;
@@ -96,6 +97,7 @@ impl Translator<'_> {
     fn sum(&mut self, operation: Operation, later: &[Step]) {
         let Operation { op, a, b, n, u: with_carry, .. } = operation;
         let subtracts = op == Op::Sub;
+        let clear = self.check_stack_move(operation);
         if with_carry {
             self.now.flags.save_carries(self.asm);
             self.asm.load(Byte, RAX, field!(c));
@@ -117,11 +119,34 @@ impl Translator<'_> {
         };
         let flags = &mut self.now.flags;
         flags.host = HostFlags::All;
-        flags.carries = survivor.map(|survivor| Carries { subtracts, result: a as u8, survivor });
+        flags.carries =
+            survivor.map(|survivor| Carries { subtracts, result: a as u8, survivor, clear });
         match survivor {
             Some(_) => flags.secure_carries(self.asm, later, self.trace.successor),
             None => save_host_carries(self.asm),
         }
+    }
+
+    /// Leaves before a frame is made or dropped that would break the conventions. Tells whether
+    /// it has checked, for then the sum neither carries nor overflows.
+    fn check_stack_move(&mut self, Operation { op, a, b, n, u, v }: Operation) -> bool {
+        let moved = stack_move(Instruction::Compute { op, a, b, n, u, v });
+        let Some((conventions, bytes)) = self.trace.conventions.zip(moved) else { return false };
+        let pointer = self.fetch(STACK_POINTER, RCX);
+        if bytes < 0 {
+            self.asm.lea(Dword, RAX, Place::At(pointer, bytes));
+            self.asm.alu(Dword, Alu::Cmp, RAX, field!(stack_floor));
+            self.exit_if(Cc::LESS, Reason::Step);
+        } else {
+            self.asm.alu_immediate(
+                Dword,
+                Alu::Cmp,
+                pointer,
+                conventions.stack_ceiling as i32 - bytes,
+            );
+            self.exit_if(!Cc::LESS_OR_EQUAL, Reason::Step);
+        }
+        true
     }
 
     fn multiply(&mut self, Operation { a, b, n, u: unsigned, .. }: Operation) {

@@ -7,11 +7,12 @@ mod access;
 mod compute;
 
 use super::arena::{Routines, look_up, stub};
+use super::conventions::{MODULE_TABLE, STACK_POINTER};
 use super::flags::{HostFlags, LazyFlags};
 use super::frame::{COUNTER, field, home};
 use super::trace::{Access, Step, Trace, follows};
 use super::x86::Width::{Byte, Dword, Qword};
-use super::x86::{Alu, Assembler, Cc, Offset, Place, RAX, RCX, RSP, Reg};
+use super::x86::{Alu, Assembler, Cc, Offset, Place, RAX, RCX, Reg};
 use crate::config::Layout;
 use crate::isa::{Condition, Instruction, LINK, Target};
 use crate::timing::Unit;
@@ -76,9 +77,32 @@ impl Translator<'_> {
             self.now.pc = next;
             self.now.flags.save(self.asm, trace.successor);
             self.skip_spi_wait(waiting_loop);
+            self.check_conventions();
             // The next block would not know that its first instruction follows a unit.
             self.exit(if self.now.unit.is_some() { Reason::Step } else { Reason::End });
         }
+    }
+
+    /// Leaves if the last instruction has broken the conventions.
+    fn check_conventions(&mut self) {
+        let Some(conventions) = self.trace.conventions.filter(|_| self.trace.doubts_conventions)
+        else {
+            return;
+        };
+        let pointer = self.fetch(STACK_POINTER, RCX);
+        self.asm.alu_immediate(
+            Dword,
+            Alu::Cmp,
+            home(MODULE_TABLE),
+            conventions.module_table as i32,
+        );
+        self.exit_if(!Cc::ZERO, Reason::Step);
+        self.asm.test(Dword, pointer, 3);
+        self.exit_if(!Cc::ZERO, Reason::Step);
+        self.asm.alu(Dword, Alu::Cmp, pointer, field!(stack_floor));
+        self.exit_if(Cc::BELOW, Reason::Step);
+        self.asm.alu_immediate(Dword, Alu::Cmp, pointer, conventions.stack_ceiling as i32);
+        self.exit_if(!Cc::BELOW_OR_EQUAL, Reason::Step);
     }
 
     /// Brings what has been paid in advance to `total`.
@@ -154,9 +178,6 @@ impl Translator<'_> {
     /// anywhere, so the code behind the call compares the address, which comes in EAX.
     fn call(&mut self, step: &Step, target: Target) {
         let behind = step.next_pc() * 4;
-        self.asm.alu(Qword, Alu::Cmp, RSP, field!(host_stack_limit));
-        self.now.flags.host = HostFlags::Nothing;
-        self.exit_if(Cc::BELOW, Reason::Step);
         if let Target::Register(c) = target {
             self.asm.load(Dword, RAX, home(c));
         }
@@ -175,9 +196,9 @@ impl Translator<'_> {
             self.asm.call_to(RCX);
         }
         self.asm.alu_immediate(Dword, Alu::Cmp, RAX, behind as i32);
-        self.asm.jump_if(!Cc::ZERO, self.routines.dispatch);
         self.now.pc = step.next_pc();
-        self.exit(Reason::End);
+        self.exit_if(Cc::ZERO, Reason::End);
+        self.asm.jump(self.routines.dispatch);
         self.now = before;
     }
 

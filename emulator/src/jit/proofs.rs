@@ -1,0 +1,182 @@
+//! Finding the loads and stores of a trace whose addresses need no check of their own.
+//!
+//! Unoptimized code fetches a pointer from its stack frame anew for each field that it wants. So
+//! values are followed through registers and the frame, and one check serves a whole record.
+
+use super::conventions::{Conventions, MODULE_TABLE, STACK_POINTER, STACK_WINDOW};
+use super::trace::{Access, Step};
+use crate::isa::{Instruction, Op, Operand, Size};
+
+/// The words of a stack frame that are followed.
+const LOCALS: usize = 16;
+/// How far beyond its base a check may be extended.
+const MAX_REACH: i32 = 0xFFFF;
+
+/// Why the address of a [`Access::Plain`] load or store is aligned and in the RAM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// It is checked here, with this offset in place of its own. A larger one serves later accesses.
+    Check { reach: i32 },
+    /// An earlier check has reached as far.
+    Covered,
+    /// It is this one.
+    Constant(u32),
+    /// The conventions say so, and also that no code is there.
+    Stack,
+}
+
+/// An unknown number that has a name, plus a known one.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    origin: u8,
+    offset: i32,
+}
+
+impl Value {
+    /// The origin that is 0.
+    const CONSTANT: u8 = 0;
+
+    fn constant(value: u32) -> Value {
+        Value { origin: Value::CONSTANT, offset: value as i32 }
+    }
+
+    fn plus(self, more: u32) -> Value {
+        Value { offset: self.offset.wrapping_add_unsigned(more), ..self }
+    }
+}
+
+/// A check of a base register that later accesses can extend.
+#[derive(Clone, Copy)]
+struct Check {
+    step: u8,
+    base: Value,
+    aligned: bool,
+}
+
+/// What is known at some point of a trace.
+#[derive(Default)]
+pub struct Prover {
+    registers: [Value; 16],
+    locals: [Option<Value>; LOCALS],
+    checks: Vec<Check>,
+    origins: u8,
+}
+
+impl Prover {
+    /// Gives each plain access of `steps` its proof.
+    pub fn prove(&mut self, steps: &mut [Step], conventions: Option<Conventions>, ram_bytes: u32) {
+        self.registers = std::array::from_fn(|index| Value { origin: index as u8 + 1, offset: 0 });
+        (self.locals, self.origins) = ([None; LOCALS], 16);
+        self.checks.clear();
+        if let Some(conventions) = conventions {
+            self.registers[MODULE_TABLE] = Value::constant(conventions.module_table);
+        }
+        for index in 0..steps.len() {
+            if let Instruction::Load { size, b, offset, .. }
+            | Instruction::Store { size, b, offset, .. } = steps[index].instruction
+            {
+                let on_stack = conventions.is_some()
+                    && b == STACK_POINTER
+                    && lies_within(offset as u32, size, STACK_WINDOW);
+                if on_stack {
+                    (steps[index].access, steps[index].proof) = (Access::Plain, Proof::Stack);
+                } else if steps[index].access == Access::Plain {
+                    steps[index].proof =
+                        self.proof(&mut steps[..index], size, self.registers[b], offset, ram_bytes);
+                }
+            }
+            let step = &mut steps[index];
+            match (step.instruction, step.proof) {
+                (_, Proof::Check { .. }) => {}
+                (Instruction::Load { .. }, _) | (_, Proof::Stack) => step.may_exit = false,
+                // A store can still meet code.
+                _ => {}
+            }
+            self.follow(step);
+        }
+    }
+
+    fn proof(
+        &mut self,
+        earlier: &mut [Step],
+        size: Size,
+        base: Value,
+        offset: i32,
+        ram_bytes: u32,
+    ) -> Proof {
+        let address = base.plus(offset as u32);
+        if base.origin == Value::CONSTANT && lies_within(address.offset as u32, size, ram_bytes) {
+            return Proof::Constant(address.offset as u32);
+        }
+        // The host adds base and offset in 64 bits, so only sums that cannot wrap are vouched for.
+        if offset < 0 {
+            return Proof::Check { reach: offset };
+        }
+        for check in self.checks.iter().filter(|check| check.base.origin == base.origin) {
+            let [to_base, to_address] =
+                [base, address].map(|value| value.offset.wrapping_sub(check.base.offset));
+            if (0..=to_address).contains(&to_base)
+                && to_address <= MAX_REACH
+                && (size == Size::Byte || check.aligned && to_address % 4 == 0)
+                && let Proof::Check { reach } = &mut earlier[usize::from(check.step)].proof
+            {
+                *reach = (*reach).max(if check.aligned { to_address & !3 } else { to_address });
+                return Proof::Covered;
+            }
+        }
+        if size == Size::Byte || offset % 4 == 0 {
+            self.checks.push(Check {
+                step: earlier.len() as u8,
+                base,
+                aligned: size == Size::Word,
+            });
+        }
+        Proof::Check { reach: offset }
+    }
+
+    /// Notes what `step` does to registers and locals.
+    fn follow(&mut self, step: &Step) {
+        self.origins += 1;
+        let unknown = Value { origin: self.origins, offset: 0 };
+        let local = |offset: i32| (offset / 4) as usize;
+        let on_stack = step.proof == Proof::Stack;
+        let value = match step.instruction {
+            Instruction::Compute { op: Op::Mov, n: Operand::Register(c), .. } => self.registers[c],
+            Instruction::Compute { op, b, n: Operand::Immediate(n), u, .. } => {
+                let left = self.registers[b];
+                match op {
+                    Op::Mov => Value::constant(n),
+                    Op::Add if !u => left.plus(n),
+                    Op::Ior if left.origin == Value::CONSTANT => {
+                        Value::constant(left.offset as u32 | n)
+                    }
+                    _ => unknown,
+                }
+            }
+            Instruction::Load { size: Size::Word, offset, .. } if on_stack => self
+                .locals
+                .get_mut(local(offset))
+                .map_or(unknown, |local| *local.get_or_insert(unknown)),
+            Instruction::Store { size, a, offset, .. } => {
+                if !on_stack {
+                    self.locals = [None; LOCALS];
+                } else if let Some(local) = self.locals.get_mut(local(offset)) {
+                    *local = (size == Size::Word).then_some(self.registers[a]);
+                }
+                return;
+            }
+            _ => unknown,
+        };
+        if step.writes != 0 {
+            self.registers[step.writes.trailing_zeros() as usize] = value;
+        }
+        if step.writes == 1 << STACK_POINTER {
+            self.locals = [None; LOCALS];
+        }
+    }
+}
+
+/// Whether an access at `address` is aligned and below `end`, which is aligned itself.
+fn lies_within(address: u32, size: Size, end: u32) -> bool {
+    address < end && (size == Size::Byte || address.is_multiple_of(4))
+}
