@@ -220,7 +220,7 @@ impl Cache {
 
     /// Translates the code at `pc` and gives it an entry, if it can be translated.
     pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
-        self.trace.follow(machine, &self.arena.tables().hints, pc, None, TRACE_LENGTH);
+        self.trace.follow(machine, self.arena.tables(), pc, None, TRACE_LENGTH);
         let flags = LazyFlags::default();
         let start =
             Exit { reason: Reason::End, pc, refund: 0, flags, unit: None, site: 0, block: 0 };
@@ -237,7 +237,7 @@ impl Cache {
         if let Reason::Branch { taken } = exit.reason {
             let depth = self.blocks[exit.block as usize].depth + 1;
             let length = if depth < MAX_SIDE_DEPTH { TRACE_LENGTH } else { 1 };
-            self.trace.follow(machine, &self.arena.tables().hints, exit.pc, Some(taken), length);
+            self.trace.follow(machine, self.arena.tables(), exit.pc, Some(taken), length);
             let first_exit = self.exits.len();
             if let Some(block) = self.add_block(machine, exit, depth) {
                 self.connect(number, block);

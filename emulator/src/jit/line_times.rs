@@ -16,6 +16,10 @@ const VISIBLE_FREE: u64 = VISIBLE_LINES * LINE_FREE;
 /// The position of slot 0. No unit meets a stall from there, so it also serves where none occur.
 const CALM_POSITION: u64 = 320;
 
+/// A line has no stalls in so many free cycles at its end. There, the last visible line is like a
+/// blank one and the last blank line like a visible one, so the next stretch can start early.
+pub const OVERLAP: u64 = 112;
+
 /// A shift that always leaves slot 0.
 const NO_STALLS: u8 = 63;
 
@@ -101,10 +105,11 @@ impl Stretch {
 
     /// The longest one from now that does not pass `limit`.
     pub fn ahead(clock: &Clock, limit: u64) -> Stretch {
-        let frame_start = clock.free - clock.free % FRAME_FREE;
-        let stalls = clock.has_video() && clock.free < frame_start + VISIBLE_FREE;
+        let soon = clock.free + OVERLAP;
+        let frame_start = soon - soon % FRAME_FREE;
+        let stalls = clock.has_video() && soon < frame_start + VISIBLE_FREE;
         let end = limit.min(frame_start + if stalls { VISIBLE_FREE } else { FRAME_FREE });
-        let first_slot = (clock.free - frame_start + LINE_FREE - CALM_POSITION) % LINE_FREE;
+        let first_slot = (clock.free + 2 * LINE_FREE - CALM_POSITION - frame_start) % LINE_FREE;
         let origin = (end - clock.free + first_slot) << CYCLE_SHIFT;
         Stretch { end, origin, shift: if stalls { CYCLE_SHIFT } else { NO_STALLS } }
     }

@@ -18,7 +18,7 @@ mod x86;
 use std::io;
 
 use self::cache::Cache;
-use self::line_times::Stretch;
+use self::line_times::{OVERLAP, Stretch};
 use self::trace::{Access, is_barrier};
 use self::translate::Reason;
 use crate::devices::Port;
@@ -76,7 +76,12 @@ impl Jit {
                     continue;
                 };
                 match reason {
-                    Reason::Limit => step_until = stretch.end,
+                    Reason::Limit if stretch.end == limit => step_until = limit,
+                    Reason::Limit if machine.clock.free + OVERLAP >= stretch.end => {
+                        at_head = false;
+                        continue;
+                    }
+                    Reason::Limit => step_until = stretch.end - OVERLAP,
                     Reason::Step => {}
                     Reason::Surprise(failed) => {
                         self.cache.generalize(machine, exit, next_access(machine, failed));
@@ -114,6 +119,9 @@ impl Jit {
     /// Whether a block can take over now. It is translated first if that is worth it.
     fn can_enter(&mut self, machine: &mut Machine, at_head: bool) -> bool {
         let (pc, flags, clock) = (machine.cpu.pc, machine.cpu.flags, machine.clock);
+        if !(at_head || self.eager || self.cache.has_entry(pc)) {
+            return false;
+        }
         // Translated code has no way to say either of these.
         if flags.n && flags.z || clock.last_unit.is_some_and(|(_, end)| end == clock.free) {
             return false;
@@ -133,8 +141,9 @@ impl Jit {
         let word = machine.fetch(pc);
         let instruction = Instruction::decode(word);
         let reaches_device = address(machine, instruction).and_then(|at| machine.port_at(at));
-        let is_control = matches!(instruction, Instruction::Control { .. });
-        if reaches_device.is_some() || is_control || is_barrier(machine, pc, word) {
+        let is_rare =
+            matches!(instruction, Instruction::Control { .. } | Instruction::MoveFlags { .. });
+        if reaches_device.is_some() || is_rare || machine.watch.has_breakpoint(pc) || word == HALT {
             if word == HALT && !machine.watch.halt && !machine.watch.has_breakpoint(pc) {
                 idle(machine, limit);
             }

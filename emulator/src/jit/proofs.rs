@@ -9,6 +9,8 @@ use crate::isa::{Instruction, Op, Operand, Size};
 
 /// The words of a stack frame that are followed.
 const LOCALS: usize = 16;
+/// The registers in which a local variable is looked for. Expressions seldom need more.
+const HOLDERS: u8 = 4;
 /// How far beyond its base a check may be extended.
 const MAX_REACH: i32 = 0xFFFF;
 
@@ -23,10 +25,12 @@ pub enum Proof {
     Constant(u32),
     /// The conventions say so, and also that no code is there.
     Stack,
+    /// Likewise, and this register holds the word that is loaded.
+    Copy(u8),
 }
 
 /// An unknown number that has a name, plus a known one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Value {
     origin: u8,
     offset: i32,
@@ -79,7 +83,9 @@ impl Prover {
                     && b == STACK_POINTER
                     && lies_within(offset as u32, size, STACK_WINDOW);
                 if on_stack {
-                    (steps[index].access, steps[index].proof) = (Access::Plain, Proof::Stack);
+                    steps[index].access = Access::Plain;
+                    steps[index].proof =
+                        self.holder(&steps[index]).map_or(Proof::Stack, Proof::Copy);
                 } else if steps[index].access == Access::Plain {
                     steps[index].proof =
                         self.proof(&mut steps[..index], size, self.registers[b], offset, ram_bytes);
@@ -134,12 +140,21 @@ impl Prover {
         Proof::Check { reach: offset }
     }
 
+    /// A register that already holds what `step` loads from the stack.
+    fn holder(&self, step: &Step) -> Option<u8> {
+        let Instruction::Load { size: Size::Word, offset, .. } = step.instruction else {
+            return None;
+        };
+        let value = (*self.locals.get(offset as usize / 4)?)?;
+        (0..HOLDERS).find(|&register| self.registers[usize::from(register)] == value)
+    }
+
     /// Notes what `step` does to registers and locals.
     fn follow(&mut self, step: &Step) {
         self.origins += 1;
         let unknown = Value { origin: self.origins, offset: 0 };
         let local = |offset: i32| (offset / 4) as usize;
-        let on_stack = step.proof == Proof::Stack;
+        let on_stack = matches!(step.proof, Proof::Stack | Proof::Copy(_));
         let value = match step.instruction {
             Instruction::Compute { op: Op::Mov, n: Operand::Register(c), .. } => self.registers[c],
             Instruction::Compute { op, b, n: Operand::Immediate(n), u, .. } => {

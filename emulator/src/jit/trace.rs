@@ -1,5 +1,6 @@
 //! Choosing what to translate: a path through the guest's code, and a way for each memory access.
 
+use super::arena::Tables;
 use super::conventions::{Conventions, MODULE_TABLE, STACK_POINTER, stack_move};
 use super::frame::charge;
 use super::proofs::{Proof, Prover};
@@ -165,16 +166,16 @@ pub struct Trace {
 
 impl Trace {
     /// Follows the code from `pc` for at most `length` instructions, and perhaps for none.
-    /// `taken` is the known outcome of a branch at `pc`.
+    /// It ends where it joins another block. `taken` is the known outcome of a branch at `pc`.
     pub fn follow(
         &mut self,
         machine: &Machine,
-        hints: &Hints,
+        tables: &Tables,
         pc: u32,
         taken: Option<bool>,
         length: usize,
     ) {
-        self.walk(machine, hints, pc, taken, length);
+        self.walk(machine, tables, pc, taken, length);
         self.prover.prove(&mut self.steps, self.conventions, machine.config().layout.ram_bytes());
         let callee = self.steps.last().and_then(|last| match last.instruction {
             Instruction::Branch { target: Target::Offset(offset), .. } => Some(last.target(offset)),
@@ -193,7 +194,7 @@ impl Trace {
     fn walk(
         &mut self,
         machine: &Machine,
-        hints: &Hints,
+        tables: &Tables,
         pc: u32,
         mut taken: Option<bool>,
         length: usize,
@@ -203,14 +204,24 @@ impl Trace {
         while let Some(pc) = self.next {
             // A block cannot link to the next one right after a unit, so that is no place to end.
             let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
-            if self.steps.len() >= if after_unit { MAX_LENGTH } else { length } {
+            let joins = !self.steps.is_empty() && tables.entries[pc as usize] != 0;
+            let length = if after_unit {
+                MAX_LENGTH
+            } else if joins {
+                0
+            } else {
+                length
+            };
+            if self.steps.len() >= length {
                 return;
             }
             let Some(mut step) = Step::at(machine, pc) else { return };
             let mut loops = false;
             self.next = Some(step.next_pc());
             match &mut step.instruction {
-                Instruction::Load { .. } | Instruction::Store { .. } => step.access = hints.get(pc),
+                Instruction::Load { .. } | Instruction::Store { .. } => {
+                    step.access = tables.hints.get(pc)
+                }
                 Instruction::Branch { condition, link, target } => {
                     if let Some(taken) = taken.take() {
                         *condition = if taken { Condition::ALWAYS } else { Condition::NEVER };

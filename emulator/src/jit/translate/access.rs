@@ -47,6 +47,9 @@ fn adds_up(reach: i32, transfer: Transfer) -> bool {
 impl Translator<'_> {
     /// A load that `waits` leaves devices to the machine, which can skip the wait.
     pub(super) fn load(&mut self, step: &Step, transfer: Transfer, waits: bool) {
+        if let Proof::Copy(holder) = step.proof {
+            return self.copy(transfer.a, home(holder.into()));
+        }
         let value = own_or(transfer.a, RAX);
         match step.access {
             Access::Plain => {
