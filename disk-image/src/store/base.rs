@@ -1,7 +1,7 @@
 //! The bytes that an image was opened from, in memory or in a host file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,14 +11,15 @@ use crate::layout::{DIRECTORY_MARK, Kind, Sector};
 /// What an image started from.
 pub(crate) enum Base {
     Memory(Vec<u8>),
-    File { file: Mutex<File>, path: PathBuf, length: u64 },
+    File { file: Mutex<Reader>, path: PathBuf, length: u64 },
 }
 
 impl Base {
     pub fn file(mut file: File, path: &Path) -> Result<Base, DiskError> {
         // Unlike the metadata, this also gives the size of a card in a reader.
         let length = file.seek(SeekFrom::End(0)).map_err(DiskError::host("read", path))?;
-        Ok(Base::File { file: Mutex::new(file), path: path.to_owned(), length })
+        let reader = Reader { file: BufReader::new(file), position: None };
+        Ok(Base::File { file: Mutex::new(reader), path: path.to_owned(), length })
     }
 
     pub fn length(&self) -> u64 {
@@ -47,8 +48,8 @@ impl Base {
                 present.copy_from_slice(&bytes[offset as usize..][..present.len()])
             }
             Base::File { file, path, .. } => {
-                let file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                read_at(&file, offset, present).map_err(DiskError::host("read", path))?;
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.read_at(offset, present).map_err(DiskError::host("read", path))?;
             }
         }
         Ok(())
@@ -61,7 +62,24 @@ impl Base {
     }
 }
 
-fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(buffer)
+/// Reads ahead, since a guest asks for one block at a time and mostly for the next.
+pub(crate) struct Reader {
+    file: BufReader<File>,
+    /// Where the last read has ended, unless it failed.
+    position: Option<u64>,
+}
+
+impl Reader {
+    fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let ahead = self.position.take().and_then(|position| offset.checked_sub(position));
+        match ahead.filter(|&ahead| ahead + buffer.len() as u64 <= self.file.buffer().len() as u64)
+        {
+            Some(ahead) => self.file.consume(ahead as usize),
+            // A writer may share the file's position, so that is never relied on.
+            None => _ = self.file.seek(SeekFrom::Start(offset))?,
+        }
+        self.file.read_exact(buffer)?;
+        self.position = Some(offset + buffer.len() as u64);
+        Ok(())
+    }
 }
