@@ -1,5 +1,6 @@
 //! The whole state of the machine, and its address map.
 
+use std::cell::OnceCell;
 use std::ops::{AddAssign, Sub};
 
 use crate::config::{Config, Layout, Screen};
@@ -64,13 +65,14 @@ pub struct Machine {
     pub(crate) skipped_instructions: u64,
     pub(crate) watch: Watch,
     layout: Layout,
-    rom: Box<Rom>,
+    /// The project's own is assembled when it is first needed, since not every run begins there.
+    rom: OnceCell<Box<Rom>>,
 }
 
 impl Machine {
     /// A machine just after power-up, about to run the project's boot ROM.
     pub fn new(config: Config) -> Machine {
-        Machine::with_rom(config, &crate::rom::build(config.layout))
+        Machine::power_up(config, OnceCell::new())
     }
 
     /// A machine without a ROM, about to run the word at address 0.
@@ -92,14 +94,17 @@ impl Machine {
             skipped_instructions: 0,
             watch: Watch::default(),
             layout: config.layout,
-            rom: Box::new([0; ROM_WORDS]),
+            rom: Box::new([0; ROM_WORDS]).into(),
         }
     }
 
     /// A machine just after power-up, about to run `rom`.
     pub fn with_rom(config: Config, rom: &Rom) -> Machine {
-        let mut machine = Machine::bare(config);
-        *machine.rom = *rom;
+        Machine::power_up(config, Box::new(*rom).into())
+    }
+
+    fn power_up(config: Config, rom: OnceCell<Box<Rom>>) -> Machine {
+        let mut machine = Machine { rom, ..Machine::bare(config) };
         if !config.layout.is_standard() {
             let Screen { width, height, base } = config.layout.screen();
             let mark = [Layout::MARK, width, height, base].map(u32::to_le_bytes);
@@ -125,7 +130,7 @@ impl Machine {
 
     /// The boot ROM.
     pub fn rom(&self) -> &Rom {
-        &self.rom
+        self.rom.get_or_init(|| Box::new(crate::rom::build(self.layout)))
     }
 
     /// The cycles gone by since power-up.
@@ -152,7 +157,7 @@ impl Machine {
     #[inline]
     pub fn fetch(&self, pc: u32) -> u32 {
         if pc >= ROM_START {
-            self.rom[pc as usize % ROM_WORDS]
+            self.rom()[pc as usize % ROM_WORDS]
         } else {
             self.ram.word(self.ram_address(pc * 4))
         }

@@ -58,9 +58,18 @@ impl Ram {
         let start = (address as usize).min(self.bytes.len());
         let end = (start + data.len()).min(self.bytes.len());
         self.bytes[start..end].copy_from_slice(&data[..end - start]);
-        for index in start / 4..end.div_ceil(4) {
-            self.invalidate(index as u32 * 4);
+        let words = start / 4..end.div_ceil(4);
+        // Most data is far from code, and a sum of marks is much quicker than a look at each.
+        if self.code_marks[words.clone()].iter().fold(0, |any, mark| any | mark) != 0 {
+            words.for_each(|index| self.invalidate(index as u32 * 4));
         }
+    }
+
+    /// Whether the engine keeps something that it derived from the word that holds `address`.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(crate) fn is_code(&self, address: u32) -> bool {
+        self.code_marks.get(address as usize / 4).is_some_and(|&mark| mark != 0)
     }
 
     /// Makes the engine look at the word that holds `address` again before it runs it.

@@ -43,6 +43,8 @@ struct Block {
 #[derive(Clone, Copy)]
 struct Link {
     exit: u32,
+    /// The exit's own, which is seldom still in the host's cache when the link is undone.
+    site: Offset,
     /// The previous link to the same block.
     earlier: Option<u32>,
 }
@@ -183,22 +185,22 @@ impl Cache {
             }
         }
         let (mut incoming, sides) = (block.incoming.take(), std::mem::take(&mut block.sides));
-        while let Some(Link { exit, earlier }) = incoming.map(|link| self.links[link as usize]) {
-            incoming = earlier;
-            self.aim(exit as usize, stub(exit as usize));
+        while let Some(link) = incoming.map(|link| self.links[link as usize]) {
+            incoming = link.earlier;
+            self.aim(link.site, stub(link.exit as usize));
         }
         sides.into_iter().for_each(|side| self.discard(machine, side));
     }
 
-    fn aim(&mut self, exit: usize, target: Offset) {
-        let site = self.exits[exit].site;
+    fn aim(&mut self, site: Offset, target: Offset) {
         self.arena.write(site - 4, &distance(site, target));
     }
 
     fn connect(&mut self, exit: usize, block: usize) {
-        self.aim(exit, self.starts[block]);
+        let site = self.exits[exit].site;
+        self.aim(site, self.starts[block]);
         let earlier = self.blocks[block].incoming.replace(self.links.len() as u32);
-        self.links.push(Link { exit: exit as u32, earlier });
+        self.links.push(Link { exit: exit as u32, site, earlier });
     }
 
     /// Links an exit to the entry at its program counter, if there is one.
@@ -283,18 +285,20 @@ impl Cache {
             sides: Vec::new(),
             incoming: None,
         });
+        let mut last_page = None;
         for &pc in &self.sources[sources] {
             let Some(word) = ram_word(machine, pc) else { continue };
             let mark = &mut machine.ram.code_marks[word];
             *mark = mark.saturating_add(1);
             self.source_end = self.source_end.max(4 * word as u32 + 4);
             let page = word / PAGE_WORDS;
+            if last_page.replace(page) == Some(page) {
+                continue;
+            }
             if page >= self.pages.len() {
                 self.pages.resize_with(page + 1, Vec::new);
             }
-            if self.pages[page].last() != Some(&block) {
-                self.pages[page].push(block);
-            }
+            self.pages[page].push(block);
         }
         Some(block as usize)
     }

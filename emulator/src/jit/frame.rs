@@ -110,12 +110,12 @@ impl Frame {
         self.stretch = stretch;
         self.counter = -((stretch.end - machine.clock.free) as i64) << CYCLE_SHIFT;
         self.skipped_instructions = machine.skipped_instructions;
-        let behind_port = machine.ram_address(Port::SPI_DATA.address()) as usize / 4;
-        let is_code = machine.ram.code_marks.get(behind_port).is_some_and(|&mark| mark != 0);
         let watched = machine.watch.loads | machine.watch.stores;
         [self.spi_data_address, self.spi_status_address] =
             [Port::SPI_DATA, Port::SPI_STATUS].map(|port| {
-                if watched & port.bit() == 0 && !is_code { port.address().into() } else { u64::MAX }
+                let is_plain = watched & port.bit() == 0
+                    && !machine.ram.is_code(machine.ram_address(port.address()));
+                if is_plain { port.address().into() } else { u64::MAX }
             });
         let idle = machine.clock.free_before(machine.devices.spi.idle_from());
         self.spi_idle = idle.wrapping_sub(stretch.end) as i64;

@@ -54,9 +54,8 @@ extern "sysv64" fn store<const BYTE: bool>(
 ) -> i64 {
     let machine = machine_at(counter, frame);
     let port = machine.port_at(address);
-    let mark = machine.ram.code_marks.get(machine.ram_address(address) as usize / 4);
     if port.is_some_and(|port| machine.watch.stores & port.bit() != 0)
-        || mark.is_some_and(|&mark| mark != 0)
+        || machine.ram.is_code(machine.ram_address(address))
     {
         return REFUSED;
     }
@@ -76,6 +75,15 @@ extern "sysv64" fn start_spi(_: u32, value: u32, counter: i64, frame: &mut Frame
     machine.devices.spi.exchange(value);
     frame.spi_start = counter;
     expect_idle(&machine.devices.spi, counter, frame);
+    0
+}
+
+/// The second commonest, likewise.
+extern "sysv64" fn control_spi(_: u32, value: u32, _: i64, frame: &mut Frame) -> i64 {
+    let machine = machine(frame);
+    machine.ram.set_word(machine.ram_address(Port::SPI_STATUS.address()), value);
+    machine.devices.spi.set_control(value as u8);
+    frame.spi_data = machine.devices.spi.settled_data();
     0
 }
 
@@ -100,7 +108,7 @@ const FAD: usize = Op::Fad as usize;
 const FSB: usize = Op::Fsb as usize;
 
 /// Every helper, in the order that [`Call::index`] counts.
-pub const HELPERS: [Helper; 15] = [
+pub const HELPERS: [Helper; 16] = [
     load::<false>,
     load::<true>,
     store::<false>,
@@ -116,6 +124,7 @@ pub const HELPERS: [Helper; 15] = [
     float::<{ Op::Fml as usize }, false, false>,
     float::<{ Op::Fdv as usize }, false, false>,
     start_spi,
+    control_spi,
 ];
 
 /// What translated code can ask for, with its operands in EAX and ECX and the result in RAX.
@@ -127,6 +136,8 @@ pub enum Call {
     Store(Size),
     /// A store of a word to the SPI data.
     StartSpi,
+    /// A store of a word to the SPI control.
+    ControlSpi,
     /// A floating-point operation.
     Float { op: Op, u: bool, v: bool },
 }
@@ -140,6 +151,7 @@ impl Call {
             Call::Float { op: Op::Fml, .. } => 12,
             Call::Float { op: Op::Fdv, .. } => 13,
             Call::StartSpi => 14,
+            Call::ControlSpi => 15,
             Call::Float { op, u, v } => {
                 4 * (1 + op as usize - FAD) + 2 * usize::from(u) + usize::from(v)
             }

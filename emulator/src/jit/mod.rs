@@ -113,7 +113,8 @@ impl Jit {
     fn may_translate(&self, machine: &Machine) -> bool {
         let affordable = self.debt <= machine.instructions + REWRITE_ALLOWANCE * TRANSLATION_COST;
         let pc = machine.cpu.pc;
-        (affordable || self.eager) && !is_barrier(machine, pc, machine.fetch(pc))
+        let word = machine.fetch(pc);
+        (affordable || self.eager) && !is_barrier(machine, pc, word, Instruction::decode(word))
     }
 
     /// Whether a block can take over now. It is translated first if that is worth it.
@@ -141,9 +142,8 @@ impl Jit {
         let word = machine.fetch(pc);
         let instruction = Instruction::decode(word);
         let reaches_device = address(machine, instruction).and_then(|at| machine.port_at(at));
-        let is_rare =
-            matches!(instruction, Instruction::Control { .. } | Instruction::MoveFlags { .. });
-        if reaches_device.is_some() || is_rare || machine.watch.has_breakpoint(pc) || word == HALT {
+        let is_control = matches!(instruction, Instruction::Control { .. });
+        if reaches_device.is_some() || is_control || is_barrier(machine, pc, word, instruction) {
             if word == HALT && !machine.watch.halt && !machine.watch.has_breakpoint(pc) {
                 idle(machine, limit);
             }

@@ -68,7 +68,7 @@ impl Step {
         let word = machine.fetch(pc);
         let in_memory = ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());
         let instruction = Instruction::decode(word);
-        (in_memory && !is_barrier(machine, pc, word)).then_some(Step {
+        (in_memory && !is_barrier(machine, pc, word, instruction)).then_some(Step {
             pc,
             instruction,
             access: Access::General,
@@ -134,9 +134,9 @@ pub fn follows(condition: Condition, link: bool, target: Target) -> bool {
 }
 
 /// Whether the instruction at `pc` is one that is never translated.
-#[inline]
-pub fn is_barrier(machine: &Machine, pc: u32, word: u32) -> bool {
-    let rare = match Instruction::decode(word) {
+#[inline(always)]
+pub fn is_barrier(machine: &Machine, pc: u32, word: u32, instruction: Instruction) -> bool {
+    let rare = match instruction {
         Instruction::Control { condition, resume, .. } => resume || condition != Condition::NEVER,
         instruction => matches!(instruction, Instruction::MoveFlags { .. }),
     };

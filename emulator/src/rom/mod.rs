@@ -1,4 +1,4 @@
-//! The boot ROM, assembled from `boot.s` whenever a machine is built.
+//! The boot ROM, assembled from `boot.s` for each machine.
 
 use crate::asm;
 use crate::config::Layout;

@@ -44,6 +44,24 @@ fn a_stack_that_grows_into_code_changes_it() {
 }
 
 #[test]
+fn a_stack_that_is_moved_onto_code_or_out_of_the_memory_acts_as_any_other_address() {
+    let moves = ["MOV R14, R2", "SUB R14, R14, 0xFFFC", "ADD R14, R14, 0xFFFC"];
+    for (change, start) in moves.into_iter().zip([0x8000, 0xFFFC + 0x100, 0x10_0100 - 0xFFFC]) {
+        // Each lets the stack pointer arrive at `victim` or its mirror, in the second round only.
+        check(&[(
+            &format!(
+                "LDW R1, [R13 + model]; LI R14, 0x30000; MOV R2, R14; MOV R3, 2
+                 again: BL victim; {change}; STW R1, [R14]; BL victim
+                 LI R14, {start}; MOV R2, victim; SUB R3, R3, 1; BNE again; HALT
+                 model: ADD R0, R0, 1
+                 .align 0x100; victim: NOP; B R15"
+            ),
+            &[1],
+        )]);
+    }
+}
+
+#[test]
 fn a_hot_access_may_move_to_any_edge_of_the_memory() {
     for layout in [Layout::STANDARD, Layout::extended(1, 96, 33).unwrap()] {
         let end = i64::from(layout.ram_bytes());

@@ -92,12 +92,17 @@ impl Translator<'_> {
                 self.exit_if_plain_code(step.proof, transfer, place);
                 self.put(transfer, place);
             }
-            Access::SpiData => {
-                self.expect_address(step, transfer, field!(spi_data_address));
+            Access::SpiData | Access::SpiStatus => {
+                let (address, call) = if step.access == Access::SpiData {
+                    (field!(spi_data_address), Call::StartSpi)
+                } else {
+                    (field!(spi_status_address), Call::ControlSpi)
+                };
+                self.expect_address(step, transfer, address);
                 self.asm.load(Dword, RCX, home(transfer.a));
-                self.call_helper(Call::StartSpi);
+                self.call_helper(call);
             }
-            Access::SpiStatus | Access::General => {
+            Access::General => {
                 let ram = self.skip_if_ram(transfer);
                 self.asm.load(Dword, RCX, home(transfer.a));
                 self.ask_machine(Call::Store(transfer.size));
