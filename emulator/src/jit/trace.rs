@@ -166,7 +166,7 @@ pub struct Trace {
 
 impl Trace {
     /// Follows the code from `pc` for at most `length` instructions, and perhaps for none.
-    /// It ends where it joins another block. `taken` is the known outcome of a branch at `pc`.
+    /// `taken` is the known outcome of a branch at `pc`. Such a path ends where it joins another.
     pub fn follow(
         &mut self,
         machine: &Machine,
@@ -200,11 +200,12 @@ impl Trace {
         length: usize,
     ) {
         self.steps.clear();
+        let is_side = taken.is_some();
         (self.next, self.doubts_conventions) = (Some(pc), false);
         while let Some(pc) = self.next {
             // A block cannot link to the next one right after a unit, so that is no place to end.
             let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
-            let joins = !self.steps.is_empty() && tables.entries[pc as usize] != 0;
+            let joins = is_side && !self.steps.is_empty() && tables.entries[pc as usize] != 0;
             let length = if after_unit {
                 MAX_LENGTH
             } else if joins {

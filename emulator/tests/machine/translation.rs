@@ -62,6 +62,24 @@ fn a_stack_that_is_moved_onto_code_or_out_of_the_memory_acts_as_any_other_addres
 }
 
 #[test]
+fn what_is_known_of_an_address_ends_when_it_no_longer_holds() {
+    let in_a_loop = |body: &str| {
+        format!("MOV R14, 0x4000; MOV R5, 3; B again; again: {body}; SUB R5, R5, 1; BNE again")
+    };
+    let cases = [
+        // The same offset in another frame.
+        "MOV R1, 7; STW R1, [R14]; SUB R14, R14, 4; LDW R0, [R14]; ADD R14, R14, 4",
+        // A checked pointer that goes back past 0, to a port that reads as 0.
+        "MOV R1, 0; XOR R1, R1, 0; LDW R0, [R1]; ADD R1, R1, -4; STW R5, [R1]; LDW R0, [R1]",
+        // The module table moves.
+        "MOV R12, 0x3000; STW R5, [R12]; MOV R12, 0x3004; LDW R0, [R12]; MOV R12, 0",
+    ];
+    for body in cases {
+        check(&[(&in_a_loop(body), &[0])]);
+    }
+}
+
+#[test]
 fn a_hot_access_may_move_to_any_edge_of_the_memory() {
     for layout in [Layout::STANDARD, Layout::extended(1, 96, 33).unwrap()] {
         let end = i64::from(layout.ram_bytes());
