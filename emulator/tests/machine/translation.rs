@@ -10,7 +10,7 @@ use crate::rig::{NO_VIDEO, check, check_with, image, play, run, run_with};
 #[test]
 fn calls_and_returns_need_not_match_and_fit_a_small_host_stack() {
     let cases: &[(&str, &[i64])] = &[
-        // Far deeper than the host's stack is allowed to get.
+        // Far deeper than this thread's stack.
         (
             "LI R14, 0x80000; LI R1, 100000; BL down; HALT
              down: SUB R14, R14, 4; STW R15, [R14]; SUB R1, R1, 1; BLNE down
