@@ -52,7 +52,7 @@ fn a_stack_that_is_moved_onto_code_or_out_of_the_memory_acts_as_any_other_addres
             &format!(
                 "LDW R1, [R13 + model]; LI R14, 0x30000; MOV R2, R14; MOV R3, 2
                  again: BL victim; {change}; STW R1, [R14]; BL victim
-                 LI R14, {start}; MOV R2, victim; SUB R3, R3, 1; BNE again; HALT
+                 LI R4, {start}; MOV R14, R4; MOV R2, victim; SUB R3, R3, 1; BNE again; HALT
                  model: ADD R0, R0, 1
                  .align 0x100; victim: NOP; B R15"
             ),
@@ -71,8 +71,9 @@ fn what_is_known_of_an_address_ends_when_it_no_longer_holds() {
         "MOV R1, 7; STW R1, [R14]; SUB R14, R14, 4; LDW R0, [R14]; ADD R14, R14, 4",
         // A checked pointer that goes back past 0, to a port that reads as 0.
         "MOV R1, 0; XOR R1, R1, 0; LDW R0, [R1]; ADD R1, R1, -4; STW R5, [R1]; LDW R0, [R1]",
-        // The module table moves.
-        "MOV R12, 0x3000; STW R5, [R12]; MOV R12, 0x3004; LDW R0, [R12]; MOV R12, 0",
+        // R12 keeps its value twice, and then gets another.
+        "MOV R12, R6; STW R5, [R12 + 0x3000]; SUB R6, R5, 3; AND R6, R6, 4
+         LDW R0, [R13 + 0x3004]; SUB R0, R0, 1",
     ];
     for body in cases {
         check(&[(&in_a_loop(body), &[0])]);
