@@ -7,8 +7,8 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
+use crate::process;
 use crate::table::{PEER, Run, Table};
 
 const COMPILERS: [&str; 2] = ["self", "seed"];
@@ -28,13 +28,6 @@ pub fn measure(table: &mut Table) {
         None => eprintln!("skipped: the host's commands beside their peer need RISC5_NOREBO"),
     }
     hello(table, norebo.as_deref());
-    for lines in [10_000, 100_000] {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("Long.Mod"), long_source(lines)).unwrap();
-        table.measure(&format!("compile {lines} lines"), "seed", || {
-            time(folder.path(), [risc5("compile", "seed").arg("Long.Mod")], "Long: ")
-        });
-    }
 }
 
 fn stock_compiler(table: &mut Table, norebo: &Path) {
@@ -99,9 +92,7 @@ fn hello(table: &mut Table, norebo: Option<&Path>) {
 }
 
 fn risc5(job: &str, compiler: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-    command.args([job, "--compiler", compiler]);
-    command
+    process::risc5(&format!("{job} --compiler {compiler}"))
 }
 
 fn peer(norebo: &Path, guest_command: &str) -> Command {
@@ -112,31 +103,8 @@ fn peer(norebo: &Path, guest_command: &str) -> Command {
 
 /// Runs `commands` in `folder`. The last must print `words`, and no warning.
 fn time<const N: usize>(folder: &Path, commands: [&mut Command; N], words: &str) -> Run {
-    let start = Instant::now();
-    let outputs = commands.map(|command| command.current_dir(folder).output().unwrap());
-    let time = start.elapsed();
-    assert!(outputs.iter().all(|it| it.status.success() && it.stderr.is_empty()), "{outputs:?}");
-    assert!(String::from_utf8_lossy(&outputs[N - 1].stdout).contains(words), "{outputs:?}");
-    Run { time, counts: None }
-}
-
-/// A module of procedures with ten lines each.
-fn long_source(lines: usize) -> String {
-    let procedure = |n: usize| {
-        let callee = n.saturating_sub(1);
-        format!(
-            "PROCEDURE P{n}(VAR a: ARRAY OF INTEGER; limit: INTEGER);
-               VAR i, sum: INTEGER;
-             BEGIN
-               i := 0; sum := {n};
-               WHILE i < limit DO
-                 IF a[i] > sum THEN sum := sum + a[i] DIV 2 ELSE DEC(sum) END;
-                 INC(i)
-               END;
-               IF sum > total THEN P{callee}(a, limit - 1) END
-             END P{n};\n"
-        )
-    };
-    let procedures: String = (0..lines / 10).map(procedure).collect();
-    format!("MODULE Long; VAR total: INTEGER;\n{procedures}END Long.\n")
+    let runs = commands.map(|command| process::time(folder, command, 0));
+    assert!(runs.iter().all(|(_, output)| output.stderr.is_empty()), "{runs:?}");
+    assert!(String::from_utf8_lossy(&runs[N - 1].1.stdout).contains(words), "{runs:?}");
+    Run { time: runs.iter().map(|(time, _)| time).sum(), counts: None }
 }

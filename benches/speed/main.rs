@@ -1,29 +1,41 @@
 //! The speed of the product beside its peers. `docs/performance.md` explains the figures.
+//!
+//! A filter that starts with the name of a section runs that alone, as `commands` or
+//! `'commands/disk'` does.
 
+mod commands;
 mod disk_wait;
 mod engines;
 mod host;
+mod inputs;
 mod optimizer;
+mod process;
 mod system;
 mod table;
 
-use std::time::Duration;
+use table::Table;
 
-use criterion::Criterion;
+/// A name, and what measures and prints its table.
+type Section = (&'static str, fn(&mut Table));
 
-fn main() -> anyhow::Result<()> {
-    if std::env::args().any(|argument| argument == "optimizer") {
-        return optimizer::print_targets();
+const SECTIONS: [Section; 5] = [
+    ("engines", |table| {
+        engines::measure(table);
+        table.print();
+    }),
+    ("host", |table| {
+        host::measure(table);
+        table.print();
+    }),
+    ("commands", commands::measure),
+    ("system", |_| system::print_cycles()),
+    ("optimizer", |_| optimizer::print_targets().unwrap()),
+];
+
+fn main() {
+    let is_named = |name: &str| std::env::args().skip(1).any(|filter| filter.starts_with(name));
+    let runs_all = !SECTIONS.iter().any(|(name, _)| is_named(name));
+    for (name, measure) in SECTIONS.into_iter().filter(|(name, _)| runs_all || is_named(name)) {
+        measure(&mut Table::new(name));
     }
-    let criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(100))
-        .measurement_time(Duration::from_millis(500))
-        .configure_from_args();
-    let mut table = table::Table::new(criterion);
-    engines::measure(&mut table);
-    host::measure(&mut table);
-    table.print();
-    system::print_cycles();
-    optimizer::print_targets()
 }

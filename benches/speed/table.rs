@@ -22,35 +22,47 @@ struct Row {
     best: Run,
 }
 
-/// The results so far.
+/// The results of a section so far.
 pub struct Table {
+    section: &'static str,
     criterion: Criterion,
     rows: Vec<Row>,
 }
 
 impl Table {
-    pub fn new(criterion: Criterion) -> Table {
-        Table { criterion, rows: Vec::new() }
+    pub fn new(section: &'static str) -> Table {
+        let criterion = Criterion::default()
+            .sample_size(10)
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(Duration::from_millis(500))
+            .configure_from_args();
+        Table { section, criterion, rows: Vec::new() }
     }
 
-    /// Repeats `run`, which does `job` once and times the part that counts.
-    pub fn measure(&mut self, job: &str, runner: &'static str, mut run: impl FnMut() -> Run) {
+    /// Repeats `run`, which does `job` once and times the part that counts. Gives the best run,
+    /// unless a filter leaves the job out.
+    pub fn measure(
+        &mut self,
+        job: &str,
+        runner: &'static str,
+        mut run: impl FnMut() -> Run,
+    ) -> Option<Run> {
         let mut runs = Vec::new();
-        let mut group = self.criterion.benchmark_group(job);
+        let mut group = self.criterion.benchmark_group(format!("{}/{job}", self.section));
         group.sampling_mode(SamplingMode::Flat).bench_function(runner, |bencher| {
             bencher.iter_custom(|rounds| {
                 (0..rounds).map(|_| run()).inspect(|run| runs.push(*run)).map(|run| run.time).sum()
             });
         });
         group.finish();
-        if let Some(best) = runs.into_iter().min_by_key(|run| run.time) {
-            self.rows.push(Row { job: job.to_owned(), runner, best });
-        }
+        let best = runs.into_iter().min_by_key(|run| run.time)?;
+        self.rows.push(Row { job: job.to_owned(), runner, best });
+        Some(best)
     }
 
     pub fn print(&self) {
         println!(
-            "| Job | Run by | Best time, ms | Instructions | Cycles | MIPS | Against the peer |"
+            "\n| Job | Run by | Best time, ms | Instructions | Cycles | MIPS | Against the peer |"
         );
         println!("|---|---|---|---|---|---|---|");
         for Row { job, runner, best } in self.rows.iter() {

@@ -10,6 +10,7 @@ use risc5_compiler::diagnostic::Diagnostic;
 use risc5_compiler::object::{ObjectError, ObjectFile};
 use risc5_compiler::{symbols, syntax};
 use risc5_disk_image::{Image, MAX_FILE_BYTES, text};
+use risc5_emulator::Counts;
 
 use crate::building::{Compiler, source_name};
 use crate::host::{Bridge, Recording, Streams};
@@ -148,14 +149,14 @@ impl Workshop {
 ///
 /// A module goes to each of the `machines` in turn until one has enough memory; `start` makes them
 /// ready. If the compiler cannot serve it, the module keeps the seed's code and gets a warning.
-/// A limit that is reached is an error.
+/// A limit that is reached is an error. The result is the work of all compilations.
 pub fn optimize<E: From<SessionError>>(
     build: &mut Build,
     mut library: BTreeMap<String, Vec<u8>>,
     machines: &[Setup],
     start: impl Fn(&Setup) -> Result<Workshop, E>,
-) -> Result<(), E> {
-    let mut workshop = None;
+) -> Result<Counts, E> {
+    let (mut workshop, mut counts) = (None, Counts::default());
     let mut machines = machines;
     for Unit { source, diagnostics, output, .. } in &mut build.units {
         let Some(output) = output else { continue };
@@ -168,7 +169,10 @@ pub fn optimize<E: From<SessionError>>(
                     fresh
                 }
             };
-            match running.recompile(source.text(), output) {
+            let before = running.session.counts();
+            let result = running.recompile(source.text(), output);
+            counts += running.session.counts() - before;
+            match result {
                 Err(refusal) if refusal.lacks_memory() && machines.len() > 1 => {
                     machines = &machines[1..];
                 }
@@ -198,5 +202,5 @@ pub fn optimize<E: From<SessionError>>(
         }
         library.extend(output.symbols.clone().map(|bytes| (output.object.name.clone(), bytes)));
     }
-    Ok(())
+    Ok(counts)
 }

@@ -1,5 +1,7 @@
 //! `risc5 check`: the errors of sources, and no files.
 
+use risc5_emulator::Counts;
+
 use super::compile::{Inputs, Stage, report};
 use crate::output::Format;
 use crate::status::Status;
@@ -22,7 +24,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         match self.dump {
             Some(stage) => stage.dump(&self.inputs),
-            None => report::conclude(&self.inputs.check()?, self.format),
+            None => report::conclude(&self.inputs.check()?, Counts::default(), self.format),
         }
     }
 }

@@ -204,6 +204,16 @@ fn past_the_limits_the_seed_makes_the_code_and_says_so() {
 }
 
 #[test]
+fn a_compilation_counts_the_work_of_the_optimizing_compiler_alone() {
+    let folder = Folder::with(&[("A.Mod", "MODULE A; END A."), ("B.Mod", "MODULE B; END B.")]);
+    let [seed, one, two] = ["A.Mod --compiler seed", "A.Mod", "A.Mod B.Mod"].map(|arguments| {
+        let [report, _] = folder.risc5(&format!("compile {arguments} --json"), 0);
+        serde_json::from_str::<serde_json::Value>(&report).unwrap()["cycles"].as_u64().unwrap()
+    });
+    assert!(seed == 0 && one > 0 && two > one * 3 / 2, "{seed} {one} {two}");
+}
+
+#[test]
 fn the_first_use_counts_the_same_cycles_as_a_later_one() {
     let folder = Folder::with(&[]);
     let cycles = || {

@@ -63,6 +63,7 @@ impl Sources {
 }
 
 /// What `source` imports, if it is that of `module`. Errors are left for the compiler to report.
+/// The seed's parser cannot serve here: the guest's compiler may accept files that the seed refuses.
 fn imports(module: &str, source: &[u8]) -> Option<Vec<String>> {
     let mut tokens = Tokens(source);
     if tokens.next()? != b"MODULE" || tokens.next()? != module.as_bytes() {

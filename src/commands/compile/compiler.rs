@@ -4,6 +4,7 @@ use anyhow::Context;
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_emulator::Counts;
 use risc5_harness::Setup;
 use risc5_harness::bundled::Manifest;
 use risc5_harness::optimizer::{self, Workshop};
@@ -26,15 +27,16 @@ pub enum Compiler {
 impl Compiler {
     /// Compiles `sources`, and those of their imports that `search` finds as sources.
     /// Errors always come from the seed. If `against` is a build of the bundled system, the
-    /// optimizing compiler is its own.
+    /// optimizing compiler is its own. The counts are that compiler's work.
     pub fn build(
         self,
         sources: Vec<Source>,
         search: &Search,
         against: Option<&Image>,
         setup: &Setup,
-    ) -> anyhow::Result<Build> {
+    ) -> anyhow::Result<(Build, Counts)> {
         let (mut build, library) = search.build(sources);
+        let mut counts = Counts::default();
         if self == Compiler::Optimizing && build.succeeded() {
             let own = against.filter(|image| Manifest::read(image).is_some());
             let start = |machine: &Setup| {
@@ -48,8 +50,8 @@ impl Compiler {
                 .context("cannot start the optimizing compiler; `--compiler seed` does without it")
             };
             let machines = compiler_machines(setup, &build);
-            optimizer::optimize(&mut build, library, &machines, start)?;
+            counts = optimizer::optimize(&mut build, library, &machines, start)?;
         }
-        Ok(build)
+        Ok((build, counts))
     }
 }

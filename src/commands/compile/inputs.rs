@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_emulator::Counts;
 use risc5_harness::Setup;
 use risc5_harness::project::{Search, read_source};
 
@@ -38,7 +39,7 @@ impl Inputs {
     }
 
     /// Compiles the files, and those of their imports that are found as sources.
-    pub fn build(&self, compiler: Compiler, setup: &Setup) -> anyhow::Result<Build> {
+    pub fn build(&self, compiler: Compiler, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
         let (sources, against) = (self.sources()?, self.named_system()?);
         compiler.build(sources, &self.search(against.clone())?, against.as_ref(), setup)
     }

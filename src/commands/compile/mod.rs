@@ -42,14 +42,14 @@ impl Args {
         if self.check.dump.is_some() {
             return self.check.run();
         }
-        let build = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
+        let (build, counts) = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
         if build.succeeded() {
             write(&build, &self.output)?;
             if !self.check.format.json {
                 output::was_read(output::print(outputs(&build).map(summary).collect::<String>()))?;
             }
         }
-        report::conclude(&build, self.check.format)
+        report::conclude(&build, counts, self.check.format)
     }
 }
 

@@ -3,13 +3,14 @@
 use risc5_compiler::build::{Build, Unit};
 use risc5_compiler::diagnostic::{Diagnostic, Severity};
 use risc5_compiler::syntax::Source;
+use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
 use crate::output::{self, Format};
 use crate::status::Status;
 
 /// Shows the diagnostics, and as JSON the whole result.
-pub fn conclude(build: &Build, format: Format) -> anyhow::Result<Status> {
+pub fn conclude(build: &Build, counts: Counts, format: Format) -> anyhow::Result<Status> {
     show_all(build);
     let object = || {
         json!({
@@ -17,6 +18,8 @@ pub fn conclude(build: &Build, format: Format) -> anyhow::Result<Status> {
             "modules": build.units.iter().filter_map(module).collect::<Vec<_>>(),
             "errors": diagnostics(build, Severity::Error),
             "warnings": diagnostics(build, Severity::Warning),
+            "instructions": counts.instructions,
+            "cycles": counts.cycles,
         })
     };
     format.print(object, String::new)?;

@@ -77,7 +77,7 @@ impl Args {
             ..setup.clone()
         };
         let against = system.0.and(Some(&disk));
-        let build = self.compiler.build(vec![source], &search, against, &compiler_setup)?;
+        let (build, _) = self.compiler.build(vec![source], &search, against, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
             files::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
