@@ -21,9 +21,8 @@ pub fn write(folder: &Path, scale: usize) {
     write("Faulty.Mod", module("Faulty", "", 10_000 * scale).replace("INC(i)", "INC(j)"));
     let count = 20 * scale;
     for number in 0..count {
-        write(&format!("modules/M{number}.Mod"), link_of_chain(&format!("M{number}"), number));
+        write(&format!("modules/M{number}.Mod"), node_of_tree(number, count));
     }
-    write("modules/Top.Mod", link_of_chain("Top", count));
     programs(scale).into_iter().for_each(|(name, source)| write(name, source));
 
     write("numbers", lines(50_000 * scale, |n| format!("{}", n % 1000)));
@@ -78,10 +77,10 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|number| line(number) + "\n").collect()
 }
 
-/// A module of 50 lines that imports the one before it.
-fn link_of_chain(name: &str, number: usize) -> String {
-    let import = number.checked_sub(1).map(|before| format!("IMPORT M{before};"));
-    module(name, &import.unwrap_or_default(), 50)
+/// One of `count` modules of 50 lines, whose imports form a binary tree under `M0`.
+fn node_of_tree(number: usize, count: usize) -> String {
+    let children = (2 * number + 1..count).take(2).map(|child| format!(", M{child}"));
+    module(&format!("M{number}"), &format!("IMPORT SYSTEM{};", children.collect::<String>()), 50)
 }
 
 /// A module of procedures with ten lines each.
