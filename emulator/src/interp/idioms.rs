@@ -1,109 +1,100 @@
-//! Sequences of instructions that are frequent in compiled code.
-//!
-//! Choosing what to do next costs an interpreter more than doing it, so it chooses once for a whole
-//! idiom. The table only affects speed: an idiom does just what its instructions do one by one.
+//! Finds the idioms of the [table](super::table) in a trace.
 
-use super::decoded::Kind;
+use super::op::{Form, Kind};
+use super::table::with_idioms;
 
-/// The most instructions in an idiom.
-pub(super) const LONGEST_IDIOM: usize = 5;
-/// In place of an idiom's code: the word has not been decoded.
-pub(super) const UNKNOWN: u16 = u16::MAX;
-/// The code of an instruction that is left to `Machine::step`.
-pub(super) const RARE: u16 = code(0, Kind::Rare as u16);
-/// The code of an instruction for a multi-cycle unit.
-pub(super) const LONG: u16 = code(0, Kind::Long as u16);
+/// The most operations in an idiom.
+pub(super) const LONGEST_IDIOM: usize = size_of::<Key>();
 
-/// Hands the table to another macro. A row is a numbered prefix without branches, with each
-/// instruction that may follow it.
-macro_rules! with_idioms {
-    ($user:ident) => {
-        $user! {
-            0: [] then [
-                Mov Lsl Asr Ror And Ann Ior Xor Add Sub MovConstant LslConstant AsrConstant
-                RorConstant AndConstant IorConstant XorConstant AddConstant SubConstant MoveH
-                LoadWord LoadByte StoreWord StoreByte Jump JumpIf JumpIfEqual JumpIfUnequal
-                JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater Call Return TrapIf
-                TrapIfEqual TrapIfCarryClear JumpIfMinus JumpIfPlus
-            ];
-            1: [LoadWord] then [
-                LoadWord LoadByte StoreWord StoreByte MovConstant AddConstant SubConstant Add Sub
-                LslConstant AsrConstant AndConstant Call TrapIfEqual
-            ];
-            2: [LoadWord LoadWord] then [LoadWord LoadByte StoreWord StoreByte AddConstant Add Sub Call];
-            3: [StoreWord] then [StoreWord LoadWord MovConstant AddConstant Jump];
-            4: [SubConstant] then [
-                JumpIfEqual JumpIfUnequal JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater
-                TrapIfCarryClear StoreWord
-            ];
-            5: [Sub] then [
-                JumpIfEqual JumpIfUnequal JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater
-                TrapIfCarryClear
-            ];
-            6: [LoadWord SubConstant] then [
-                JumpIfEqual JumpIfUnequal JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater
-                TrapIfCarryClear StoreWord
-            ];
-            7: [LoadWord LoadWord SubConstant] then [
-                JumpIfEqual JumpIfUnequal JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater
-                TrapIfCarryClear
-            ];
-            8: [LoadWord LoadWord Sub] then [
-                JumpIfEqual JumpIfUnequal JumpIfLess JumpIfAtLeast JumpIfAtMost JumpIfGreater
-            ];
-            9: [LoadByte SubConstant] then [JumpIfEqual JumpIfUnequal JumpIfLess JumpIfGreater];
-            10: [LoadWord LoadByte SubConstant] then [JumpIfEqual JumpIfUnequal JumpIfLess JumpIfGreater];
-            11: [LoadWord AddConstant] then [Return StoreWord LoadWord AddConstant Call];
-            12: [LoadWord LoadWord AddConstant] then [StoreWord Return];
-            13: [SubConstant StoreWord] then [StoreWord];
-            14: [SubConstant StoreWord StoreWord] then [StoreWord];
-            15: [SubConstant StoreWord StoreWord StoreWord] then [StoreWord];
-            16: [MovConstant] then [LoadWord StoreWord StoreByte MovConstant Call Jump];
-            17: [AddConstant] then [LoadWord StoreWord AddConstant SubConstant Call Jump Return];
-            18: [Add] then [LoadWord LoadByte StoreWord StoreByte Add];
-            19: [LslConstant] then [Add LoadWord];
-            20: [LslConstant Add] then [LoadWord StoreWord];
-            21: [LoadWord Add] then [LoadWord LoadByte StoreWord StoreByte MovConstant];
-            22: [LslConstant LoadWord Add] then [LoadWord];
-            23: [StoreByte] then [LoadWord AddConstant Jump];
-            24: [LoadByte] then [LoadWord StoreByte Call];
-            25: [Mov] then [Mov MovConstant LoadWord Call];
-            26: [RorConstant] then [JumpIfMinus JumpIfPlus];
-            27: [LoadWord LoadWord LoadWord] then [LoadWord Sub Add AddConstant StoreWord Call];
-            28: [LoadWord LoadWord LoadWord Sub] then [JumpIfEqual JumpIfUnequal JumpIfAtLeast];
-            29: [LoadWord AddConstant StoreWord] then [LoadWord Jump];
-            30: [StoreWord LoadWord] then [LoadWord AddConstant];
-            31: [StoreWord LoadWord AddConstant] then [Return];
-        }
+/// A kind and a form in one byte, which is not 0.
+pub(super) const fn letter(kind: Kind, form: Form) -> u8 {
+    kind as u8 * 8 + form as u8 + 1
+}
+
+/// The form that an entry of the table names, if any.
+macro_rules! form {
+    () => {
+        super::op::Form::Any
+    };
+    ($form:ident) => {
+        super::op::Form::$form
     };
 }
-pub(super) use with_idioms;
+pub(super) use form;
 
-const fn code(prefix: u16, last: u16) -> u16 {
-    prefix * (Kind::TrapIfCarryClear as u16 + 1) + last
+/// The letters of an idiom from the highest byte down, so that keys sort as words do.
+type Key = u64;
+
+const fn key(letters: &[u8]) -> Key {
+    let mut bytes = [0; _];
+    bytes.split_at_mut(letters.len()).0.copy_from_slice(letters);
+    Key::from_be_bytes(bytes)
 }
 
-/// Gives an idiom's code a name that a `match` accepts.
-pub(super) struct Idiom<const PREFIX: u16, const LAST: u16>;
-
-impl<const PREFIX: u16, const LAST: u16> Idiom<PREFIX, LAST> {
-    pub(super) const CODE: u16 = code(PREFIX, LAST);
+macro_rules! keys {
+    ($($($kind:ident $(.$form:ident)?)+,)*) => {
+        &[$(key(&[$(letter(Kind::$kind, form!($($form)?))),+])),*]
+    };
 }
+const KEYS: &[Key] = with_idioms!(keys);
 
-/// The code and the length of the longest idiom that `kinds` begins with.
-pub(super) fn longest(kinds: [Kind; LONGEST_IDIOM]) -> (u16, usize) {
-    macro_rules! rows {
-        ($($number:literal: [$($prefix:ident)*] then [$($last:ident)*];)*) => {
-            &[$(($number, &[$(Kind::$prefix),*], &[$(Kind::$last),*])),*]
-        };
+/// The place of an idiom in the table.
+#[cfg(target_family = "wasm")]
+pub(super) const fn number(letters: &[u8]) -> u16 {
+    let (key, mut index) = (key(letters), 0);
+    while KEYS[index] != key {
+        index += 1;
     }
-    const ROWS: &[(u16, &[Kind], &[Kind])] = with_idioms!(rows);
-    let fitting = ROWS.iter().filter(|(_, prefix, lasts)| {
-        kinds.starts_with(prefix) && lasts.contains(&kinds[prefix.len()])
+    index as u16
+}
+
+/// For each place in `letters`, the number of the idiom that gets to the end with the fewest others.
+pub(super) fn cover(letters: &[u8]) -> impl Iterator<Item = u16> {
+    // The idioms needed from each place on, and the first of them.
+    let mut best = vec![(0, 0); letters.len() + 1];
+    for start in (0..letters.len()).rev() {
+        let choices = prefixes(&letters[start..]);
+        let choices = choices.map(|(number, length)| (best[start + length].0 + 1, number));
+        best[start] = choices.min().expect("each operation is an idiom by itself");
+    }
+    best.into_iter().map(|(_, number)| number).take(letters.len())
+}
+
+/// The number and the length of each idiom that `letters` begins with.
+fn prefixes(letters: &[u8]) -> impl Iterator<Item = (u16, usize)> {
+    let (mut prefix, mut number) = (0, 0);
+    let places = letters.iter().zip(1..=LONGEST_IDIOM).map_while(move |(&letter, length)| {
+        let unused_bits = 8 * (LONGEST_IDIOM - length);
+        prefix |= Key::from(letter) << unused_bits;
+        number += KEYS[number..].partition_point(|&key| key < prefix);
+        let found = *KEYS.get(number)?;
+        ((found ^ prefix) >> unused_bits == 0).then_some((found == prefix, number as u16, length))
     });
-    let (number, length) = fitting
-        .map(|(number, prefix, _)| (*number, prefix.len()))
-        .max_by_key(|row| row.1)
-        .unwrap_or((0, 0));
-    (code(number, kinds[length] as u16), length + 1)
+    places.filter_map(|(is_whole, number, length)| is_whole.then_some((number, length)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::interp::op::{Op, Register};
+
+    #[test]
+    fn each_idiom_is_found_in_its_own_letters() {
+        for (number, key) in (0..).zip(KEYS) {
+            let letters: Vec<u8> = key.to_be_bytes().into_iter().filter(|&it| it != 0).collect();
+            assert_eq!(cover(&letters).next(), Some(number));
+        }
+    }
+
+    #[test]
+    fn each_kind_is_an_idiom_by_itself_in_all_of_its_forms() {
+        let registers = [Register::R0, Register::R1, Register::STACK, Register::Zero];
+        for (number, kind) in Kind::ALL.into_iter().enumerate() {
+            assert_eq!(kind as usize, number);
+            for (b, c) in registers.into_iter().flat_map(|b| registers.map(|c| (b, c))) {
+                let form = Form::of(kind, &Op { b, c, ..Op::BLANK }, Some(Register::R0));
+                assert!(KEYS.contains(&key(&[letter(kind, form)])), "{kind:?}.{form:?}");
+            }
+        }
+    }
 }

@@ -1,23 +1,35 @@
-//! The portable engine. It decodes each word of RAM once, and runs the decoded form in a tight loop.
+//! The portable engine.
+//!
+//! Code that runs often is recorded as *traces*: paths as the guest once took them, through jumps,
+//! calls and returns. A conditional branch becomes a guard, which exits if the guest goes the other
+//! way. An exit accounts for the time up to it, and is linked to the next trace. All other code is
+//! left to `Machine::step`.
 
-mod decoded;
+mod dispatch;
+mod flags;
+mod guards;
 mod idioms;
+mod op;
+mod record;
+mod runner;
+mod spi_wait;
 mod sprint;
+mod table;
+mod traces;
+mod unit_times;
 
-use self::decoded::Decoded;
-use self::idioms::{LONGEST_IDIOM, UNKNOWN};
+use self::op::Resume;
+use self::traces::{Traces, may_stop};
+use self::unit_times::UnitTimes;
 use crate::engine::Engine;
-use crate::machine::{Machine, ROM_START};
+use crate::machine::Machine;
 use crate::run::Stop;
-
-/// The table of decoded words grows by this many at a time.
-const GROWTH: usize = 4096;
 
 /// The portable engine.
 #[derive(Default)]
 pub struct Interpreter {
-    /// An entry for each word from address 0 up to the highest code seen.
-    code: Vec<Decoded>,
+    traces: Traces,
+    unit_times: UnitTimes,
 }
 
 impl Engine for Interpreter {
@@ -31,40 +43,52 @@ impl Engine for Interpreter {
 
     fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
         machine.run_with(deadline, |machine, limit| {
-            self.forget_stale_code(machine);
-            while sprint::sprint(&self.code, machine, limit) && self.decode_next(machine) {}
+            let interrupts = machine.cpu.interrupts;
+            while machine.clock.free < limit {
+                self.traces.renew_if_needed(machine);
+                if self.run_traces(machine, limit) {
+                    continue;
+                }
+                if machine.clock.free >= limit || may_stop(machine, machine.cpu.pc) {
+                    return;
+                }
+                machine.step_over_waits(|machine| machine.free_limit(deadline));
+                // The limit holds only for the interrupt state that it was made for.
+                if machine.watch.hit.is_some() || machine.cpu.interrupts != interrupts {
+                    return;
+                }
+            }
         })
     }
 }
 
 impl Interpreter {
-    /// Forgets every idiom that may hold a changed word.
-    fn forget_stale_code(&mut self, machine: &mut Machine) {
-        while let Some(index) = machine.ram.stale_code.pop() {
-            let index = index as usize;
-            for entry in &mut self.code[index.saturating_sub(LONGEST_IDIOM - 1)..=index] {
-                entry.idiom = UNKNOWN;
-            }
-        }
-    }
-
-    /// Decodes the next idiom, unless it lies in the ROM or in a mirror of the RAM.
-    fn decode_next(&mut self, machine: &mut Machine) -> bool {
-        let start = machine.cpu.pc as usize;
-        if start + LONGEST_IDIOM > machine.ram.code_marks.len().min(ROM_START as usize) {
+    /// Runs or records traces from here on, if it can. Returns false if the next instruction is
+    /// left to `Machine::step`.
+    #[inline]
+    fn run_traces(&mut self, machine: &mut Machine, limit: u64) -> bool {
+        let pc = machine.cpu.pc;
+        let Some(budget) = (limit - machine.clock.free).checked_sub(record::MAX_CYCLES) else {
             return false;
+        };
+        let Some(entry) = self.traces.entry(pc) else {
+            return self.traces.is_due(machine, pc)
+                && record::record(&mut self.traces, machine, limit);
+        };
+        let Some(exit) = sprint::sprint(self, machine, entry, budget) else { return false };
+        match self.traces.resumes[exit] {
+            Resume::Step(pc) => {
+                machine.cpu.pc = pc;
+                return false;
+            }
+            Resume::At(pc) => {
+                machine.cpu.pc = pc;
+                if let Some(entry) = self.traces.entry(pc) {
+                    self.traces.ops[exit].link = entry;
+                }
+            }
+            Resume::Register(c) => machine.cpu.jump(machine.cpu.registers[c as usize]),
         }
-        if self.code.len() < start + 2 * LONGEST_IDIOM {
-            self.code.resize(start + GROWTH, Decoded::UNKNOWN);
-        }
-        let words: [_; LONGEST_IDIOM] =
-            std::array::from_fn(|offset| Decoded::at(machine, (start + offset) as u32));
-        let (idiom, length) = idioms::longest(words.map(|(kind, _)| kind));
-        for (entry, (_, word)) in self.code[start..start + length].iter_mut().zip(words) {
-            *entry = Decoded { idiom: entry.idiom, ..word };
-        }
-        self.code[start].idiom = idiom;
-        machine.ram.code_marks[start..start + length].fill(1);
         true
     }
 }

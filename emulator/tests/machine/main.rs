@@ -10,6 +10,7 @@ mod random;
 mod rig;
 mod serial;
 mod timing;
+mod traces;
 mod translation;
 mod vectors;
 
