@@ -8,7 +8,7 @@ MODULE CompilerExpansions;
   CONST
     ConversionOperand = 4B000000H;
     MaxUnrolled = 4;   (* the words that are copied without a loop *)
-    LongCopy = 12;     (* the words from which a loop copies two in a round *)
+    LongCopy = 8;      (* the words from which a loop copies four in a round, and not two *)
 
     CopyRoutine = 0; CompareRoutine = 1; FloatRoutine = 2; FloorRoutine = 3;
 
@@ -90,9 +90,8 @@ MODULE CompilerExpansions;
   BEGIN
     rest := bytes;
     IF bytes DIV 4 > MaxUnrolled THEN
-      step := 4;
-      IF (bytes DIV 4 >= LongCopy) & (bytes MOD 8 < 4) THEN step := 8 END;
-      rest := bytes MOD 4;
+      IF bytes DIV 4 >= LongCopy THEN step := 16 ELSE step := 8 END;
+      rest := bytes MOD step;
       Loop(to, from, Build.Const(bytes - rest), step)
     END;
     Move(to, from, 0, rest)

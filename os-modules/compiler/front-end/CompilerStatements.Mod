@@ -257,7 +257,7 @@ MODULE CompilerStatements;
 
   (* Branches on value, which lies from least to most, among count labels from first on. *)
   PROCEDURE Dispatch(value: IR.Node; first: Label; count, least, most: INTEGER);
-    VAR middle: Label; i: INTEGER; upper: Build.List;
+    VAR middle: Label; i: INTEGER; upper: Build.List; isThreeWay: BOOLEAN;
   BEGIN
     IF count = 1 THEN
       IF (first.low = first.high) & (least < most) THEN
@@ -270,11 +270,17 @@ MODULE CompilerStatements;
     ELSE
       middle := first;
       FOR i := 1 TO count DIV 2 DO middle := middle.next END;
+      isThreeWay := (count = 3) & (middle.low = middle.high);  (* both branches share one comparison *)
+      IF isThreeWay THEN Build.Branch(IR.Equal, value, Build.Const(middle.low), middle.arm.jumps) END;
       upper := NIL;
       Build.Branch(IR.AtLeast, value, Build.Const(middle.low), upper);
       Dispatch(value, first, count DIV 2, least, middle.low - 1);
       Build.Place(upper);
-      Dispatch(value, middle, count - count DIV 2, middle.low, most)
+      IF isThreeWay THEN
+        Dispatch(value, middle.next, 1, middle.low + 1, most)
+      ELSE
+        Dispatch(value, middle, count - count DIV 2, middle.low, most)
+      END
     END
   END Dispatch;
 

@@ -27,6 +27,21 @@ MODULE CompilerFlow;
     RETURN block.loop = header
   END IsInnermost;
 
+  (** Tells whether the values of block are used in it alone, so that it can be copied. The uses must be counted. *)
+  PROCEDURE IsSelfContained*(block: IR.Block): BOOLEAN;
+    VAR node: IR.Node; uses: INTEGER;
+  BEGIN
+    uses := 0;
+    node := block.head;
+    REPEAT
+      INC(uses, node.uses);
+      IF (node.a # NIL) & (node.a.block = block) THEN DEC(uses) END;
+      IF (node.b # NIL) & (node.b.block = block) THEN DEC(uses) END;
+      node := node.next
+    UNTIL node = NIL
+    RETURN uses = 0
+  END IsSelfContained;
+
   (** The number of edges that lead from block to later ones. *)
   PROCEDURE ForwardEdges*(block: IR.Block): INTEGER;
     RETURN ORD((block.yes # NIL) & (block.yes.number > block.number))

@@ -22,20 +22,16 @@ MODULE CompilerLoops;
   (* Tells whether header is a short test whose values are used in it alone. The uses must be counted.
      A test with a Check stays on top, where the body can share its checks and loads. *)
   PROCEDURE IsPlainTest(header: IR.Block): BOOLEAN;
-    VAR node: IR.Node; count, uses: INTEGER;
+    VAR node: IR.Node; count: INTEGER;
   BEGIN
     count := 0;
-    uses := 0;
     node := header.head;
     REPEAT
       IF node.op IN {IR.Call, IR.New, IR.Check} THEN INC(count, MaxTest) END;
       INC(count);
-      INC(uses, node.uses);
-      IF (node.a # NIL) & (node.a.block = header) THEN DEC(uses) END;
-      IF (node.b # NIL) & (node.b.block = header) THEN DEC(uses) END;
       node := node.next
     UNTIL node = NIL
-    RETURN (count <= MaxTest) & (uses = 0)
+    RETURN (count <= MaxTest) & Flow.IsSelfContained(header)
   END IsPlainTest;
 
   (* A block behind both header and guard, on the edge from header to successor. *)

@@ -2,8 +2,8 @@
 MODULE CompilerPasses;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
     Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
-    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Induction := CompilerInduction,
-    Lowering := CompilerLowering;
+    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Exits := CompilerExits, Loops := CompilerLoops,
+    Induction := CompilerInduction, Lowering := CompilerLowering;
 
   CONST
     MaxBlocks = 3000;  (* a procedure with more is not optimized, since that takes more than linear time *)
@@ -50,7 +50,10 @@ MODULE CompilerPasses;
   PROCEDURE Optimize(routine: IR.Routine);
   BEGIN
     Algebra.Open;
-    IF Wanted(Rotation) THEN Loops.Rotate(routine) END;
+    IF Wanted(Rotation) THEN
+      Exits.Hasten(routine);
+      Loops.Rotate(routine)
+    END;
     IF Wanted(Inlining) THEN Inliner.Inline(routine) END;
     Simplify(routine);
     IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;

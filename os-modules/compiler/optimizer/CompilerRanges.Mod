@@ -10,6 +10,7 @@ MODULE CompilerRanges;
     Largest = Algebra.Largest;
     MaxLength = 2000000H;  (* of an array *)
     MaxFacts = 8;          (* that are consulted about one node *)
+    MaxRecalled = 32;      (* facts that are searched for a type test *)
     MaxSteps = 3;          (* in a chain of reasoning *)
     MaxTests = 6;          (* blocks that are searched for a loop's bound *)
     Lesser = {Algebra.LessBelow, Algebra.LessAbove};
@@ -139,6 +140,25 @@ MODULE CompilerRanges;
     RETURN shown
   END Reaches;
 
+  (* Tells whether x and y read the same tag, or the same word of the same descriptor. *)
+  PROCEDURE SameWord(x, y: IR.Node): BOOLEAN;
+    RETURN (x = y) OR (x.reach = IR.Unchanging) & (y.reach = IR.Unchanging) & (x.value = y.value)
+      & (x.a # NIL) & (y.a # NIL) & SameWord(x.a, y.a)
+  END SameWord;
+
+  (* Tells whether the type test of x for descriptor has been passed. Behind a call it loads x anew. *)
+  PROCEDURE WasTested(x, descriptor: IR.Node): BOOLEAN;
+    VAR fact: IR.Node; count: INTEGER;
+  BEGIN
+    fact := facts;
+    count := MaxRecalled;
+    WHILE (fact # NIL) & ~((fact.b = descriptor) & (fact.relation = IR.Equal) & SameWord(fact.a, x)) DO
+      DEC(count);
+      IF count > 0 THEN fact := fact.next ELSE fact := NIL END
+    END
+    RETURN fact # NIL
+  END WasTested;
+
   (* The outcomes that a comparison of x with y can have. *)
   PROCEDURE Possible(x, y: IR.Node): SET;
     VAR outcomes: SET; fact: IR.Node; count: INTEGER;
@@ -148,7 +168,9 @@ MODULE CompilerRanges;
     IF x.high <= y.low THEN outcomes := outcomes - Greater END;
     IF (x.low > y.high) OR (x.high < y.low) THEN EXCL(outcomes, Algebra.Same) END;
     IF (x.low >= 0) & (y.low >= 0) THEN outcomes := outcomes - Mixed END;
-    IF x = y THEN outcomes := {Algebra.Same} END;
+    IF (x = y) OR (x.reach = IR.Unchanging) & (y.op = IR.Address) & WasTested(x, y) THEN
+      outcomes := {Algebra.Same}
+    END;
     IF x.block # NIL THEN
       fact := x.link;
       count := MaxFacts;
