@@ -92,3 +92,24 @@ fn a_loop_reads_what_an_interrupt_may_change_in_each_round() {
         assert!(operations(&graph, "loop").contains(&"load"), "{graph}");
     }
 }
+
+#[test]
+fn a_loop_that_ends_by_a_flag_does_not_test_it() {
+    let source = "PROCEDURE P*(a: ARRAY OF INTEGER): INTEGER; VAR i: INTEGER; found: BOOLEAN;
+        BEGIN i := 0; found := FALSE;
+          WHILE (i < LEN(a)) & ~found DO found := a[i] = 7; INC(i) END
+        RETURN i END P;";
+    let branches = |option| {
+        let graph = graph(source, option);
+        operations(&graph, "loop").into_iter().filter(|&operation| operation == "branch").count()
+    };
+    assert_eq!([branches(""), branches("0")], [2, 3]);
+}
+
+#[test]
+fn a_type_test_makes_the_guards_behind_calls_needless() {
+    let source = "TYPE Message = RECORD END; Key = RECORD (Message) code: INTEGER END;
+        PROCEDURE P*(VAR message: Message; call: PROCEDURE);
+        BEGIN IF (call # NIL) & (message IS Key) THEN call; message(Key).code := 0 END END P;";
+    assert_removes("3", "check", "", source);
+}

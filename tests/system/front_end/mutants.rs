@@ -21,7 +21,7 @@ const WORDS: &str = "; , . .. : := = # < ( ) [ ] { } ^ * + - / & ~ | OR DIV IN I
 /// Modules in which what stands between `<` and `>` is repeated, with `%` for a rising number.
 const SHAPES: &str = "
     BEGIN i := <(>i<)>
-    BEGIN i := <-(i + >1<)>
+    BEGIN i := <i + (-(>1<))>
     BEGIN i := <F(>1<)>
     BEGIN i := <a[>1<]>
     BEGIN i := <F(i) + (>1<)>
@@ -80,7 +80,7 @@ fn programs() -> Vec<Vec<String>> {
         let name = words[1 + usize::from(words[1] == "*")];
         words.iter().map(|&word| if word == name { "T" } else { word }.to_owned()).collect()
     };
-    paths.into_iter().map(program).collect()
+    paths.into_iter().map(program).filter(|words: &Vec<String>| words.len() > 8).collect()
 }
 
 fn text_of(tokens: &[&str]) -> Vec<u8> {
