@@ -3,10 +3,10 @@
     An argument outside a function's domain fails an assertion. A result that is too small for a
     REAL is 0, and one that is too large is the largest REAL of its sign.
 
-    Each function brings its argument near 0, sums a power series there in fixed point, and rounds
-    only once. "Q30" means an integer that holds a number times 2^30. *)
+    Each function computes with wide reals, and rounds only once. "Q30" means an integer that holds
+    a number times 2^30. *)
 MODULE Math;
-  IMPORT SYSTEM, W := WideReals;
+  IMPORT SYSTEM, W := WideReals, WideMath;
 
   CONST
     pi* = 3.14159265;
@@ -15,20 +15,18 @@ MODULE Math;
     OneQ30 = 40000000H;
     Root2Q30 = 5A82799AH;
     PiQ29 = 6487ED51H;
-    Ln2Q20 = 726817; Ln2Q31 = 58B90BFBH; Ln2Rest = 0E8E8H;  (* the 16 bits behind Ln2Q31 *)
     HiddenBit = 800000H;  (* of a REAL *)
 
     (* The highest powers that the series need. *)
-    ExpDegree = 8; SineDegree = 11; CosineDegree = 10; LnDegree = 11; ArcDegree = 21;
+    SineDegree = 11; CosineDegree = 10; ArcDegree = 21;
 
   TYPE
     Wide = W.Wide;
 
   VAR
-    (* In Q30, by power: 1 / n! for exp, sin and cos; 1 / n for their inverses. *)
+    (* In Q30, by power: 1 / n! for sinh and cosh; 1 / n for arctan. *)
     byFactorial, byPower: ARRAY ArcDegree + 1 OF INTEGER;
-    twoByPi: ARRAY 9 OF INTEGER;  (* the bits of 2 / pi; the point is behind word 0 *)
-    one, ln2: Wide;
+    one: Wide;
 
   (** The square root, correctly rounded. *)
   PROCEDURE sqrt*(x: REAL): REAL;
@@ -61,34 +59,23 @@ MODULE Math;
     RETURN x
   END sqrt;
 
-  (* In Q30, the polynomial in the Q31 number t whose coefficients are, from the highest down,
-     those at degree, degree - step and so on. *)
-  PROCEDURE Polynomial(coefficients: ARRAY OF INTEGER; degree, step, t: INTEGER): INTEGER;
-    VAR sum: INTEGER;
-  BEGIN
-    sum := coefficients[degree];
-    REPEAT
-      DEC(degree, step);
-      IF t < 0 THEN sum := coefficients[degree] - W.Scaled(sum, -t)
-      ELSE sum := coefficients[degree] + W.Scaled(sum, t)
-      END
-    UNTIL degree < step
-    RETURN sum
-  END Polynomial;
-
   (* Replaces w, which is small, by a series of its odd or of its even powers, as degree is. *)
   PROCEDURE Series(VAR w: Wide; coefficients: ARRAY OF INTEGER; degree: INTEGER; alternating: BOOLEAN);
-    VAR square: INTEGER; sum: Wide;
+    VAR square, term, fixed: INTEGER; sum: Wide;
   BEGIN
     square := ABS(W.Fixed(w, 31));
     square := W.Scaled(square, square);
-    IF alternating THEN square := -square END;
-    W.Set(sum, Polynomial(coefficients, degree, 2, square), -30);
+    fixed := coefficients[degree];
+    REPEAT
+      DEC(degree, 2);
+      term := W.Scaled(fixed, square);
+      IF alternating THEN fixed := coefficients[degree] - term ELSE fixed := coefficients[degree] + term END
+    UNTIL degree < 2;
+    W.Set(sum, fixed, -30);
     IF ODD(degree) THEN W.Multiply(w, sum, w) ELSE w := sum END
   END Series;
 
-  (* Each of the next procedures replaces w by a function of it. *)
-
+  (* Replaces w by its square root. *)
   PROCEDURE Root(VAR w: Wide);
     VAR scaled, guess: Wide; half: INTEGER;
   BEGIN
@@ -102,40 +89,11 @@ MODULE Math;
     END
   END Root;
 
-  PROCEDURE Exponential(VAR w: Wide);
-    CONST HugeExponent = -22;  (* 2^30 times this power of 2 is far beyond any REAL's logarithm *)
-    VAR twos, rest: INTEGER;
-  BEGIN
-    IF w.exponent > HugeExponent THEN w.exponent := HugeExponent END;
-    twos := (W.Fixed(w, 20) + Ln2Q20 DIV 2) DIV Ln2Q20;
-    rest := W.Fixed(w, 31) - twos * Ln2Q31 - (twos * Ln2Rest + 8000H) DIV 10000H;
-    W.Set(w, Polynomial(byFactorial, ExpDegree, 1, rest), twos - 30)
-  END Exponential;
-
-  (* The logarithm of f is 2 * arctanh((f - 1) / (f + 1)). *)
-  PROCEDURE Logarithm(VAR w: Wide);
-    VAR twos: INTEGER; other: Wide;
-  BEGIN
-    ASSERT(w.mantissa > 0);
-    twos := w.exponent + 30 + ORD(w.mantissa > Root2Q30);
-    DEC(w.exponent, twos);
-    W.Add(w, one, other);
-    W.Subtract(w, one, w);
-    W.Divide(w, other, w);
-    Series(w, byPower, LnDegree, FALSE);
-    INC(w.exponent);
-    IF twos # 0 THEN
-      W.Set(other, twos, 0);
-      W.Multiply(other, ln2, other);
-      W.Add(w, other, w)
-    END
-  END Logarithm;
-
   PROCEDURE exp*(x: REAL): REAL;
     VAR w: Wide;
   BEGIN
     W.Widen(x, w);
-    Exponential(w)
+    WideMath.Exponential(w)
     RETURN W.Rounded(w)
   END exp;
 
@@ -143,73 +101,9 @@ MODULE Math;
   PROCEDURE ln*(x: REAL): REAL;
     VAR w: Wide;
   BEGIN
-    W.Widen(x, w);
-    Logarithm(w)
+    WideMath.Logarithm(x, w)
     RETURN W.Rounded(w)
   END ln;
-
-  (* The 30 bits of 2 / pi from the one that is worth 2^(-place). *)
-  PROCEDURE Digit(place: INTEGER): INTEGER;
-    VAR index: INTEGER; first, second, low: SET;
-  BEGIN
-    index := (place + 31) DIV 32;
-    first := SYSTEM.VAL(SET, twoByPi[index]);
-    second := SYSTEM.VAL(SET, twoByPi[index + 1]);
-    low := {0 .. 31 - (place + 31) MOD 32}
-    RETURN ROR(ORD(first * low + (second - low)), 3 - place) MOD OneQ30
-  END Digit;
-
-  (* Adds a * b to carry, and splits the sum into 30 low bits and a new carry. *)
-  PROCEDURE MultiplyDigit(a, b: INTEGER; VAR carry: INTEGER): INTEGER;
-    VAR low, high, sum: INTEGER;
-  BEGIN
-    low := UML(a, b);
-    high := SYSTEM.H(0);
-    sum := low MOD OneQ30 + carry;
-    carry := high * 4 + ROR(low, 30) MOD 4 + sum DIV OneQ30
-    RETURN sum MOD OneQ30
-  END MultiplyDigit;
-
-  (* Splits ABS(x) into right angles and a rest of at most half a one, of either sign. Only the 90
-     bits of 2 / pi that matter for x are multiplied, so the rest is precise for any x. *)
-  PROCEDURE Reduce(x: REAL; VAR rightAngles: INTEGER; VAR rest: Wide);
-    CONST RightAngle = OneQ30 DIV 4;
-    VAR mantissa, place, carry, high, middle, low, exponent: INTEGER; halfPi: Wide;
-  BEGIN
-    W.Widen(ABS(x), rest);
-    rightAngles := 0;
-    IF ABS(x) > pi / 4.0 THEN
-      mantissa := rest.mantissa DIV 80H;
-      place := rest.exponent + 6;
-      carry := 0;
-      low := MultiplyDigit(mantissa, Digit(place + 60), carry);
-      middle := MultiplyDigit(mantissa, Digit(place + 30), carry);
-      high := MultiplyDigit(mantissa, Digit(place), carry);
-      rightAngles := (high + RightAngle DIV 2) DIV RightAngle;
-      DEC(high, rightAngles * RightAngle);
-      exponent := -28;
-      WHILE ABS(high) < OneQ30 DO
-        low := low * 2;
-        middle := middle * 2 + low DIV OneQ30;
-        high := high * 2 + middle DIV OneQ30;
-        low := low MOD OneQ30;
-        middle := middle MOD OneQ30;
-        DEC(exponent)
-      END;
-      W.Set(rest, high, exponent);
-      W.Set(halfPi, PiQ29, -30);
-      W.Multiply(rest, halfPi, rest)
-    END
-  END Reduce;
-
-  (* Replaces w by the sine of w plus some right angles. *)
-  PROCEDURE Sine(VAR w: Wide; rightAngles: INTEGER);
-  BEGIN
-    IF ODD(rightAngles) THEN Series(w, byFactorial, CosineDegree, TRUE)
-    ELSE Series(w, byFactorial, SineDegree, TRUE)
-    END;
-    IF ODD(rightAngles DIV 2) THEN W.Negate(w) END
-  END Sine;
 
   (* Rounds the value of an odd function at ABS(x) to its value at x. *)
   PROCEDURE Odd(VAR w: Wide; x: REAL): REAL;
@@ -219,28 +113,20 @@ MODULE Math;
   END Odd;
 
   PROCEDURE sin*(x: REAL): REAL;
-    VAR w: Wide; rightAngles: INTEGER;
-  BEGIN
-    Reduce(x, rightAngles, w);
-    Sine(w, rightAngles)
-    RETURN Odd(w, x)
+    RETURN WideMath.RoundedSine(x, 2 * ORD(ORD(x) < 0))
   END sin;
 
   PROCEDURE cos*(x: REAL): REAL;
-    VAR w: Wide; rightAngles: INTEGER;
-  BEGIN
-    Reduce(x, rightAngles, w);
-    Sine(w, rightAngles + 1)
-    RETURN W.Rounded(w)
+    RETURN WideMath.RoundedSine(x, 1)
   END cos;
 
   PROCEDURE tan*(x: REAL): REAL;
     VAR w, cosine: Wide; rightAngles: INTEGER;
   BEGIN
-    Reduce(x, rightAngles, w);
+    rightAngles := WideMath.Reduce(x, w);
     cosine := w;
-    Sine(w, rightAngles);
-    Sine(cosine, rightAngles + 1);
+    WideMath.Sine(w, rightAngles);
+    WideMath.Sine(cosine, rightAngles + 1);
     W.Divide(w, cosine, w)
     RETURN Odd(w, x)
   END tan;
@@ -363,9 +249,9 @@ MODULE Math;
     ELSIF isWhole & (ABS(y) <= MaxWhole) THEN
       WholePower(w, W.Fixed(times, 0))
     ELSE
-      Logarithm(w);
+      WideMath.Logarithm(ABS(x), w);
       W.Multiply(w, times, w);
-      Exponential(w)
+      WideMath.Exponential(w)
     END;
     IF (x < 0.0) & ODD(W.Fixed(times, 0)) THEN W.Negate(w) END
     RETURN W.Rounded(w)
@@ -376,10 +262,8 @@ MODULE Math;
     VAR w, unit: Wide;
   BEGIN
     ASSERT(base # 1.0);
-    W.Widen(x, w);
-    W.Widen(base, unit);
-    Logarithm(w);
-    Logarithm(unit);
+    WideMath.Logarithm(x, w);
+    WideMath.Logarithm(base, unit);
     W.Divide(w, unit, w)
     RETURN W.Rounded(w)
   END log;
@@ -395,7 +279,7 @@ MODULE Math;
       Series(sine, byFactorial, SineDegree, FALSE);
       Series(cosine, byFactorial, CosineDegree, FALSE)
     ELSE
-      Exponential(rising);
+      WideMath.Exponential(rising);
       W.Divide(one, rising, falling);
       W.Subtract(rising, falling, sine);
       W.Add(rising, falling, cosine);
@@ -440,14 +324,5 @@ MODULE Math;
 
 BEGIN
   SetCoefficients;
-  W.Set(one, 1, 0);
-  W.Set(ln2, Ln2Q31 + 1, -31);
-  twoByPi[1] := 0A2F9836EH;
-  twoByPi[2] := 04E441529H;
-  twoByPi[3] := 0FC2757D1H;
-  twoByPi[4] := 0F534DDC0H;
-  twoByPi[5] := 0DB629599H;
-  twoByPi[6] := 03C439041H;
-  twoByPi[7] := 0FE5163ABH;
-  twoByPi[8] := 0DEBBC561H
+  W.Set(one, 1, 0)
 END Math.

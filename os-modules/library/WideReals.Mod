@@ -42,6 +42,21 @@ MODULE WideReals;
     w.exponent := exponent
   END Set;
 
+  (** Sets w to (coarse + fine / 2^26) * 2^exponent. That sum must be from 2^7 to 2^23 in magnitude. *)
+  PROCEDURE SetSplit*(VAR w: Wide; coarse, fine, exponent: INTEGER);
+    CONST FinePlaces = 26; BiasOfNormal = 157;
+    VAR shift, mantissa: INTEGER;
+  BEGIN
+    shift := BiasOfNormal - ORD(FLT(ABS(coarse + ASR(fine, FinePlaces)) + 1)) DIV HiddenBit;
+    mantissa := LSL(coarse, shift) + (ASR(fine, FinePlaces - 1 - shift) + 1) DIV 2;
+    IF ABS(mantissa) < Normal THEN
+      mantissa := 2 * mantissa;
+      INC(shift)
+    END;
+    w.mantissa := mantissa;
+    w.exponent := exponent - shift
+  END SetSplit;
+
   PROCEDURE Widen*(x: REAL; VAR w: Wide);
     VAR exponent: INTEGER;
   BEGIN

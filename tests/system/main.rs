@@ -40,6 +40,11 @@ fn system_with(modules: &[&str]) -> Image {
     image
 }
 
+/// The length of a random test, which `RISC5_SCENARIOS` can raise.
+fn scenarios(usual: u64) -> u64 {
+    std::env::var("RISC5_SCENARIOS").map_or(usual, |count| count.parse().unwrap())
+}
+
 fn setup() -> Setup {
     Setup { max_cycles: 5_000_000_000, ..Setup::new(fastest_engine) }
 }

@@ -51,8 +51,9 @@ fn argument(random: &mut Rng) -> f32 {
         0 | 1 => random.i64(0x0080_0000..0x7F80_0000),
         2 => i64::from(1f32.to_bits()) + random.i64(-2000..2000),
         3 => {
-            let angle = random.i64(1..4000) as f64 * std::f64::consts::FRAC_PI_4;
-            i64::from((angle as f32).to_bits()) + random.i64(-1..2)
+            let most = if random.bool() { 4000 } else { 160 };
+            let angle = random.i64(1..most) as f64 * std::f64::consts::FRAC_PI_4;
+            i64::from((angle as f32).to_bits()) + (random.i64(-1..2) << random.u32(..20))
         }
         _ => random.i64(i64::from(0.01f32.to_bits())..i64::from(128f32.to_bits())),
     };
@@ -72,10 +73,11 @@ fn check(expression: &str, exact: fn(f64, f64) -> f64, limit: f64) {
     // The last is the REAL that lies nearest to a multiple of a right angle.
     let special = [0.0, 1.0, -1.0, 0.5, 2.0, -3.0, f32::MAX, f32::MIN_POSITIVE, 7.729_179e28];
     let mut random = Rng::with_seed(7);
+    let batches = crate::scenarios(10) as usize;
     let pairs: Vec<[f32; 2]> = (special.iter().flat_map(|&x| special.map(|y| [x, y])))
         .chain(std::iter::repeat_with(|| [argument(&mut random), argument(&mut random)]))
         .filter(|&[x, y]| !exact(x.into(), y.into()).is_nan())
-        .take(10 * BATCH)
+        .take(batches * BATCH)
         .collect();
     let mut guest = Guest::computing(expression);
     let found = pairs.chunks(BATCH).flat_map(|batch| guest.apply(batch));

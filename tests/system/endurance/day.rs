@@ -7,8 +7,8 @@ use risc5_harness::input::{Button, Event, Stroke};
 use risc5_harness::{Session, Setup};
 
 use super::user::User;
-use super::{SystemCode, assert_healthy, scenarios};
-use crate::{run, setup, system_with};
+use super::{SystemCode, assert_healthy};
+use crate::{run, scenarios, setup, system_with};
 
 const MINUTE: u64 = 60_000 * CYCLES_PER_MILLISECOND;
 const MILLISECONDS_PER_EVENT: u64 = 200;
@@ -93,10 +93,11 @@ fn clear_desk(user: &mut User) {
         for x in [100, 900] {
             user.send(Event::Move { x, y: 767 });
             press(user, "f1");
-            // A changed text takes two calls.
-            run(user.session, "System.Close");
-            run(user.session, "System.Close");
-            run(user.session, "System.CloseTrack");
+            // A changed text takes two calls. A full heap may not suffice to draw what comes to light.
+            for command in ["System.Close", "System.Close", "System.CloseTrack"] {
+                let outcome = user.session.run_command(command).unwrap();
+                assert!(outcome.ok() || outcome.trap().unwrap().number == HEAP_EXHAUSTED);
+            }
         }
         unchanged = if user.session.screen_crc32() == before { unchanged + 1 } else { 0 };
     }

@@ -11,14 +11,10 @@ use fastrand::Rng;
 use risc5_disk_image::Image;
 use risc5_harness::{LoadedModule, Session};
 
-use crate::{boot, run};
+use crate::{boot, run, scenarios};
 
 /// The damaged files that one machine gets.
 const FILES_PER_SCENARIO: usize = 60;
-
-fn scenarios(usual: u64) -> u64 {
-    std::env::var("RISC5_SCENARIOS").map_or(usual, |count| count.parse().unwrap())
-}
 
 /// Boots a machine for each scenario, and lets `attempt` try one damaged file after another on it.
 /// Prints how many of them `attempt` says were taken for sound.
