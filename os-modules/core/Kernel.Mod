@@ -121,10 +121,14 @@ MODULE Kernel;
   PROCEDURE Mark*(pref: INTEGER);
   END Mark;
 
-  (** Collects garbage. It may be called at any time. *)
+  (** Collects garbage, and the caches too if the heap stays nearly full. It may be called at any time. *)
   PROCEDURE Scan*;
   BEGIN
-    Collect
+    Collect;
+    IF allocated > (heapLim - heapOrg) DIV 8 * 7 THEN
+      dropCaches;
+      Collect
+    END
   END Scan;
 
   (* The disk *)

@@ -262,7 +262,8 @@ MODULE KernelHeap;
     collecting := FALSE
   END Finish;
 
-  (** Makes a heap and its maps from start, a multiple of 1024, to end. *)
+  (** Makes a heap and its maps from start, a multiple of 1024, to end.
+      CompilerRoom reads the map `used`, and relies on where this puts it. *)
   PROCEDURE Init*(start, end: INTEGER);
     CONST BytesPerMapByte = 8 * Granule;
     VAR mapBytes: INTEGER;

@@ -113,28 +113,48 @@ MODULE Viewers;
     viewer.state := state
   END Suspend;
 
-  (* Suspends all viewers of a track, to be covered or for good. *)
-  PROCEDURE SuspendTrack(track: Track; forGood: BOOLEAN);
-    VAR viewer: Viewer;
+  PROCEDURE Cover(viewer: Viewer);
   BEGIN
-    viewer := track.filler;
-    REPEAT
-      viewer := Above(viewer);
-      IF forGood THEN Suspend(viewer, Closed) ELSE Suspend(viewer, -viewer.state) END
-    UNTIL viewer = track.filler
-  END SuspendTrack;
+    Suspend(viewer, -viewer.state)
+  END Cover;
 
-  PROCEDURE RestoreTrack(track: Track);
-    VAR viewer: Viewer; message: ViewerMsg;
+  PROCEDURE Discard(viewer: Viewer);
   BEGIN
-    viewer := track.filler;
-    REPEAT
-      viewer := Above(viewer);
-      viewer.state := ABS(viewer.state);
-      message.id := restore;
-      Display.Handle(viewer, message)
-    UNTIL viewer = track.filler
-  END RestoreTrack;
+    Suspend(viewer, Closed)
+  END Discard;
+
+  (* Whoever keeps a closed viewer should not keep its neighbours in the heap. *)
+  PROCEDURE Unlink(viewer: Viewer);
+  BEGIN
+    viewer.next := NIL
+  END Unlink;
+
+  PROCEDURE Reveal(viewer: Viewer);
+  BEGIN
+    viewer.state := ABS(viewer.state)
+  END Reveal;
+
+  PROCEDURE Restore(viewer: Viewer);
+    VAR message: ViewerMsg;
+  BEGIN
+    message.id := restore;
+    Display.Handle(viewer, message)
+  END Restore;
+
+  (* Acts on the viewers of the tracks from first up to end, in each from the bottom to the filler. *)
+  PROCEDURE ForEach(first, end: Track; act: PROCEDURE (viewer: Viewer));
+    VAR viewer, above: Viewer;
+  BEGIN
+    WHILE first # end DO
+      above := Above(first.filler);
+      REPEAT
+        viewer := above;
+        above := Above(viewer);
+        act(viewer)
+      UNTIL viewer = first.filler;
+      first := first.right
+    END
+  END ForEach;
 
   PROCEDURE NewTrack(x, w, h: INTEGER; filler: Viewer): Track;
     VAR track: Track;
@@ -164,18 +184,16 @@ MODULE Viewers;
 
   (* Closes a track that covers others, and shows those again. *)
   PROCEDURE Uncover(track: Track);
-    VAR last, shown: Track;
+    VAR last: Track;
   BEGIN
-    SuspendTrack(track, TRUE);
+    ForEach(track, track.right, Discard);
     last := track.covered;
     WHILE last.right # NIL DO last := last.right END;
     last.right := track.right;
     LinkAt(track.filler.X, track.covered);
-    shown := track.covered;
-    WHILE shown # track.right DO
-      RestoreTrack(shown);
-      shown := shown.right
-    END
+    ForEach(track, track.right, Unlink);
+    ForEach(track.covered, track.right, Reveal);  (* first, so that one that traps hides no others *)
+    ForEach(track.covered, track.right, Restore)
   END Uncover;
 
   (* Closes a viewer and gives its space to the one above. *)
@@ -312,13 +330,10 @@ MODULE Viewers;
     IF (Filler.state = Closed) & (X < curW) THEN
       first := TrackAt(X);
       last := first;
-      SuspendTrack(last, FALSE);
-      WHILE (last.right # NIL) & (last.right.filler.X < X + W) DO
-        last := last.right;
-        SuspendTrack(last, FALSE)
-      END;
+      WHILE (last.right # NIL) & (last.right.filler.X < X + W) DO last := last.right END;
       left := first.filler.X;
       track := NewTrack(left, last.filler.X + last.filler.W - left, Top(first.filler), Filler);
+      ForEach(first, last.right, Cover);
       track.covered := first;
       track.right := last.right;
       LinkAt(left, track);

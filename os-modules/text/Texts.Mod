@@ -26,6 +26,7 @@ MODULE Texts;
     Quote = 22X;
     MinInteger = 80000000H;
     MinTenth = -214748364;  (* without its last digit, an 8 *)
+    MaxTurns = 8;
     ScratchLimit = 100000H;  (* a writer goes on in a new file after so many characters *)
 
   TYPE
@@ -77,8 +78,15 @@ MODULE Texts;
       fnt*: Fonts.Font;
       col*, voff*: INTEGER;
       file: FilePages.File;  (* its scratch file, from the first character on *)
-      page: FilePages.Page  (* the last of file *)
+      page: FilePages.Page;  (* the last of file *)
+      turns: INTEGER  (* how often it has taken over the common file from another writer *)
     END;
+
+  VAR
+    (* Most writers write a line and are gone, so they share a file. One that often takes turns with
+       others gets its own, or its characters would fall into many pieces. *)
+    common: FilePages.File;
+    lastBuffer: INTEGER;  (* of the writer that wrote there last *)
 
   (* Texts and files *)
 
@@ -479,6 +487,7 @@ MODULE Texts;
     W.col := Pieces.DefaultColor;
     W.voff := 0;
     W.file := NIL;
+    W.turns := 0;
     W.page := FilePages.nowhere
   END OpenWriter;
 
@@ -500,13 +509,34 @@ MODULE Texts;
     W.voff := voff
   END SetOffset;
 
+  PROCEDURE MakeUsable(VAR scratch: FilePages.File);
+  BEGIN
+    IF (scratch = NIL) OR (FilePages.Length(scratch) > ScratchLimit) THEN
+      scratch := SYSTEM.VAL(FilePages.File, Files.New(""))
+    END
+  END MakeUsable;
+
+  PROCEDURE ChooseFile(VAR W: Writer);
+  BEGIN
+    IF (W.turns <= MaxTurns) & (ORD(W.buf) # lastBuffer) THEN
+      INC(W.turns);
+      W.file := NIL;
+      W.page := FilePages.nowhere;
+      lastBuffer := ORD(W.buf)
+    END;
+    IF W.turns <= MaxTurns THEN
+      MakeUsable(common);
+      W.file := common
+    ELSE
+      MakeUsable(W.file)
+    END
+  END ChooseFile;
+
   (* Writes count characters from memory, wherever they have to go. *)
   PROCEDURE WriteMemory(VAR W: Writer; address, count: INTEGER);
     VAR part: Pieces.PieceDesc;
   BEGIN
-    IF (W.file = NIL) OR (FilePages.Length(W.file) > ScratchLimit) THEN
-      W.file := SYSTEM.VAL(FilePages.File, Files.New(""))
-    END;
+    ChooseFile(W);
     part.file := W.file;
     part.offset := FilePages.Length(W.file);
     part.length := count;

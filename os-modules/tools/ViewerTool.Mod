@@ -43,6 +43,8 @@ MODULE ViewerTool;
     VAR other: Viewers.Viewer; title: Desk.Name; may, confirmed: BOOLEAN;
   BEGIN
     confirmed := (viewer = warned) & (warnedAt = TextEdits.changes);
+    warned := viewer;  (* first, as a full heap may not take the warning *)
+    warnedAt := TextEdits.changes;
     may := TRUE;
     other := Desk.Next(NIL);
     WHILE ~confirmed & (other # NIL) DO
@@ -53,32 +55,40 @@ MODULE ViewerTool;
       END;
       other := Desk.Next(other)
     END;
-    IF may THEN warned := NIL ELSE warned := viewer END;
-    warnedAt := TextEdits.changes
+    IF may THEN warned := NIL END
     RETURN may
   END MayClose;
 
+  (* Keeps the pairs that are both open, and so lets the collector have the texts of the others. *)
+  PROCEDURE ForgetClosed;
+    VAR pair, rest: Twins;
+  BEGIN
+    rest := twins;
+    twins := NIL;
+    WHILE rest # NIL DO
+      pair := rest;
+      rest := rest.next;
+      IF IsOpen(pair.original) & IsOpen(pair.copy) THEN
+        pair.next := twins;
+        twins := pair
+      END
+    END
+  END ForgetClosed;
+
   (* A closed copy of viewer, or NIL if it makes none. *)
   PROCEDURE CopyOf(viewer: Viewers.Viewer): Viewers.Viewer;
-    VAR message: Oberon.CopyMsg; copy: Viewers.Viewer; pair, old: Twins;
+    VAR message: Oberon.CopyMsg; copy: Viewers.Viewer; pair: Twins;
   BEGIN
     message.F := NIL;
     Display.Handle(viewer, message);
     copy := NIL;
     IF (message.F # NIL) & (message.F IS Viewers.Viewer) THEN
       copy := message.F(Viewers.Viewer);
-      old := twins;
-      NEW(twins);
-      twins.original := viewer;
-      twins.copy := copy;
-      WHILE old # NIL DO
-        pair := old;
-        old := old.next;
-        IF IsOpen(pair.original) & IsOpen(pair.copy) THEN
-          pair.next := twins;
-          twins := pair
-        END
-      END
+      NEW(pair);
+      pair.original := viewer;
+      pair.copy := copy;
+      pair.next := twins;
+      twins := pair
     END
     RETURN copy
   END CopyOf;
@@ -128,14 +138,16 @@ MODULE ViewerTool;
     VAR viewer: Viewers.Viewer;
   BEGIN
     viewer := Subject();
-    IF (viewer # NIL) & MayClose(viewer, FALSE) THEN Viewers.Close(viewer) END
+    IF (viewer # NIL) & MayClose(viewer, FALSE) THEN Viewers.Close(viewer) END;
+    ForgetClosed
   END Close;
 
   PROCEDURE CloseTrack*;
     VAR viewer: Viewers.Viewer;
   BEGIN
     viewer := Desk.Subject();
-    IF (viewer # NIL) & MayClose(viewer, TRUE) THEN Viewers.CloseTrack(viewer.X) END
+    IF (viewer # NIL) & MayClose(viewer, TRUE) THEN Viewers.CloseTrack(viewer.X) END;
+    ForgetClosed
   END CloseTrack;
 
   PROCEDURE Recall*;

@@ -141,6 +141,37 @@ MODULE FileWork;
     FOR i := 0 TO 99 DO Texts.OpenReader(R, T, i * 35001); Texts.Read(R, ch); ASSERT(ORD(ch) = ORD("0") + i MOD 10) END
   END WriteMuch;
 
+  PROCEDURE AppendLetter(text: Texts.Text; letter: CHAR);
+    VAR writer: Texts.Writer;
+  BEGIN
+    Texts.OpenWriter(writer);
+    Texts.Write(writer, letter);
+    Texts.Append(text, writer.buf)
+  END AppendLetter;
+
+  (** Writes to a text through 5000 writers, and then through two that take turns. *)
+  PROCEDURE ManyWriters*;
+    CONST Writers = 5000; Turns = 20000;
+    VAR text: Texts.Text; first, second: Texts.Writer; reader: Texts.Reader; ch: CHAR; i: INTEGER;
+  BEGIN
+    NEW(text);
+    Texts.Open(text, "");
+    FOR i := 1 TO Writers DO AppendLetter(text, "a") END;
+    Texts.OpenWriter(first);
+    Texts.OpenWriter(second);
+    FOR i := 1 TO Turns DO
+      Texts.Write(first, "b");
+      Texts.Write(second, "c")
+    END;
+    Texts.Append(text, first.buf);
+    Texts.Append(text, second.buf);
+    Texts.OpenReader(reader, text, 0);
+    FOR i := 0 TO Writers + 2 * Turns - 1 DO
+      Texts.Read(reader, ch);
+      ASSERT(ORD(ch) = ORD("a") + ORD(i >= Writers) + ORD(i >= Writers + Turns))
+    END
+  END ManyWriters;
+
   (** Opens the named text, logs any damage, and stores it as Copy.Text. *)
   PROCEDURE CopyText*;
     VAR T: Texts.Text; cause: ARRAY 48 OF CHAR;

@@ -31,6 +31,11 @@ fn a_writer_can_write_more_than_a_file_or_the_heap_holds() {
 }
 
 #[test]
+fn writers_that_come_and_go_or_take_turns_do_not_fill_the_heap() {
+    run(&mut boot_with(&[WORK]), "FileWork.ManyWriters");
+}
+
+#[test]
 fn booting_and_logging_write_nothing_to_the_disk() {
     let mut session = boot_with(&[]);
     assert!(!run(&mut session, "PCLink1.Run").log.is_empty());
