@@ -8,7 +8,7 @@ pub const LAYERS: [&str; 8] =
     ["core", "display", "text", "ui", "tools", "library", "compiler", "demos"];
 
 /// The names and paths of the files in the layers below `top` and in their subfolders. A file whose
-/// name is none for the guest, like an editor's backup, is left out.
+/// name is none for the guest, like an editor's backup, is left out, unless it is a source.
 pub fn files(top: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
     let mut folders: Vec<PathBuf> =
@@ -24,6 +24,10 @@ pub fn files(top: &Path) -> io::Result<Vec<(String, PathBuf)>> {
                 folders.push(entry.path());
             } else if is_plain {
                 files.push((name, entry.path()));
+            } else if name.ends_with(".Mod") {
+                return Err(io::Error::other(format!(
+                    "{name} is no name for the guest, which has only ASCII letters, digits and dots"
+                )));
             }
         }
     }

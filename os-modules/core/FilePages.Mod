@@ -1,4 +1,4 @@
-(** The contents of open files: their sectors, the cache of pages in memory, and saving.
+(** The contents of open files: the cache of their pages in memory, and saving.
 
     Nothing that the directory can reach is ever overwritten. A page of a saved file gets a fresh
     sector when it is first written to, and Commit puts a new header in place of the old one. So
@@ -7,15 +7,12 @@
 
     A file of the host's folder has no sectors. Its pages come from a handle and go back to it. *)
 MODULE FilePages;
-  IMPORT SYSTEM, Traps, Kernel, Host, FileDir;
+  IMPORT SYSTEM, Traps, RawMemory, Kernel, Host, FileDir, FileSectors;
 
   CONST
     PageSize = FileDir.SectorSize;
     HeaderSize = FileDir.HeaderSize;
-    Direct = FileDir.SecTabSize;
-    PerIndex = FileDir.IndexSize;
-    MaxPages = Direct + FileDir.ExTabSize * PerIndex;
-    MaxLength* = MaxPages * PageSize - HeaderSize;  (** The bytes of the longest file. *)
+    MaxLength* = FileSectors.MaxPages * PageSize - HeaderSize;  (** The bytes of the longest file. *)
 
     CachePages = 24;
     LeastCachePages = 6;  (* these stay when the heap runs out *)
@@ -46,11 +43,6 @@ MODULE FilePages;
       next: Page  (* of the same file *)
     END;
 
-    Index = POINTER TO RECORD
-      sectors: FileDir.IndexSector
-    END;
-
-    (** A sector address in the tables is negated while no saved version of the file has it. *)
     FileDesc* = RECORD
       name*: FileDir.FileName;  (** Empty for a scratch file. *)
       date*: INTEGER;
@@ -63,8 +55,7 @@ MODULE FilePages;
       pages: Page;
       residents: INTEGER;
       nextOpen: INTEGER;  (* a File, hidden from the collector *)
-      sectors: FileDir.SectorTable;
-      indexes: ARRAY FileDir.ExTabSize OF Index
+      sectors: FileSectors.Table
     END;
 
   VAR
@@ -75,49 +66,6 @@ MODULE FilePages;
     firstOpen: INTEGER;  (* a File, hidden from the collector *)
     residents: INTEGER;
     lingering: INTEGER;
-
-  (** Copies count bytes between areas of memory that do not overlap. *)
-  PROCEDURE Move*(from, to, count: INTEGER);
-    VAR byte: BYTE; stop, skew, shift, words: INTEGER; low, high, mask: SET;
-  BEGIN
-    stop := to + count;
-    IF count >= 8 THEN
-      WHILE to MOD 4 # 0 DO
-        SYSTEM.GET(from, byte);
-        SYSTEM.PUT(to, byte);
-        INC(from);
-        INC(to)
-      END;
-      words := (stop - to) DIV 4;
-      skew := from MOD 4;
-      IF skew = 0 THEN
-        SYSTEM.COPY(from, to, words);
-        INC(from, 4 * words);
-        INC(to, 4 * words)
-      ELSE  (* each word is made of the ends of two *)
-        shift := 8 * skew;
-        mask := {0 .. 31 - shift};
-        DEC(from, skew);
-        SYSTEM.GET(from, low);
-        low := ROR(low, shift);
-        REPEAT
-          INC(from, 4);
-          SYSTEM.GET(from, high);
-          high := ROR(high, shift);
-          SYSTEM.PUT(to, low * mask + (high - mask));
-          low := high;
-          INC(to, 4)
-        UNTIL stop - to < 4;
-        INC(from, skew)
-      END
-    END;
-    WHILE to < stop DO
-      SYSTEM.GET(from, byte);
-      SYSTEM.PUT(to, byte);
-      INC(from);
-      INC(to)
-    END
-  END Move;
 
   (** The number of bytes in file. *)
   PROCEDURE Length*(file: File): INTEGER;
@@ -132,47 +80,14 @@ MODULE FilePages;
     RETURN (Length(file) + HeaderSize - 1) DIV PageSize
   END LastPage;
 
-  (* Sector tables *)
-
-  PROCEDURE NewIndex(): Index;
-    VAR index: Index;
-  BEGIN
-    NEW(index);
-    Kernel.DeclarePlain(ORD(index))
-    RETURN index
-  END NewIndex;
-
   PROCEDURE SectorOf(file: File; n: INTEGER): INTEGER;
-    VAR address: INTEGER; index: Index;
-  BEGIN
-    IF n < Direct THEN
-      address := file.sectors[n]
-    ELSE
-      index := file.indexes[(n - Direct) DIV PerIndex];
-      address := 0;
-      IF index # NIL THEN address := index.sectors[(n - Direct) MOD PerIndex] END
-    END
-    RETURN address
+    RETURN FileSectors.Get(file.sectors, n)
   END SectorOf;
-
-  PROCEDURE SetSector(file: File; n, address: INTEGER);
-  BEGIN
-    IF n < Direct THEN
-      file.sectors[n] := address
-    ELSE
-      file.indexes[(n - Direct) DIV PerIndex].sectors[(n - Direct) MOD PerIndex] := address
-    END
-  END SetSector;
 
   (* Gives back what only this File has: its unsaved sectors and its share of the resident pages. *)
   PROCEDURE GiveBack(file: File);
-    VAR n, address: INTEGER;
   BEGIN
-    FOR n := 0 TO LastPage(file) DO
-      address := SectorOf(file, n);
-      IF address < 0 THEN Kernel.FreeSector(-address) END;
-      IF address # 0 THEN SetSector(file, n, 0) END
-    END;
+    FileSectors.Clear(file.sectors, LastPage(file));
     DEC(residents, file.residents);
     file.residents := 0
   END GiveBack;
@@ -341,24 +256,13 @@ MODULE FilePages;
     RETURN Existing(file, (position + HeaderSize) DIV PageSize)
   END ForReading;
 
-  PROCEDURE FreshSector(file: File; n: INTEGER): INTEGER;
-    VAR near, address: INTEGER;
-  BEGIN
-    near := 0;
-    IF n > 0 THEN near := ABS(SectorOf(file, n - 1)) END;
-    IF near = 0 THEN near := FileDir.DirRootAdr END;
-    Kernel.AllocSector(near, address)
-    RETURN address
-  END FreshSector;
-
   (* Page n, ready to be written to. If it needs a sector, the caller has made sure of one. *)
   PROCEDURE Writable(file: File; n: INTEGER; resident: BOOLEAN): Page;
-    VAR page: Page; table: INTEGER;
+    VAR page: Page;
   BEGIN
     page := Existing(file, n);
     IF page = NIL THEN
-      table := (n - Direct) DIV PerIndex;
-      IF (n >= Direct) & (file.indexes[table] = NIL) THEN file.indexes[table] := NewIndex() END;
+      FileSectors.Extend(file.sectors, n);
       page := NewPage(resident);
       Attach(page, file, n);
       pinned := page;
@@ -366,11 +270,11 @@ MODULE FilePages;
         INC(residents);
         INC(file.residents)
       ELSE
-        SetSector(file, n, -FreshSector(file, n))
+        FileSectors.Renew(file.sectors, n)
       END
     ELSIF SectorOf(file, n) > 0 THEN
       pinned := page;
-      SetSector(file, n, -FreshSector(file, n))
+      FileSectors.Renew(file.sectors, n)
     END;
     pinned := NIL;
     page.room := SYSTEM.ADR(page.buffer.bytes) + PageSize;
@@ -414,7 +318,7 @@ MODULE FilePages;
         at := position - page.bias;
         part := page.end - at;
         IF part > count THEN part := count END;
-        Move(at, address, part)
+        RawMemory.Move(at, address, part)
       END;
       INC(position, part);
       INC(address, part);
@@ -431,7 +335,7 @@ MODULE FilePages;
       at := position - page.bias;
       part := page.room - at;
       IF part > count THEN part := count END;
-      Move(address, at, part);
+      RawMemory.Move(address, at, part);
       IF at + part > page.end THEN page.end := at + part END;
       INC(position, part);
       INC(address, part);
@@ -487,33 +391,9 @@ MODULE FilePages;
   END Shared;
 
   PROCEDURE ReadHeader(file: File; header: FileDir.FileHeader);
-    VAR table, n: INTEGER;
   BEGIN
-    IF (header.mark # FileDir.HeaderMark) OR (header.aleng < 0) OR (header.aleng >= MaxPages)
-      OR (header.bleng < 0) OR (header.bleng > PageSize)
-      OR (header.aleng * PageSize + header.bleng < HeaderSize)
-    THEN
-      Traps.Raise(Traps.DiskError)
-    END;
-    file.date := header.date;
-    file.sectors := header.sec;
-    FOR table := 0 TO (header.aleng - Direct) DIV PerIndex DO
-      file.indexes[table] := NewIndex();
-      Kernel.GetSector(header.ext[table], file.indexes[table].sectors)
-    END;
-    FOR n := 0 TO header.aleng DO
-      IF SectorOf(file, n) <= 0 THEN
-        file.sectors[0] := 0;  (* or the collector might free it *)
-        Traps.Raise(Traps.DiskError)
-      END
-    END;
-    file.length := header.aleng * PageSize + header.bleng - HeaderSize;
-    (* What the tables hold behind the last page is not this file's. *)
-    n := LastPage(file) + 1;
-    WHILE (n < Direct) OR ((n - Direct) MOD PerIndex # 0) DO
-      SetSector(file, n, 0);
-      INC(n)
-    END
+    file.length := FileSectors.Load(file.sectors, header);
+    file.date := header.date
   END ReadHeader;
 
   (** The file of the directory with this name, or NIL. An open one is not opened again. *)
@@ -549,17 +429,6 @@ MODULE FilePages;
     END
   END Flush;
 
-  (* Takes file's sectors again after FileDir.Release, and sets whether they count as saved. *)
-  PROCEDURE Claim(file: File; saved: BOOLEAN);
-    VAR n, address: INTEGER;
-  BEGIN
-    FOR n := 0 TO LastPage(file) DO
-      address := SectorOf(file, n);
-      IF address > 0 THEN Kernel.MarkSector(address) END;
-      IF saved THEN SetSector(file, n, ABS(address)) ELSE SetSector(file, n, -ABS(address)) END
-    END
-  END Claim;
-
   (* Frees a file that has left the directory. If it is open, its File keeps the contents. *)
   PROCEDURE Withdraw(header: INTEGER);
     VAR file: File;
@@ -568,29 +437,16 @@ MODULE FilePages;
     file := OpenAt(header);
     IF file # NIL THEN
       file.header := 0;
-      Claim(file, FALSE);
+      FileSectors.Claim(file.sectors, LastPage(file), FALSE);
       INC(lingering, LastPage(file) + 1)
     END
   END Withdraw;
 
-  (* Fills in the header of file, and writes the index sectors that it lists. *)
   PROCEDURE WriteHeader(file: File; name: FileDir.FileName; VAR header: FileDir.FileHeader);
-    VAR index: FileDir.IndexSector; table, i: INTEGER;
   BEGIN
-    header.mark := FileDir.HeaderMark;
     header.name := name;
-    header.aleng := LastPage(file);
-    header.bleng := file.length + HeaderSize - header.aleng * PageSize;
     header.date := file.date;
-    FOR i := 0 TO Direct - 1 DO header.sec[i] := ABS(file.sectors[i]) END;
-    FOR table := 0 TO FileDir.ExTabSize - 1 DO
-      header.ext[table] := 0;
-      IF Direct + table * PerIndex <= header.aleng THEN
-        FOR i := 0 TO PerIndex - 1 DO index[i] := ABS(file.indexes[table].sectors[i]) END;
-        Kernel.AllocSector(header.sec[0], header.ext[table]);
-        Kernel.PutSector(header.ext[table], index)
-      END
-    END
+    FileSectors.Store(file.sectors, Length(file), header)
   END WriteHeader;
 
   (** Saves file and lists it under name, in place of its own entry and of any other file of that
@@ -604,7 +460,7 @@ MODULE FilePages;
     WriteHeader(file, name, SYSTEM.VAL(FileDir.FileHeader, page.buffer.bytes));
     Flush(file);
 
-    header := -file.sectors[0];
+    header := -SectorOf(file, 0);
     previous := file.header;
     FileDir.Search(name, replaced);
     IF (previous # 0) & (name # file.name) THEN
@@ -616,7 +472,7 @@ MODULE FilePages;
     file.header := header;
     file.changed := FALSE;
     IF previous # 0 THEN FileDir.Release(previous) END;
-    Claim(file, TRUE);
+    FileSectors.Claim(file.sectors, LastPage(file), TRUE);
     IF (replaced # 0) & (replaced # previous) THEN Withdraw(replaced) END;
     IF lingering > MaxLingering THEN Reclaim END
   END Commit;
@@ -659,14 +515,12 @@ MODULE FilePages;
   END ForgetUnmarked;
 
   PROCEDURE MarkSectors;
-    VAR file: File; n: INTEGER;
+    VAR file: File;
   BEGIN
     FileDir.MarkSectors;
     file := SYSTEM.VAL(File, firstOpen);
     WHILE file # NIL DO
-      IF file.handle = OnDisk THEN
-        FOR n := 0 TO LastPage(file) DO Kernel.MarkSector(ABS(SectorOf(file, n))) END
-      END;
+      IF file.handle = OnDisk THEN FileSectors.Mark(file.sectors, LastPage(file)) END;
       file := SYSTEM.VAL(File, file.nextOpen)
     END
   END MarkSectors;

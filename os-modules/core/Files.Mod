@@ -5,7 +5,7 @@
 
     While the host shares a folder, its files hide those of the disk, and new files go there. *)
 MODULE Files;
-  IMPORT SYSTEM, Traps, Kernel, Host, FileDir, FilePages;
+  IMPORT SYSTEM, RawMemory, Kernel, Host, FileDir, FilePages, HostFiles;
 
   CONST
     (* Results of Delete and Rename *)
@@ -38,7 +38,7 @@ MODULE Files;
   PROCEDURE Parse(name: ARRAY OF CHAR; VAR padded: FileDir.FileName): INTEGER;
     VAR i, res: INTEGER; ch: CHAR;
   BEGIN
-    FOR i := 0 TO FileDir.FnLength - 4 BY 4 DO SYSTEM.PUT(SYSTEM.ADR(padded) + i, 0) END;
+    RawMemory.Clear(SYSTEM.ADR(padded), SYSTEM.ADR(padded) + FileDir.FnLength);
     res := Done;
     i := 0;
     WHILE (res = Done) & (i < LEN(name)) & (name[i] # 0X) DO
@@ -58,98 +58,6 @@ MODULE Files;
     RETURN res
   END Parse;
 
-  (* The host's folder *)
-
-  (* Whether the host keeps the bytes of file under handle too. *)
-  PROCEDURE SameBytes(file: FilePages.File; handle, length: INTEGER): BOOLEAN;
-    CONST Words = 128;
-    VAR old, new: ARRAY Words OF INTEGER; pos, part, i: INTEGER; same: BOOLEAN;
-  BEGIN
-    same := length = FilePages.Length(file);
-    pos := 0;
-    WHILE same & (pos < length) DO
-      part := length - pos;
-      IF part > 4 * Words THEN part := 4 * Words END;
-      old[(part - 1) DIV 4] := 0;
-      new[(part - 1) DIV 4] := 0;
-      FilePages.CheckHost(Host.Read(file.handle, pos, SYSTEM.ADR(old), part));
-      FilePages.CheckHost(Host.Read(handle, pos, SYSTEM.ADR(new), part));
-      FOR i := 0 TO (part - 1) DIV 4 DO
-        IF old[i] # new[i] THEN same := FALSE END
-      END;
-      INC(pos, part)
-    END
-    RETURN same
-  END SameBytes;
-
-  (* An open file that stood for name goes on alone, with the contents that it has. *)
-  PROCEDURE Unshare(name: FileDir.FileName);
-    VAR file: FilePages.File;
-  BEGIN
-    file := FilePages.Shared(name);
-    IF file # NIL THEN file.shared := FALSE END
-  END Unshare;
-
-  (* The folder's file of this name, or NIL. The host's user may have changed an open one. *)
-  PROCEDURE OldOnHost(name: FileDir.FileName): FilePages.File;
-    VAR file: FilePages.File; handle, length: INTEGER;
-  BEGIN
-    file := NIL;
-    handle := Host.Open(name, length);
-    IF handle # Host.Absent THEN
-      FilePages.CheckHost(handle);
-      IF length > FilePages.MaxLength THEN
-        Host.Release(handle);
-        Traps.Raise(Traps.DiskFull)
-      END;
-      file := FilePages.Shared(name);
-      IF (file # NIL) & (file.changed OR SameBytes(file, handle, length)) THEN
-        Host.Release(handle)
-      ELSE
-        Unshare(name);
-        file := FilePages.NewOnHost(name, handle, length);
-        file.shared := TRUE
-      END
-    END
-    RETURN file
-  END OldOnHost;
-
-  PROCEDURE Publish(file: FilePages.File);
-  BEGIN
-    FilePages.Flush(file);
-    FilePages.CheckHost(Host.Publish(file.handle, file.name, FilePages.Length(file)));
-    Unshare(file.name);
-    file.shared := TRUE;
-    file.changed := FALSE
-  END Publish;
-
-  (* Whether the host had the file that a Delete or Rename with this result named. *)
-  PROCEDURE HostHad(result: INTEGER): BOOLEAN;
-  BEGIN
-    IF result # Host.Absent THEN FilePages.CheckHost(result) END
-    RETURN result # Host.Absent
-  END HostHad;
-
-  PROCEDURE DeleteOnHost(name: FileDir.FileName): BOOLEAN;
-    VAR had: BOOLEAN;
-  BEGIN
-    had := HostHad(Host.Delete(name));
-    Unshare(name)
-    RETURN had
-  END DeleteOnHost;
-
-  PROCEDURE RenameOnHost(old, new: FileDir.FileName): BOOLEAN;
-    VAR had: BOOLEAN; file: FilePages.File;
-  BEGIN
-    had := HostHad(Host.Rename(old, new));
-    IF had & (old # new) THEN
-      Unshare(new);
-      file := FilePages.Shared(old);
-      IF file # NIL THEN file.name := new END
-    END
-    RETURN had
-  END RenameOnHost;
-
   (* Files *)
 
   PROCEDURE IsListed(file: FilePages.File): BOOLEAN;
@@ -162,7 +70,7 @@ MODULE Files;
   BEGIN
     file := NIL;
     IF Parse(name, padded) = Done THEN
-      file := OldOnHost(padded);
+      file := HostFiles.Old(padded);
       IF file = NIL THEN file := FilePages.Old(padded) END
     END
     RETURN SYSTEM.VAL(File, file)
@@ -171,14 +79,12 @@ MODULE Files;
   (** An empty file that Register will list under name, or NIL if that is malformed.
       The name "" gives a scratch file. *)
   PROCEDURE New*(name: ARRAY OF CHAR): File;
-    VAR padded: FileDir.FileName; file: FilePages.File; res, handle: INTEGER;
+    VAR padded: FileDir.FileName; file: FilePages.File; res: INTEGER;
   BEGIN
     file := NIL;
     res := Parse(name, padded);
     IF (res = Done) & Host.Shared() THEN
-      handle := Host.Create();
-      FilePages.CheckHost(handle);
-      file := FilePages.NewOnHost(padded, handle, 0)
+      file := HostFiles.New(padded)
     ELSIF (res = Done) OR (res = EmptyName) THEN
       file := FilePages.New(padded)
     END
@@ -194,7 +100,7 @@ MODULE Files;
       IF file.handle = FilePages.OnDisk THEN
         FilePages.Commit(file, file.name)
       ELSE
-        Publish(file)
+        HostFiles.Publish(file)
       END
     END
   END Register;
@@ -222,22 +128,22 @@ MODULE Files;
     VAR padded: FileDir.FileName;
   BEGIN
     res := Parse(name, padded);
-    IF (res = Done) & ~DeleteOnHost(padded) & ~FilePages.Delete(padded) THEN res := NoSuchFile END
+    IF (res = Done) & ~HostFiles.Delete(padded) & ~FilePages.Delete(padded) THEN res := NoSuchFile END
   END Delete;
 
   (** Gives file old the name new, in place of any file of that name. res is as for Delete. *)
   PROCEDURE Rename*(old, new: ARRAY OF CHAR; VAR res: INTEGER);
-    VAR from, to: FileDir.FileName; file: FilePages.File;
+    VAR from, to: FileDir.FileName; file: FilePages.File; hid: BOOLEAN;
   BEGIN
     res := Parse(old, from);
     IF res = Done THEN res := Parse(new, to) END;
-    IF (res = Done) & ~RenameOnHost(from, to) THEN
+    IF (res = Done) & ~HostFiles.Rename(from, to) THEN
       file := FilePages.Old(from);
       IF file = NIL THEN
         res := NoSuchFile
       ELSE
         FilePages.Commit(file, to);
-        IF HostHad(Host.Delete(to)) THEN Unshare(to) END  (* it would hide the renamed file *)
+        hid := HostFiles.Delete(to)  (* it would hide the renamed file *)
       END
     END
   END Rename;
@@ -303,7 +209,7 @@ MODULE Files;
   BEGIN
     ASSERT(count >= 0);
     IF count <= r.page.end - r.at THEN
-      FilePages.Move(r.at, address, count);
+      RawMemory.Move(r.at, address, count);
       INC(r.at, count)
     ELSE
       pos := r.at + r.page.bias;
@@ -443,7 +349,7 @@ MODULE Files;
       IF r.at >= r.page.room THEN MakeRoom(r) END;
       part := r.page.room - r.at;
       IF part > count THEN part := count END;
-      FilePages.Move(address, r.at, part);
+      RawMemory.Move(address, r.at, part);
       INC(r.at, part);
       IF r.at > r.page.end THEN r.page.end := r.at END;
       INC(address, part);
@@ -567,11 +473,5 @@ MODULE Files;
   BEGIN
     ReadMemory(r, address, count)
   END ReadBlock;
-
-  (** Writes count bytes from memory at address. *)
-  PROCEDURE WriteBlock*(VAR r: Rider; address, count: INTEGER);
-  BEGIN
-    WriteMemory(r, address, count)
-  END WriteBlock;
 
 END Files.

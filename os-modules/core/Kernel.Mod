@@ -308,13 +308,6 @@ MODULE Kernel;
     END
   END NeedSecMap;
 
-  (** Collects garbage and builds the sector map anew, which frees the sectors of replaced files. *)
-  PROCEDURE ReclaimSectors*;
-  BEGIN
-    Collect;
-    BuildMap
-  END ReclaimSectors;
-
   (** The address of so many bytes, not zeroed, behind the boot area. For the Init procedures of the
       core: its variables are read from the disk at every start, and this memory is not. *)
   PROCEDURE Reserve*(bytes: INTEGER): INTEGER;

@@ -1,4 +1,4 @@
-(** Words and bit maps that are known by their addresses, for the heap, the sector map and the loader.
+(** Words and bit maps that are known by their addresses, for the heap, the file system and the loader.
     Addresses are word aligned. Ranges exclude their end. Bit n of a map is in its word n DIV 32. *)
 MODULE RawMemory;
   IMPORT SYSTEM;
@@ -28,6 +28,49 @@ MODULE RawMemory;
       INC(address, 32)
     END
   END Clear;
+
+  (** Copies count bytes between areas of memory that do not overlap. They need not be aligned. *)
+  PROCEDURE Move*(from, to, count: INTEGER);
+    VAR byte: BYTE; stop, skew, shift, words: INTEGER; low, high, mask: SET;
+  BEGIN
+    stop := to + count;
+    IF count >= 8 THEN
+      WHILE to MOD 4 # 0 DO
+        SYSTEM.GET(from, byte);
+        SYSTEM.PUT(to, byte);
+        INC(from);
+        INC(to)
+      END;
+      words := (stop - to) DIV 4;
+      skew := from MOD 4;
+      IF skew = 0 THEN
+        SYSTEM.COPY(from, to, words);
+        INC(from, 4 * words);
+        INC(to, 4 * words)
+      ELSE  (* each word is made of the ends of two *)
+        shift := 8 * skew;
+        mask := {0 .. 31 - shift};
+        DEC(from, skew);
+        SYSTEM.GET(from, low);
+        low := ROR(low, shift);
+        REPEAT
+          INC(from, 4);
+          SYSTEM.GET(from, high);
+          high := ROR(high, shift);
+          SYSTEM.PUT(to, low * mask + (high - mask));
+          low := high;
+          INC(to, 4)
+        UNTIL stop - to < 4;
+        INC(from, skew)
+      END
+    END;
+    WHILE to < stop DO
+      SYSTEM.GET(from, byte);
+      SYSTEM.PUT(to, byte);
+      INC(from);
+      INC(to)
+    END
+  END Move;
 
   (** Whether a word from address to end holds an aligned address from low up to high. *)
   PROCEDURE Mentions*(address, end, low, high: INTEGER): BOOLEAN;

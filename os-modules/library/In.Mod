@@ -4,12 +4,10 @@
     Once a read has failed, Done stays FALSE and nothing is read until the next Open. Numbers, names
     and strings may have blanks and line ends before them. Every line end is read as 0AX. *)
 MODULE In;
-  IMPORT Host, Decimals, Texts, Oberon;
+  IMPORT Host, Decimals, Numerals, Texts, Oberon;
 
   CONST
     LF = 0AX; CR = 0DX; Quote = 22X;
-    MinInteger = 80000000H;
-    NoDigit = 16;
 
   VAR
     Done*: BOOLEAN;  (** Whether every read since Open has succeeded. *)
@@ -67,15 +65,8 @@ MODULE In;
     RETURN ~Takes("+") & Takes("-")
   END TakesMinus;
 
-  (* The value of the next character as a hexadecimal digit, or NoDigit. *)
   PROCEDURE Digit(): INTEGER;
-    VAR digit: INTEGER;
-  BEGIN
-    IF (Peek() >= "0") & (next <= "9") THEN digit := ORD(next) - ORD("0")
-    ELSIF (next >= "A") & (next <= "F") THEN digit := ORD(next) - ORD("A") + 10
-    ELSE digit := NoDigit
-    END
-    RETURN digit
+    RETURN Numerals.Digit(Peek())
   END Digit;
 
   PROCEDURE ReadFrom(text: Texts.Text; beg, end: INTEGER);
@@ -113,31 +104,20 @@ MODULE In;
 
   (** Reads an integer with an optional sign: decimal, or hexadecimal with a final H. *)
   PROCEDURE Int*(VAR i: INTEGER);
-    VAR digit, hex, below: INTEGER; negative, isDecimal, isHex: BOOLEAN;
+    VAR number: Numerals.Integer; negative: BOOLEAN; digit: INTEGER;
   BEGIN
     IF Done THEN
       SkipSpace;
       negative := TakesMinus();
       digit := Digit();
-      isDecimal := digit < 10;
-      isHex := isDecimal;
-      hex := 0;
-      below := 0;  (* the negative of the decimal value, so that MinInteger has room *)
-      WHILE (isHex OR isDecimal) & (digit # NoDigit) DO
-        isHex := isHex & (ASR(hex, 28) = 0);
-        hex := hex * 16 + digit;
-        isDecimal := isDecimal & (digit < 10) & (below > MinInteger DIV 10);
-        below := 8 * below + 2 * below - digit;
-        isDecimal := isDecimal & (below <= 0);
+      Done := digit < 10;
+      Numerals.Clear(number);
+      WHILE Done & (digit # Numerals.NoDigit) DO
+        Numerals.Append(number, digit);
         Skip;
         digit := Digit()
       END;
-      IF isHex & Takes("H") THEN below := -hex
-      ELSE Done := isDecimal & (negative OR (below # MinInteger))
-      END;
-      IF Done THEN
-        IF negative THEN i := below ELSE i := -below END
-      END
+      Done := Done & Numerals.ToInteger(number, Takes("H"), negative, i)
     END
   END Int;
 
@@ -156,14 +136,13 @@ MODULE In;
 
   (* The signed number behind an E. *)
   PROCEDURE Scale(): INTEGER;
-    CONST Huge = 10000000;
     VAR scale: INTEGER; negative: BOOLEAN;
   BEGIN
     negative := TakesMinus();
     Done := Digit() < 10;
     scale := 0;
     WHILE Digit() < 10 DO
-      IF scale < Huge THEN scale := 10 * scale + Digit() END;
+      Numerals.AppendToScale(scale, Digit());
       Skip
     END;
     IF negative THEN scale := -scale END

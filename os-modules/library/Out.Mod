@@ -1,7 +1,7 @@
 (** Simple output, as the Oakwood guidelines name it. It goes to the log, and under "risc5 exec" to
     standard output. Nothing is held back, so all of it is there also after a trap. *)
 MODULE Out;
-  IMPORT Host, Texts, Oberon;
+  IMPORT Host, Numerals, Texts, Oberon;
 
   CONST LF = 0AX; CR = 0DX;
 
@@ -50,29 +50,11 @@ MODULE Out;
 
   (** Writes i at the right of n columns, or in as many as it needs. *)
   PROCEDURE Int*(i, n: INTEGER);
-    VAR text: ARRAY 11 OF CHAR; start, rest, tenth: INTEGER;
+    VAR numeral: Numerals.Numeral; column: INTEGER;
   BEGIN
-    (* The digits come from the negative of the magnitude, which every INTEGER has. *)
-    IF i > 0 THEN rest := -i ELSE rest := i END;
-    start := LEN(text);
-    REPEAT
-      tenth := (rest + 9) DIV 10;
-      DEC(start);
-      text[start] := CHR(ORD("0") + 8 * tenth + 2 * tenth - rest);
-      rest := tenth
-    UNTIL rest = 0;
-    IF i < 0 THEN
-      DEC(start);
-      text[start] := "-"
-    END;
-    WHILE n > LEN(text) - start DO
-      Put(" ");
-      DEC(n)
-    ELSIF start < LEN(text) DO
-      Put(text[start]);
-      INC(start);
-      n := 0
-    END;
+    Numerals.FromInteger(i, numeral);
+    FOR column := numeral.length + 1 TO n DO Put(" ") END;
+    FOR column := 0 TO numeral.length - 1 DO Put(numeral.characters[column]) END;
     IF ~Host.console THEN Flush END
   END Int;
 

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+pub use styled::formatted_text;
+
 /// Files by their names on the guest's disk. Texts have the host's line ends.
 pub type Files = BTreeMap<String, Vec<u8>>;
 

@@ -14,12 +14,17 @@ const HEADING: &str = "Oberon16.Scn.Fnt";
 
 /// The file for the guest: a formatted text if `source` is styled, or else `source` itself.
 pub fn convert(source: Vec<u8>) -> Vec<u8> {
-    if !source.starts_with(HEADING_MARK) {
+    let text = risc5_disk_image::text::decode(&source);
+    if !text.starts_with(HEADING_MARK) {
         return source;
     }
     let characters: Vec<(&str, u8)> =
-        source.split_inclusive(|&byte| byte == b'\n').flat_map(style_line).collect();
+        text.split_inclusive(|&byte| byte == b'\n').flat_map(style_line).collect();
+    formatted_text(&characters)
+}
 
+/// The file of a formatted text, from its characters and the names of their fonts.
+pub fn formatted_text(characters: &[(&str, u8)]) -> Vec<u8> {
     let mut fonts = Vec::new();
     let mut runs = Vec::new();
     for run in characters.chunk_by(|one, next| one.0 == next.0) {

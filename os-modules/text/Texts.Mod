@@ -2,9 +2,9 @@
     Readers and scanners take them apart; writers fill buffers, which can be inserted.
 
     Positions count from 0. A range runs from beg up to end, which it does not include, and is cut
-    to fit the text. Module Pieces keeps the characters. *)
+    to fit the text. Module Pieces keeps the characters, and Numerals knows how numbers look. *)
 MODULE Texts;
-  IMPORT SYSTEM, FilePages, Files, Fonts, Pieces, Decimals;
+  IMPORT SYSTEM, FilePages, Files, Fonts, Pieces, Decimals, Numerals;
 
   CONST
     (** Classes of a scanner's tokens *)
@@ -24,8 +24,7 @@ MODULE Texts;
     TAB = 9X;
     CR = 0DX;
     Quote = 22X;
-    MinInteger = 80000000H;
-    MinTenth = -214748364;  (* without its last digit, an 8 *)
+    SignBit = 80000000H;
     MaxTurns = 8;
     ScratchLimit = 100000H;  (* a writer goes on in a new file after so many characters *)
 
@@ -385,7 +384,6 @@ MODULE Texts;
 
   (* Scans the point, the fraction and the scale factor of a real whose whole part is in number. *)
   PROCEDURE ScanFraction(VAR S: Scanner; VAR number: Decimals.Decimal);
-    CONST HugeScale = 10000000;  (* beyond what the zeros of any text make up for *)
     VAR scale: INTEGER; down: BOOLEAN;
   BEGIN
     S.class := Real;
@@ -401,7 +399,7 @@ MODULE Texts;
       IF ~IsDigit(S.nextCh) THEN S.class := Inval END;
       scale := 0;
       WHILE IsDigit(S.nextCh) DO
-        IF scale < HugeScale THEN scale := 10 * scale + ORD(S.nextCh) - ORD("0") END;
+        Numerals.AppendToScale(scale, ORD(S.nextCh) - ORD("0"));
         Read(S, S.nextCh)
       END;
       IF down THEN DEC(number.point, scale) ELSE INC(number.point, scale) END
@@ -410,40 +408,25 @@ MODULE Texts;
   END ScanFraction;
 
   PROCEDURE ScanNumber(VAR S: Scanner; negative: BOOLEAN);
-    VAR number: Decimals.Decimal; digit, hex, below: INTEGER; isDecimal, fits: BOOLEAN; ch: CHAR;
+    VAR integer: Numerals.Integer; number: Decimals.Decimal; digit: INTEGER; isHex: BOOLEAN;
   BEGIN
+    Numerals.Clear(integer);
     Decimals.Clear(number);
-    hex := 0;
-    below := 0;  (* the decimal value negated, so that MinInteger has room *)
-    isDecimal := TRUE;
-    fits := TRUE;
-    ch := S.nextCh;
+    digit := Numerals.Digit(S.nextCh);
     REPEAT
-      digit := ORD(ch) - ORD("0");
-      IF digit > 9 THEN
-        digit := ORD(ch) - ORD("A") + 10;
-        isDecimal := FALSE
-      END;
-      hex := 16 * hex + digit;
-      IF (below < MinTenth) OR (below = MinTenth) & (digit > 8) THEN fits := FALSE END;
-      below := 8 * below + 2 * below - digit;
+      Numerals.Append(integer, digit);
       Decimals.Append(number, digit, TRUE);
-      Read(S, ch)
-    UNTIL ~((ch >= "0") & (ch <= "9") OR (ch >= "A") & (ch <= "F"));
-    S.nextCh := ch;
-    IF ch = "H" THEN
       Read(S, S.nextCh);
-      IF negative THEN S.i := -hex ELSE S.i := hex END;
-      IF number.count <= 8 THEN S.class := Int ELSE S.class := Inval END
-    ELSIF ~isDecimal THEN
-      S.class := Inval
-    ELSIF ch = "." THEN
+      digit := Numerals.Digit(S.nextCh)
+    UNTIL digit = Numerals.NoDigit;
+    IF (S.nextCh = ".") & ~integer.hasLetter THEN
       ScanFraction(S, number);
-      IF negative & (ORD(S.x) # 0) THEN S.x := SYSTEM.VAL(REAL, ORD(S.x) + MinInteger) END;
+      IF negative & (ORD(S.x) # 0) THEN S.x := SYSTEM.VAL(REAL, ORD(S.x) + SignBit) END;
       S.y := S.x
     ELSE
-      IF negative THEN S.i := below ELSE S.i := -below END;
-      IF fits & (negative OR (below # MinInteger)) THEN S.class := Int ELSE S.class := Inval END
+      isHex := S.nextCh = "H";
+      IF isHex THEN Read(S, S.nextCh) END;
+      IF Numerals.ToInteger(integer, isHex, negative, S.i) THEN S.class := Int ELSE S.class := Inval END
     END
   END ScanNumber;
 
@@ -584,117 +567,56 @@ MODULE Texts;
     IF length > 0 THEN WriteMemory(W, SYSTEM.ADR(s), length) END
   END WriteString;
 
-  PROCEDURE WriteBlanks(VAR W: Writer; count: INTEGER);
+  (* Writes at least so many blanks, and more to put numeral at the right of the columns. *)
+  PROCEDURE WriteNumeral(VAR W: Writer; numeral: Numerals.Numeral; blanks, columns: INTEGER);
+    VAR i: INTEGER;
   BEGIN
-    WHILE count > 0 DO
-      Write(W, " ");
-      DEC(count)
-    END
-  END WriteBlanks;
-
-  PROCEDURE WriteDigit(VAR W: Writer; digit: INTEGER);
-  BEGIN
-    IF digit < 10 THEN Write(W, CHR(ORD("0") + digit)) ELSE Write(W, CHR(ORD("A") - 10 + digit)) END
-  END WriteDigit;
-
-  (* Writes a separator and two digits. *)
-  PROCEDURE WriteField(VAR W: Writer; separator: CHAR; value: INTEGER);
-  BEGIN
-    Write(W, separator);
-    WriteDigit(W, value DIV 10);
-    WriteDigit(W, value MOD 10)
-  END WriteField;
+    IF columns > blanks + numeral.length THEN blanks := columns - numeral.length END;
+    FOR i := 1 TO blanks DO Write(W, " ") END;
+    FOR i := 0 TO numeral.length - 1 DO Write(W, numeral.characters[i]) END
+  END WriteNumeral;
 
   (** Writes x at the right of n columns, or in as many as it needs. *)
   PROCEDURE WriteInt*(VAR W: Writer; x, n: INTEGER);
-    VAR digits: ARRAY 10 OF BYTE; count, rest, tenth: INTEGER;
+    VAR numeral: Numerals.Numeral;
   BEGIN
-    count := 0;
-    IF x = MinInteger THEN  (* which has no ABS *)
-      digits[0] := 8;
-      count := 1;
-      rest := -MinTenth
-    ELSE
-      rest := ABS(x)
-    END;
-    REPEAT
-      tenth := rest DIV 10;
-      digits[count] := rest - 8 * tenth - 2 * tenth;
-      INC(count);
-      rest := tenth
-    UNTIL rest = 0;
-    WriteBlanks(W, n - count - ORD(x < 0));
-    IF x < 0 THEN Write(W, "-") END;
-    REPEAT
-      DEC(count);
-      Write(W, CHR(ORD("0") + digits[count]))
-    UNTIL count = 0
+    Numerals.FromInteger(x, numeral);
+    WriteNumeral(W, numeral, 0, n)
   END WriteInt;
 
   (** Writes a blank and x as eight hexadecimal digits. *)
   PROCEDURE WriteHex*(VAR W: Writer; x: INTEGER);
-    VAR shift: INTEGER;
+    VAR numeral: Numerals.Numeral;
   BEGIN
-    Write(W, " ");
-    FOR shift := 28 TO 0 BY -4 DO WriteDigit(W, ASR(x, shift) MOD 16) END
+    Numerals.FromWord(x, numeral);
+    WriteNumeral(W, numeral, 1, 0)
   END WriteHex;
-
-  (* Writes the digits of number from first on, before and behind a point, with the sign of x.
-     Blanks in front, at least one, make that n columns. *)
-  PROCEDURE WriteDecimal(VAR W: Writer; x: REAL; number: Decimals.Decimal;
-    first, before, behind, n: INTEGER);
-    VAR i: INTEGER; negative: BOOLEAN;
-  BEGIN
-    negative := (ORD(x) < 0) & (number.count > 0);
-    Write(W, " ");
-    WriteBlanks(W, n - before - behind - ORD(negative) - 2);
-    IF negative THEN Write(W, "-") END;
-    FOR i := 0 TO before + behind - 1 DO
-      WriteDigit(W, Decimals.Digit(number, first + i));
-      IF i = before - 1 THEN Write(W, ".") END
-    END
-  END WriteDecimal;
 
   (** Writes x in n columns, as in " -1.234560E+02". With n below 9 or above 15 it has all the
       digits that Scan needs to give x back. *)
   PROCEDURE WriteReal*(VAR W: Writer; x: REAL; n: INTEGER);
-    CONST Trimmings = 7; UsualDigits = 7; ScaleColumns = 4;
-    VAR number: Decimals.Decimal; digits, scale: INTEGER;
+    VAR numeral: Numerals.Numeral;
   BEGIN
-    digits := n - Trimmings;
-    IF digits < 2 THEN
-      digits := Decimals.DigitsNeeded(x, 2)
-    ELSIF digits > UsualDigits THEN
-      digits := Clamp(Decimals.DigitsNeeded(x, UsualDigits), UsualDigits, digits)
-    END;
-    Decimals.FromReal(x, number);
-    Decimals.Round(number, digits);
-    WriteDecimal(W, x, number, 0, 1, digits - 1, n - ScaleColumns);
-    IF number.count = 0 THEN scale := 0 ELSE scale := number.point - 1 END;
-    Write(W, "E");
-    IF scale < 0 THEN WriteField(W, "-", -scale) ELSE WriteField(W, "+", scale) END
+    Numerals.FromReal(x, n, numeral);
+    WriteNumeral(W, numeral, 1, n)
   END WriteReal;
 
   (** Writes x in n columns, or more if it needs them, with k digits behind the point. *)
   PROCEDURE WriteRealFix*(VAR W: Writer; x: REAL; n, k: INTEGER);
-    VAR number: Decimals.Decimal; before: INTEGER;
+    VAR numeral: Numerals.Numeral; zeros, i: INTEGER;
   BEGIN
-    IF k < 0 THEN k := 0 END;
-    Decimals.FromReal(x, number);
-    Decimals.Round(number, number.point + k);
-    IF number.point > 1 THEN before := number.point ELSE before := 1 END;
-    WriteDecimal(W, x, number, number.point - before, before, k, n)
+    IF k > Numerals.MaxPlaces THEN zeros := k - Numerals.MaxPlaces ELSE zeros := 0 END;
+    Numerals.FromRealFixed(x, Clamp(k, 0, Numerals.MaxPlaces), numeral);
+    WriteNumeral(W, numeral, 1, n - zeros);
+    FOR i := 1 TO zeros DO Write(W, "0") END
   END WriteRealFix;
 
   (** Writes a date and time of Kernel.Clock as " dd.mm.yy hh:mm:ss". *)
   PROCEDURE WriteClock*(VAR W: Writer; d: INTEGER);
+    VAR numeral: Numerals.Numeral;
   BEGIN
-    WriteField(W, " ", ASR(d, 17) MOD 32);
-    WriteField(W, ".", ASR(d, 22) MOD 16);
-    WriteField(W, ".", ASR(d, 26) MOD 64);
-    WriteField(W, " ", ASR(d, 12) MOD 32);
-    WriteField(W, ":", ASR(d, 6) MOD 64);
-    WriteField(W, ":", d MOD 64)
+    Numerals.FromClock(d, numeral);
+    WriteNumeral(W, numeral, 0, 0)
   END WriteClock;
 
   (** Whether the file of T began like a formatted text but was none, so that T holds its bytes as

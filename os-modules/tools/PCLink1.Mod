@@ -4,7 +4,7 @@
     length byte and that much data, each acknowledged; the first one shorter than 255 is the last.
     If the other side falls silent, the transfer is dropped and no file changes. *)
 MODULE PCLink1;
-  IMPORT Files, Texts, Oberon, RS232;
+  IMPORT Files, Oberon, TextCalls, RS232;
 
   CONST
     Accept = 10H;
@@ -20,16 +20,7 @@ MODULE PCLink1;
 
   VAR
     task: Oberon.Task;
-    log: Texts.Writer;
     broken: BOOLEAN;  (* the transfer under way has failed *)
-
-  PROCEDURE Report(subject, event: ARRAY OF CHAR);
-  BEGIN
-    Texts.WriteString(log, subject);
-    Texts.WriteString(log, event);
-    Texts.WriteLn(log);
-    Texts.Append(Oberon.Log, log.buf)
-  END Report;
 
   (* The next byte, or 0 once the transfer is broken. *)
   PROCEDURE Next(): INTEGER;
@@ -98,16 +89,20 @@ MODULE PCLink1;
     END;
     IF file = NIL THEN
       RS232.Send(Refuse);
-      IF incoming THEN Report(name, " refused: not a file name") ELSE Report(name, " not found") END
+      IF incoming THEN
+        TextCalls.Say(name, " refused: not a file name", "")
+      ELSE
+        TextCalls.Say(name, " not found", "")
+      END
     ELSE
       RS232.Send(Accept);
       IF incoming THEN Receive(file) ELSE Send(file) END;
       IF broken THEN
-        Report(name, " dropped: the other side stopped answering")
+        TextCalls.Say(name, " dropped: the other side stopped answering", "")
       ELSIF incoming THEN
-        Report(name, " received")
+        TextCalls.Say(name, " received", "")
       ELSE
-        Report(name, " sent")
+        TextCalls.Say(name, " sent", "")
       END
     END
   END Transfer;
@@ -130,17 +125,16 @@ MODULE PCLink1;
   PROCEDURE Run*;
   BEGIN
     Oberon.Install(task);
-    Report("PCLink", " is listening")
+    TextCalls.Say("PCLink", " is listening", "")
   END Run;
 
   (** Stops listening. *)
   PROCEDURE Stop*;
   BEGIN
     Oberon.Remove(task);
-    Report("PCLink", " has stopped")
+    TextCalls.Say("PCLink", " has stopped", "")
   END Stop;
 
 BEGIN
-  Texts.OpenWriter(log);
   task := Oberon.NewTask(Serve, 0)
 END PCLink1.

@@ -1,6 +1,6 @@
 (** The commands of System that open, copy and close viewers. None of them loses a changed text unasked. *)
 MODULE ViewerTool;
-  IMPORT Display, Viewers, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk, Arguments;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextEdits, TextCalls, TextFrames, Desk, Arguments;
 
   TYPE
     (* Two viewers of one text. A covered viewer cannot be found on the screen, so copies are remembered. *)
@@ -93,14 +93,6 @@ MODULE ViewerTool;
     RETURN copy
   END CopyOf;
 
-  PROCEDURE Show(viewer: Viewers.Viewer; x, y: INTEGER);
-    VAR message: Viewers.ViewerMsg;
-  BEGIN
-    Viewers.Open(viewer, x, y);
-    message.id := Viewers.restore;
-    Display.Handle(viewer, message)
-  END Show;
-
   (* The viewer that the command is about. If there is none, the log says so. *)
   PROCEDURE Subject(): Viewers.Viewer;
     VAR viewer: Viewers.Viewer;
@@ -155,7 +147,7 @@ MODULE ViewerTool;
   BEGIN
     Viewers.Recall(viewer);
     IF (viewer # NIL) & ~IsOpen(viewer) THEN
-      Show(viewer, viewer.X, viewer.Y + viewer.H)
+      MenuViewers.Reopen(viewer, viewer.X, viewer.Y + viewer.H)
     ELSE
       TextCalls.Say("There is no closed viewer to recall", "", "")
     END
@@ -167,7 +159,7 @@ MODULE ViewerTool;
     viewer := Subject();
     IF viewer # NIL THEN
       copy := CopyOf(viewer);
-      IF copy # NIL THEN Show(copy, viewer.X, viewer.Y + viewer.H DIV 2) END
+      IF copy # NIL THEN MenuViewers.Reopen(copy, viewer.X, viewer.Y + viewer.H DIV 2) END
     END
   END Copy;
 
@@ -187,7 +179,7 @@ MODULE ViewerTool;
         copy := CopyOf(viewer);
         IF copy # NIL THEN
           Oberon.OpenTrack(x, width);
-          Show(copy, x, height)
+          MenuViewers.Reopen(copy, x, height)
         END
       END
     END

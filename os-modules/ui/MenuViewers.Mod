@@ -115,7 +115,7 @@ MODULE MenuViewers;
   END MoveTop;
 
   (* Opens a closed viewer and draws it. *)
-  PROCEDURE Show(viewer: Viewer; x, y: INTEGER);
+  PROCEDURE Show(viewer: Viewers.Viewer; x, y: INTEGER);
     VAR message: Viewers.ViewerMsg;
   BEGIN
     Viewers.Open(viewer, x, y);
@@ -225,5 +225,11 @@ MODULE MenuViewers;
     Show(viewer, X, Y)
     RETURN viewer
   END New;
+
+  (** Opens a closed viewer of any kind with its top at (x, y), and has it draw itself. *)
+  PROCEDURE Reopen*(viewer: Viewers.Viewer; x, y: INTEGER);
+  BEGIN
+    Show(viewer, x, y)
+  END Reopen;
 
 END MenuViewers.

@@ -18,7 +18,6 @@ MODULE Oberon;
     CursorSize = 15;  (* no marker reaches farther from its point *)
     StarRadius = CursorSize DIV 2;
     StackPointer = 14;
-    BadName = 1; NoSuchCommand = 5;  (* results, as in Modules *)
     NoCollection = -1;
 
   TYPE
@@ -352,9 +351,9 @@ MODULE Oberon;
   BEGIN
     position := 0;
     IF ~TakeName(name, position, part) THEN
-      res := BadName
+      res := Modules.NotFound
     ELSIF (position = LEN(name)) OR (name[position] # ".") THEN
-      res := NoSuchCommand
+      res := Modules.NoCommand
     ELSE
       Modules.Load(part, module);
       res := Modules.res;
@@ -362,7 +361,7 @@ MODULE Oberon;
       IF res = 0 THEN
         command := NIL;
         IF TakeName(name, position, part) THEN command := Modules.ThisCommand(module, part) END;
-        IF command = NIL THEN res := NoSuchCommand ELSE command END
+        IF command = NIL THEN res := Modules.NoCommand ELSE command END
       END
     END
   END Call;

@@ -7,9 +7,6 @@ MODULE TextCalls;
     MaxWord = 64;  (* two names, the dot and 0X *)
     Opener = "Edit.Open";
 
-    (* Modules.res *)
-    NoFile = 1; WrongVersion = 2; KeyMismatch = 3; NoCommand = 5; NoRoom = 7;
-
   TYPE
     Word = ARRAY MaxWord OF CHAR;
 
@@ -117,16 +114,16 @@ MODULE TextCalls;
     IF result # 0 THEN
       Texts.WriteString(log, command);
       Texts.WriteString(log, " cannot be called: ");
-      IF result = NoFile THEN
+      IF result = Modules.NotFound THEN
         Say("there is no compiled module ", Modules.importing, "")
-      ELSIF result = WrongVersion THEN
+      ELSIF result = Modules.WrongVersion THEN
         Say(Modules.importing, " was compiled for another kind of system", "")
-      ELSIF result = KeyMismatch THEN
+      ELSIF result = Modules.WrongKey THEN
         Texts.WriteString(log, Modules.importing);
         Say(" was compiled with another version of ", Modules.imported, "; compile it again, or free the old one")
-      ELSIF result = NoCommand THEN
+      ELSIF result = Modules.NoCommand THEN
         Say("the module has no such command", "", "")
-      ELSIF result = NoRoom THEN
+      ELSIF result = Modules.NoRoom THEN
         Say("there is no room for ", Modules.importing, "; System.Free makes some")
       ELSE
         Say("the object file of ", Modules.importing, " is damaged")

@@ -42,3 +42,27 @@ fn a_resumed_system_goes_on_exactly_as_the_suspended_one() {
     assert_eq!((first.0, first.1), (second.0, second.1));
     assert!(first == second);
 }
+
+#[test]
+fn a_styled_text_may_have_any_encoding_and_a_source_needs_a_name_for_the_guest() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("tools")).unwrap();
+    let files_with = |name: &str, bytes: &[u8]| {
+        std::fs::write(folder.path().join("tools").join(name), bytes).unwrap();
+        risc5_os_modules::from_folder(folder.path())
+    };
+    let clean = files_with("My.Text", b"# Title\n`bold`\n").unwrap();
+    assert_eq!(clean["My.Text"][0], 0xF1);
+    let marked = "\u{FEFF}# Title\r\n`bold`\r\n";
+    for bytes in
+        [marked.into(), marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()]
+    {
+        assert!(files_with("My.Text", &bytes).unwrap() == clean);
+    }
+    assert!(
+        files_with("My_Tool.Mod", b"")
+            .unwrap_err()
+            .to_string()
+            .starts_with("My_Tool.Mod is no name")
+    );
+}

@@ -64,3 +64,10 @@ fn run(session: &mut Session, command: &str) -> Outcome {
     assert_eq!(outcome.failure, None, "{command}: {}", outcome.log);
     outcome
 }
+
+/// The bytes of the heap that a collection leaves in use.
+fn heap_in_use(session: &mut Session) -> u32 {
+    run(session, "System.Collect");
+    let log = run(session, "System.Watch").log;
+    log.split_once("Heap: ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}

@@ -36,3 +36,10 @@ fn dragging_a_menu_moves_the_top_and_all_buttons_cancel() {
     play(&mut session, &drag(205, 5, ""));
     assert!(Picture::of(&session) == start);
 }
+
+#[test]
+fn a_viewer_that_traps_when_it_is_uncovered_leaves_no_other_hidden() {
+    let mut session = crate::boot_with(&["desktop/Brittle.Mod"]);
+    assert!(session.run_command("Brittle.Uncover").unwrap().trap().is_some());
+    crate::run(&mut session, "Brittle.Check");
+}

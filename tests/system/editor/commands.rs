@@ -256,3 +256,25 @@ fn a_click_in_the_tool_rebuilds_the_whole_system() {
     );
     assert!(log.ends_with(&conclusion), "{log}");
 }
+
+#[test]
+fn a_closed_text_leaves_the_heap_although_it_was_edited_copied_or_beside_a_game() {
+    let mut desk = Desk::with_files(&[]);
+    let runs = (0..1500)
+        .flat_map(|run| b"word\r".map(|it| (["Oberon10.Scn.Fnt", "Mono10.Scn.Fnt"][run % 2], it)));
+    desk.0
+        .put_file("Many.Text", &risc5_os_modules::formatted_text(&runs.collect::<Vec<_>>()))
+        .unwrap();
+    let mut work_on = |name: &str| {
+        desk.play(&format!(
+            "Peek.Clear\nEdit.Open {name}\nclick left 100 100\ntype x\nkey f1\nSystem.Copy\n\
+             Life.Open\nmove 100 100\nkey f1\nEdit.Open {name}\nSystem.CloseTrack\n\
+             move 100 767\nkey f1\nSystem.Close\nSystem.Close\nSystem.Close\n\
+             Edit.Open Last.Text\nkey f1\nSystem.Close\nkey escape\nclick left 900 700"
+        ));
+        crate::heap_in_use(&mut desk.0)
+    };
+    // The pieces of the long text take 94 KiB.
+    let (before, after) = (work_on("Greeting.Mod"), work_on("Many.Text"));
+    assert!(after < before + 48 * 1024, "{before} bytes before, {after} after");
+}

@@ -8,14 +8,14 @@ use risc5_harness::{Session, Setup};
 
 use super::user::User;
 use super::{SystemCode, assert_healthy};
-use crate::{run, scenarios, setup, system_with};
+use crate::{heap_in_use, run, scenarios, setup, system_with};
 
 const MINUTE: u64 = 60_000 * CYCLES_PER_MILLISECOND;
 const MILLISECONDS_PER_EVENT: u64 = 200;
 const HEAP_EXHAUSTED: u32 = 10;
 const BREAK: u32 = 12;
-/// Half of it is for the caches of the file system.
-const HEAP_OF_CLEAR_DESK: u32 = 160 * 1024;
+/// For the caches of the file system, the fonts, the clipboard, and what can be undone in the log.
+const HEAP_OF_CLEAR_DESK: u32 = 256 * 1024;
 
 /// `$` stands for one of [`FILES`], `#` for a number.
 const COMMANDS: &str = "\
@@ -108,14 +108,8 @@ fn clear_desk(user: &mut User) {
     }
 }
 
-fn heap_in_use(session: &mut Session) -> u32 {
-    run(session, "System.Collect");
-    let log = run(session, "System.Watch").log;
-    log.split_once("Heap: ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
-}
-
 /// The user opens more than they close, so the heap may run out. Closing viewers must cure that.
-/// Each hour ends with a clear desk, on which nothing of the hour may be left in the heap.
+/// Each hour ends with a clear desk, under which the heap must not grow.
 #[test]
 fn random_input_leaves_the_system_healthy() {
     let (image, scenarios) = (system_with(&[]), scenarios(1));

@@ -19,15 +19,9 @@ fn fields(font: &[u8]) -> Vec<Field> {
 /// A formatted text whose runs are in the damaged font and the default one by turns.
 fn text_in_two_fonts() -> Vec<u8> {
     let line: Vec<u8> = (b' '..=b'~').chain(*b" some\twords\r").collect();
-    let (characters, run_length) = (line.repeat(40), line.len() as u32 * 5 / 2);
-    let mut runs = Vec::new();
-    for run in 0..characters.len() / run_length as usize {
-        runs.push(1 + run as u8 % 2);
-        runs.extend(["Damaged.Fnt\0", "Oberon10.Scn.Fnt\0"].get(run).unwrap_or(&"").bytes());
-        runs.extend([15, 0].into_iter().chain(run_length.to_le_bytes()));
-    }
-    let [start, total] = [runs.len() + 10, characters.len()].map(|it| (it as u32).to_le_bytes());
-    [&[0xF1][..], &start, &runs, &[0], &total, &characters].concat()
+    let font = |index: usize| ["Damaged.Fnt", "Oberon10.Scn.Fnt"][index / 267 % 2];
+    let characters: Vec<_> = (0..).map(font).zip(line.repeat(40)).collect();
+    risc5_os_modules::formatted_text(&characters)
 }
 
 #[test]

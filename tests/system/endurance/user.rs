@@ -58,7 +58,9 @@ impl<'a> User<'a> {
         let mut stroke: Stroke = name.parse().unwrap();
         stroke.shift = self.random.usize(..4) == 0;
         stroke.control = name.len() == 1 || self.random.usize(..8) == 0;
-        (0..self.one_of(&[1, 1, 1, 2, 9])).for_each(|_| self.send(Event::Key(stroke)));
+        // Pasting all of a text nine times over would soon be more than any heap holds.
+        let times = if name.len() == 1 { 1 } else { self.one_of(&[1, 1, 1, 2, 9]) };
+        (0..times).for_each(|_| self.send(Event::Key(stroke)));
     }
 
     pub fn scribble(&mut self) {

@@ -1,0 +1,107 @@
+(** The files of the folder that the host shares, as open files. A failure of the host is trap 13. *)
+MODULE HostFiles;
+  IMPORT SYSTEM, Traps, Host, FileDir, FilePages;
+
+  (* Whether the host keeps the bytes of file under handle too. *)
+  PROCEDURE SameBytes(file: FilePages.File; handle, length: INTEGER): BOOLEAN;
+    CONST Words = 128;
+    VAR old, new: ARRAY Words OF INTEGER; pos, part, i: INTEGER; same: BOOLEAN;
+  BEGIN
+    same := length = FilePages.Length(file);
+    pos := 0;
+    WHILE same & (pos < length) DO
+      part := length - pos;
+      IF part > 4 * Words THEN part := 4 * Words END;
+      old[(part - 1) DIV 4] := 0;
+      new[(part - 1) DIV 4] := 0;
+      FilePages.CheckHost(Host.Read(file.handle, pos, SYSTEM.ADR(old), part));
+      FilePages.CheckHost(Host.Read(handle, pos, SYSTEM.ADR(new), part));
+      FOR i := 0 TO (part - 1) DIV 4 DO
+        IF old[i] # new[i] THEN same := FALSE END
+      END;
+      INC(pos, part)
+    END
+    RETURN same
+  END SameBytes;
+
+  (* An open file that stood for name goes on alone, with the contents that it has. *)
+  PROCEDURE Unshare(name: FileDir.FileName);
+    VAR file: FilePages.File;
+  BEGIN
+    file := FilePages.Shared(name);
+    IF file # NIL THEN file.shared := FALSE END
+  END Unshare;
+
+  (** The folder's file of this name, or NIL. The host's user may have changed an open one. *)
+  PROCEDURE Old*(name: FileDir.FileName): FilePages.File;
+    VAR file: FilePages.File; handle, length: INTEGER;
+  BEGIN
+    file := NIL;
+    handle := Host.Open(name, length);
+    IF handle # Host.Absent THEN
+      FilePages.CheckHost(handle);
+      IF length > FilePages.MaxLength THEN
+        Host.Release(handle);
+        Traps.Raise(Traps.DiskFull)
+      END;
+      file := FilePages.Shared(name);
+      IF (file # NIL) & (file.changed OR SameBytes(file, handle, length)) THEN
+        Host.Release(handle)
+      ELSE
+        Unshare(name);
+        file := FilePages.NewOnHost(name, handle, length);
+        file.shared := TRUE
+      END
+    END
+    RETURN file
+  END Old;
+
+  (** An empty file that Publish will put into the folder. *)
+  PROCEDURE New*(name: FileDir.FileName): FilePages.File;
+    VAR handle: INTEGER;
+  BEGIN
+    handle := Host.Create();
+    FilePages.CheckHost(handle)
+    RETURN FilePages.NewOnHost(name, handle, 0)
+  END New;
+
+  (** Makes file the folder's file of its name. *)
+  PROCEDURE Publish*(file: FilePages.File);
+  BEGIN
+    FilePages.Flush(file);
+    FilePages.CheckHost(Host.Publish(file.handle, file.name, FilePages.Length(file)));
+    Unshare(file.name);
+    file.shared := TRUE;
+    file.changed := FALSE
+  END Publish;
+
+  (* Whether the host had the file that a Delete or Rename with this result named. *)
+  PROCEDURE Had(result: INTEGER): BOOLEAN;
+  BEGIN
+    IF result # Host.Absent THEN FilePages.CheckHost(result) END
+    RETURN result # Host.Absent
+  END Had;
+
+  (** Takes name out of the folder, and tells whether it was there. *)
+  PROCEDURE Delete*(name: FileDir.FileName): BOOLEAN;
+    VAR had: BOOLEAN;
+  BEGIN
+    had := Had(Host.Delete(name));
+    Unshare(name)
+    RETURN had
+  END Delete;
+
+  (** Renames a file of the folder, and tells whether it was there. *)
+  PROCEDURE Rename*(old, new: FileDir.FileName): BOOLEAN;
+    VAR had: BOOLEAN; file: FilePages.File;
+  BEGIN
+    had := Had(Host.Rename(old, new));
+    IF had & (old # new) THEN
+      Unshare(new);
+      file := FilePages.Shared(old);
+      IF file # NIL THEN file.name := new END
+    END
+    RETURN had
+  END Rename;
+
+END HostFiles.
