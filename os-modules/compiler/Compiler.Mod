@@ -26,6 +26,7 @@ MODULE Compiler;
     text: Texts.Text;
     first: INTEGER;
 
+    isCompiling: BOOLEAN;
     cleaner: Oberon.Task;  (* is installed during a command, so it runs if a trap has ended one *)
 
   PROCEDURE OpenSource;
@@ -137,13 +138,15 @@ MODULE Compiler;
     IF ~succeeded THEN
       Complain("the options are the letters t, i, p, v, o and s, and the digits")
     ELSE
+      isCompiling := TRUE;
       Errors.Open(sourceName);
       Room.Open(Driver.DropSpares);
       IF Unit.PrintTokens IN Unit.options THEN Errors.Attempt(PrintTokens) END;
       IF Errors.count = 0 THEN Errors.Attempt(Translate) END;
       succeeded := Errors.count = 0;
       Report(succeeded);
-      Driver.Close
+      Driver.Close;
+      isCompiling := FALSE
     END
     RETURN succeeded
   END CompileSource;
@@ -213,7 +216,8 @@ MODULE Compiler;
   (* Gives back all memory, at whatever point the compiler was left. *)
   PROCEDURE Clean;
   BEGIN
-    Driver.Close;
+    IF isCompiling THEN Driver.Close END;
+    isCompiling := FALSE;
     file := NIL;
     text := NIL;
     Oberon.Remove(cleaner)

@@ -163,6 +163,7 @@ MODULE CompilerCode;
 
   (* Records *)
 
+  (** Begin leaves the part in the block's scratch field. *)
   PROCEDURE PartOf*(block: IR.Block): Part;
     RETURN SYSTEM.VAL(Part, block.node)
   END PartOf;
@@ -249,6 +250,7 @@ MODULE CompilerCode;
     values := value
   END List;
 
+  (** A home that nothing needs yet, as the last of homes. *)
   PROCEDURE NewHome*(): Home;
     VAR home: Home;
   BEGIN
@@ -272,6 +274,7 @@ MODULE CompilerCode;
     RETURN home
   END NewHome;
 
+  (** A site whose fields are yet to be set. *)
   PROCEDURE NewSite*(): Site;
     VAR site: Site;
   BEGIN
@@ -288,6 +291,7 @@ MODULE CompilerCode;
     RETURN site
   END NewSite;
 
+  (** A state in which all registers are free. *)
   PROCEDURE NewState*(): State;
     VAR state: State;
   BEGIN
@@ -385,11 +389,13 @@ MODULE CompilerCode;
 
   (* Instructions *)
 
+  (** Lets the next instructions go to new. *)
   PROCEDURE SetPart*(new: Part);
   BEGIN
     part := new
   END SetPart;
 
+  (** Lets the next instructions stem from this line, which is given as in a node. *)
   PROCEDURE SetLine*(new: INTEGER);
   BEGIN
     line := new
@@ -463,11 +469,13 @@ MODULE CompilerCode;
     Put(Writes, a * FieldA + b * FieldB + op + c)
   END Compute;
 
+  (** to := from *)
   PROCEDURE Move*(to, from: INTEGER);
   BEGIN
     Compute(Mov, to, 0, from)
   END Move;
 
+  (** register := constant, in one word or two. *)
   PROCEDURE SetConstant*(register, constant: INTEGER);
   BEGIN
     IF Fits(constant) THEN
@@ -504,10 +512,12 @@ MODULE CompilerCode;
     Put(kind, op + register * FieldA + base * FieldB + offset MOD 100000H)
   END Access;
 
+  (** The condition that holds if the given one does not. *)
   PROCEDURE Negated*(condition: INTEGER): INTEGER;
     RETURN (condition + Not) MOD 16
   END Negated;
 
+  (** Takes a trap on a condition. The word holds the number and the line. *)
   PROCEDURE Trap*(condition, number: INTEGER);
   BEGIN
     Put(Quiet, CallTo + condition * FieldA + line MOD 10000H * 100H + number * 10H + Table);

@@ -76,6 +76,7 @@ MODULE CompilerRegisters;
     cached := cached - registers
   END Drop;
 
+  (** Notes that a callee has loaded the base register. *)
   PROCEDURE GainBase*;
   BEGIN
     INCL(occupied, Code.Base)
@@ -83,6 +84,7 @@ MODULE CompilerRegisters;
 
   (* States *)
 
+  (** What the registers hold now. It is the last saved state if nothing has changed. *)
   PROCEDURE Save*(): Code.State;
   BEGIN
     IF (saved = NIL) OR (saved.occupied # occupied) THEN

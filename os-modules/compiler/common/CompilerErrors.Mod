@@ -43,6 +43,7 @@ MODULE CompilerErrors;
     here := position
   END Blame;
 
+  (** This and the next three add to the log's line. *)
   PROCEDURE Write*(ch: CHAR);
   BEGIN
     Texts.Write(log, ch)

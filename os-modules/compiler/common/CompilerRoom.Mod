@@ -1,5 +1,6 @@
 (** Watches the room that the compiler has: the end of the stack or of the heap is an error, not a trap.
-    On a stock system it also runs the collector, and makes room in the module table. *)
+    It runs the collector when room is short, which a stock kernel does only between commands. On a
+    stock system it also makes room in the module table. *)
 MODULE CompilerRoom;
   IMPORT SYSTEM, Kernel, Files, Modules, Errors := CompilerErrors;
 

@@ -177,6 +177,7 @@ MODULE CompilerUnit;
     Clear(pointers)
   END Close;
 
+  (** Exported variables are read-only, so this and the next three set them. *)
   PROCEDURE SetOptions*(chosen: SET);
   BEGIN
     options := chosen
@@ -193,6 +194,7 @@ MODULE CompilerUnit;
     key := moduleKey
   END SetKey;
 
+  (** Ends the descriptors. More data go behind the variables. *)
   PROCEDURE SetVariableSize*(size: INTEGER);
   BEGIN
     variableSize := size;
@@ -230,9 +232,12 @@ MODULE CompilerUnit;
     lastSlot := index
   END AddSlot;
 
+  (** Lists a global pointer for the collector. *)
   PROCEDURE AddPointer*(offset: INTEGER);
   BEGIN
     Add(pointers, offset)
   END AddPointer;
 
+BEGIN
+  Close
 END CompilerUnit.

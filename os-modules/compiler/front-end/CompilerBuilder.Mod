@@ -59,10 +59,12 @@ MODULE CompilerBuilder;
     RETURN node
   END Emit;
 
+  (** The leaf for value. *)
   PROCEDURE Const*(value: INTEGER): IR.Node;
     RETURN Algebra.Constant(value)
   END Const;
 
+  (** An operation on two values. *)
   PROCEDURE Op*(op: INTEGER; a, b: IR.Node): IR.Node;
     RETURN Emit(op, a, b, 0)
   END Op;
@@ -89,6 +91,7 @@ MODULE CompilerBuilder;
     RETURN a
   END Scaled;
 
+  (** The leaf for the address of symbol, plus offset. *)
   PROCEDURE Address*(symbol: IR.Symbol; offset: INTEGER): IR.Node;
     RETURN Algebra.Leaf(IR.Address, offset, symbol)
   END Address;
@@ -112,6 +115,7 @@ MODULE CompilerBuilder;
     RETURN node
   END Get;
 
+  (** Stores to a local that Get reads. *)
   PROCEDURE Set*(local: IR.Symbol; value: IR.Node);
     VAR node: IR.Node;
   BEGIN
@@ -128,6 +132,7 @@ MODULE CompilerBuilder;
     RETURN local
   END Keep;
 
+  (** A Machine node, which keeps the passes away from the procedure. *)
   PROCEDURE Machine*(operation: INTEGER; a, b: IR.Node; value: INTEGER): IR.Node;
     VAR node: IR.Node;
   BEGIN
@@ -268,6 +273,7 @@ MODULE CompilerBuilder;
     END
   END Trap;
 
+  (** Notes the state for Restore or Undo. *)
   PROCEDURE Save*(VAR mark: Mark);
   BEGIN
     mark.current := current;
@@ -305,12 +311,14 @@ MODULE CompilerBuilder;
     current := NIL
   END Postpone;
 
+  (** Starts on a call. *)
   PROCEDURE OpenArguments*(VAR arguments: Arguments);
   BEGIN
     arguments.first := NIL;
     arguments.count := 0
   END OpenArguments;
 
+  (** Adds the next argument word. *)
   PROCEDURE Pass*(VAR arguments: Arguments; value: IR.Node);
     VAR node: IR.Node;
   BEGIN
@@ -372,6 +380,7 @@ MODULE CompilerBuilder;
     Pause
   END Open;
 
+  (** Drops all pointers. *)
   PROCEDURE Close*;
   BEGIN
     idle := NIL;

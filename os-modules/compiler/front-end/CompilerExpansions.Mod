@@ -191,6 +191,7 @@ MODULE CompilerExpansions;
     RETURN Build.Get(result)
   END Convert;
 
+  (** FLT. The instruction takes only numbers of 25 bits. *)
   PROCEDURE Float*(number: IR.Node): IR.Node;
     RETURN Convert(IR.Float, number, Excess(number), 2, FloatRoutine, "$Float")
   END Float;

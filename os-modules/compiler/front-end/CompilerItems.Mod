@@ -34,6 +34,7 @@ MODULE CompilerItems;
       whenTrue*, whenFalse*: Build.List
     END;
 
+  (** Like the next three, this leaves position and object as they are. *)
   PROCEDURE MakeConstant*(VAR x: Item; type: Types.Type; value: INTEGER);
   BEGIN
     x.mode := Constant;
@@ -73,11 +74,13 @@ MODULE CompilerItems;
     x.punned := FALSE
   END MakeVariable;
 
+  (** Makes x wrong without an error. *)
   PROCEDURE Spoil*(VAR x: Item);
   BEGIN
     MakeConstant(x, Types.invalid, 1)
   END Spoil;
 
+  (** Whether x has had an error, or stems from something that has. *)
   PROCEDURE IsSpoiled*(x: Item): BOOLEAN;
     RETURN x.type.form = Types.Invalid
   END IsSpoiled;
@@ -129,6 +132,7 @@ MODULE CompilerItems;
     END
   END Hint;
 
+  (** Reports that x does not fit the type wanted. *)
   PROCEDURE Mismatch*(VAR x: Item; wanted: Types.Type);
   BEGIN
     Types.Describe(wanted);
@@ -192,6 +196,7 @@ MODULE CompilerItems;
     END
   END RequireData;
 
+  (** Makes sure that x is a variable. Like each Require, it else reports an error and spoils x. *)
   PROCEDURE RequireVariable*(VAR x: Item);
   BEGIN
     IF x.mode = Constant THEN
@@ -219,6 +224,7 @@ MODULE CompilerItems;
     END
   END RequireWritable;
 
+  (** Makes sure that x is the name of a type. *)
   PROCEDURE RequireType*(VAR x: Item);
   BEGIN
     IF x.mode # TypeName THEN Error(x, "expected the name of a type") END
@@ -319,6 +325,7 @@ MODULE CompilerItems;
     RETURN x.whenTrue
   END JumpIf;
 
+  (** Goes on here if the BOOLEAN x is TRUE, and gives the jumps for the other case. *)
   PROCEDURE JumpUnless*(VAR x: Item): Build.List;
   BEGIN
     Negate(x)
@@ -407,6 +414,7 @@ MODULE CompilerItems;
     RETURN Node(x)
   END NodeFor;
 
+  (** Makes sure that the value of x is known now. *)
   PROCEDURE RequireConstant*(VAR x: Item);
   BEGIN
     RequireData(x);
@@ -465,6 +473,7 @@ MODULE CompilerItems;
     RETURN length
   END FixedLength;
 
+  (** The length of an array or string. *)
   PROCEDURE Length*(x: Item): IR.Node;
     VAR node: IR.Node;
   BEGIN

@@ -152,6 +152,7 @@ MODULE CompilerNames;
     FOR i := 0 TO name.length DO text[i] := name.text[i] END
   END Spell;
 
+  (** An empty string, without even a 0X. *)
   PROCEDURE NewString*(): String;
     VAR string: String;
   BEGIN
@@ -183,6 +184,7 @@ MODULE CompilerNames;
     END
   END ReleaseSince;
 
+  (** Adds a byte at the end of string. *)
   PROCEDURE Append*(string: String; byte: INTEGER);
     VAR index: INTEGER;
   BEGIN
@@ -195,6 +197,7 @@ MODULE CompilerNames;
     INC(string.length)
   END Append;
 
+  (** Puts reader at the start of string. *)
   PROCEDURE OpenReader*(VAR reader: Reader; string: String);
   BEGIN
     reader.part := string;

@@ -494,6 +494,7 @@ MODULE CompilerScanner;
     END
   END Enter;
 
+  (** Comes back from a level that Enter went into. *)
   PROCEDURE Leave*;
   BEGIN
     DEC(depth)
@@ -555,6 +556,7 @@ MODULE CompilerScanner;
     Start(first)
   END OpenText;
 
+  (** Drops all pointers. *)
   PROCEDURE Close*;
   BEGIN
     file := NIL;

@@ -186,6 +186,7 @@ MODULE CompilerTypes;
     RETURN field
   END FindField;
 
+  (** Reports the second declaration of name. *)
   PROCEDURE DeclaredTwice*(name: Names.Name; position: INTEGER);
   BEGIN
     Errors.Detail(name.text);
@@ -220,6 +221,7 @@ MODULE CompilerTypes;
     RETURN newest
   END OpenScope;
 
+  (** Closes the innermost scope, and releases its objects. before is what OpenScope gave. *)
   PROCEDURE CloseScope*(before: Object);
     VAR object: Object;
   BEGIN
@@ -294,10 +296,12 @@ MODULE CompilerTypes;
     RETURN offset
   END Align;
 
+  (** Whether type is an open array. *)
   PROCEDURE IsOpen*(type: Type): BOOLEAN;
     RETURN type.length = Open
   END IsOpen;
 
+  (** Whether type is an array, open or not, of characters. *)
   PROCEDURE IsCharArray*(type: Type): BOOLEAN;
     RETURN (type.form = Array) & (type.base.form = Char)
   END IsCharArray;

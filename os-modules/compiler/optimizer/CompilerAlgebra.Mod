@@ -60,6 +60,7 @@ MODULE CompilerAlgebra;
     RETURN node
   END Leaf;
 
+  (** The shared node for value. *)
   PROCEDURE Constant*(value: INTEGER): IR.Node;
     RETURN Leaf(IR.Const, value, NIL)
   END Constant;
