@@ -1,6 +1,7 @@
 //! The linker, and the rebuild of everything inside the machine.
 
 use risc5_compiler::link;
+use risc5_compiler::object::{Key, ObjectFile};
 use risc5_disk_image::Image;
 use risc5_harness::bundled;
 
@@ -32,8 +33,7 @@ fn the_linker_writes_what_the_hosts_gives() {
 fn a_link_that_fails_says_why_and_writes_nothing() {
     let sound = system_with(&[]);
     let object = sound.read("Host.rsc").unwrap();
-    let mut other_key = object.clone();
-    other_key["Host\0".len()] ^= 1;
+    let other_key = ObjectFile { key: Key(1), ..ObjectFile::parse(&object).unwrap() }.to_bytes();
     for (contents, cause) in [
         (None, "Host has no object file"),
         (Some(&object[..object.len() / 2]), "Host has a damaged object file"),

@@ -72,6 +72,7 @@ pub fn generate(module: &Module) -> Result<ObjectFile, LimitError> {
         pointers: data.pointers(module),
         chains: ChainHeads { types: data.descriptors.last_link, ..assembly.chains },
         body: assembly.starts[&Routine::Body] * WORD,
+        has_checksum: true,
         trailer: assembly.source_map.to_bytes(),
         code: assembly.words,
         ..ObjectFile::default()

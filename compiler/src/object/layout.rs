@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{END_MARK, END_OF_POINTERS, ObjectFile, name_bytes};
+use super::{CHECKSUM_MARK, END_MARK, END_OF_POINTERS, ObjectFile, name_bytes};
 
 /// A part of an object file. The order is that of the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,7 @@ pub enum Part {
     Chains,
     Body,
     EndMark,
+    Checksum,
     Trailer,
 }
 
@@ -45,6 +46,7 @@ impl fmt::Display for Part {
             Part::Chains => "fixup chain heads",
             Part::Body => "address of the body",
             Part::EndMark => "end mark",
+            Part::Checksum => "checksum",
             Part::Trailer => "bytes after the end mark",
         })
     }
@@ -99,8 +101,27 @@ impl ObjectFile {
         file.add(Part::Chains, words(&chains));
         file.add(Part::Body, self.body.to_le_bytes());
         file.add(Part::EndMark, [END_MARK]);
+        let checksum = self.has_checksum.then(|| self.checksum(&file).to_le_bytes());
+        file.add(
+            Part::Checksum,
+            checksum.into_iter().flat_map(|sum| [CHECKSUM_MARK].into_iter().chain(sum)),
+        );
         file.add(Part::Trailer, self.trailer.iter().copied());
         file
+    }
+
+    /// Mixes all words before the end mark. Outside the lists of names they follow without a gap.
+    fn checksum(&self, file: &Layout) -> u32 {
+        let behind = |before: Part, last: Part| {
+            let (words, _) = file.bytes[file.range(before).end..file.range(last).end].as_chunks();
+            words.iter().map(|&word| u32::from_le_bytes(word))
+        };
+        let words = ([self.key.0, self.size].into_iter())
+            .chain(self.imports.iter().map(|import| import.key.0))
+            .chain(behind(Part::Imports, Part::Code))
+            .chain(self.commands.iter().map(|command| command.offset))
+            .chain(behind(Part::Commands, Part::Body));
+        words.fold(0, |sum, word| sum.wrapping_mul(9).rotate_right(13).wrapping_add(word))
     }
 }
 
@@ -131,11 +152,13 @@ impl Layout {
         Some(Position { part: *part, offset: offset.saturating_sub(range.start) })
     }
 
-    /// The first place where two files differ. Counts and the module size follow from the rest, so
-    /// a longer part is reported where it departs, and the size only if nothing else differs.
+    /// The first place where two files differ. Counts, the module size and the checksum follow from
+    /// the rest, so a longer part is reported where it departs, and those only if nothing else differs.
     pub fn first_difference(&self, other: &Layout) -> Option<Position> {
-        let parts = self.contents.iter().map(|&(part, _)| part).filter(|&part| part != Part::Size);
-        parts.chain([Part::Size]).find_map(|part| {
+        const DERIVED: [Part; 2] = [Part::Size, Part::Checksum];
+        let parts =
+            self.contents.iter().map(|&(part, _)| part).filter(|part| !DERIVED.contains(part));
+        parts.chain(DERIVED).find_map(|part| {
             let (ours, theirs) = (self.contents(part), other.contents(part));
             let offset = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
             (ours != theirs).then_some(Position { part, offset })

@@ -1,7 +1,7 @@
 //! Object files (`.rsc`): one compiled module each, as the loader of Project Oberon reads them.
 //!
 //! [`ObjectFile::parse`] and [`ObjectFile::to_bytes`] are exact inverses, so a value says all that
-//! its file does. Parsing checks the layout alone. What the numbers refer to is checked by
+//! its file does. Parsing checks the layout and the checksum. What the numbers refer to is checked by
 //! [`ObjectFile::fixups`] and [`ObjectFile::relocate`], so that a damaged file can still be shown.
 
 mod fixups;
@@ -30,6 +30,9 @@ pub const MAX_NAME_LENGTH: usize = 31;
 
 /// The last byte of an object file proper.
 const END_MARK: u8 = b'O';
+
+/// Stands between the end mark and a checksum.
+const CHECKSUM_MARK: u8 = b'C';
 
 /// Closes the list of pointers.
 const END_OF_POINTERS: u32 = u32::MAX;
@@ -93,7 +96,9 @@ pub struct ObjectFile {
     pub chains: ChainHeads,
     /// Where the module's body starts, in bytes from the start of the code.
     pub body: u32,
-    /// Whatever follows the end mark. The loader never reads it.
+    /// Whether a checksum follows the end mark. Writing computes it, and parsing checks it.
+    pub has_checksum: bool,
+    /// Whatever follows the end mark and the checksum. The loader never reads it.
     pub trailer: Vec<u8>,
 }
 

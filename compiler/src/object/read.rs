@@ -2,8 +2,8 @@
 //! the bytes that it promises have been found.
 
 use super::{
-    ChainHeads, Command, END_MARK, END_OF_POINTERS, Import, Key, MAX_NAME_LENGTH, ObjectFile, Part,
-    WORD_BYTES,
+    CHECKSUM_MARK, ChainHeads, Command, END_MARK, END_OF_POINTERS, Import, Key, MAX_NAME_LENGTH,
+    ObjectFile, Part, WORD_BYTES,
 };
 
 /// Why bytes are not an object file.
@@ -18,13 +18,15 @@ pub enum ObjectError {
     Unaligned { part: Part, bytes: u32 },
     #[error("byte {offset} is {found:02X} where the end mark {END_MARK:02X} belongs")]
     NoEndMark { offset: usize, found: u8 },
+    #[error("its checksum is wrong")]
+    Checksum,
 }
 
 impl ObjectFile {
     /// Reads the bytes of a file.
     pub fn parse(bytes: &[u8]) -> Result<ObjectFile, ObjectError> {
         let mut reader = Reader { rest: bytes, length: bytes.len() };
-        Ok(ObjectFile {
+        let object = ObjectFile {
             name: reader.name(Part::Name)?,
             key: Key(reader.word(Part::Key)?),
             version: reader.take(Part::Version, 1)?[0],
@@ -44,8 +46,13 @@ impl ObjectFile {
                 types: reader.word(Part::Chains)?,
             },
             body: reader.word(Part::Body)?,
-            trailer: reader.after_end_mark()?.to_vec(),
-        })
+            has_checksum: reader.end_mark_and_checksum()?,
+            trailer: reader.rest.to_vec(),
+        };
+        if object.has_checksum && object.to_bytes() != bytes {
+            return Err(ObjectError::Checksum);
+        }
+        Ok(object)
     }
 }
 
@@ -119,10 +126,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn after_end_mark(&mut self) -> Result<&'a [u8], ObjectError> {
+    /// Tells whether there is a checksum.
+    fn end_mark_and_checksum(&mut self) -> Result<bool, ObjectError> {
         let offset = self.length - self.rest.len();
         match self.take(Part::EndMark, 1)?[0] {
-            END_MARK => Ok(self.rest),
+            END_MARK if self.rest.starts_with(&[CHECKSUM_MARK]) => {
+                self.take(Part::Checksum, 5).map(|_| true)
+            }
+            END_MARK => Ok(false),
             found => Err(ObjectError::NoEndMark { offset, found }),
         }
     }

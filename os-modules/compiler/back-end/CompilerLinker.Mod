@@ -221,7 +221,7 @@ MODULE CompilerLinker;
 
   PROCEDURE WriteWord(word: INTEGER);
   BEGIN
-    Files.WriteInt(rider, word);
+    Unit.WriteInt(rider, word);
     INC(here)
   END WriteWord;
 

@@ -32,12 +32,12 @@ MODULE CompilerObject;
     VAR number: INTEGER;
   BEGIN
     Files.WriteString(rider, Unit.name);
-    Files.WriteInt(rider, Unit.key);
+    Unit.WriteInt(rider, Unit.key);
     Files.WriteByte(rider, ORD(~Unit.bare));
-    Files.WriteInt(rider, size);
+    Unit.WriteInt(rider, size);
     FOR number := 1 TO Unit.importCount DO
       Files.WriteString(rider, Unit.imports[number].name);
-      Files.WriteInt(rider, Unit.imports[number].key)
+      Unit.WriteInt(rider, Unit.imports[number].key)
     END;
     Files.Write(rider, 0X)
   END WriteHeading;
@@ -45,14 +45,14 @@ MODULE CompilerObject;
   PROCEDURE WriteData(VAR rider: Files.Rider);
   BEGIN
     IF Unit.bare THEN
-      Files.WriteInt(rider, 0);
-      Files.WriteInt(rider, Unit.variableSize - 8);
-      Files.WriteInt(rider, 0)
+      Unit.WriteInt(rider, 0);
+      Unit.WriteInt(rider, Unit.variableSize - 8);
+      Unit.WriteInt(rider, 0)
     ELSE
-      Files.WriteInt(rider, 4 * Unit.descriptors.length);
+      Unit.WriteInt(rider, 4 * Unit.descriptors.length);
       Unit.WriteWords(rider, Unit.descriptors);
-      Files.WriteInt(rider, Unit.variableSize);
-      Files.WriteInt(rider, 4 * Unit.strings.length);
+      Unit.WriteInt(rider, Unit.variableSize);
+      Unit.WriteInt(rider, 4 * Unit.strings.length);
       Unit.WriteWords(rider, Unit.strings)
     END
   END WriteData;
@@ -64,17 +64,17 @@ MODULE CompilerObject;
       IF Unit.entries[number].command THEN
         symbol := Unit.entries[number].symbol;
         Files.WriteString(rider, symbol(IR.Routine).name);
-        Files.WriteInt(rider, 4 * symbol(IR.Routine).start)
+        Unit.WriteInt(rider, 4 * symbol(IR.Routine).start)
       END
     END;
     Files.Write(rider, 0X);
-    Files.WriteInt(rider, Unit.entryCount);
+    Unit.WriteInt(rider, Unit.entryCount);
     FOR number := 0 TO Unit.entryCount - 1 DO
       symbol := Unit.entries[number].symbol;
       IF symbol.kind = IR.Procedure THEN
-        Files.WriteInt(rider, 4 * symbol(IR.Routine).start)
+        Unit.WriteInt(rider, 4 * symbol(IR.Routine).start)
       ELSE
-        Files.WriteInt(rider, symbol.offset)
+        Unit.WriteInt(rider, symbol.offset)
       END
     END
   END WriteEntries;
@@ -90,16 +90,18 @@ MODULE CompilerObject;
     Files.Set(rider, file, 0);
     WriteHeading(rider, size);
     WriteData(rider);
-    Files.WriteInt(rider, codeWords);
+    Unit.WriteInt(rider, codeWords);
     Linker.Write(rider, body);
     WriteEntries(rider);
     Unit.WriteWords(rider, Unit.pointers);
-    Files.WriteInt(rider, -1);
-    Files.WriteInt(rider, Linker.callChain);
-    Files.WriteInt(rider, Linker.loadChain);
-    Files.WriteInt(rider, Unit.lastSlot);
-    Files.WriteInt(rider, 4 * body.start);
+    Unit.WriteInt(rider, -1);
+    Unit.WriteInt(rider, Linker.callChain);
+    Unit.WriteInt(rider, Linker.loadChain);
+    Unit.WriteInt(rider, Unit.lastSlot);
+    Unit.WriteInt(rider, 4 * body.start);
     Files.Write(rider, "O");
+    Files.Write(rider, "C");
+    Files.WriteInt(rider, Unit.checksum);
     SourceMap.Write(rider);
     Files.Register(file)
   END Write;

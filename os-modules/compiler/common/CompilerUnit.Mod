@@ -66,6 +66,7 @@ MODULE CompilerUnit;
     pointers*: Words;    (** The data offset of each global pointer. *)
 
     hasVariables*: BOOLEAN;  (** variableSize is set, so the descriptors are complete. *)
+    checksum*: INTEGER;      (** Of the words written since NewFile. *)
 
   (** Empties row. *)
   PROCEDURE Clear*(VAR row: Words);
@@ -121,12 +122,19 @@ MODULE CompilerUnit;
     RETURN word
   END Read;
 
+  (** Writes a word, and mixes it into the checksum. *)
+  PROCEDURE WriteInt*(VAR rider: Files.Rider; word: INTEGER);
+  BEGIN
+    Files.WriteInt(rider, word);
+    checksum := ROR(LSL(checksum, 3) + checksum, 13) + word
+  END WriteInt;
+
   (** Writes the words of row, without their number. *)
   PROCEDURE WriteWords*(VAR rider: Files.Rider; row: Words);
     VAR cursor: Cursor; i: INTEGER;
   BEGIN
     Rewind(cursor, row);
-    FOR i := 1 TO row.length DO Files.WriteInt(rider, Read(cursor)) END
+    FOR i := 1 TO row.length DO WriteInt(rider, Read(cursor)) END
   END WriteWords;
 
   (** The name of a module's file, which ends in extension. *)
@@ -145,6 +153,7 @@ MODULE CompilerUnit;
   PROCEDURE NewFile*(extension: ARRAY OF CHAR): Files.File;
     VAR fileName: FileName; file: Files.File;
   BEGIN
+    checksum := 0;
     GetFileName(name, extension, fileName);
     file := Files.New(fileName);
     IF file = NIL THEN

@@ -11,29 +11,14 @@ use super::damage::{Field, damaged, numbers};
 use super::endure;
 use crate::{run, system_with};
 
-const CHECKSUM_MARK: u8 = b'C';
 const CORE: [&str; 4] = ["Traps", "Kernel", "Files", "Modules"];
-
-/// The checksum as `docs/extensions.md` describes it.
-fn checksum(object: &ObjectFile) -> u32 {
-    let (layout, bytes) = (object.layout(), object.to_bytes());
-    let between = |start: usize, end: usize| {
-        bytes[start..end].chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()))
-    };
-    let words = [object.key.0, object.size]
-        .into_iter()
-        .chain(object.imports.iter().map(|import| import.key.0))
-        .chain(between(layout.range(Part::Imports).end, layout.range(Part::Code).end))
-        .chain(object.commands.iter().map(|command| command.offset))
-        .chain(between(layout.range(Part::Commands).end, layout.range(Part::Body).end));
-    words.fold(0, |sum, word| sum.wrapping_mul(9).rotate_right(13).wrapping_add(word))
-}
 
 fn fields(object: &ObjectFile) -> Vec<Field> {
     use Part::*;
     let layout = object.layout();
     let words = [Key, Size, Descriptors, Variables, Strings, Code, Entries, Pointers, Chains, Body];
-    let bytes = [Name, Version, Imports, Commands, EndMark, Trailer, Trailer, Trailer, Trailer];
+    let bytes =
+        [Name, Version, Imports, Commands, EndMark, Checksum, Trailer, Trailer, Trailer, Trailer];
     let counts = [Descriptors, Strings, Code, Entries].map(|part| layout.range(part).start);
     (words.map(|part| numbers(layout.range(part), 4, 4)).into_iter())
         .chain(bytes.map(|part| numbers(layout.range(part), 1, 1)))
@@ -44,17 +29,21 @@ fn fields(object: &ObjectFile) -> Vec<Field> {
 /// The file with a checksum or without, and damaged in a way that a loader can cope with.
 fn spoil(sound: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut object = ObjectFile::parse(sound).unwrap();
-    let map = object.source_map().unwrap().unwrap().to_bytes();
-    let check = [&[CHECKSUM_MARK][..], &checksum(&object).to_le_bytes()].concat();
-    object.trailer = if random.usize(..3) == 0 { map } else { [check, map].concat() };
+    assert!(object.has_checksum);
+    object.has_checksum = random.usize(..3) > 0;
     loop {
         let bytes = damaged(&object.to_bytes(), &fields(&object), random);
         let Ok(other) = ObjectFile::parse(&bytes) else { return bytes };
-        let is_checked = other.trailer.len() > 4 && other.trailer[0] == CHECKSUM_MARK;
         let is_malformed = other.needed_size() != u64::from(other.size)
             || other.entries.first() != Some(&other.body)
             || other.fixups().is_err();
-        if is_checked || is_malformed || checksum(&other) == checksum(&object) {
+        let words = |it: &ObjectFile| {
+            ObjectFile { has_checksum: true, ..it.clone() }
+                .layout()
+                .contents(Part::Checksum)
+                .to_vec()
+        };
+        if is_malformed || words(&other) == words(&object) {
             return bytes;
         }
     }

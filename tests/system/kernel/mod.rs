@@ -1,6 +1,6 @@
 //! The collector, trap reports, the break key and the loader.
 
-use risc5_compiler::object::ObjectFile;
+use risc5_compiler::object::{ObjectFile, Part};
 use risc5_disk_image::Image;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Config, Layout};
@@ -322,7 +322,7 @@ fn damaged_object_files_are_refused() {
     let image = system_with(&LENDING);
     let whole = image.read("Lender.rsc").unwrap();
     let object = ObjectFile::parse(&whole).unwrap();
-    let end = whole.len() - object.trailer.len();
+    let end = object.layout().range(Part::EndMark).end;
     let with_word = |at: usize, word: u32| {
         let mut bytes = whole.clone();
         bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
