@@ -63,7 +63,8 @@ fn candidates(store: &Store, survey: &Survey) -> Vec<FileInfo> {
     let (mut found, mut headers) = (Vec::new(), SectorSet::default());
     // Headers that share their sectors could list a disk many thousand times over.
     let mut allowance = 2 * DATA_SECTORS.len();
-    for sector in DATA_SECTORS.map(Sector).filter(|&sector| !survey.used.contains(sector)) {
+    let present = DATA_SECTORS.map(Sector).take_while(|&sector| store.require(sector).is_ok());
+    for sector in present.filter(|&sector| !survey.used.contains(sector)) {
         let Some(file) = FileInfo::starting_at(store, sector) else { continue };
         headers.insert(sector);
         if is_lost(&file.name) && file.sectors.len() <= allowance {
