@@ -54,9 +54,13 @@ impl Fuzz {
         }
         fuzzer.arg(format!("-max_total_time={}", self.seconds)).arg("-print_final_stats=1");
         fuzzer.arg(format!("-artifact_prefix={}/", folder.display())).args([corpus, seeds]);
-        execute(&mut fuzzer).with_context(|| {
-            format!("the input that `{target}` fails on is in {}", folder.display())
-        })
+        let status = fuzzer.status().context("cannot run the fuzzer")?;
+        ensure!(
+            status.success(),
+            "`{target}` has failed; an input at fault is in {}",
+            folder.display()
+        );
+        Ok(())
     }
 }
 

@@ -66,7 +66,7 @@ fn test() -> anyhow::Result<()> {
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets -- --deny warnings")?;
     run(
-        "cargo clippy --workspace --all-targets --features rtl,risc5-verilog/board -- --deny warnings",
+        "cargo clippy --workspace --all-targets --features rtl,risc5-verilog/board,risc5-fuzz-inputs/libfuzzer -- --deny warnings",
     )?;
     run("cargo test --workspace --features rtl,risc5-verilog/board --no-fail-fast")?;
     web::test()?;

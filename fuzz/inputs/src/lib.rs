@@ -8,15 +8,15 @@ mod mutate;
 mod samples;
 mod targets;
 
-pub use mutate::Mutator;
+pub use mutate::{Mutator, Shape};
 pub use targets::TARGETS;
 
 /// One kind of input, and all that the product does with it.
 pub struct Target {
     /// What `cargo xtask fuzz` calls it.
     pub name: &'static str,
-    /// Whether inputs consist of words and lines.
-    pub is_text: bool,
+    /// What its inputs consist of.
+    pub shape: Shape,
     /// Makes inputs to start from.
     pub seeds: fn() -> Vec<Vec<u8>>,
     /// Tries one input, and panics on a finding.

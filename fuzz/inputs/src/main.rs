@@ -21,7 +21,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     TARGETS.iter().find(|target| target.name == name).expect("a target of that name")
 });
 static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| (TARGET.seeds)());
-static MUTATOR: LazyLock<Mutator> = LazyLock::new(|| Mutator::new(&SEEDS));
+static MUTATOR: LazyLock<Mutator> = LazyLock::new(|| Mutator::new(TARGET.shape, &SEEDS));
 
 fn prepare() {
     #[cfg(unix)]
@@ -50,12 +50,10 @@ fuzz_target!(init: prepare(), |input: &[u8]| {
 });
 
 fuzz_mutator!(|buffer: &mut [u8], length: usize, limit: usize, seed: u32| {
-    let mut rng = Rng::with_seed(seed.into());
-    if !TARGET.is_text || rng.u8(..4) == 0 {
+    let mut input = buffer[..length].to_vec();
+    if !MUTATOR.change(&mut input, &mut Rng::with_seed(seed.into())) {
         return fuzzer_mutate(buffer, length, limit);
     }
-    let mut input = buffer[..length].to_vec();
-    MUTATOR.change_words(&mut input, &mut rng);
     input.truncate(limit);
     buffer[..input.len()].copy_from_slice(&input);
     input.len()

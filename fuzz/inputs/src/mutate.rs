@@ -1,5 +1,6 @@
 //! Small changes to an input. A text in which a name has become another name still parses, so
-//! changing words reaches the later stages far more often than changing bytes does.
+//! changing words reaches the later stages far more often than changing bytes does. In the same way,
+//! a program survives a changed instruction, but no byte that is put in or taken out.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,8 +12,20 @@ const EDGES: &str = "0 1 -1 2 31 32 255 256 32767 32768 65535 65536 524288 10485
                      16777215 16777216 2147483647 2147483648 4294967296 9223372036854775807 \
                      18446744073709551615 80000000H 0FFFFFFFFH 0X 0FFX 1.0E38 1.0E-45 0x80000000";
 
+/// What inputs consist of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Words and lines.
+    Text,
+    /// Words of four bytes, for the processor.
+    Instructions,
+    /// Nothing that a change needs to respect.
+    Bytes,
+}
+
 /// Changes inputs, with words and lines that it takes from the seeds.
 pub struct Mutator {
+    shape: Shape,
     words: Vec<Vec<u8>>,
     lines: Vec<Vec<u8>>,
 }
@@ -53,16 +66,28 @@ fn ranges<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Ra
 
 impl Mutator {
     /// For inputs that are like `seeds`.
-    pub fn new(seeds: &[Vec<u8>]) -> Mutator {
+    pub fn new(shape: Shape, seeds: &[Vec<u8>]) -> Mutator {
         let distinct = |pieces: fn(&[u8]) -> Vec<Range<usize>>| {
             let all = seeds.iter().flat_map(|seed| pieces(seed).into_iter().map(|at| &seed[at]));
             BTreeSet::from_iter(all).into_iter().map(<[u8]>::to_vec).collect()
         };
-        Mutator { words: distinct(words), lines: distinct(lines) }
+        Mutator { shape, words: distinct(words), lines: distinct(lines) }
+    }
+
+    /// Makes a change that keeps the shape, or else leaves it to the caller to change some bytes.
+    pub fn change(&self, input: &mut Vec<u8>, rng: &mut Rng) -> bool {
+        match self.shape {
+            Shape::Text if rng.u8(..4) > 0 => self.change_words(input, rng),
+            Shape::Instructions if rng.u8(..8) > 0 => {
+                (0..rng.u8(1..8)).for_each(|_| change_instruction(input.as_chunks_mut().0, rng));
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Replaces, adds or drops a word, a phrase or a line.
-    pub fn change_words(&self, text: &mut Vec<u8>, rng: &mut Rng) {
+    fn change_words(&self, text: &mut Vec<u8>, rng: &mut Rng) {
         let by_line = rng.u8(..4) == 0;
         let (pieces, foreign) =
             if by_line { (lines(text), &self.lines) } else { (words(text), &self.words) };
@@ -90,17 +115,20 @@ impl Mutator {
         }
         text.splice(old, new);
     }
+}
 
-    /// Replaces, adds or drops a byte, or cuts the input short. libFuzzer has more such changes.
-    pub fn change_bytes(input: &mut Vec<u8>, rng: &mut Rng) {
-        let Some(at) = rng.choice(0..input.len()) else { return };
-        match rng.u8(..16) {
-            0 => input.truncate(at),
-            1 => input.insert(at, rng.u8(..)),
-            2 => _ = input.remove(at),
-            3..8 => input[at] = [0, 1, 0x7F, 0x80, 0xFF][rng.usize(..5)],
-            8..12 => input[at] ^= 1 << rng.u8(..8),
-            _ => input[at] = rng.u8(..),
-        }
-    }
+/// Changes one field of an instruction, or makes it a copy of another.
+fn change_instruction(words: &mut [[u8; 4]], rng: &mut Rng) {
+    let Some((at, other)) = rng.choice(0..words.len()).zip(rng.choice(0..words.len())) else {
+        return;
+    };
+    let word = u32::from_le_bytes(words[at]);
+    let near_a_power = (1_u32 << rng.u8(..=20)).wrapping_add_signed(rng.i32(-1..=1));
+    let (field, value) = match rng.u8(..8) {
+        0 => (u32::MAX, u32::from_le_bytes(words[other])),
+        1 | 2 => (0xFFFF, near_a_power),
+        3 => (0xF_FFFF, near_a_power.wrapping_neg()),
+        _ => (0xF << [0, 16, 20, 24, 28][rng.usize(..5)], rng.u32(..)),
+    };
+    words[at] = (word & !field | value & field).to_le_bytes();
 }

@@ -3,20 +3,31 @@
 use fastrand::Rng;
 use risc5_fuzz_inputs::{Mutator, Reach, TARGETS};
 
+/// Stands in for libFuzzer's changes.
+fn change_bytes(input: &mut Vec<u8>, rng: &mut Rng) {
+    let Some(at) = rng.choice(0..input.len()) else { return };
+    match rng.u8(..16) {
+        0 => input.truncate(at),
+        1 => input.insert(at, rng.u8(..)),
+        2 => _ = input.remove(at),
+        3..8 => input[at] = [0, 1, 0x7F, 0x80, 0xFF][rng.usize(..5)],
+        8..12 => input[at] ^= 1 << rng.u8(..8),
+        _ => input[at] = rng.u8(..),
+    }
+}
+
 /// Tries changed seeds. Some must get through every stage, and some must not.
 fn survives(name: &str, rounds: usize) {
     let rounds = std::env::var("RISC5_FUZZ_ROUNDS").map_or(rounds, |it| it.parse().unwrap());
     let target = TARGETS.iter().find(|target| target.name == name).unwrap();
     let seeds = (target.seeds)();
-    let (mutator, mut rng) = (Mutator::new(&seeds), Rng::with_seed(7));
+    let (mutator, mut rng) = (Mutator::new(target.shape, &seeds), Rng::with_seed(7));
     let mut through = 0;
     for _ in 0..rounds {
         let mut input = rng.choice(&seeds).unwrap().clone();
         for _ in 0..rng.u8(1..3) {
-            if target.is_text && rng.u8(..4) > 0 {
-                mutator.change_words(&mut input, &mut rng);
-            } else {
-                Mutator::change_bytes(&mut input, &mut rng);
+            if !mutator.change(&mut input, &mut rng) {
+                change_bytes(&mut input, &mut rng);
             }
         }
         let reach = std::panic::catch_unwind(|| (target.check)(&input));

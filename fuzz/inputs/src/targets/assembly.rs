@@ -2,9 +2,9 @@
 
 use risc5_emulator::asm::{ADDRESS_LIMIT, assemble, assemble_at, disassemble};
 
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "assembly", is_text: true, seeds, check };
+pub const TARGET: Target = Target { name: "assembly", shape: Shape::Text, seeds, check };
 
 const DATA: &str = r#"size = (1 << 4) * 3 / 2 % 7 - ~1 & 0xFF | 0b11 ^ 'a' >> 1
 start: .word size, end - start, $; .byte 1, -128, "a\n\"", '\0'

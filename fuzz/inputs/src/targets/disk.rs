@@ -9,9 +9,9 @@ use std::sync::LazyLock;
 use arbitrary::{Result, Unstructured};
 use risc5_disk_image::{BLOCK_BYTES, Block, Image, Kind, SECTOR_BYTES, Sector, validate_name};
 
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "disk", is_text: false, seeds, check };
+pub const TARGET: Target = Target { name: "disk", shape: Shape::Bytes, seeds, check };
 
 /// Enough for a directory of two levels.
 const FILES: u8 = 40;

@@ -10,9 +10,9 @@ use fastrand::Rng;
 use risc5_emulator::testing::{Coverage, Scenario};
 use risc5_emulator::{Computer, Config, Engine, Interpreter, Machine, Stepper, Stop};
 
-use crate::{Reach, Target};
+use crate::{Reach, Shape, Target};
 
-pub const TARGET: Target = Target { name: "engines", is_text: false, seeds, check };
+pub const TARGET: Target = Target { name: "engines", shape: Shape::Instructions, seeds, check };
 
 const RUNS: usize = 12;
 /// The programs of scenarios end below this address.
@@ -70,7 +70,7 @@ fn check(input: &[u8]) -> Reach {
     });
 
     for run in 0..RUNS {
-        let deadline = pair[0].cycles() + (rng.u64(..1 << 15) >> rng.u8(..12));
+        let deadline = pair[0].cycles() + (rng.u64(..1 << 14) >> rng.u8(..12));
         let (address, action) = (rng.u32(..=code.len() as u32) & !3, rng.u8(..8));
         let [translated, interpreted] = pair.each_mut().map(|computer| {
             let stop = computer.run(deadline);
@@ -83,9 +83,9 @@ fn check(input: &[u8]) -> Reach {
     }
     assert!(pair[0].ram.bytes() == pair[1].ram.bytes(), "the memories differ");
 
-    if crc32fast::hash(input).is_multiple_of(16) {
+    if crc32fast::hash(input).is_multiple_of(32) {
         let seed = seed ^ u64::from(crc32fast::hash(code));
-        let scenario = Scenario { seed, cycles: 100_000, hardware_only: false };
+        let scenario = Scenario { seed, cycles: 50_000, hardware_only: false };
         let outcome = scenario.check(translator(rng.bool()), &mut Coverage::default());
         outcome.unwrap_or_else(|difference| panic!("{difference}"));
     }

@@ -5,9 +5,9 @@ use risc5_compiler::object::ObjectFile;
 use risc5_harness::inspect::Listing;
 
 use crate::samples::{self, SYSTEM};
-use crate::{Reach, Target};
+use crate::{Reach, Shape, Target};
 
-pub const TARGET: Target = Target { name: "object", is_text: false, seeds, check };
+pub const TARGET: Target = Target { name: "object", shape: Shape::Bytes, seeds, check };
 
 fn seeds() -> Vec<Vec<u8>> {
     let tests = samples::compiled_tests().map(|output| output.object);

@@ -8,9 +8,9 @@ use risc5_harness::bundled::Manifest;
 use risc5_harness::script::{Step, parse};
 use serde_json::Value;
 
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "script", is_text: true, seeds, check };
+pub const TARGET: Target = Target { name: "script", shape: Shape::Text, seeds, check };
 
 const STEPS: &str = r#"# Every kind of step.
 Edit.Open Notes.Text

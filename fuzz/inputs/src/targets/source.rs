@@ -7,9 +7,9 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{dump_tokens, dump_tree, parse};
 
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "source", is_text: true, seeds, check };
+pub const TARGET: Target = Target { name: "source", shape: Shape::Text, seeds, check };
 
 const SEPARATOR: u8 = 0x0C;
 

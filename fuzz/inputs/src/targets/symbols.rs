@@ -10,9 +10,9 @@ use risc5_compiler::types::{Export, ExportKind, Form, Interface, TypeId, Types};
 use risc5_harness::inspect::Definition;
 
 use super::source::check_build;
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "symbols", is_text: false, seeds, check };
+pub const TARGET: Target = Target { name: "symbols", shape: Shape::Bytes, seeds, check };
 
 /// Of a longer interface, the client uses the last exports.
 const MAX_USED_EXPORTS: usize = 24;

@@ -7,9 +7,9 @@ use risc5_emulator::{Config, Machine};
 use risc5_harness::Location;
 use risc5_harness::serial::{LineState, Transfer};
 
-use crate::{Reach, Target, samples};
+use crate::{Reach, Shape, Target, samples};
 
-pub const TARGET: Target = Target { name: "text", is_text: false, seeds, check };
+pub const TARGET: Target = Target { name: "text", shape: Shape::Bytes, seeds, check };
 
 const NAMES: [&str; 3] = ["A.Text", "A.rsc", "A"];
 
