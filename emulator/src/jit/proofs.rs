@@ -64,54 +64,49 @@ pub struct Prover {
     locals: [Option<Value>; LOCALS],
     checks: Vec<Check>,
     origins: u8,
+    has_stack: bool,
+    ram_bytes: u32,
 }
 
 impl Prover {
-    /// Gives each plain access of `steps` its proof.
-    pub fn prove(&mut self, steps: &mut [Step], conventions: Option<Conventions>, ram_bytes: u32) {
+    /// Forgets all but the conventions.
+    pub fn restart(&mut self, conventions: Option<Conventions>, ram_bytes: u32) {
         self.registers = std::array::from_fn(|index| Value { origin: index as u8 + 1, offset: 0 });
         (self.locals, self.origins) = ([None; LOCALS], 16);
+        (self.has_stack, self.ram_bytes) = (conventions.is_some(), ram_bytes);
         self.checks.clear();
         if let Some(conventions) = conventions {
             self.registers[MODULE_TABLE] = Value::constant(conventions.module_table);
         }
-        for index in 0..steps.len() {
-            if let Instruction::Load { size, b, offset, .. }
-            | Instruction::Store { size, b, offset, .. } = steps[index].instruction
-            {
-                let on_stack = conventions.is_some()
-                    && b == STACK_POINTER
-                    && lies_within(offset as u32, size, STACK_WINDOW);
-                if on_stack {
-                    steps[index].access = Access::Plain;
-                    steps[index].proof =
-                        self.holder(&steps[index]).map_or(Proof::Stack, Proof::Copy);
-                } else if steps[index].access == Access::Plain {
-                    steps[index].proof =
-                        self.proof(&mut steps[..index], size, self.registers[b], offset, ram_bytes);
-                }
-            }
-            let step = &mut steps[index];
-            match (step.instruction, step.proof) {
-                (_, Proof::Check { .. }) => {}
-                (Instruction::Load { .. }, _) | (_, Proof::Stack) => step.may_exit = false,
-                // A store can still meet code.
-                _ => {}
-            }
-            self.follow(step);
-        }
     }
 
-    fn proof(
-        &mut self,
-        earlier: &mut [Step],
-        size: Size,
-        base: Value,
-        offset: i32,
-        ram_bytes: u32,
-    ) -> Proof {
+    /// Takes in the next step, and gives it a proof if it is a plain access. That may extend the
+    /// check of an `earlier` one.
+    #[inline(always)]
+    pub fn prove(&mut self, step: &mut Step, earlier: &mut [Step]) {
+        if let Instruction::Load { size, b, offset, .. }
+        | Instruction::Store { size, b, offset, .. } = step.instruction
+        {
+            if self.has_stack
+                && b == STACK_POINTER
+                && lies_within(offset as u32, size, STACK_WINDOW)
+            {
+                step.proof = self.holder(step).map_or(Proof::Stack, Proof::Copy);
+                (step.access, step.may_exit) = (Access::Plain, false);
+            } else if step.access == Access::Plain {
+                step.proof = self.proof(earlier, size, self.registers[b], offset);
+                // A store can still meet code.
+                step.may_exit = matches!(step.proof, Proof::Check { .. }) || step.writes == 0;
+            }
+        }
+        self.follow(step);
+    }
+
+    fn proof(&mut self, earlier: &mut [Step], size: Size, base: Value, offset: i32) -> Proof {
         let address = base.plus(offset as u32);
-        if base.origin == Value::CONSTANT && lies_within(address.offset as u32, size, ram_bytes) {
+        if base.origin == Value::CONSTANT
+            && lies_within(address.offset as u32, size, self.ram_bytes)
+        {
             return Proof::Constant(address.offset as u32);
         }
         // The host adds base and offset in 64 bits, so only sums that cannot wrap are vouched for.
@@ -150,6 +145,7 @@ impl Prover {
     }
 
     /// Notes what `step` does to registers and locals.
+    #[inline(always)]
     fn follow(&mut self, step: &Step) {
         self.origins += 1;
         let unknown = Value { origin: self.origins, offset: 0 };

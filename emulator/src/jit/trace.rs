@@ -166,7 +166,7 @@ pub struct Trace {
 
 impl Trace {
     /// Follows the code from `pc` for at most `length` instructions, and perhaps for none.
-    /// `taken` is the known outcome of a branch at `pc`. Such a path ends where it joins another.
+    /// It ends where it joins another block. `taken` is the known outcome of a branch at `pc`.
     pub fn follow(
         &mut self,
         machine: &Machine,
@@ -176,7 +176,6 @@ impl Trace {
         length: usize,
     ) {
         self.walk(machine, tables, pc, taken, length);
-        self.prover.prove(&mut self.steps, self.conventions, machine.config().layout.ram_bytes());
         let callee = self.steps.last().and_then(|last| match last.instruction {
             Instruction::Branch { target: Target::Offset(offset), .. } => Some(last.target(offset)),
             _ => None,
@@ -200,12 +199,14 @@ impl Trace {
         length: usize,
     ) {
         self.steps.clear();
-        let is_side = taken.is_some();
+        self.prover.restart(self.conventions, machine.config().layout.ram_bytes());
+        // A waiting loop is recognised only in one piece.
+        let least_length = if taken.is_some() { 1 } else { MAX_WAITING_LOOP };
         (self.next, self.doubts_conventions) = (Some(pc), false);
         while let Some(pc) = self.next {
             // A block cannot link to the next one right after a unit, so that is no place to end.
             let after_unit = self.steps.last().is_some_and(|step| step.unit().is_some());
-            let joins = is_side && !self.steps.is_empty() && tables.entries[pc as usize] != 0;
+            let joins = self.steps.len() >= least_length && tables.entries[pc as usize] != 0;
             let length = if after_unit {
                 MAX_LENGTH
             } else if joins {
@@ -226,6 +227,7 @@ impl Trace {
                 Instruction::Branch { condition, link, target } => {
                     if let Some(taken) = taken.take() {
                         *condition = if taken { Condition::ALWAYS } else { Condition::NEVER };
+                        step.writes = u16::from(taken && *link) << LINK;
                     }
                     step.may_exit = ![Condition::ALWAYS, Condition::NEVER].contains(condition);
                     if follows(*condition, *link, *target) {
@@ -244,7 +246,7 @@ impl Trace {
                 Instruction::Control { enable, .. } => step.may_exit = *enable == Some(true),
                 _ => step.may_exit = false,
             }
-            step.writes = writes(step.instruction);
+            self.prover.prove(&mut step, &mut self.steps);
             if self.conventions.is_some()
                 && step.writes & (1 << STACK_POINTER | 1 << MODULE_TABLE) != 0
             {

@@ -97,7 +97,7 @@ impl Translator<'_> {
     fn sum(&mut self, operation: Operation, later: &[Step]) {
         let Operation { op, a, b, n, u: with_carry, .. } = operation;
         let subtracts = op == Op::Sub;
-        let clear = self.check_stack_move(operation);
+        let clear = self.check_stack_move(operation) || n == Operand::Immediate(0);
         if with_carry {
             self.now.flags.save_carries(self.asm);
             self.asm.load(Byte, RAX, field!(c));
