@@ -17,7 +17,8 @@ const BREAK: u32 = 12;
 /// For the caches of the file system, the fonts, the clipboard, and what can be undone in the log.
 const HEAP_OF_CLEAR_DESK: u32 = 256 * 1024;
 
-/// `$` stands for one of [`FILES`], `#` for a number.
+/// `$` stands for one of [`FILES`], `#` for a number. `Mandelbrot.Open` and `Rebuild.All` keep
+/// the machine busy for minutes, so they are left to clicks into the texts of the first screen.
 const COMMANDS: &str = "\
     Edit.Open $|Edit.Open $|Edit.Open $:#:#|Edit.Open ^|System.Open $|Edit.Store $|Edit.Search|\
     Edit.Locate|Edit.Locate #|Edit.Recall|Edit.CopyLooks|Edit.ChangeFont Oberon16.Scn.Fnt|\
@@ -31,7 +32,7 @@ const COMMANDS: &str = "\
     System.ExtendDisplay|System.Free ^|System.Free Life Snake Mandelbrot Greeting Edit Clipboard ~|\
     System.Free ViewerTool FileTool StateTool System ~|Clipboard.CopySelection|Clipboard.Cut|\
     Clipboard.CopyViewer|Clipboard.Paste|Compiler.Compile $ ~|Compiler.Compile ^|Greeting.Say|\
-    Life.Open|Snake.Open|Mandelbrot.Open|PCLink1.Run|PCLink1.Stop|Linker.Link";
+    Life.Open|Snake.Open|PCLink1.Run|PCLink1.Stop|PCLink1.Stop|PCLink1.Stop|Linker.Link";
 
 const FILES: [&str; 9] = [
     "Welcome.Text",
@@ -65,7 +66,13 @@ fn act(user: &mut User) {
             user.command(&line);
         }
         97 | 98 => user.send(Event::Key("ctrl+s".parse().unwrap())),
-        _ => user.send(Event::Key(Stroke::BREAK)),
+        _ => {
+            let line = command_line(user);
+            user.command(&line);
+            let delay = user.random.u64(..400);
+            user.pause(delay);
+            user.send(Event::Key(Stroke::BREAK));
+        }
     }
 }
 
@@ -122,8 +129,7 @@ fn random_input_leaves_the_system_healthy() {
         while user.session.counts().cycles < minute * MINUTE {
             let before = user.events;
             act(&mut user);
-            user.pause(MILLISECONDS_PER_EVENT * (user.events - before));
-            user.session.settle().unwrap();
+            user.rest(MILLISECONDS_PER_EVENT * (user.events - before));
             if let Some(trap) = user.session.take_stray_trap().filter(|it| it.number != BREAK) {
                 println!("{trap}");
                 assert_eq!(trap.number, HEAP_EXHAUSTED);

@@ -39,6 +39,16 @@ impl<'a> User<'a> {
         self.session.run_until(end).unwrap();
     }
 
+    /// Waits for the system, and then does nothing for a while. The millisecond interrupt is held off
+    /// meanwhile: it would find no key, and it keeps the engine from skipping more than a millisecond.
+    pub fn rest(&mut self, milliseconds: u64) {
+        self.session.settle().unwrap();
+        let interrupts = &mut self.session.machine_mut().cpu.interrupts;
+        let were_enabled = !interrupts.in_handler && std::mem::take(&mut interrupts.enabled);
+        self.pause(milliseconds);
+        self.session.machine_mut().cpu.interrupts.enabled |= were_enabled;
+    }
+
     pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.random.usize(..choices.len())]
     }
