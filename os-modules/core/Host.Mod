@@ -16,12 +16,11 @@ MODULE Host;
     Failed* = -2;  (** The host could not do it, and has told its user why. *)
 
     Port = -16;
-    BufferSize = 1024;
 
     (* Operations *)
     AskShared = 1; OpenFile = 2; CreateFile = 3; ReadBytes = 4; WriteBytes = 5; PublishFile = 6;
     ReleaseFile = 7; DeleteFile = 8; RenameFile = 9; ListFile = 10;
-    AttachOutput = 11; DrainOutput = 12; FillInput = 13;
+    AttachOutput* = 11; DrainOutput* = 12; FillInput* = 13;  (** For HostStreams. *)
 
   TYPE
     Request = RECORD
@@ -29,18 +28,8 @@ MODULE Host;
       first, second, third, fourth: INTEGER
     END;
 
-  VAR
-    console*: BOOLEAN;  (** Whether Put and Get work, as they do under "risc5 exec". *)
-
-    (* The host empties this whenever it has the chance, so output needs no flushing. *)
-    output: RECORD
-      count: INTEGER;
-      bytes: ARRAY BufferSize OF CHAR
-    END;
-    input: ARRAY BufferSize OF CHAR;
-    inputCount, inputTaken: INTEGER;
-
-  PROCEDURE Ask(operation, first, second, third, fourth: INTEGER): INTEGER;
+  (** Gives the result of an operation. *)
+  PROCEDURE Ask*(operation, first, second, third, fourth: INTEGER): INTEGER;
     VAR request: Request; result: INTEGER;
   BEGIN
     request.operation := operation;
@@ -106,53 +95,5 @@ MODULE Host;
   PROCEDURE Entry*(number: INTEGER; VAR name: ARRAY OF CHAR): INTEGER;
     RETURN Ask(ListFile, number, SYSTEM.ADR(name), LEN(name), 0)
   END Entry;
-
-  (** Sets console, if the host offers its standard input and output. *)
-  PROCEDURE OpenConsole*;
-  BEGIN
-    console := Ask(AttachOutput, SYSTEM.ADR(output), BufferSize, 0, 0) = Done
-  END OpenConsole;
-
-  (** Writes a byte to standard output, as it is: a line ends with 0AX. *)
-  PROCEDURE Put*(ch: CHAR);
-    VAR count: INTEGER;
-  BEGIN
-    (* The host may take the bytes between any two instructions, but only this empties the buffer. *)
-    count := output.count;
-    IF count = BufferSize THEN
-      count := Ask(DrainOutput, 0, 0, 0, 0);
-      count := 0
-    END;
-    output.bytes[count] := ch;
-    output.count := count + 1
-  END Put;
-
-  PROCEDURE Refill;
-    VAR isFirst: BOOLEAN;
-  BEGIN
-    isFirst := inputCount = 0;
-    inputCount := Ask(FillInput, SYSTEM.ADR(input), BufferSize, 0, 0);
-    inputTaken := 0;
-    IF isFirst & (inputCount >= 3) & (input[0] = 0EFX) & (input[1] = 0BBX) & (input[2] = 0BFX) THEN
-      inputTaken := 3;
-      IF inputCount = 3 THEN Refill END
-    END
-  END Refill;
-
-  (** Waits for a byte of standard input, passing over the byte-order mark of UTF-8 at its start.
-      At its end the result is FALSE, and ch is 0X. *)
-  PROCEDURE Get*(VAR ch: CHAR): BOOLEAN;
-    VAR found: BOOLEAN;
-  BEGIN
-    IF inputTaken >= inputCount THEN Refill END;
-    found := inputTaken < inputCount;
-    IF found THEN
-      ch := input[inputTaken];
-      INC(inputTaken)
-    ELSE
-      ch := 0X
-    END
-    RETURN found
-  END Get;
 
 END Host.

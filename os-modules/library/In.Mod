@@ -4,7 +4,7 @@
     Once a read has failed, Done stays FALSE and nothing is read until the next Open. Numbers, names
     and strings may have blanks and line ends before them. Every line end is read as 0AX. *)
 MODULE In;
-  IMPORT Host, Decimals, Numerals, Texts, Oberon;
+  IMPORT HostStreams, Decimals, Numerals, Texts, Oberon;
 
   CONST
     LF = 0AX; CR = 0DX; Quote = 22X;
@@ -19,8 +19,8 @@ MODULE In;
 
   PROCEDURE Fetch;
   BEGIN
-    IF Host.console THEN
-      atEnd := ~Host.Get(next)
+    IF HostStreams.attached THEN
+      atEnd := ~HostStreams.Get(next)
     ELSE
       atEnd := remaining <= 0;
       IF atEnd THEN next := 0X ELSE Texts.Read(reader, next) END;
@@ -81,8 +81,8 @@ MODULE In;
   PROCEDURE Open*;
     VAR text: Texts.Text; beg, end, time: INTEGER;
   BEGIN
-    Done := Host.console OR (Oberon.Par.text # NIL);
-    IF Done & ~Host.console THEN
+    Done := HostStreams.attached OR (Oberon.Par.text # NIL);
+    IF Done & ~HostStreams.attached THEN
       ReadFrom(Oberon.Par.text, Oberon.Par.pos, Oberon.Par.text.len);
       SkipSpace;
       IF Peek() = "^" THEN

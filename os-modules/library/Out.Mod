@@ -1,7 +1,7 @@
 (** Simple output, as the Oakwood guidelines name it. It goes to the log, and under "risc5 exec" to
     standard output. Nothing is held back, so all of it is there also after a trap. *)
 MODULE Out;
-  IMPORT Host, Numerals, Texts, Oberon;
+  IMPORT HostStreams, Numerals, Texts, Oberon;
 
   CONST LF = 0AX; CR = 0DX;
 
@@ -15,7 +15,7 @@ MODULE Out;
 
   PROCEDURE Put(ch: CHAR);
   BEGIN
-    IF Host.console THEN Host.Put(ch)
+    IF HostStreams.attached THEN HostStreams.Put(ch)
     ELSIF ch = LF THEN Texts.Write(writer, CR)
     ELSE Texts.Write(writer, ch)
     END
@@ -28,7 +28,7 @@ MODULE Out;
   PROCEDURE Char*(ch: CHAR);
   BEGIN
     Put(ch);
-    IF ~Host.console THEN Flush END
+    IF ~HostStreams.attached THEN Flush END
   END Char;
 
   PROCEDURE String*(s: ARRAY OF CHAR);
@@ -39,7 +39,7 @@ MODULE Out;
       Put(s[i]);
       INC(i)
     END;
-    IF ~Host.console THEN Flush END
+    IF ~HostStreams.attached THEN Flush END
   END String;
 
   (** Ends a line. *)
@@ -55,7 +55,7 @@ MODULE Out;
     Numerals.FromInteger(i, numeral);
     FOR column := numeral.length + 1 TO n DO Put(" ") END;
     FOR column := 0 TO numeral.length - 1 DO Put(numeral.characters[column]) END;
-    IF ~Host.console THEN Flush END
+    IF ~HostStreams.attached THEN Flush END
   END Int;
 
   (** Writes a blank and i as eight hexadecimal digits. *)

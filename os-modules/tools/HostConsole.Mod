@@ -2,7 +2,7 @@
     In and Out then use them, and whatever is written to the log goes there instead of
     to the screen. Where the host offers no streams, loading this module changes nothing. *)
 MODULE HostConsole;
-  IMPORT Host, Texts, Oberon;
+  IMPORT HostStreams, Texts, Oberon;
 
   CONST
     CR = 0DX;
@@ -21,9 +21,9 @@ MODULE HostConsole;
       WHILE beg < end DO
         Texts.Read(reader, ch);
         IF ch = CR THEN
-          Host.Put(LF)
+          HostStreams.Put(LF)
         ELSIF (ch # LF) OR ~afterCR THEN
-          Host.Put(ch)
+          HostStreams.Put(ch)
         END;
         afterCR := ch = CR;
         INC(beg)
@@ -40,6 +40,6 @@ MODULE HostConsole;
   END TakeOver;
 
 BEGIN
-  Host.OpenConsole;
-  IF Host.console THEN TakeOver(Oberon.Log) END
+  HostStreams.Open;
+  IF HostStreams.attached THEN TakeOver(Oberon.Log) END
 END HostConsole.

@@ -20,7 +20,7 @@ fn linked_on_host(image: &Image) -> Vec<u8> {
 #[test]
 fn the_linker_writes_what_the_hosts_gives() {
     let mut image = system_with(&[]);
-    let files = [("Host.Mod".into(), source("Host.Mod", "BufferSize = 1024", "BufferSize = 512"))];
+    let files = [("Host.Mod".into(), source("Host.Mod", "DeleteFile = 8", "DeleteFile = 88"))];
     bundled::install(&mut image, &files.into()).unwrap();
     assert!(image.boot_area().unwrap() != linked_on_host(&image));
     let mut session = boot(image);
@@ -51,7 +51,7 @@ fn a_link_that_fails_says_why_and_writes_nothing() {
 #[test]
 fn a_changed_source_takes_a_second_round_and_a_wrong_one_fails() {
     for (old, new, verdict) in [
-        ("BufferSize = 1024", "BufferSize = 512", "0 changed\nVerdict: fixed-point; restart"),
+        ("DeleteFile = 8", "DeleteFile = 88", "0 changed\nVerdict: fixed-point; restart"),
         ("END Host.", "END", "Verdict: build-failed; Host.rsc was not written"),
     ] {
         let mut image = system_with(&[]);
