@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::convert::Infallible;
 
 use risc5_compiler::import_order;
+use risc5_compiler::syntax::ast::SYSTEM;
 use risc5_disk_image::{DiskError, Image, text};
 
 const SUFFIX: &str = ".Mod";
-/// The compiler itself provides this module.
-const PSEUDO_MODULE: &str = "SYSTEM";
 
 pub(crate) fn source_name(module: &str) -> String {
     format!("{module}{SUFFIX}")
@@ -74,7 +73,7 @@ fn imports(module: &str, source: &[u8]) -> Option<Vec<String>> {
         let mut last = &b""[..];
         for token in tokens {
             // With or without an alias, the real name is the last token of an import.
-            if matches!(token, b"," | b";") && last != PSEUDO_MODULE.as_bytes() {
+            if matches!(token, b"," | b";") && last != SYSTEM.as_bytes() {
                 imports.push(String::from_utf8_lossy(last).into_owned());
             }
             if token == b";" {

@@ -6,7 +6,7 @@ use risc5_emulator::{Config, Interpreter, MAX_MIB};
 use crate::Setup;
 
 /// The interpreter has compiled this much before the JIT has translated the compiler.
-const SHORT_SOURCE_BYTES: usize = 1024;
+const SHORT_SOURCE_BYTES: usize = 3072;
 
 /// For [`optimize`](crate::optimizer::optimize): a machine that is likely to have room for the
 /// sources of `build`, and then the largest. For that one the hardware gives way to an emulator.
