@@ -55,7 +55,9 @@ pub fn was_read(printed: io::Result<()>) -> io::Result<bool> {
 
 /// Writes the one object of `--json`.
 pub fn print_json(object: &Value) -> io::Result<()> {
-    print(format!("{object:#}\n"))
+    let mut text = serde_json::to_vec_pretty(object)?;
+    text.push(b'\n');
+    print(text)
 }
 
 /// A key or a CRC: eight upper-case hex digits.

@@ -1,4 +1,4 @@
-//! `risc5 bootstrap`, and the optimizing compiler behind `compile` and `exec`.
+//! `risc5 bootstrap`.
 
 use std::fs;
 
@@ -6,21 +6,6 @@ use serde_json::{Value, json};
 
 use crate::exec::HELLO;
 use crate::folder::Folder;
-
-/// A loop that the optimizing compiler does much better than the seed.
-const SUM: &str = "MODULE Sum; IMPORT Out;
-  PROCEDURE Total(n: INTEGER): INTEGER;
-    VAR i, sum: INTEGER;
-  BEGIN sum := 0;
-    FOR i := 1 TO n DO sum := sum + i MOD 4 END
-    RETURN sum
-  END Total;
-BEGIN Out.Int(Total(100000), 0); Out.Ln
-END Sum.";
-
-fn json(folder: &Folder, arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&folder.risc5(&format!("{arguments} --json"), status)[0]).unwrap()
-}
 
 fn column<'a>(record: &'a Value, member: &str) -> Vec<&'a Value> {
     record["generations"].as_array().unwrap().iter().map(|it| &it[member]).collect()
@@ -43,7 +28,7 @@ fn with_tree(file: &str, old: &str, new: &str) -> Folder {
 #[test]
 fn the_chain_reaches_the_bundled_system_and_a_record_can_be_repeated() {
     let folder = Folder::with(&[]);
-    let record = json(&folder, "bootstrap --record a.json --save a.dsk", 0);
+    let record = folder.json("bootstrap --record a.json --save a.dsk", 0);
     assert_eq!(record["verdict"], "fixed-point");
     let hashes = column(&record, "sha256");
     assert!(hashes.len() == 3 && hashes[0] != hashes[1] && hashes[1] == hashes[2]);
@@ -51,7 +36,7 @@ fn the_chain_reaches_the_bundled_system_and_a_record_can_be_repeated() {
     folder.risc5("disk new b.dsk --system", 0);
     assert!(fs::read(folder.path("a.dsk")).unwrap() == fs::read(folder.path("b.dsk")).unwrap());
 
-    let repeated = json(&folder, "bootstrap --check a.json --no-video", 0);
+    let repeated = folder.json("bootstrap --check a.json --no-video", 0);
     assert_eq!(column(&repeated, "cached"), [false; 3]);
     assert_eq!(repeated["differences"], json!([]));
 
@@ -59,7 +44,7 @@ fn the_chain_reaches_the_bundled_system_and_a_record_can_be_repeated() {
     forged["generations"][1]["files"]["Files.rsc"] = "0".into();
     forged["engine"] = "another".into();
     folder.write("forged.json", forged.to_string());
-    let report = json(&folder, "bootstrap --check forged.json --no-video", 1);
+    let report = folder.json("bootstrap --check forged.json --no-video", 1);
     assert_eq!(report["differences"], json!(["generations/1/files/Files.rsc"]));
 }
 
@@ -105,7 +90,7 @@ fn a_generation_that_fails_a_check_ends_the_chain() {
         ("Modules.Mod", "BEGIN\n  Init;", hang, "boots"),
     ] {
         let folder = with_tree(file, old, new);
-        let record = json(&folder, "bootstrap --sources tree --no-cache --save a.dsk", 1);
+        let record = folder.json("bootstrap --sources tree --no-cache --save a.dsk", 1);
         assert_eq!(record["verdict"], "build-failed");
         let [checks] = column(&record, "checks")[..] else { panic!("{record}") };
         let last = checks.as_array().unwrap().last().unwrap();
@@ -148,69 +133,6 @@ fn bad_input_and_the_limit_are_named() {
         let [_, errors] = folder.risc5(&format!("bootstrap {options}"), status);
         assert!(errors.replace(',', "").contains(complaint), "{options}: {errors}");
     }
-}
-
-#[test]
-fn the_optimizing_compiler_is_the_default() {
-    let folder = Folder::with(&[("Sum.Mod", SUM)]);
-    let [default, optimized, plain] = ["", " --compiler self", " --compiler seed"].map(|choice| {
-        let report = json(&folder, &format!("exec Sum.Mod{choice}"), 0);
-        assert_eq!(report["output"], "150000\n");
-        report["cycles"].as_u64().unwrap()
-    });
-    assert!(default == optimized && optimized < plain, "{default} {optimized} {plain}");
-    folder.risc5("compile Sum.Mod --max-cycles 1000", 3);
-}
-
-#[test]
-fn the_code_does_not_depend_on_the_memory_and_a_module_gets_what_it_needs() {
-    let statement = "IF a[i] > x THEN x := x + a[x MOD 8] ELSE i := (i + x) MOD 8 END;\n";
-    let big = format!(
-        "MODULE Big; VAR a: ARRAY 8 OF INTEGER; i, x: INTEGER; BEGIN\n{}END Big.",
-        statement.repeat(1500)
-    );
-    let folder = Folder::with(&[("Sum.Mod", SUM), ("Big.Mod", &big)]);
-    // The guest alone, on the standard machine, cannot do it.
-    let mut alone = folder.command("batch --put Big.Mod -c");
-    Folder::finish(alone.arg("Compiler.Compile Big.Mod ~"), 1);
-
-    let [small, large] = ["1", "32"].map(|mib| {
-        let [_, warnings] =
-            folder.risc5(&format!("compile Sum.Mod Big.Mod -o {mib} --mem {mib}"), 0);
-        assert_eq!(warnings, "");
-        folder.files(mib)
-    });
-    assert!(small == large);
-}
-
-#[test]
-fn a_procedure_too_large_for_any_machine_gets_advice_and_no_trap_report() {
-    let body = "IF n > 5 THEN n := n - 3 ELSE n := n + 7 END;\n".repeat(12_000);
-    let huge = format!("MODULE Huge; VAR n: INTEGER; BEGIN {body} END Huge.");
-    let report = json(&Folder::with(&[("Huge.Mod", &huge)]), "compile Huge.Mod", 0);
-    let warning = report["warnings"][0]["message"].as_str().unwrap();
-    assert!(warning.ends_with("not enough memory; split its largest procedure"), "{warning}");
-}
-
-#[test]
-fn past_the_limits_the_seed_makes_the_code_and_says_so() {
-    let long = format!("(*{}*){SUM}", " ".repeat(risc5_disk_image::MAX_FILE_BYTES));
-    let folder = Folder::with(&[("Sum.Mod", &long)]);
-    let report = json(&folder, "compile Sum.Mod -o self", 0);
-    let warning = report["warnings"][0]["message"].as_str().unwrap();
-    assert!(warning.starts_with("`Sum` has the seed's code"), "{warning}");
-    folder.risc5("compile Sum.Mod -o seed --compiler seed", 0);
-    assert!(folder.files("self") == folder.files("seed"));
-}
-
-#[test]
-fn a_compilation_counts_the_work_of_the_optimizing_compiler_alone() {
-    let folder = Folder::with(&[("A.Mod", "MODULE A; END A."), ("B.Mod", "MODULE B; END B.")]);
-    let [seed, one, two] = ["A.Mod --compiler seed", "A.Mod", "A.Mod B.Mod"].map(|arguments| {
-        let [report, _] = folder.risc5(&format!("compile {arguments} --json"), 0);
-        serde_json::from_str::<serde_json::Value>(&report).unwrap()["cycles"].as_u64().unwrap()
-    });
-    assert!(seed == 0 && one > 0 && two > one * 3 / 2, "{seed} {one} {two}");
 }
 
 #[test]

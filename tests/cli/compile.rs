@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::folder::Folder;
 
@@ -30,7 +30,7 @@ fn a_symbol_file_serves_until_its_source_changes() {
     let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
     folder.risc5("compile Lib.Mod", 0);
     assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Main: "));
-    let source = File::options().write(true).open(folder.0.path().join("Lib.Mod")).unwrap();
+    let source = File::options().write(true).open(folder.path("Lib.Mod")).unwrap();
     source.set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
     assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Lib: "));
 }
@@ -40,7 +40,7 @@ fn an_image_gives_the_remaining_imports() {
     let text = "MODULE Main; IMPORT Texts; VAR w: Texts.Writer; BEGIN Texts.WriteLn(w) END Main.";
     let folder =
         Folder::with(&[("Main.Mod", text), ("Other.Mod", &CLIENT.replace("Main", "Other"))]);
-    fs::copy(test_support::wheel(), folder.0.path().join("stock.dsk")).unwrap();
+    fs::copy(test_support::wheel(), folder.path("stock.dsk")).unwrap();
     folder.risc5("check Main.Mod --against stock.dsk", 0);
     let [_, errors] = folder.risc5("check Other.Mod --against stock.dsk", 1);
     assert!(errors.contains("nor Lib.smb on stock.dsk"), "{errors}");
@@ -62,8 +62,7 @@ fn a_failed_compilation_and_a_check_write_nothing() {
 #[test]
 fn json_lists_modules_and_errors() {
     let folder = Folder::with(&[("Main.Mod", &CLIENT.replace(":=", "=")), ("Lib.Mod", LIBRARY)]);
-    let report: Value =
-        serde_json::from_str(&folder.risc5("compile Main.Mod --json", 1)[0]).unwrap();
+    let report = folder.json("compile Main.Mod", 1);
     assert_eq!((&report["ok"], &report["modules"][0]["name"]), (&json!(false), &json!("Lib")));
     let expected = json!([{
         "file": "Main.Mod", "line": 2, "column": 9,
@@ -86,7 +85,7 @@ fn unusable_input_is_status_2_with_its_cause() {
         let [_, errors] = folder.risc5(&format!("compile {arguments}"), 2);
         assert!(errors.contains(cause), "{errors}");
     }
-    assert!(!folder.0.path().join("o/Lib.rsc").exists());
+    assert!(!folder.path("o/Lib.rsc").exists());
 }
 
 #[test]

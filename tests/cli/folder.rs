@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub struct Folder(pub TempDir);
@@ -60,5 +61,11 @@ impl Folder {
     #[track_caller]
     pub fn risc5(&self, arguments: &str, status: i32) -> [String; 2] {
         Folder::finish(&mut self.command(arguments), status)
+    }
+
+    /// The same with `--json`, for the object that it prints.
+    #[track_caller]
+    pub fn json(&self, arguments: &str, status: i32) -> Value {
+        serde_json::from_str(&self.risc5(&format!("{arguments} --json"), status)[0]).unwrap()
     }
 }

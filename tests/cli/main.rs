@@ -11,6 +11,7 @@ mod exec;
 mod folder;
 mod help;
 mod inspect;
+mod optimizer;
 mod profile;
 mod rebuild;
 mod rtl;

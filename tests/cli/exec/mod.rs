@@ -5,7 +5,7 @@ mod files;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::folder::Folder;
 
@@ -18,10 +18,6 @@ fn with_program(text: &str) -> Folder {
 fn spawn(folder: &Folder) -> Child {
     let mut command = folder.command("exec P.Mod");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn json_of(folder: &Folder, arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&folder.risc5(&format!("exec --json {arguments}"), status)[0]).unwrap()
 }
 
 #[test]
@@ -112,21 +108,21 @@ fn a_trap_names_its_file_and_line_and_the_callers() {
          P.Mod:3: called from P.Go\n\
          P.Mod:6: called from the body of P\n"
     );
-    let report = json_of(&folder, "P.Mod -I lib", 1);
+    let report = folder.json("exec P.Mod -I lib", 1);
     assert_eq!((&report["outcome"], &report["output"]), (&json!("trap"), &json!("so far")));
     assert_eq!((&report["trap"]["number"], &report["trap"]["line"]), (&json!(7), &json!(4)));
 }
 
 #[test]
 fn errors_and_the_limit_have_their_outcomes() {
-    let wrong = json_of(&with_program("BEGIN\nx := 1"), "P.Mod", 1);
+    let wrong = with_program("BEGIN\nx := 1").json("exec P.Mod", 1);
     assert_eq!(
         (&wrong["outcome"], &wrong["errors"][0]["line"]),
         (&json!("compile-error"), &json!(2))
     );
 
     let endless = with_program(r#"IMPORT Out; BEGIN Out.String("a"); REPEAT UNTIL FALSE"#);
-    let report = json_of(&endless, "P.Mod --max-cycles 1000000", 3);
+    let report = endless.json("exec P.Mod --max-cycles 1000000", 3);
     assert_eq!((&report["outcome"], &report["output"]), (&json!("limit"), &json!("a")));
     assert!((900_000..=1_000_100).contains(&report["cycles"].as_u64().unwrap()), "{report}");
 
@@ -139,7 +135,7 @@ fn errors_and_the_limit_have_their_outcomes() {
 #[test]
 fn all_engines_count_the_same() {
     let folder = Folder::with(&[("Hello.Mod", HELLO)]);
-    assert_eq!(json_of(&folder, "Hello.Mod", 0), json_of(&folder, "Hello.Mod --engine interp", 0));
+    assert_eq!(folder.json("exec Hello.Mod", 0), folder.json("exec Hello.Mod --engine interp", 0));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `--all`: every module, the boot area, and the boot of the result.
 
-use std::process::Command;
 
 use risc5_disk_image::{Image, Kind};
 use serde_json::{Value, json};
@@ -90,22 +89,19 @@ fn a_failed_module_spoils_the_verdict_only_if_the_image_held_it() {
 
 #[test]
 fn disk_link_writes_the_boot_area_that_a_rebuild_does() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.dsk");
-    let link = |image: &Image| {
-        image.save(&path).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_risc5"));
-        let output = command.args(["disk", "link"]).arg(&path).output().unwrap();
-        let boot_area = Image::open(&path).unwrap().boot_area().ok();
-        (output.status.code(), String::from_utf8(output.stderr).unwrap(), boot_area)
+    let folder = Folder::with(&[]);
+    let link = |image: &Image, status| {
+        image.save(folder.path("a.dsk")).unwrap();
+        let [_, message] = folder.risc5("disk link a.dsk", status);
+        (message, Image::open(folder.path("a.dsk")).unwrap().boot_area().ok())
     };
     let mut image = Image::new(Kind::FileSystem);
     for file in ["Kernel.rsc", "FileDir.rsc", "Modules.rsc"] {
         image.write(file, &SETTLED.read(file).unwrap()).unwrap();
     }
-    let (status, message, boot_area) = link(&image);
-    assert_eq!((status, boot_area), (Some(2), None));
+    let (message, boot_area) = link(&image, 2);
+    assert_eq!(boot_area, None);
     assert!(message.contains("cannot read Files.rsc"), "{message}");
     let complete = with_file(&image, "Files.rsc", SETTLED.read("Files.rsc").unwrap());
-    assert_eq!(link(&complete), (Some(0), String::new(), SETTLED.boot_area().ok()));
+    assert_eq!(link(&complete, 0), (String::new(), SETTLED.boot_area().ok()));
 }
