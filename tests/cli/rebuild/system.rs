@@ -1,10 +1,10 @@
 //! `--all`: every module, the boot area, and the boot of the result.
 
-
 use risc5_disk_image::{Image, Kind};
 use serde_json::{Value, json};
 
 use super::{SETTLED, edited, rebuild, with_file};
+use crate::folder::Folder;
 
 /// The part `system` of the report and the saved image, given the verdict.
 #[track_caller]
