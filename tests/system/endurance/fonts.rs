@@ -12,8 +12,9 @@ fn fields(font: &[u8]) -> Vec<Field> {
     let runs = 16..16 + 4 * number(14);
     let glyphs: usize = runs.clone().step_by(4).map(|run| number(run + 2) - number(run)).sum();
     let measures = (4..16).step_by(2).map(|at| numbers(at..at + 2, 2, 2));
-    let boxes = (0..10).step_by(2).map(|at| numbers(runs.end + at..runs.end + 10 * glyphs, 2, 10));
-    measures.chain(boxes).chain([numbers(runs.clone(), 2, 2)]).collect()
+    let boxes = [0, 2, 4, 6, 8].map(|at| numbers(runs.end + at..runs.end + 10 * glyphs, 2, 10));
+    let sizes = boxes[3..].concat();
+    measures.chain(boxes).chain([numbers(runs, 2, 2)]).chain(vec![sizes; 5]).collect()
 }
 
 /// A formatted text whose runs are in the damaged font and the default one by turns.
