@@ -24,6 +24,17 @@ MODULE CompilerSoundness;
     RETURN IsDeclarable(type) & ~Types.IsOpen(type)
   END HasSize;
 
+  (* This must happen once, so it waits until it is known that record does not contain itself. *)
+  PROCEDURE ListFields(record: Types.Type);
+    VAR field: Types.Object;
+  BEGIN
+    field := record.parts;
+    WHILE field # NIL DO
+      IF field.exported THEN Types.Insert(record.fields, field) END;
+      field := field.next
+    END
+  END ListFields;
+
   (* Checks what the compiler takes for granted about a type, and counts its pointers. A type can be
      referred to while it is being read, so this waits for the end of the file. *)
   PROCEDURE Complete(type: Types.Type; depth: INTEGER);
@@ -63,7 +74,6 @@ MODULE CompilerSoundness;
             INC(type.pointers, part.type.pointers);
             sound := (~part.exported OR HasSize(part.type)) & (part.value + part.type.size <= type.size)
               & (used <= type.size);
-            IF part.exported THEN Types.Insert(type.fields, part) END;
             kept := part
           ELSIF kept = NIL THEN  (* compilers before 2019 repeat the fields of the base *)
             type.parts := part.next
@@ -75,6 +85,7 @@ MODULE CompilerSoundness;
         sound := sound & (used <= type.size)
       END;
       IF ~sound THEN Damaged(type.module, "a type whose parts do not fit it") END;
+      IF type.form = Types.Record THEN ListFields(type) END;
       type.incomplete := FALSE
     END
   END Complete;

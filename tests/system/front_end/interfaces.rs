@@ -111,6 +111,29 @@ fn a_stale_import_is_named() {
     assert!(log.starts_with("T.Mod:1:18 the symbol file of `T` is stale"), "{log}");
 }
 
+/// Gives a symbol file the key that its contents have.
+pub fn mend_key(bytes: &mut [u8]) {
+    let words = bytes[8..].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+    let key = words.fold(0, u32::wrapping_add);
+    bytes[4..8].copy_from_slice(&key.to_le_bytes());
+}
+
+#[test]
+fn an_imported_record_that_contains_itself_is_refused() {
+    const SET: u8 = -6_i8 as u8;
+    const FIRST_NAMED_TYPE: u8 = -14_i8 as u8;
+    let mut session = boot_with(&[]);
+    for fields in ["x*: SET; i*: INTEGER", "i*: INTEGER; x*: SET", "x*: ARRAY 1 OF SET; i*: CHAR"] {
+        let source = format!("MODULE L; TYPE R* = RECORD {fields} END; END L.");
+        let mut bytes = seed_symbols(source.as_bytes(), &session.image()).unwrap();
+        *bytes[8..].iter_mut().find(|byte| **byte == SET).unwrap() = FIRST_NAMED_TYPE;
+        mend_key(&mut bytes);
+        session.put_file("L.smb", &bytes).unwrap();
+        let log = compile(&mut session, "MODULE T; IMPORT L; END T.", "");
+        assert!(log.contains("contains itself") || log.contains("for the stack"), "{log}");
+    }
+}
+
 #[test]
 fn no_damage_to_a_symbol_file_makes_the_compiler_trap() {
     let mut session = with_library();
@@ -127,9 +150,7 @@ fn no_damage_to_a_symbol_file_makes_the_compiler_trap() {
         let mut bytes = sound.clone();
         bytes[at] = random.choice([0, 1, 4, 7, 10, 12, 13, 0x7F, 0xF1, 0xF2, 0xF5, 0xF8]).unwrap();
         assert!(bytes == sound || at % 16 != 0 || with_file(&bytes).contains("a key that"));
-        let words = bytes[8..].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let key = words.fold(0, u32::wrapping_add);
-        bytes[4..8].copy_from_slice(&key.to_le_bytes());
+        mend_key(&mut bytes);
         with_file(&bytes);
     }
 }

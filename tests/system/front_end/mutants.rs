@@ -6,7 +6,7 @@ use risc5_compiler::syntax::{Source, dump_tokens};
 use risc5_disk_image::Image;
 use risc5_harness::optimizer::{Refusal, Workshop};
 
-use super::interfaces::{CLIENT, LIBRARY};
+use super::interfaces::{CLIENT, LIBRARY, mend_key};
 use super::{failed, seed_symbols};
 use crate::{setup, sources, system_with};
 
@@ -227,9 +227,7 @@ fn a_damaged_symbol_file_with_a_right_key_is_read_or_refused() {
             damage(&mut bytes, 8, random, new);
         }
         bytes.resize(bytes.len().next_multiple_of(4), 0);
-        let words = bytes[8..].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let key = words.fold(0, u32::wrapping_add);
-        bytes[4..8].copy_from_slice(&key.to_le_bytes());
+        mend_key(&mut bytes);
         workshop.provide_symbols(module, bytes);
         let compiles = verdict(workshop, client.as_bytes()).is_ok();
         workshop.provide_symbols(module, sound.clone());
