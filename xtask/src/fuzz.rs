@@ -10,8 +10,10 @@ use crate::shell::{command, execute};
 
 /// What libFuzzer needs of the compiler. No sanitizer is among it, so stable Rust will do.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
-    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
-    -Cllvm-args=-sanitizer-coverage-trace-compares";
+    -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";
+/// Shows libFuzzer the values that a parser compares its input with. The engines get nothing from it
+/// but to run at a third of their speed.
+const COMPARISONS: &str = "-Cllvm-args=-sanitizer-coverage-trace-compares";
 /// An input that takes more seconds or memory than this is a finding.
 const LIMITS: [&str; 3] = ["-timeout=20", "-rss_limit_mb=1024", "-max_len=8192"];
 
@@ -31,7 +33,7 @@ pub struct Fuzz {
 impl Fuzz {
     pub fn run(self) -> anyhow::Result<()> {
         let folder = test_support::workspace().join("target/fuzz");
-        let program = build(&folder)?;
+        let program = build(&folder, self.target.as_deref())?;
         let listed = Command::new(&program).output().context("cannot run the fuzzer")?.stdout;
         let listed = String::from_utf8(listed)?;
         let mut targets: Vec<&str> = listed.lines().collect();
@@ -39,7 +41,9 @@ impl Fuzz {
             ensure!(targets.contains(&wanted), "the targets are {}", targets.join(", "));
             targets = vec![wanted];
         }
-        targets.into_iter().try_for_each(|target| self.fuzz(&program, target, &folder.join(target)))
+        targets.into_iter().try_for_each(|target| {
+            self.fuzz(&build(&folder, Some(target))?, target, &folder.join(target))
+        })
     }
 
     /// The inputs that have reached new code stay in `folder`, so the next run goes on from there.
@@ -65,10 +69,12 @@ impl Fuzz {
 }
 
 /// Naming the host as the target keeps the instrumentation out of build scripts.
-fn build(folder: &Path) -> anyhow::Result<PathBuf> {
+fn build(folder: &Path, target: Option<&str>) -> anyhow::Result<PathBuf> {
+    let comparisons = if target == Some("engines") { "" } else { COMPARISONS };
     let host = String::from_utf8(command("rustc --print host-tuple").output()?.stdout)?;
     let mut cargo = command("cargo build -p risc5-fuzz-inputs --features libfuzzer --profile fuzz");
-    cargo.args(["--target", host.trim(), "--target-dir"]).arg(folder).env("RUSTFLAGS", COVERAGE);
+    cargo.args(["--target", host.trim(), "--target-dir"]).arg(folder);
+    cargo.env("RUSTFLAGS", format!("{COVERAGE} {comparisons}"));
     execute(&mut cargo).context("the fuzzer takes a C++ compiler to build")?;
     Ok(folder.join(host.trim()).join("fuzz/fuzz-inputs"))
 }

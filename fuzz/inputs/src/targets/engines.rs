@@ -5,10 +5,13 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use fastrand::Rng;
+use risc5_emulator::asm::encode;
+use risc5_emulator::isa::Condition;
 use risc5_emulator::testing::{Coverage, Scenario};
-use risc5_emulator::{Computer, Config, Engine, Interpreter, Machine, Stepper, Stop};
+use risc5_emulator::{Computer, Config, Engine, Interpreter, Machine, Ram, Stepper, Stop};
 
 use crate::{Reach, Shape, Target};
 
@@ -17,6 +20,16 @@ pub const TARGET: Target = Target { name: "engines", shape: Shape::Instructions,
 const RUNS: usize = 12;
 /// The programs of scenarios end below this address.
 const MAX_CODE_BYTES: usize = 0x3000;
+
+/// Zeros, with a branch to address 0 here and there. Running through a whole empty memory is slow
+/// and shows little.
+static BACKGROUND: LazyLock<Ram> = LazyLock::new(|| {
+    let mut ram = Machine::bare(Config::default()).ram;
+    for index in (0..ram.bytes().len() as i32 / 4).step_by(64) {
+        ram.set_word(4 * index as u32, encode::branch(Condition::ALWAYS, false, -index - 1));
+    }
+    ram
+});
 
 /// Keeps the program that a scenario starts with.
 struct Copier(Rc<OnceCell<Vec<u8>>>);
@@ -64,7 +77,7 @@ fn check(input: &[u8]) -> Reach {
     let mut rng = Rng::with_seed(seed);
     let config = Config { video: rng.bool(), ..Config::default() };
     let mut pair = [translator(rng.bool()), Box::new(Interpreter::default())].map(|engine| {
-        let mut computer = Computer::new(Machine::bare(config), engine);
+        let mut computer = Computer::new(Machine::around(config, BACKGROUND.clone()), engine);
         computer.ram.write(0, code);
         computer
     });

@@ -14,7 +14,8 @@ fn seeds() -> Vec<Vec<u8>> {
     // The boot area has no room for `Show` and all below it.
     let fits = |object: &ObjectFile| object.imports.iter().all(|import| import.name != "Show");
     let tests = tests.enumerate().filter(|(number, object)| fits(object) || number % 8 == 0);
-    let tests = tests.map(|(_, object)| object.to_bytes());
+    // A checksum would refuse nearly every change. The system's files keep theirs.
+    let tests = tests.map(|(_, it)| ObjectFile { has_checksum: false, ..it }.to_bytes());
     tests.chain(samples::system_files(".rsc")).filter(|bytes| bytes.len() < 3000).collect()
 }
 
