@@ -1,5 +1,7 @@
 //! Finds the idioms of the [table](super::table) in a trace.
 
+use std::iter::successors;
+
 use super::op::{Form, Kind};
 use super::table::with_idioms;
 
@@ -48,29 +50,47 @@ pub(super) const fn number(letters: &[u8]) -> u16 {
     index as u16
 }
 
+/// The number of letters in `key`.
+const fn length(key: Key) -> usize {
+    LONGEST_IDIOM - key.trailing_zeros() as usize / 8
+}
+
+const fn begins_with(key: Key, prefix: Key) -> bool {
+    (key ^ prefix).leading_zeros() as usize >= 8 * length(prefix)
+}
+
+/// For each idiom, the longest other one that it begins with.
+static SHORTER: [Option<u16>; KEYS.len()] = {
+    let (mut shorter, mut number) = ([None; KEYS.len()], 1);
+    while number < KEYS.len() {
+        let mut candidate = Some(number as u16 - 1);
+        while let Some(other) = candidate
+            && !begins_with(KEYS[number], KEYS[other as usize])
+        {
+            candidate = shorter[other as usize];
+        }
+        shorter[number] = candidate;
+        number += 1;
+    }
+    shorter
+};
+
 /// For each place in `letters`, the number of the idiom that gets to the end with the fewest others.
 pub(super) fn cover(letters: &[u8]) -> impl Iterator<Item = u16> {
     // The idioms needed from each place on, and the first of them.
-    let mut best = vec![(0, 0); letters.len() + 1];
-    for start in (0..letters.len()).rev() {
-        let choices = prefixes(&letters[start..]);
-        let choices = choices.map(|(number, length)| (best[start + length].0 + 1, number));
+    let mut best = vec![(0_u16, 0); letters.len() + 1];
+    let mut ahead: Key = 0;
+    for (start, &letter) in letters.iter().enumerate().rev() {
+        ahead = Key::from(letter).rotate_right(8) | ahead >> 8;
+        // Any idiom that fits here is also a beginning of the last one that sorts no later.
+        let last = KEYS.partition_point(|&key| key <= ahead) as u16 - 1;
+        let choices = successors(Some(last), |&number| SHORTER[usize::from(number)])
+            .map(|number| (number, KEYS[usize::from(number)]))
+            .filter(|&(_, key)| begins_with(ahead, key))
+            .map(|(number, key)| (best[start + length(key)].0 + 1, number));
         best[start] = choices.min().expect("each operation is an idiom by itself");
     }
     best.into_iter().map(|(_, number)| number).take(letters.len())
-}
-
-/// The number and the length of each idiom that `letters` begins with.
-fn prefixes(letters: &[u8]) -> impl Iterator<Item = (u16, usize)> {
-    let (mut prefix, mut number) = (0, 0);
-    let places = letters.iter().zip(1..=LONGEST_IDIOM).map_while(move |(&letter, length)| {
-        let unused_bits = 8 * (LONGEST_IDIOM - length);
-        prefix |= Key::from(letter) << unused_bits;
-        number += KEYS[number..].partition_point(|&key| key < prefix);
-        let found = *KEYS.get(number)?;
-        ((found ^ prefix) >> unused_bits == 0).then_some((found == prefix, number as u16, length))
-    });
-    places.filter_map(|(is_whole, number, length)| is_whole.then_some((number, length)))
 }
 
 #[cfg(test)]

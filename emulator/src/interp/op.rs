@@ -64,6 +64,12 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// Whether an exit can lead straight to another trace.
+    pub(super) const fn may_link(self) -> bool {
+        use Kind::*;
+        matches!(self, Guard | GuardSigned | GuardUnsigned | GuardFlags | Return | Exit)
+    }
+
     /// Every kind, by number.
     #[rustfmt::skip]
     pub(super) const ALL: [Kind; Kind::Exit as usize + 1] = {

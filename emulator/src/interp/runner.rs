@@ -3,11 +3,12 @@
 use super::flags::{self, Carries, Term};
 use super::op::{Form, Kind, Op, Register};
 use super::spi_wait;
+use super::traces::Traces;
 use super::unit_times::UnitTimes;
 use crate::alu::{self, Wide};
 use crate::cpu::Cpu;
 use crate::devices::{Devices, Port};
-use crate::isa::{Condition, Instruction};
+use crate::isa::{Condition, Instruction, PC_MASK};
 use crate::timing::{Clock, Unit};
 
 /// The machine while traces run. The processor is a copy, the rest is borrowed.
@@ -21,10 +22,19 @@ pub(super) struct Runner<'a> {
     pub(super) code_marks: &'a [u8],
     /// The free cycles from the start of this trace to `end`, less its units and waits so far.
     pub(super) time: i64,
+    /// The instructions of the traces so far.
+    pub(super) instructions: u64,
+    /// The count of instructions from which a trace must return, and not call the next.
+    pub(super) nesting_limit: u64,
+    pub(super) ops: &'a [Op],
+    pub(super) traces: &'a Traces,
     /// The count of free cycles after which no trace may begin.
     pub(super) end: u64,
     pub(super) skipped_instructions: u64,
+    /// Whether the host watches neither SPI port.
     pub(super) spi_is_free: bool,
+    /// Whether the master is known to be idle, without a look at the clock.
+    pub(super) spi_is_idle: bool,
     /// The bits of an address that reach the RAM.
     pub(super) mirror_mask: u32,
     /// It is set only where an operation needs it.
@@ -46,7 +56,27 @@ fn stay_if(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    /// Accounts for `exit` and gives the trace that it leads to, if there are one and time for it.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, exit: &Op, by_register: bool) -> Option<&'a [Op]> {
+        let link = if by_register {
+            self.traces.entry((self.registers[exit.c as usize] / 4) & PC_MASK)?
+        } else {
+            exit.link
+        };
+        let next = self.ops.get(link as usize..)?;
+        stay_if(!next.is_empty() && self.time >= exit.cycles.into())?;
+        self.account_for(exit);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub(super) fn account_for(&mut self, exit: &Op) {
+        self.instructions += u64::from(exit.instructions);
+        self.time -= i64::from(exit.cycles);
+    }
+
     /// Runs one operation, or changes nothing and gives nothing if it exits.
     #[inline(always)]
     pub(super) fn run<const KIND: u8>(
@@ -133,7 +163,8 @@ impl Runner<'_> {
     fn load_spi(&mut self, op: &Op, address: u32) -> Option<u32> {
         stay_if(address == op.y && self.spi_is_free)?;
         self.set_clock(op);
-        Some(self.devices.spi.data(self.clock.access_cycle()))
+        let cycle = if self.spi_is_idle { u64::MAX } else { self.clock.access_cycle() };
+        Some(self.devices.spi.data(cycle))
     }
 
     #[inline(never)]
@@ -147,6 +178,7 @@ impl Runner<'_> {
         self.set_clock(op);
         if Port::at(address) == Some(Port::SPI_DATA) {
             self.devices.spi.start(value, self.clock.access_cycle());
+            self.spi_is_idle = false;
         } else {
             self.devices.spi.set_control(value as u8);
         }
@@ -160,6 +192,7 @@ impl Runner<'_> {
         let (instructions, cycles) = spi_wait::busy_rounds(&self.devices.spi, self.clock, op.y);
         self.spend(cycles)?;
         self.skipped_instructions += u64::from(instructions);
+        self.spi_is_idle = true;
         Some(1)
     }
 

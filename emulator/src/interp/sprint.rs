@@ -1,10 +1,9 @@
 //! Runs trace after trace, as long as they are linked and there is time.
 
-use super::dispatch::run_trace;
-use super::op::{BY_REGISTER, NO_LINK, Register};
+use super::dispatch::{MAX_NESTING, run_traces};
+use super::op::{BY_REGISTER, Register};
 use super::runner::{Runner, Shortcuts};
 use super::{Interpreter, flags, spi_wait};
-use crate::isa::PC_MASK;
 use crate::machine::Machine;
 
 /// Runs from the operation `entry` on, and begins no trace after `budget` free cycles. Gives the
@@ -25,7 +24,12 @@ pub(super) fn sprint(
         carries,
         time: time.into(),
         end: machine.clock.free + u64::from(time),
+        instructions: 0,
+        nesting_limit: 0,
+        ops: &traces.ops,
+        traces,
         skipped_instructions: 0,
+        spi_is_idle: false,
         spi_is_free: spi_wait::is_unwatched(machine),
         mirror_mask: machine.ram_address(!0),
         words: machine.ram.bytes.as_chunks_mut().0,
@@ -37,31 +41,24 @@ pub(super) fn sprint(
     runner.registers[..16].copy_from_slice(&machine.cpu.registers);
     runner.registers[Register::H as usize] = machine.cpu.h;
 
-    let (ops, mut instructions) = (&traces.ops[..], 0);
-    let mut trace = &ops[entry as usize..];
+    let mut next = &runner.ops[entry as usize..];
     let exit = loop {
         let stack = runner.registers[Register::STACK as usize];
         let shortcuts = Shortcuts { result: runner.result, stack };
-        let exit = run_trace(&mut runner, trace, shortcuts).expect("each trace has an exit");
-        instructions += u64::from(exit.instructions);
-        runner.time -= i64::from(exit.cycles);
-        let link = if exit.link == BY_REGISTER {
-            let pc = (runner.registers[exit.c as usize] / 4) & PC_MASK;
-            traces.entry(pc).unwrap_or(NO_LINK)
-        } else {
-            exit.link
-        };
-        match ops.get(link as usize..) {
-            Some(next) if runner.time >= 0 => trace = next,
-            _ => break exit,
+        runner.nesting_limit = runner.instructions + MAX_NESTING;
+        let exit = run_traces(&mut runner, next, shortcuts).expect("each trace has an exit");
+        match runner.follow(exit, exit.link == BY_REGISTER) {
+            Some(trace) => next = trace,
+            None => break exit,
         }
     };
+    runner.account_for(exit);
 
-    machine.instructions += instructions + runner.skipped_instructions;
+    machine.instructions += runner.instructions + runner.skipped_instructions;
     machine.skipped_instructions += runner.skipped_instructions;
     runner.clock.free = runner.end.wrapping_sub(runner.time as u64);
     machine.cpu.flags = flags::reveal(runner.result, runner.carries);
     machine.cpu.registers.copy_from_slice(&runner.registers[..16]);
     machine.cpu.h = runner.registers[Register::H as usize];
-    ops.element_offset(exit)
+    runner.ops.element_offset(exit)
 }

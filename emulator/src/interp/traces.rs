@@ -15,7 +15,7 @@ pub(super) type Draft = Vec<(u8, Op, Resume)>;
 
 #[derive(Default)]
 pub(super) struct Traces {
-    /// Trace after trace, then blanks that spare [`run_trace`](super::dispatch::run_trace) checks.
+    /// Trace after trace, then blanks that spare [`run_traces`](super::dispatch::run_traces) checks.
     pub(super) ops: Vec<Op>,
     /// For each operation.
     pub(super) resumes: Vec<Resume>,
