@@ -19,6 +19,7 @@ fn a_branch_is_decided_by_its_operands_whichever_way_it_went_before() {
         [
             format!("SUB R3, R2, {constant}"),
             format!("ADD R3, R2, {constant}"),
+            format!("SUB R3, R2, {constant}; LDW R3, [R5 + table]"),
             "SUB R3, R2, R4".into(),
             "SUB R3, R2, R4; MOV R3, R2".into(),
         ]
@@ -67,7 +68,7 @@ const WAITS: [&str; 9] = [
     "wait: LDW R2, [R13 + SPI_STATUS]; AND R3, R2, 1; BEQ wait",
     "wait: MOV R2, SPI_STATUS; LDW R2, [R2]; ROR R2, R2, 1; BPL wait",
     "wait: MOV R3, SPI_STATUS; LDW R2, [R3]; LSL R3, R2, 31; BPL wait",
-    "wait: LDW R2, [R13 + SPI_STATUS]; AND R3, R1, 0; BNE wait",
+    "wait: LDW R2, [R13 + SPI_STATUS]; AND R3, R2, 0; BNE wait",
     "wait: LDW R2, [R13 + SPI_STATUS]; ROR R3, R1, 0; BEQ wait",
     "wait: ADD R0, R0, 1; LDW R2, [R13 + SPI_STATUS]; BEQ wait",
     "MOV R2, SPI_STATUS; wait: LDW R2, [R2]; BEQ wait",
@@ -128,4 +129,23 @@ fn a_run_may_end_anywhere_in_a_wait_or_a_division() {
         },
     );
     assert!(stops.borrow().windows(2).all(|pair| pair[0] == pair[1]));
+}
+
+#[test]
+fn a_wait_changes_with_a_word_that_only_its_skipped_rounds_run() {
+    let wait = "MOV R2, SPI_STATUS; B load; MOV R2, SPI_STATUS; load: LDW R3, [R2]; BEQ $ - 8";
+    let (before, after) =
+        (exchanges(4, wait), wait.replace("d; MOV R2, SPI_STATUS", "d; ADD R5, R5, 1"));
+    let (before, after) = (image(&before), image(&exchanges(4, &after)));
+    let changed = before.iter().zip(&after).position(|(old, new)| old != new).unwrap() & !3;
+    let computer = play(
+        || Machine::bare(VIDEO),
+        |computer| {
+            computer.ram.write(0, &before);
+            assert_eq!(computer.run(10_000), Stop::Deadline);
+            computer.ram.write(changed as u32, &after[changed..][..4]);
+            finish(computer);
+        },
+    );
+    assert!(computer.cpu.registers[5] > 1000);
 }
