@@ -3,7 +3,7 @@
 import { byId, causeOf, notify } from "./dom.js";
 import { Storage, lock } from "./storage.js";
 
-/** @import { Bytes } from "./protocol" */
+/** @import { Bytes, Input } from "./protocol" */
 /** @import { Remote } from "./remote.js" */
 
 export class Disk {
@@ -20,6 +20,8 @@ export class Disk {
   #hindrance = "";
   /** How often the guest has begun to write, and how many of those changes are stored. */
   #changes = { begun: 0, stored: 0 };
+  /** Counts of inputs: all so far, those up to the last key or click, and those dealt with. */
+  #inputs = { sent: 0, pressed: 0, done: 0 };
   /** Whether the machine's disk is about to be exchanged, so that its changes no longer count. */
   #isLeaving = false;
 
@@ -27,7 +29,8 @@ export class Disk {
   constructor(machine) {
     this.#machine = machine;
     addEventListener("beforeunload", (event) => {
-      if (this.#changes.begun !== this.#changes.stored) event.preventDefault();
+      const mayStore = this.storage && this.#inputs.done < this.#inputs.pressed;
+      if (mayStore || this.#changes.begun !== this.#changes.stored) event.preventDefault();
     });
   }
 
@@ -51,6 +54,17 @@ export class Disk {
   /** The running machine's image. */
   async snapshot() {
     return (await this.#machine.call({ kind: "snapshot" })).bytes;
+  }
+
+  /** @param {Input} input any key or click may be the one that stores a text */
+  noteInput({ type }) {
+    this.#inputs.sent++;
+    if (type === "key" || type === "button") this.#inputs.pressed = this.#inputs.sent;
+  }
+
+  /** @param {number} inputs how many of them the guest has dealt with */
+  noteIdle(inputs) {
+    this.#inputs.done = inputs;
   }
 
   noteWriting() {

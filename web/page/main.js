@@ -45,6 +45,8 @@ function hear(news, disk) {
       return show(news.bytes);
     case "writing":
       return disk.noteWriting();
+    case "idle":
+      return disk.noteIdle(news.inputs);
     case "disk":
       return disk.save(news.bytes);
     case "unsaved":
@@ -58,10 +60,14 @@ function hear(news, disk) {
   }
 }
 
-/** @param {Remote} machine */
-function connectControls(machine) {
+/**
+ * @param {Remote} machine
+ * @param {Disk} disk
+ */
+function connectControls(machine, disk) {
   /** @param {Input} input */
   const send = async (input) => {
+    disk.noteInput(input);
     for (const wish of (await machine.call({ kind: "input", input })).value) {
       if (wish.wish === "notice") notify(wish.text);
       else if (wish.wish === "help") showPanel("guide");
@@ -82,7 +88,7 @@ async function start() {
   machine.onNews = (news) => hear(news, disk);
   const { bytes: pristine } = await machine.call({ kind: "unpack" }, system);
   await disk.start(pristine);
-  connectControls(machine);
+  connectControls(machine, disk);
 
   const { value: sabotages } = await machine.call({ kind: "sabotages" });
   const rebuildPanel = new RebuildPanel(module, disk, sabotages);

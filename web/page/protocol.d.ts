@@ -49,6 +49,8 @@ export type Call<Kind extends keyof Requests> = { kind: Kind } & Requests[Kind][
 
 export interface Turn {
   busy: boolean;
+  /** The guest has dealt with all input. */
+  idle: boolean;
   /** The guest may be in the middle of a change to its disk. */
   writing: boolean;
   /** It has finished one. */
@@ -67,6 +69,7 @@ export interface Progress {
 export type News =
   | { news: "screen" | "disk"; bytes: Bytes }
   | { news: "writing" }
+  | { news: "idle"; inputs: number }
   | { news: "copied" | "unsaved" | "crash"; text: string }
   | ({ news: "progress" } & Progress);
 

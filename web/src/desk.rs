@@ -36,7 +36,7 @@ pub struct Desk {
     last_write: Option<u64>,
     /// Whether the page has yet to hear of a change to the disk that is complete.
     has_changed: bool,
-    /// Whether the user has pressed something since the last such change.
+    /// Whether the user has pressed something since the guest was last idle.
     was_prompted: bool,
     /// The screen that the page has.
     shown: Vec<u8>,
@@ -72,14 +72,16 @@ impl Desk {
             now = host.now();
         }
         self.watch_disk();
+        let is_idle = now < end && self.console.has_read_input();
         // What the user has stored must be saved before they can reload. A guest that keeps writing
         // by itself is not hurried, or its clock would race.
-        if now < end && self.last_write.is_some() && std::mem::take(&mut self.was_prompted) {
+        if is_idle && std::mem::take(&mut self.was_prompted) {
             self.skip_pause();
         }
         let is_writing = self.last_write.is_some();
         let value = json!({
             "busy": now >= end,
+            "idle": is_idle,
             "writing": is_writing,
             "changed": !is_writing && std::mem::take(&mut self.has_changed),
             "failure": self.disk.check().err().map(|error| error.to_string()),

@@ -5,17 +5,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import {
-  FIRST_WORD,
-  SITE,
-  STOCK,
-  SYSTEM,
-  bootScreen,
-  eventually,
-  risc5,
-  scratch,
-  visitor,
-} from "./lab.js";
+import { SITE, STOCK, SYSTEM, bootScreen, eventually, risc5, scratch, visitor } from "./lab.js";
 
 function hostFile(name, contents) {
   writeFileSync(scratch(name), contents);
@@ -44,13 +34,12 @@ test("work survives a reload and a closed tab, and a second tab cannot touch it"
   assert.equal(await (await open()).file("Welcome.Text"), "mine");
 });
 
-test("a store is saved without the help of the wall clock, so a reload cannot overtake it", async (t) => {
+test("a store is saved without the help of the wall clock", async (t) => {
   const { open, overrides } = await visitor(t);
   const slowly =
     "const now = performance.now.bind(performance); performance.now = () => now() / 1000;";
   overrides["worker/binding.js"] = slowly + readFileSync(join(SITE, "worker/binding.js"));
   const tab = await open();
-  await tab.point(FIRST_WORD);
   await tab.write("mine");
   await tab.keys("Control+s");
   const isStored = () =>
@@ -60,6 +49,22 @@ test("a store is saved without the help of the wall clock, so a reload cannot ov
     });
   await eventually(isStored, true);
   delete overrides["worker/binding.js"];
+  await tab.page.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("leaving brings up the warning from the key that stores until the disk is saved", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("mine");
+  const warnsAfter = (keys) =>
+    tab.page.evaluate((keys) => {
+      for (const key of keys) keyboard.dispatchEvent(new KeyboardEvent("keydown", key));
+      return !dispatchEvent(new Event("beforeunload", { cancelable: true }));
+    }, keys);
+  await eventually(() => warnsAfter([]), false);
+  const control = { code: "ControlLeft", key: "Control" };
+  assert.ok(await warnsAfter([control, { code: "KeyS", key: "s", ctrlKey: true }]));
+  await eventually(() => warnsAfter([]), false);
   await tab.page.reload();
   assert.equal(await tab.file("Welcome.Text"), "mine");
 });

@@ -112,6 +112,11 @@ impl Console {
         self.pacer.note_input();
     }
 
+    /// Whether the guest has read all input.
+    pub fn has_read_input(&self) -> bool {
+        self.input.is_drained(&self.computer)
+    }
+
     /// Sends bytes to the guest, or takes them back.
     pub fn use_serial_line(&mut self, event: &LineEvent) {
         self.recorder.note_at(self.computer.cycles(), event);

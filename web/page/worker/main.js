@@ -13,6 +13,8 @@ const REST_AFTER = 300;
 /** @type {ReturnType<typeof bind>} */
 let serve;
 let [timer, lastEvent, isTurnPosted, wasWriting] = [0, 0, false, false];
+/** How many inputs have come, and how many of them the page knows to be dealt with. */
+const inputs = { served: 0, told: 0 };
 
 /** A message comes round at once, where a timer would take 4 ms. */
 const soon = new MessageChannel();
@@ -27,6 +29,7 @@ const tell = (news) => postMessage(news);
 onmessage = ({ data: module }) => {
   serve = bind(module, (step) => tell({ news: "progress", ...step }));
   onmessage = ({ data: { request, parts } }) => {
+    if (request.kind === "input") inputs.served++;
     try {
       postMessage({ reply: serve(request, ...parts) });
     } catch (error) {
@@ -49,11 +52,15 @@ function turnSoon() {
 
 function turn() {
   const { value, bytes } = serve({ kind: "run" });
-  // The page hears of the disk first, so the screen never shows a store that it does not know of.
+  // The page hears of a write before it hears that the input which caused it is dealt with.
   if (value.writing && !wasWriting) tell({ news: "writing" });
   wasWriting = value.writing;
   if (value.changed) offerDisk();
   if (value.failure !== null) tell({ news: "unsaved", text: value.failure });
+  if (value.idle && inputs.told < inputs.served) {
+    inputs.told = inputs.served;
+    tell({ news: "idle", inputs: inputs.told });
+  }
   if (value.copied !== null) tell({ news: "copied", text: value.copied });
   if (bytes.length > 0) {
     lastEvent = performance.now();
