@@ -22,8 +22,6 @@ pub struct StockImage {
     pub sha256: &'static str,
     /// The length of the image file.
     pub size: u64,
-    /// The line that its compiler prints when it is loaded.
-    pub banner: &'static str,
     /// Its files, in directory order.
     pub files: Vec<StockFile>,
 }
@@ -91,11 +89,11 @@ impl StockImage {
 
     fn parse(section: &'static str) -> StockImage {
         let mut lines = section.lines().map(str::trim).filter(|line| !line.is_empty());
-        let [name, sha256, size, banner, count] = ["", "sha256", "size", "banner", "files"]
+        let [name, sha256, size, count] = ["", "sha256", "size", "files"]
             .map(|key| lines.next().and_then(|line| line.strip_prefix(key)).expect(key).trim());
         let files: Vec<_> = lines.map(StockFile::parse).collect();
         assert_eq!(files.len().to_string(), count, "the files of {name}");
-        StockImage { name, sha256, size: number(size, 10).into(), banner, files }
+        StockImage { name, sha256, size: number(size, 10).into(), files }
     }
 }
 

@@ -40,8 +40,3 @@ pub fn dated_image(date: &str) -> PathBuf {
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate lies in the workspace")
 }
-
-/// The folder that keeps what is downloaded for tests.
-pub fn downloads() -> PathBuf {
-    workspace().join("target/downloads")
-}

@@ -14,7 +14,7 @@ const UNPACK: &str = "-m zipfile --extract PythonOberon-0.1.0-py2-none-any.whl .
 
 /// The wheel's image, downloaded unless a good copy is there. None of the package's code is run.
 pub fn fetch_wheel() -> anyhow::Result<PathBuf> {
-    let folder = crate::downloads();
+    let folder = crate::workspace().join("target/downloads");
     fs::create_dir_all(&folder)?;
     let lock = File::create(folder.join("wheel.lock"))?;
     lock.lock()?;
