@@ -13,11 +13,13 @@ use crate::trial;
 const CHECKED: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 const AARCH64: &str = "aarch64-unknown-linux-gnu";
 const QEMU: &str = "qemu-aarch64 -L /usr/aarch64-linux-gnu";
+/// The test programs that take many minutes under QEMU.
+const SLOW: [&str; 6] = ["cli", "docs", "language", "quick", "random", "system"];
 
 /// The arguments of `cargo xtask aarch64`.
 #[derive(clap::Args)]
 pub struct Aarch64 {
-    /// Run only the test programs of these names, such as cli or machine [default: all]
+    /// Run only the test programs of these names, such as cli [default: those of the libraries]
     programs: Vec<String>,
 }
 
@@ -41,7 +43,10 @@ impl Aarch64 {
         let risc5 = &risc5.context("cargo has not built the command")?.path;
         wrap(risc5)?;
         trial::check(risc5)?;
-        let is_wanted = |name| self.programs.is_empty() || self.programs.contains(name);
+        let is_wanted = |name: &String| match self.programs.is_empty() {
+            true => !SLOW.contains(&name.as_str()),
+            false => self.programs.contains(name),
+        };
         for test in programs.iter().filter(|program| program.is_test && is_wanted(&program.name)) {
             execute(command(QEMU).arg(&test.path).current_dir(&test.folder))?;
         }

@@ -22,6 +22,8 @@ fn the_window_gets_the_keys_and_f11_has_it_fill_the_desktop_and_return() {
     let focus = || desktop.connection.get_input_focus().unwrap().reply().unwrap().focus;
     for size in [(2048, 1536), (2400, 1800), (2048, 1536)] {
         eventually("the window has its size and the focus", || {
+            // What reaches Openbox while it starts may lie there until its next event.
+            desktop.act("set_desktop 0");
             desktop.window_size() == size && focus() == desktop.window()
         });
         echo.check("key a F11", &keys("a"));
