@@ -33,7 +33,7 @@ pub fn check() -> anyhow::Result<()> {
 impl Aarch64 {
     /// Compares the system that an aarch64 build bootstraps with this host's, and runs its tests.
     pub fn run(self) -> anyhow::Result<()> {
-        tools::ensure(&[tools::BASICS, tools::DESKTOP, tools::AARCH64])?;
+        tools::ensure(&[tools::BASICS, tools::AARCH64])?;
         let mut cargo =
             cargo_for(AARCH64, "test --no-run --message-format json-render-diagnostics")?;
         cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
@@ -48,7 +48,9 @@ impl Aarch64 {
             false => self.programs.contains(name),
         };
         for test in programs.iter().filter(|program| program.is_test && is_wanted(&program.name)) {
-            execute(command(QEMU).arg(&test.path).current_dir(&test.folder))?;
+            // The window would need the libraries of X11 for aarch64.
+            let filter = ["--skip", "window::"];
+            execute(command(QEMU).arg(&test.path).args(filter).current_dir(&test.folder))?;
         }
         Ok(())
     }
