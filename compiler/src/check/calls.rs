@@ -211,9 +211,9 @@ impl<'s> Checker<'s> {
         let Some((_, Some(length))) = self.types.array(formal) else {
             return Ok(Argument::OpenArray(place, 1));
         };
-        // The procedure may read every element.
-        self.string_padding = self.string_padding.saturating_add(length - bytes.len() as u32);
-        if self.string_padding > MAX_SIZE {
+        // The procedure may read every element, so each call gets a copy of full length.
+        self.padded_string_bytes = self.padded_string_bytes.saturating_add(length);
+        if self.padded_string_bytes > MAX_SIZE {
             let message = format!(
                 "the strings passed for fixed arrays take more than {} MiB",
                 MAX_SIZE >> 20

@@ -102,8 +102,8 @@ struct Checker<'s> {
     definitions: type_definitions::Definitions<'s>,
     /// For each record type, where each of its own fields is in the list.
     field_positions: HashMap<TypeId, HashMap<String, usize>>,
-    /// The bytes added to strings that are passed for fixed arrays.
-    string_padding: u32,
+    /// The size of the copies of strings that are passed for fixed arrays.
+    padded_string_bytes: u32,
 
     /// The variables that enclosing type CASEs have given another type, innermost last.
     narrowed: Vec<(Root, TypeId)>,

@@ -22,6 +22,11 @@ fn exports_sizes_and_depths_end_at_their_limits() {
     });
     assert_limit(size, "16 MiB", |n| format!("TYPE T = ARRAY {n} OF CHAR;"));
     assert_limit(size - 4, "16 MiB", |n| format!("VAR a: ARRAY {n} OF CHAR; b: SET;"));
+    // Each call copies the string, however little it has to be padded.
+    assert_limit(size >> 16, "fixed arrays take more than 16 MiB", |n| {
+        let declarations = "TYPE T = ARRAY 10000H OF CHAR; PROCEDURE P(t: T); END P;";
+        format!("CONST s = \"{}\"; {declarations} BEGIN {}", "s".repeat(0xFFFF), "P(s);".repeat(n))
+    });
     assert_limit(MAX_TYPE_DEPTH as usize, "255 deep", |n| {
         format!("TYPE T0 = SET; {}", list(n, "", |i| format!("T{} = ARRAY 1 OF T{i};", i + 1)))
     });
