@@ -92,6 +92,10 @@ fn an_upgrade_keeps_and_lists_the_users_work() {
     assert_eq!(upgraded.read("Welcome.Text").unwrap(), b"my welcome");
     assert!(upgraded.find("Gone.rsc").unwrap().is_none());
     assert!(folder.risc5(&format!("batch {OWN_COPY} -c Mine.Go"), 0)[0].ends_with("mine\n"));
+    let mut batch = folder.command(&format!("batch {OWN_COPY} --save again.dsk -c"));
+    Folder::finish(batch.arg("Compiler.Compile Mine.Mod"), 0);
+    let again = Image::open(folder.path("again.dsk")).unwrap();
+    assert!(upgraded.read("Mine.rsc").unwrap() == again.read("Mine.rsc").unwrap(), "other code");
     assert!(fs::read(folder.path("own/Oberon.dsk.1.bak")).unwrap() == image.to_bytes().unwrap());
     assert!(folder.risc5("disk upgrade", 0)[0].ends_with("is up to date\n"));
 }

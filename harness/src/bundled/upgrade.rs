@@ -1,6 +1,6 @@
 //! Bringing a newer system onto a disk that somebody has worked on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use risc5_compiler::build::Build;
@@ -10,6 +10,7 @@ use risc5_compiler::syntax::{self, Source};
 use risc5_disk_image::{DiskError, Image, text, validate_name};
 
 use super::{Manifest, compile_against, is_product, is_source};
+use crate::optimizer::{Workshop, optimize};
 use crate::{Session, Setup};
 
 /// How a disk's system relates to another.
@@ -73,7 +74,7 @@ impl fmt::Display for Upgrade {
 }
 
 /// Replaces the system on `disk` by `pristine`, and keeps what differs from the disk's manifest.
-/// Changed modules of the system are tried out on a machine as in `setup`.
+/// The user's modules are compiled, and those of the system tried out, on a machine as in `setup`.
 pub fn upgrade(disk: &mut Image, pristine: &Image, setup: &Setup) -> Result<Upgrade, DiskError> {
     let old = Manifest::read(disk).map(|manifest| manifest.checksums).unwrap_or_default();
     let (present, new) = (Manifest::of(disk)?.checksums, Manifest::of(pristine)?.checksums);
@@ -117,7 +118,7 @@ pub fn upgrade(disk: &mut Image, pristine: &Image, setup: &Setup) -> Result<Upgr
         }
     }
     report.replace_modules(disk, replacements, setup)?;
-    let built = compile_against(disk, own);
+    let built = compile(disk, own, setup);
     report.take_products(disk, &built)?;
     Ok(report)
 }
@@ -134,7 +135,7 @@ impl Upgrade {
             return Ok(());
         }
         let (mut trial, mut report) = (disk.clone(), self.clone());
-        let built = compile_against(disk, sources);
+        let built = compile(disk, sources, setup);
         report.take_products(&mut trial, &built)?;
         match relink_and_boot(&mut trial, disk, setup) {
             Ok(()) => (*disk, *self) = (trial, report),
@@ -160,6 +161,15 @@ impl Upgrade {
         let mut files = built.files().filter(|(name, _)| validate_name(name).is_ok());
         files.try_for_each(|(name, bytes)| disk.write(&name, &bytes))
     }
+}
+
+/// The code is that of the compiler on `disk`, as `verify` expects.
+fn compile(disk: &Image, sources: Vec<Source>, setup: &Setup) -> Build {
+    let mut built = compile_against(disk, sources);
+    let start = |machine: &Setup| Workshop::start(disk.clone(), machine);
+    // The user may have broken that compiler. The seed's code then serves, and means the same.
+    _ = optimize(&mut built, BTreeMap::new(), &[setup.clone().roomy()], start);
+    built
 }
 
 /// Checks that `trial` boots, and that no module of the system on `before` has lost an import.
