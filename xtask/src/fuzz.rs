@@ -57,6 +57,8 @@ impl Fuzz {
             return execute(fuzzer.arg(input));
         }
         fuzzer.arg(format!("-max_total_time={}", self.seconds)).arg("-print_final_stats=1");
+        // Slow inputs tend to run much code, and would otherwise get most of the time.
+        fuzzer.arg("-entropic_scale_per_exec_time=1");
         fuzzer.arg(format!("-artifact_prefix={}/", folder.display())).args([corpus, seeds]);
         let status = fuzzer.status().context("cannot run the fuzzer")?;
         ensure!(
