@@ -44,7 +44,7 @@ pub enum DiskError {
     #[error("{name} is too large: an Oberon file holds at most {MAX_FILE_BYTES} bytes")]
     TooLarge { name: String },
     #[error(
-        "{0} starts as UTF-32 does, and UTF-16 that is damaged or has no byte-order mark; save it \
+        "{0} looks like UTF-32, or UTF-16 that is damaged or has no byte-order mark; save it \
          as UTF-8, or store it unchanged with `risc5 disk put --raw`"
     )]
     Encoding(String),

@@ -4,7 +4,7 @@ use risc5_harness::live::Key;
 use winit::event::KeyEvent;
 use winit::keyboard::Key::{Character, Named};
 use winit::keyboard::NamedKey::{self, *};
-use winit::keyboard::{KeyCode, KeyLocation};
+use winit::keyboard::{KeyCode, KeyLocation, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// The keys, as F1 and `--help` list them.
@@ -50,8 +50,11 @@ pub fn meaning(event: &KeyEvent) -> Key {
             .map_or(Key::Other, |it| Key::Function(it.0)),
         Character(text) => match text.parse() {
             Ok('.') => Key::Period,
-            Ok(letter @ 'a'..='z') => Key::Letter(letter),
-            _ => Key::Other,
+            Ok(character) => match event.physical_key {
+                PhysicalKey::Code(code) => Key::labelled(character, &format!("{code:?}")),
+                PhysicalKey::Unidentified(_) => Key::labelled(character, ""),
+            },
+            Err(_) => Key::Other,
         },
         _ => Key::Other,
     }

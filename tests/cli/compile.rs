@@ -26,6 +26,15 @@ fn imports_are_found_among_the_files_beside_them_and_in_folders() {
 }
 
 #[test]
+fn an_import_under_a_name_that_is_not_searched_for_is_pointed_out() {
+    for name in ["lib.ob07", "Lib.Mod.txt"] {
+        let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.c", "int n;"), (name, LIBRARY)]);
+        let [_, errors] = folder.risc5("check Main.Mod", 1);
+        assert!(errors.contains(&format!("if {name} is its source, name it Lib.Mod")), "{errors}");
+    }
+}
+
+#[test]
 fn a_symbol_file_serves_until_its_source_changes() {
     let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
     folder.risc5("compile Lib.Mod", 0);

@@ -70,8 +70,7 @@ fn meaning(code: &str, key: &str) -> Key {
         ("ShiftRight", ..) => Key::RightShift,
         ("Pause", ..) => Key::Pause,
         (_, " ", ..) => Key::Space,
-        (_, _, Ok(letter @ 'a'..='z'), _) => Key::Letter(letter),
-        (_, _, Ok(_), _) => Key::Other,
+        (_, _, Ok(character), _) => Key::labelled(character, code),
         (.., Some(number)) => Key::Function(number),
         (_, name, ..) => name.trim_start_matches("arrow").parse().map_or(Key::Other, Key::Editing),
     }

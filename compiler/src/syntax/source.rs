@@ -23,8 +23,8 @@ pub enum SourceError {
     TooLarge(String),
     /// It holds zero bytes.
     #[error(
-        "{0} is no source text: it holds zero bytes, as binary files do, and UTF-32, and UTF-16 \
-         that is damaged or has no byte-order mark; save it as UTF-8"
+        "{0} looks like a binary file, UTF-32, or UTF-16 that is damaged or has no byte-order \
+         mark; save it as UTF-8"
     )]
     NotText(String),
 }

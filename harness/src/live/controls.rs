@@ -34,6 +34,19 @@ pub enum Key {
     Other,
 }
 
+impl Key {
+    /// The key that types `character`, in the place that the W3C calls `code`. On a layout without
+    /// Latin letters, the place says which letter it is in a shortcut.
+    pub fn labelled(character: char, code: &str) -> Key {
+        let by_place = code.strip_prefix("Key").and_then(|letter| letter.parse::<char>().ok());
+        let character = by_place.filter(|_| !character.is_ascii()).unwrap_or(character);
+        match character.to_ascii_lowercase() {
+            letter @ 'a'..='z' => Key::Letter(letter),
+            _ => Key::Other,
+        }
+    }
+}
+
 /// Something that the host reports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HostEvent {

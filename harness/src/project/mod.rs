@@ -38,6 +38,8 @@ pub enum ProjectError {
          sources or in a `-I` folder, nor {module}.smb on {system}"
     )]
     NoModule { module: String, system: String },
+    #[error("cannot find the module `{module}`: if {} is its source, name it {module}.Mod", file.display())]
+    Misnamed { module: String, file: PathBuf },
     #[error("{0}")]
     NoSystem(String),
     #[error("cannot read {file} on {system}: {cause}")]

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use risc5_compiler::build::{self, Build, Found};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
-use risc5_compiler::syntax::{MAX_SOURCE_BYTES, Source};
+use risc5_compiler::syntax::{MAX_SOURCE_BYTES, Source, heading};
 use risc5_disk_image::{Conversion, HostFile, Image};
 
 use super::ProjectError;
@@ -76,7 +76,11 @@ impl<'a> Search<'a> {
         }
         let (file, system) = (symbols::file_name(module), self.system_name.clone());
         let Some(bytes) = self.on_system(&file)? else {
-            return Err(ProjectError::NoModule { module: module.to_owned(), system });
+            let module = module.to_owned();
+            return Err(match self.folders.iter().find_map(|folder| misnamed(folder, &module)) {
+                Some(file) => ProjectError::Misnamed { module, file },
+                None => ProjectError::NoModule { module, system },
+            });
         };
         Ok(Found::Symbols { name: format!("{file} on {system}"), bytes })
     }
@@ -125,6 +129,19 @@ fn find_in_folder(
         (None, Some((path, _))) => Some(Found::Source(read_source(&path)?)),
         (None, None) => None,
     })
+}
+
+/// A file that holds `module` under a name like `m.mod`, `M.Mod.txt` or `M.ob07`.
+fn misnamed(folder: &Path, module: &str) -> Option<PathBuf> {
+    let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+    let alike = names.filter(|name| {
+        Path::new(name).file_prefix().is_some_and(|stem| stem.eq_ignore_ascii_case(module))
+    });
+    let holds_it = |source: Source| heading(&source).is_some_and(|it| it.name.name == module);
+    alike
+        .map(|name| folder.join(name))
+        .filter(|path| path.is_file() && read_source(path).is_ok_and(holds_it))
+        .min()
 }
 
 /// Reads a source, which goes by its path in messages.

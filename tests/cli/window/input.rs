@@ -80,6 +80,14 @@ fn typing_follows_the_hosts_layout() {
 }
 
 #[test]
+fn shortcuts_go_by_place_on_a_layout_without_latin_letters() {
+    let desktop = Desktop::new(1024, 768);
+    desktop.act("key Shift_L");
+    desktop.run("setxkbmap", ["ru"]);
+    Echo::on(desktop, "").check("keydown Control_L key 39 keyup Control_L", &keys("ctrl+s"));
+}
+
+#[test]
 fn a_character_that_the_guest_lacks_is_named() {
     let desktop = Desktop::new(1024, 768);
     desktop.act("key Shift_L");
