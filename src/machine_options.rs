@@ -21,7 +21,7 @@ pub struct MachineOptions {
     /// Leave out the cycles for which the video controller stalls the processor
     #[arg(long)]
     no_video: bool,
-    /// Give up with status 3 at this cycle count [default: 100 billion; none in a window]
+    /// Give up with status 3 at this cycle count [default: 100 billion; none in a window, or for exec on a terminal]
     #[arg(long, value_name = "N")]
     max_cycles: Option<u64>,
     #[command(flatten)]

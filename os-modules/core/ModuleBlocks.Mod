@@ -170,6 +170,19 @@ MODULE ModuleBlocks;
     CountAsClient(block, -1)
   END Hide;
 
+  (** Hides a module unless it is NIL or has clients, and likewise its imports. *)
+  PROCEDURE HideWithImports*(block: Block);
+    VAR address: INTEGER; import: Block;
+  BEGIN
+    IF (block # NIL) & (block.clients = 0) & (block.name[0] # 0X) THEN
+      Hide(block);
+      FOR address := block.imports TO block.commands - 4 BY 4 DO
+        SYSTEM.GET(address, import);
+        HideWithImports(import)
+      END
+    END
+  END HideWithImports;
+
   (* A word counts if it looks like an address in the module's code, or on the stack also in its data.
      The boot area's variables are passed over. Many are counts of bytes, and Traps and Kernel answer for the rest. *)
   PROCEDURE IsReferredTo(hidden: Block; stack: INTEGER): BOOLEAN;

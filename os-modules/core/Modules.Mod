@@ -128,14 +128,19 @@ MODULE Modules;
   PROCEDURE Load*(name: ARRAY OF CHAR; VAR newmod: Module);
     VAR request: Request; i: INTEGER; block: Block;
   BEGIN
+    RawMemory.Clear(SYSTEM.ADR(request), SYSTEM.ADR(request) + SYSTEM.SIZE(Request));
     i := 0;
     WHILE (i < LEN(name)) & (i < LEN(request.name) - 1) & (name[i] # 0X) DO
       request.name[i] := name[i];
       INC(i)
     END;
-    request.name[i] := 0X;
-    request.client := 0;
     block := Provide(request);
+    IF res = NoRoom THEN
+      (* The compiler takes half the room, and keeps nothing from one command to the next. *)
+      ModuleBlocks.HideWithImports(ModuleBlocks.Named("Compiler"));
+      Kernel.Scan;  (* before frames with stale addresses in them make it look used *)
+      block := Provide(request)
+    END;
     newmod := SYSTEM.VAL(Module, block)
   END Load;
 

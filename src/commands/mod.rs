@@ -27,7 +27,7 @@ pub enum Command {
     /// Compile a program with its imports and run it in the terminal
     #[command(examples = [
         "exec Hello.Mod",
-        r#"exec Hello.Mod -c "Hello.Greet world" --profile hello.svg"#,
+        r#"exec Greeter.Mod -c "Greeter.Greet world" --profile hello.svg"#,
     ])]
     Exec(exec::Args),
     /// Boot without a window, run commands or a script, print the log

@@ -25,7 +25,8 @@ const LINES_PER_REQUEST: usize = 512;
 /// Connects to the display that the environment names.
 pub fn connect() -> anyhow::Result<EventLoop<()>> {
     // winit would tell of these faults less plainly, and of the second by a panic.
-    x11rb::connect(None)?;
+    // A server resets when its last client leaves, so this one stays until winit has connected.
+    let _first_client = x11rb::connect(None)?;
     let keyboard_library = xkbcommon_dl::x11::xkbcommon_x11_option();
     ensure!(keyboard_library.is_some(), "the library libxkbcommon-x11 is not installed");
     Ok(EventLoop::new()?)

@@ -85,7 +85,7 @@ fn unusable_input_is_status_2_with_its_cause() {
     let folder = Folder::with(&[("Lib.Mod", LIBRARY), ("Lib.bin", "L\0\0"), ("o/Lib.smb/x", "")]);
     for (arguments, cause) in [
         ("None.Mod", "cannot read None.Mod"),
-        ("Lib.bin", "Lib.bin is no source text"),
+        ("Lib.bin", "Lib.bin looks like a binary file"),
         ("Lib.Mod -I none", "cannot search none"),
         ("Lib.Mod --against none.dsk", "none.dsk"),
         ("Lib.Mod -o Lib.bin", "cannot make the folder Lib.bin"),

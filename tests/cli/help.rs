@@ -39,6 +39,7 @@ fn examples(command: &str) -> Vec<Vec<String>> {
 /// A folder with the files that the examples take for granted.
 fn furnished() -> Folder {
     let folder = Folder::with(&[("Hello.Mod", HELLO), ("sum.s", "ADD R0, R0, 2\nHALT\n")]);
+    folder.write("Greeter.Mod", HELLO.replace("Hello;", "Greeter;").replace("Hello.", "Greeter."));
     folder.risc5("compile Hello.Mod --compiler seed", 0);
     folder.risc5("disk new Oberon.dsk --system", 0);
     folder.risc5("disk put Oberon.dsk Hello.Mod Hello.rsc Hello.smb", 0);

@@ -25,7 +25,7 @@ pub struct Args {
     /// The source of the module to load, which runs its body
     #[arg(value_name = "FILE.Mod")]
     file: PathBuf,
-    /// Then run a command, such as "Hello.Greet world"; several run in order
+    /// Then run a command, such as "Greeter.Greet world"; several run in order
     #[arg(short, long = "command", value_name = "COMMAND")]
     commands: Vec<String>,
     /// Also look for imports in this folder

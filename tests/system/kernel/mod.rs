@@ -374,3 +374,14 @@ fn allocation_beside_stock() {
         }
     }
 }
+
+#[test]
+fn the_compiler_makes_way_for_a_large_program() {
+    let source = "MODULE Large; VAR words: ARRAY 70000 OF INTEGER;
+        PROCEDURE Run*; BEGIN words[0] := 1 END Run; END Large.";
+    let mut session = boot_with(&[]);
+    session.put_file("Large.Mod", source.as_bytes()).unwrap();
+    for command in ["Compiler.Compile Large.Mod", "Large.Run", "System.Free Large"].repeat(2) {
+        run(&mut session, command);
+    }
+}
