@@ -7,8 +7,9 @@ use risc5_emulator::fastest_engine;
 use risc5_harness::{Session, Setup, bundled};
 
 /// The commands of `Chores.Mod` in order, with a title for those that count.
-const CHORES: [(&str, Option<&str>); 9] = [
-    ("WriteBytes", Some("Write 128 KiB by bytes")),
+const CHORES: [(&str, Option<&str>); 10] = [
+    ("WriteBytes", Some("Write 128 KiB by bytes, first after the boot")),
+    ("WriteBytes", Some("The same again")),
     ("ReadBytes", Some("Read them by bytes")),
     ("ReadBlocks", Some("Read them by blocks")),
     ("WriteBlocks", Some("Write them by blocks")),
