@@ -143,6 +143,7 @@ MODULE Compiler;
       Room.Open(Driver.DropSpares);
       IF Unit.PrintTokens IN Unit.options THEN Errors.Attempt(PrintTokens) END;
       IF Errors.count = 0 THEN Errors.Attempt(Translate) END;
+      Room.ReportExhaustion(Driver.Close);
       succeeded := Errors.count = 0;
       Report(succeeded);
       Driver.Close;

@@ -22,7 +22,7 @@ MODULE CompilerRoom;
     ExtraTableBytes = 1024;
 
   VAR
-    isStock: BOOLEAN;
+    isStock, isExhausted: BOOLEAN;
     margin: INTEGER;
     heapLimit: INTEGER;  (* of Kernel.allocated, from which on the room is looked at again *)
     allocated: INTEGER;  (* its value when it was last seen *)
@@ -134,7 +134,8 @@ MODULE CompilerRoom;
 
   PROCEDURE OutOfMemory;
   BEGIN
-    Errors.Fail("for this module there is not enough memory; split its largest procedure")
+    isExhausted := TRUE;
+    Errors.Abandon
   END OutOfMemory;
 
   (* Gives up while there is still room. Without any, our kernel traps, and a stock one damages the
@@ -175,6 +176,7 @@ MODULE CompilerRoom;
   PROCEDURE Open*(release: Errors.Job);
   BEGIN
     dropSpares := release;
+    isExhausted := FALSE;
     stackTop := Kernel.stackOrg;
     IF SYSTEM.REG(14) < stackTop - Kernel.stackSize THEN
       stackTop := StandardStackTop  (* a stock system with more memory leaves its stack where it was *)
@@ -186,6 +188,18 @@ MODULE CompilerRoom;
     allocated := Kernel.allocated;
     heapLimit := 0
   END Open;
+
+  (** Reports it if the heap has run out. The log may need a larger block than any that is left, so
+      close lets go of the module first. *)
+  PROCEDURE ReportExhaustion*(close: Errors.Job);
+  BEGIN
+    IF isExhausted THEN
+      close;
+      WipeStack;
+      Collect;
+      Errors.Report(Errors.here, "for this module there is not enough memory; split its largest procedure")
+    END
+  END ReportExhaustion;
 
   (* The table of a stock loader ends where Kernel begins, and the compiler would overrun it. The loader
      gives each module the slot behind that of the newest block, unchecked. So this adds a block that looks

@@ -106,3 +106,16 @@ fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
     }
     assert!(!failed(&compile(&mut session, long_body(500), "")));
 }
+
+/// The log takes a new page now and then, and a scattered heap has no room for one.
+#[test]
+fn a_full_heap_is_reported_even_if_the_log_has_to_grow() {
+    let mut session = boot(system_with(&[]));
+    for arms in (300..420).step_by(3).cycle().take(160) {
+        let arms: String = (0..arms).map(|arm| format!("INC(i) ELSIF i = {arm} DO ")).collect();
+        let source =
+            format!("MODULE T; VAR i: INTEGER; b: BOOLEAN; BEGIN WHILE b DO {arms} END END T.");
+        let log = compile(&mut session, source, "/v");
+        assert!(log.starts_with("T.Mod:1:") && log.contains("not enough memory"), "{log}");
+    }
+}
