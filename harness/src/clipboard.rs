@@ -12,6 +12,10 @@ pub trait TextClipboard {
     fn get(&mut self) -> String;
     /// Replaces it by a text with LF line ends.
     fn set(&mut self, text: String);
+    /// Whether the text last given to `set` has failed to reach the host.
+    fn has_refused(&self) -> bool {
+        false
+    }
 }
 
 /// Lets the guest use `clipboard`. It sees UTF-8 with CR line ends.

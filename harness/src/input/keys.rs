@@ -96,6 +96,13 @@ impl Stroke {
         }
     }
 
+    /// Whether it may change a text, as the arrows, the wheel and the function keys do not.
+    pub(super) fn may_edit(self) -> bool {
+        let editing = ["space", "enter", "tab", "backspace", "insert", "delete"];
+        character_keys().any(|(key, ..)| key == self.key)
+            || editing.into_iter().any(|name| Key::named(name) == Some(self.key))
+    }
+
     /// The bytes that the keyboard sends: at most 11, so they fit the guest's empty ring.
     pub fn scan_codes(self) -> Vec<u8> {
         let keys = [self.control.then_some(CONTROL), self.shift.then_some(SHIFT), Some(self.key)];

@@ -71,6 +71,13 @@ pub enum Event {
     Release(Button),
 }
 
+impl Event {
+    /// Whether it is a key that may change a text.
+    pub(crate) fn is_typing(&self) -> bool {
+        matches!(self, Event::Key(stroke) if stroke.may_edit())
+    }
+}
+
 impl fmt::Display for Event {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -118,6 +125,11 @@ impl InputQueue {
         self.waiting.is_empty()
             && self.reads_missing == 0
             && machine.devices.keyboard.waiting() == 0
+    }
+
+    /// Whether a key that may change a text has yet to reach the keyboard.
+    pub(crate) fn holds_typing(&self) -> bool {
+        self.waiting.iter().any(Event::is_typing)
     }
 
     /// Whether the events so far leave a button down.

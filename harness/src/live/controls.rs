@@ -151,7 +151,10 @@ impl Controls {
             Key::Function(1) => self.actions.push(Action::ToggleHelp),
             Key::Function(11) => self.actions.push(Action::ToggleFullScreen),
             Key::Function(12) => self.reset(),
-            Key::Function(4) if self.holds(Key::LeftAlt) => self.actions.push(Action::Quit),
+            Key::Function(4) if self.holds(Key::LeftAlt) => {
+                self.drop_keys();
+                self.actions.push(Action::Quit);
+            }
             Key::Function(number @ (2..=5 | 9 | 10)) => self.strike(stroke(&format!("f{number}"))),
             Key::Pause | Key::Period if self.control() => self.send(Event::Key(Stroke::BREAK)),
             Key::Space if self.control() => self.strike(stroke("space")),

@@ -42,15 +42,17 @@ fn spelling(character: char) -> String {
 }
 
 /// A clipboard whose texts reach the guest in ASCII, but for the guest's own: a cut and paste there
-/// must change nothing.
+/// must change nothing. If the host refuses a copy, that is pasted until the host's text changes.
 pub(super) struct Legible<C> {
     host: C,
     copied: String,
+    /// The host's text that a refused copy should have replaced. A page sees it only at a paste.
+    outdated: Option<String>,
 }
 
 impl<C> Legible<C> {
     pub fn new(host: C) -> Legible<C> {
-        Legible { host, copied: String::new() }
+        Legible { host, copied: String::new(), outdated: None }
     }
 }
 
@@ -58,12 +60,20 @@ impl<C: TextClipboard> TextClipboard for Legible<C> {
     fn get(&mut self) -> String {
         let text = self.host.get();
         // A host may change the line ends.
-        if text.lines().eq(self.copied.lines()) { text } else { in_ascii(&text) }
+        if text.lines().eq(self.copied.lines()) {
+            text
+        } else if self.host.has_refused() && *self.outdated.get_or_insert(text.clone()) == text {
+            self.copied.clone()
+        } else {
+            in_ascii(&text)
+        }
     }
 
     fn set(&mut self, text: String) {
         self.copied.clone_from(&text);
         self.host.set(text);
+        let kept = self.host.has_refused().then(|| self.host.get());
+        self.outdated = kept.filter(|kept| *kept != self.copied);
     }
 }
 
@@ -78,6 +88,33 @@ mod tests {
 
         fn set(&mut self, text: String) {
             *self = text;
+        }
+    }
+
+    struct Refusing(&'static str);
+
+    impl TextClipboard for Refusing {
+        fn get(&mut self) -> String {
+            self.0.to_owned()
+        }
+
+        fn set(&mut self, _: String) {}
+
+        fn has_refused(&self) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn a_refused_cut_is_pasted_until_the_host_has_a_new_text() {
+        // The second host shows its old text only at the paste, as a page does.
+        for seen_at_the_cut in ["old", "cut"] {
+            let mut clipboard = Legible::new(Refusing(seen_at_the_cut));
+            clipboard.set("cut".to_owned());
+            clipboard.host.0 = "old";
+            assert_eq!([clipboard.get(), clipboard.get()], ["cut", "cut"]);
+            clipboard.host.0 = "new";
+            assert_eq!(clipboard.get(), "new");
         }
     }
 

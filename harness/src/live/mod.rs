@@ -5,6 +5,7 @@
 //! one frame is used up, and shows the frame buffer.
 
 mod controls;
+mod leaving;
 mod legible;
 mod pace;
 mod record;
@@ -23,6 +24,7 @@ use crate::serial::LineEvent;
 use crate::session::{Session, SessionError};
 use crate::setup::Setup;
 pub use controls::{Action, Controls, HostEvent, Key};
+use leaving::Typing;
 use legible::Legible;
 pub use legible::in_ascii;
 pub use pace::Pace;
@@ -64,6 +66,7 @@ pub struct Console {
     recorder: Recorder,
     led_writes: Vec<u8>,
     bridge: Bridge,
+    typing: Typing,
 }
 
 impl Console {
@@ -76,6 +79,7 @@ impl Console {
             recorder: Recorder::default(),
             led_writes: Vec::new(),
             bridge: Bridge::default(),
+            typing: Typing::None,
         }
     }
 
@@ -110,6 +114,9 @@ impl Console {
         self.recorder.note_at(self.computer.cycles(), event);
         self.input.push(&mut self.computer, event);
         self.pacer.note_input();
+        if event.is_typing() {
+            self.typing = Typing::Unwritten;
+        }
     }
 
     /// Whether the guest has read all input.
@@ -139,17 +146,21 @@ impl Console {
     pub fn run_slice(&mut self, now: Duration) -> bool {
         let is_due = self.pacer.is_due(self.computer.cycles(), now);
         if is_due {
-            let polls_before = self.computer.devices.polls();
-            let end = (self.computer.cycles() + 1).next_multiple_of(SLICE);
-            if self.pacer.is_waiting() {
-                self.run_until(end - SLICE + TIME_FOR_A_TICK);
-                self.computer.skip_main_loop(end);
-                self.run_once(end);
-            }
-            self.run_until(end);
-            self.pacer.note_slice(self.computer.devices.polls() - polls_before);
+            self.slice();
         }
         is_due
+    }
+
+    fn slice(&mut self) {
+        let polls_before = self.computer.devices.polls();
+        let end = (self.computer.cycles() + 1).next_multiple_of(SLICE);
+        if self.pacer.is_waiting() {
+            self.run_until(end - SLICE + TIME_FOR_A_TICK);
+            self.computer.skip_main_loop(end);
+            self.run_once(end);
+        }
+        self.run_until(end);
+        self.pacer.note_slice(self.computer.devices.polls() - polls_before);
     }
 
     /// Runs until the cycle count is at least `cycle`, whatever the wall clock says.

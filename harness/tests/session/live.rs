@@ -94,3 +94,20 @@ fn a_break_overtakes_input_that_a_busy_guest_has_not_taken() {
     let codes: Vec<u8> = (0..keyboard.waiting()).map(|_| keyboard.take()).collect();
     assert_eq!(codes, [0xE0, 0x7E, 0xE0, 0xF0, 0x7E]);
 }
+
+#[test]
+fn typing_is_at_risk_until_a_write_follows_it_and_for_good_if_nothing_is_saved() {
+    let mut console = Console::new(system(wheel(), ENGINES[0]), Pace::Adaptive);
+    let risks = |console: &Console| [true, false].map(|saves| console.has_work_at_risk(saves));
+    let strike = |console: &mut Console, key: &str| console.send(Event::Key(key.parse().unwrap()));
+    ["wheelup", "left", "f1"].into_iter().for_each(|key| strike(&mut console, key));
+    assert_eq!(risks(&console), [false, false]);
+    strike(&mut console, "a");
+    console.note_disk_write();
+    assert_eq!(risks(&console), [true, true], "the guest had not got the key when it wrote");
+    serve(&mut console, 3000, usize::MAX);
+    console.note_disk_write();
+    assert_eq!(risks(&console), [false, true]);
+    strike(&mut console, "backspace");
+    assert_eq!(risks(&console), [true, true]);
+}
