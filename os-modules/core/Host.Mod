@@ -28,6 +28,9 @@ MODULE Host;
       first, second, third, fourth: INTEGER
     END;
 
+  VAR
+    hidden: INTEGER;  (* calls of HideFolder that are still in force *)
+
   (** Gives the result of an operation. *)
   PROCEDURE Ask*(operation, first, second, third, fourth: INTEGER): INTEGER;
     VAR request: Request; result: INTEGER;
@@ -43,14 +46,40 @@ MODULE Host;
     RETURN result
   END Ask;
 
+  (** From now on names mean the files of the disk, as if no folder were shared. Open files stay where
+      they are. Each call lasts until its ShowFolder, or until a trap. *)
+  PROCEDURE HideFolder*;
+  BEGIN
+    INC(hidden)
+  END HideFolder;
+
+  (** Takes back one call of HideFolder. *)
+  PROCEDURE ShowFolder*;
+  BEGIN
+    IF hidden > 0 THEN DEC(hidden) END
+  END ShowFolder;
+
+  (** For the trap handler: takes back all calls of HideFolder. *)
+  PROCEDURE Recover*;
+  BEGIN
+    hidden := 0
+  END Recover;
+
+  PROCEDURE AskFolder(operation, first, second, third, fourth: INTEGER): INTEGER;
+    VAR result: INTEGER;
+  BEGIN
+    IF hidden > 0 THEN result := Absent ELSE result := Ask(operation, first, second, third, fourth) END
+    RETURN result
+  END AskFolder;
+
   (** Whether there is a shared folder. The answer can change, so do not keep it. *)
   PROCEDURE Shared*(): BOOLEAN;
-    RETURN Ask(AskShared, 0, 0, 0, 0) = Done
+    RETURN AskFolder(AskShared, 0, 0, 0, 0) = Done
   END Shared;
 
   (** A new handle for the contents of a file of the folder, or Absent, or Failed. *)
   PROCEDURE Open*(name: ARRAY OF CHAR; VAR length: INTEGER): INTEGER;
-    RETURN Ask(OpenFile, SYSTEM.ADR(name), LEN(name), SYSTEM.ADR(length), 0)
+    RETURN AskFolder(OpenFile, SYSTEM.ADR(name), LEN(name), SYSTEM.ADR(length), 0)
   END Open;
 
   (** A new handle without any bytes, or Absent, or Failed. *)
@@ -82,18 +111,18 @@ MODULE Host;
 
   (** Removes a file from the folder. *)
   PROCEDURE Delete*(name: ARRAY OF CHAR): INTEGER;
-    RETURN Ask(DeleteFile, SYSTEM.ADR(name), LEN(name), 0, 0)
+    RETURN AskFolder(DeleteFile, SYSTEM.ADR(name), LEN(name), 0, 0)
   END Delete;
 
   (** Renames a file of the folder, and so replaces any that has the new name. *)
   PROCEDURE Rename*(old, new: ARRAY OF CHAR): INTEGER;
-    RETURN Ask(RenameFile, SYSTEM.ADR(old), LEN(old), SYSTEM.ADR(new), LEN(new))
+    RETURN AskFolder(RenameFile, SYSTEM.ADR(old), LEN(old), SYSTEM.ADR(new), LEN(new))
   END Rename;
 
   (** The length and name of a file, counted by name from 0, or Absent behind the last one.
       Number 0 reads the folder anew. *)
   PROCEDURE Entry*(number: INTEGER; VAR name: ARRAY OF CHAR): INTEGER;
-    RETURN Ask(ListFile, number, SYSTEM.ADR(name), LEN(name), 0)
+    RETURN AskFolder(ListFile, number, SYSTEM.ADR(name), LEN(name), 0)
   END Entry;
 
 END Host.

@@ -5,7 +5,7 @@
     programs: each backward branch or call becomes a trap with the same condition, which has the
     distance in the place of a line. The system's own modules are left alone, and so finish what they do. *)
 MODULE ModuleTraps;
-  IMPORT SYSTEM, Traps, Keys, RawMemory, Kernel, Files, ModuleBlocks, ModuleFiles;
+  IMPORT SYSTEM, Traps, Keys, RawMemory, Kernel, Host, Files, ModuleBlocks, ModuleFiles;
 
   CONST
     RegisterPlaces = 16;  (* places of a return address from here on are words of the frame *)
@@ -224,6 +224,7 @@ MODULE ModuleTraps;
     VAR procedure: Procedure; stack, place, return: INTEGER;
   BEGIN
     Keys.Suspend;
+    Host.Recover;
     Kernel.Recover(report.number);
     IF report.number # Traps.Reset THEN
       stack := registers[Traps.StackPointer];

@@ -3,7 +3,7 @@
     as an address in the buffer is then made to count from the buffer's start.
     The buffer is the free memory above the modules: a heap that has been in use has no gap so large. *)
 MODULE Linker;
-  IMPORT SYSTEM, RawMemory, Kernel, ModuleBlocks, ModuleFiles, TextCalls;
+  IMPORT SYSTEM, RawMemory, Kernel, Host, ModuleBlocks, ModuleFiles, TextCalls;
 
   CONST
     (** Results of Write. *)
@@ -175,6 +175,7 @@ MODULE Linker;
     area.failed := FALSE;
     name := Top;
     result := Failed;
+    Host.HideFolder;
     IF area.origin + Capacity > Kernel.stackOrg - Kernel.stackSize THEN
       Fail(area, "too many modules are loaded", "; restart and call Linker.Link")
     ELSE
@@ -183,7 +184,8 @@ MODULE Linker;
         Finish(area);
         result := Store(SYSTEM.VAL(Buffer, area.origin))
       END
-    END
+    END;
+    Host.ShowFolder
     RETURN result
   END Write;
 

@@ -4,7 +4,7 @@
     a source and an object file. If each object file is then a new file with the old bytes, the
     compiler has made exactly itself and all the rest. Otherwise the new compiler does another round. *)
 MODULE Rebuild;
-  IMPORT FileDir, Files, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
+  IMPORT Host, FileDir, Files, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
 
   CONST
     CompilerName = "Compiler";  (* all its modules have names that start so *)
@@ -203,10 +203,13 @@ MODULE Rebuild;
     END
   END Conclude;
 
-  (** Compiles every module until none changes, links the boot area, and gives the verdict in the log. *)
+  (** Compiles every module until none changes, links the boot area, and gives the verdict in the log.
+      It works on the disk alone, also when a folder is shared. *)
   PROCEDURE All*;
     VAR round: Round; unloaded: BOOLEAN;
   BEGIN
+    IF Host.Shared() THEN TextCalls.Say("Rebuilding from the disk; the shared folder plays no part", "", "") END;
+    Host.HideFolder;
     round.number := 0;
     round.failed := NIL;
     REPEAT
@@ -225,7 +228,8 @@ MODULE Rebuild;
     END;
     found := NIL;
     first := NIL;
-    last := NIL
+    last := NIL;
+    Host.ShowFolder
   END All;
 
 BEGIN
