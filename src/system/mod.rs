@@ -13,8 +13,8 @@ use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
 use risc5_emulator::Config;
-use risc5_harness::Setup;
 use risc5_harness::bootstrap::{Progress, bootstrap};
+use risc5_harness::{Setup, bundled};
 
 use crate::output;
 use cache::Entry;
@@ -48,6 +48,14 @@ fn bootstrapped() -> anyhow::Result<Image> {
     let stages = Stages::lock();
     let report = bootstrap(&risc5_os_modules::embedded(), &setup, Some(&stages), &mut progress)?;
     report.result().cloned().map_err(|breach| anyhow!("{breach}"))
+}
+
+/// Refuses to write `after` to `path` if it has lost the ability to start that `before` had.
+pub fn check_change(before: &Image, after: &Image, path: &Path) -> anyhow::Result<()> {
+    bundled::check_change(before, after, &Setup::fastest()).map_err(|cause| {
+        let shown = path.display();
+        anyhow!("{shown} is not written, as it would not start: {cause}; --force writes it anyway")
+    })
 }
 
 /// The image that a job reads: the one that the user has named, or else the bundled system.

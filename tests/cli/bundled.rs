@@ -12,7 +12,7 @@ use crate::folder::Folder;
 /// Where [`Folder`] has the command keep the user's copy.
 const OWN_COPY: &str = "own/Oberon.dsk";
 
-fn files(pairs: &[(&str, &str)]) -> Files {
+pub fn files(pairs: &[(&str, &str)]) -> Files {
     pairs.iter().map(|&(name, text)| (name.into(), text.into())).collect()
 }
 
@@ -82,7 +82,7 @@ fn an_upgrade_keeps_and_lists_the_users_work() {
         "kept Mine.Mod\n",
         "kept System.Tool as you edited it\n",
         "kept Welcome.Text as you edited it; the system's is Welcome.Text.New\n",
-        "recompiled Mine.Mod\n",
+        "recompiled Mine.Mod",
         "did not compile Draft.Mod: line 1: ",
     ] {
         assert!(report.contains(line), "{report}");
@@ -128,4 +128,67 @@ fn a_foreign_or_newer_system_is_not_upgraded() {
         assert!(folder.risc5("disk upgrade", 2)[1].contains(cause));
         assert_eq!(folder.files("own").0, ["Oberon.dsk", "other"]);
     }
+}
+
+fn program(word: &str) -> String {
+    format!(
+        r#"MODULE Prog; IMPORT Out; PROCEDURE Go*; BEGIN Out.String("{word}"); Out.Ln END Go; END Prog."#
+    )
+}
+
+/// A disk on which `compiled` was compiled when it said "current", and which then got the `later` files.
+/// With `other_key`, the interface of `Out` is not today's.
+fn disk_with_program(other_key: bool, compiled: &str, later: &[(&str, Option<&str>)]) -> Folder {
+    let mut sources = risc5_os_modules::embedded();
+    let out = String::from_utf8(sources["Out.Mod"].clone()).unwrap();
+    let extra =
+        if other_key { "  PROCEDURE Extra*; END Extra;\n  PROCEDURE " } else { " PROCEDURE " };
+    sources.insert("Out.Mod".into(), out.replacen("  PROCEDURE ", extra, 1).into());
+    let folder = with_own_copy(&bundled::build(&sources).unwrap());
+    folder.write(compiled, program("current"));
+    let mut batch = folder.command(&format!("batch {OWN_COPY} --put {compiled} --save a.dsk -c"));
+    Folder::finish(batch.arg(format!("Compiler.Compile {compiled} ~")), 0);
+    let change = |image: &mut Image| {
+        later.iter().try_for_each(|(name, word)| match word {
+            Some(word) => image.write(name, program(word).as_bytes()),
+            None => image.remove(name),
+        })
+    };
+    Image::update(folder.path("a.dsk"), change).unwrap();
+    folder
+}
+
+#[test]
+fn an_upgrade_compiles_a_module_from_the_source_that_it_was_made_from() {
+    let (old, new) = (Some("old"), Some("new"));
+    let cases: [(bool, &str, &[_], &str, Option<&str>); 8] = [
+        (true, "Prog.Mod", &[("OldProg.Mod", old)], "recompiled Prog.Mod\n", Some("current")),
+        (true, "Second.Text", &[("Prog.Mod", old)], "recompiled Second.Text\n", Some("current")),
+        (false, "Prog.Mod", &[("Prog.Mod", new)], "object file still fits", Some("current")),
+        (true, "Prog.Mod", &[("Prog.Mod", new)], "may hold edits made since", Some("new")),
+        (true, "Prog.Mod", &[("Prog.Mod", new), ("A.Mod", old)], "which of Prog.Mod, A.Mod", None),
+        (true, "Prog.Mod", &[("Prog.Mod", None), ("A.Mod", old)], "A.Mod is not the text", None),
+        (false, "Prog.Mod", &[("Prog.Mod", None)], "no source; its object", Some("current")),
+        (true, "Prog.Mod", &[("Prog.Mod", None)], "Prog needs another interface of Out", None),
+    ];
+    for (other_key, compiled, later, line, printed) in cases {
+        let folder = disk_with_program(other_key, compiled, later);
+        let [report, _] = folder.risc5("disk upgrade a.dsk", 0);
+        assert!(report.contains(line), "{line}: {report}");
+        let [log, _] = folder.risc5("batch a.dsk -c Prog.Go", printed.map_or(1, |_| 0));
+        assert!(printed.is_none_or(|word| log.ends_with(&format!("{word}\n"))), "{line}: {log}");
+    }
+}
+
+#[test]
+fn a_module_of_the_users_makes_way_for_a_new_one_of_the_system() {
+    let mut sources = risc5_os_modules::embedded();
+    sources.remove("Snake.Mod");
+    let mut image = bundled::build(&sources).unwrap();
+    bundled::install(&mut image, &files(&[("Snake.Mod", "MODULE Snake; END Snake.")])).unwrap();
+    let folder = with_own_copy(&image);
+    let [report, _] = folder.risc5("disk upgrade", 0);
+    assert!(report.contains("kept your Snake.Mod as Snake.Mine.Mod"), "{report}");
+    let [kept, _] = folder.risc5(&format!("disk cat {OWN_COPY} Snake.Mine.Mod"), 0);
+    assert_eq!(kept, "MODULE Snake; END Snake.");
 }

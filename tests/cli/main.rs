@@ -16,5 +16,6 @@ mod profile;
 mod rebuild;
 mod rtl;
 mod saved_forms;
+mod starting;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,6 +1,11 @@
-//! The project's own system, from its sources to a disk image. Nothing here touches the host.
+//! The project's own system, from its sources to a disk image, and the care of a user's copy of it.
+//! Nothing here touches the host.
 
 mod manifest;
+mod origin;
+mod recompile;
+mod report;
+mod start;
 mod upgrade;
 
 use std::collections::BTreeMap;
@@ -12,7 +17,9 @@ use risc5_compiler::syntax::{Source, SourceError};
 use risc5_disk_image::{DiskError, Image, Kind, text};
 
 pub use manifest::Manifest;
-pub use upgrade::{Age, Upgrade, upgrade};
+pub use report::Upgrade;
+pub use start::{NoStart, check_change, check_start, is_ours};
+pub use upgrade::{Age, restore, upgrade};
 
 /// Sources, texts and fonts by name. Texts have the host's line ends.
 pub type Files = BTreeMap<String, Vec<u8>>;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use risc5_compiler::link;
-use risc5_disk_image::{DiskError, HostFile, Image, Kind};
+use risc5_disk_image::{HostFile, Image, Kind};
 use risc5_harness::bundled;
 
-use super::{ConversionOption, report_damage};
+use super::{ConversionOption, report_damage, report_start, update};
 use crate::commands::tree;
 use crate::status::Status;
 use crate::system;
@@ -76,19 +76,22 @@ pub struct Put {
     name: Option<String>,
     #[command(flatten)]
     conversion: ConversionOption,
+    /// Make the change even if the bundled system then no longer starts
+    #[arg(long, short)]
+    force: bool,
 }
 
 impl Put {
     pub fn run(self) -> anyhow::Result<Status> {
         let conversion = self.conversion.chosen();
-        match (&self.name, &self.files[..]) {
-            (None, paths) => update(&self.image, |image| image.put(paths, conversion)),
+        change(&self.image, self.force, |image| match (&self.name, &self.files[..]) {
+            (None, paths) => Ok(image.put(paths, conversion)?),
             (Some(name), [path]) => {
                 let file = HostFile::read_as(path, name, conversion)?;
-                update(&self.image, |image| image.write(&file.name, &file.contents))
+                Ok(image.write(&file.name, &file.contents)?)
             }
             (Some(_), paths) => bail!("--as names one file, but {} were given", paths.len()),
-        }
+        })
     }
 }
 
@@ -99,12 +102,17 @@ pub struct Rm {
     /// The files to delete
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
+    /// Make the change even if the bundled system then no longer starts
+    #[arg(long, short)]
+    force: bool,
 }
 
 impl Rm {
     pub fn run(self) -> anyhow::Result<Status> {
         let names = BTreeSet::from_iter(self.names);
-        update(&self.image, |image| names.iter().try_for_each(|name| image.remove(name)))
+        change(&self.image, self.force, |image| {
+            Ok(names.iter().try_for_each(|name| image.remove(name))?)
+        })
     }
 }
 
@@ -116,7 +124,7 @@ pub struct Mv {
     old: String,
     /// Its new name
     new: String,
-    /// Replace a file that has the new name
+    /// Replace a file that has the new name, and go ahead even if the bundled system then no longer starts
     #[arg(long, short)]
     force: bool,
 }
@@ -124,11 +132,11 @@ pub struct Mv {
 impl Mv {
     pub fn run(self) -> anyhow::Result<Status> {
         ensure!(self.old != self.new, "the old and the new name are both {:?}", self.old);
-        update(&self.image, |image| {
+        change(&self.image, self.force, |image| {
             if self.force && image.find(&self.new)?.is_some() {
                 image.remove(&self.new)?;
             }
-            image.rename(&self.old, &self.new)
+            Ok(image.rename(&self.old, &self.new)?)
         })
     }
 }
@@ -140,23 +148,21 @@ pub struct Link {
     /// The module whose body starts the system [default: that of the present boot area, or Modules]
     #[arg(long, value_name = "MODULE")]
     top: Option<String>,
+    /// Make the change even if the bundled system then no longer starts
+    #[arg(long, short)]
+    force: bool,
 }
 
 impl Link {
     pub fn run(self) -> anyhow::Result<Status> {
-        let mut refusal = Ok(());
-        let status = update(&self.image, |image| {
+        change(&self.image, self.force, |image| {
             // A boot area that is missing or damaged is just what this job replaces.
             let old = image.boot_area().unwrap_or_default();
             let top = self.top.as_deref().or(link::top_module(&old));
-            match link::link(top.unwrap_or(link::DEFAULT_TOP_MODULE), |file| image.read(file)) {
-                Ok(area) => image.write_boot_area(&area.bytes)?,
-                Err(error) => refusal = Err(error),
-            }
-            Ok(())
-        })?;
-        refusal.with_context(|| format!("cannot link {}", self.image.display()))?;
-        Ok(status)
+            let area = link::link(top.unwrap_or(link::DEFAULT_TOP_MODULE), |file| image.read(file))
+                .with_context(|| format!("cannot link {}", self.image.display()))?;
+            Ok(image.write_boot_area(&area.bytes)?)
+        })
     }
 }
 
@@ -168,22 +174,21 @@ pub struct Recover {
 
 impl Recover {
     pub fn run(self) -> anyhow::Result<Status> {
-        update(&self.image, |_| Ok(()))
+        update(&self.image, |_| Ok(()))?;
+        report_start(&self.image)
     }
 }
 
-fn update(
+/// Changes an image file, but without `force` not so that the bundled system stops starting.
+fn change(
     path: &Path,
-    change: impl FnOnce(&mut Image) -> Result<(), DiskError>,
+    force: bool,
+    edit: impl FnOnce(&mut Image) -> anyhow::Result<()>,
 ) -> anyhow::Result<Status> {
-    match Image::update(path, change) {
-        Ok(()) => Ok(Status::Holds),
-        Err(error @ DiskError::Exists(_)) => bail!("{error}; --force replaces it"),
-        Err(error) if error.damage().is_some() => {
-            bail!(
-                "{error}\n`risc5 disk new NEW --from IMAGE` copies what is readable to a sound image"
-            )
-        }
-        Err(error) => Err(error.into()),
-    }
+    update(path, |image| {
+        let before = image.clone();
+        edit(image)?;
+        if force { Ok(()) } else { system::check_change(&before, image, path) }
+    })?;
+    Ok(Status::Holds)
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey, validate_name};
+use risc5_harness::{Setup, bundled};
 use serde_json::{Value, json};
 
-use super::{ConversionOption, report_damage};
+use super::{ConversionOption, no_start, report_damage};
 use crate::files::{is_same_file, make_folder};
 use crate::output::{self, Format, hex};
 use crate::status::Status;
@@ -140,15 +141,18 @@ impl Check {
         let survey = image.survey();
         let (files, free_bytes) = (survey.files.len(), survey.free_sectors() * SECTOR_BYTES);
         let (sound, bootable) = (survey.damage.is_empty(), image.boot_area().is_ok());
+        let start = if sound { bundled::check_start(&image, &Setup::fastest()) } else { Ok(()) };
+        let is_ok = sound && start.is_ok();
         let object = || {
             let damage = survey.damage.iter().map(|Damage { place, fault }| {
                 json!({ "place": place.to_string(), "fault": fault.to_string() })
             });
             json!({
-                "ok": sound,
+                "ok": is_ok,
                 "files": files,
                 "free_bytes": free_bytes,
                 "boot_area": bootable,
+                "no_start": start.as_ref().err().map(ToString::to_string),
                 "damage": damage.collect::<Value>(),
             })
         };
@@ -157,6 +161,9 @@ impl Check {
             if !sound {
                 let damage: String = survey.damage.iter().map(|it| format!("{it}\n")).collect();
                 return format!("{damage}{shown}: damaged; readable files: {files}\n");
+            }
+            if let Err(cause) = &start {
+                return format!("{}\n", no_start(&self.image, cause));
             }
             let boot_area = if bootable { "" } else { ", no system in the boot area" };
             format!("{shown}: no damage; files: {files}, bytes free: {free_bytes}{boot_area}\n")
@@ -168,6 +175,6 @@ impl Check {
                  the image",
             );
         }
-        Ok(Status::holds_if(sound))
+        Ok(Status::holds_if(is_ok))
     }
 }

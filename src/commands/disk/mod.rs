@@ -7,7 +7,9 @@ mod upgrade;
 
 use std::path::Path;
 
-use risc5_disk_image::{Conversion, Damage};
+use anyhow::bail;
+use risc5_disk_image::{Conversion, Damage, DiskError, Image};
+use risc5_harness::{Setup, bundled};
 
 use super::Examples;
 use crate::status::Status;
@@ -54,7 +56,10 @@ enum Job {
     /// Bring in the present bundled system, and keep your files
     #[command(examples = ["disk upgrade Oberon.dsk"])]
     Upgrade(upgrade::Upgrade),
-    /// Look for damage
+    /// Put the system's files and boot area back, and keep your files
+    #[command(examples = ["disk restore Oberon.dsk"])]
+    Restore(upgrade::Restore),
+    /// Look for damage, and try whether the bundled system starts
     #[command(examples = ["disk check Oberon.dsk"])]
     Check(look::Check),
     /// Finish a write that a kill has cut off, so that other emulators can use the image
@@ -78,6 +83,7 @@ impl Args {
             Job::Mv(job) => job.run(),
             Job::Link(job) => job.run(),
             Job::Upgrade(job) => job.run(),
+            Job::Restore(job) => job.run(),
             Job::Check(job) => job.run(),
             Job::Recover(job) => job.run(),
             Job::Diff(job) => job.run(),
@@ -104,4 +110,41 @@ fn report_damage(image: &Path, damage: &[Damage]) -> Status {
         crate::output::note(format_args!("error: {} is damaged: {damage}", image.display()));
     }
     Status::holds_if(damage.is_empty())
+}
+
+/// Says why the bundled system on an image does not start, which makes the job fail.
+fn report_start(path: &Path) -> anyhow::Result<Status> {
+    let start = bundled::check_start(&Image::open(path)?, &Setup::fastest());
+    if let Err(cause) = &start {
+        crate::output::note(format_args!("error: {}", no_start(path, cause)));
+    }
+    Ok(Status::holds_if(start.is_ok()))
+}
+
+fn no_start(path: &Path, cause: &bundled::NoStart) -> String {
+    format!(
+        "{} does not start: {cause}\n`risc5 disk restore` puts the system's files back and keeps yours",
+        path.display()
+    )
+}
+
+/// [`Image::update`], with advice in its errors.
+fn update(
+    path: &Path,
+    change: impl FnOnce(&mut Image) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut outcome = Ok(());
+    let updated = Image::update(path, |image| {
+        let mut changed = image.clone();
+        outcome = change(&mut changed).map(|()| *image = changed);
+        Ok(())
+    });
+    let Err(error) = updated.map_err(anyhow::Error::from).and(outcome) else { return Ok(()) };
+    match error.downcast_ref() {
+        Some(DiskError::Exists(_)) => bail!("{error}; --force replaces it"),
+        Some(cause) if cause.damage().is_some() => bail!(
+            "{error}\n`risc5 disk new NEW --from IMAGE` copies what is readable to a sound image"
+        ),
+        _ => Err(error),
+    }
 }

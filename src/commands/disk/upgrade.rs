@@ -1,12 +1,14 @@
-//! `risc5 disk upgrade`: the present bundled system for a disk that holds an older one.
+//! `risc5 disk upgrade` and `restore`: the present bundled system for a disk that holds an older
+//! one, or one that no longer starts.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
-use risc5_disk_image::Image;
+use anyhow::{Context, bail, ensure};
+use risc5_disk_image::{DiskError, Image};
 use risc5_harness::Setup;
 use risc5_harness::bundled::{self, Age, Manifest};
 
+use super::{report_start, update};
 use crate::status::Status;
 use crate::{output, system};
 
@@ -19,34 +21,66 @@ pub struct Upgrade {
 impl Upgrade {
     pub fn run(self) -> anyhow::Result<Status> {
         let path = self.image.map_or_else(system::own_copy::path, Ok)?;
-        let (pristine, shown) = (system::pristine()?, path.display());
-        let text = match Age::of(&Image::open(&path)?, &pristine) {
+        let context = || format!("cannot upgrade {}", path.display());
+        let age = Age::of(&open_ours(&path).with_context(context)?, &system::pristine()?);
+        match age {
             Age::Foreign => bail!(
-                "cannot upgrade {shown}: it has no readable {}, so it is no copy of the bundled system",
+                "{}: it has no readable {}, which tells your files from the system's; \
+                 `risc5 disk restore` does without it",
+                context(),
                 Manifest::FILE
             ),
-            Age::Newer => bail!("cannot upgrade {shown}: its system is newer than this command"),
-            Age::Same => format!("{shown} is up to date\n"),
-            Age::Older => {
-                upgrade(&path, &pristine).with_context(|| format!("cannot upgrade {shown}"))?
-            }
-        };
-        output::was_read(output::print(text))?;
-        Ok(Status::Holds)
+            Age::Newer => bail!("{}: its system is newer than this command", context()),
+            Age::Same => {}
+            Age::Older => renew(&path, bundled::upgrade, "upgraded").with_context(context)?,
+        }
+        let status = report_start(&path)?;
+        if (age, status) == (Age::Same, Status::Holds) {
+            output::was_read(output::print(format!("{} is up to date\n", path.display())))?;
+        }
+        Ok(status)
     }
 }
 
-/// Does the work, and words the report.
-fn upgrade(path: &Path, pristine: &Image) -> anyhow::Result<String> {
-    let backup = backup_path(path);
-    let mut report = bundled::Upgrade::default();
-    Image::update(path, |disk| {
-        let before = disk.clone();
-        report = bundled::upgrade(disk, pristine, &Setup::fastest())?;
-        before.save_new(&backup)
-    })?;
+#[derive(clap::Args)]
+pub struct Restore {
+    /// The image to change [default: your own copy of the bundled system]
+    image: Option<PathBuf>,
+}
 
-    Ok(format!("{report}{} is upgraded; its backup is {}\n", path.display(), backup.display()))
+impl Restore {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let path = self.image.map_or_else(system::own_copy::path, Ok)?;
+        open_ours(&path)
+            .and_then(|_| renew(&path, bundled::restore, "restored"))
+            .with_context(|| format!("cannot restore {}", path.display()))?;
+        report_start(&path)
+    }
+}
+
+fn open_ours(path: &Path) -> anyhow::Result<Image> {
+    let disk = Image::open(path)?;
+    ensure!(bundled::is_ours(&disk), "it is no copy of the bundled system");
+    Ok(disk)
+}
+
+/// Saves a backup, does the `work` and prints its report.
+fn renew(
+    path: &Path,
+    work: fn(&mut Image, &Image, &Setup) -> Result<bundled::Upgrade, DiskError>,
+    done: &str,
+) -> anyhow::Result<()> {
+    let (pristine, backup) = (system::pristine()?, backup_path(path));
+    let mut report = bundled::Upgrade::default();
+    update(path, |disk| {
+        let before = disk.clone();
+        report = work(disk, &pristine, &Setup::fastest())?;
+        Ok(before.save_new(&backup)?)
+    })?;
+    let text =
+        format!("{report}{} is {done}; its backup is {}\n", path.display(), backup.display());
+    output::was_read(output::print(text))?;
+    Ok(())
 }
 
 /// The first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.

@@ -1,0 +1,112 @@
+//! A disk of the bundled system keeps starting, and `disk restore` mends one that does not.
+
+use risc5_disk_image::Image;
+use risc5_harness::bundled::{self, Manifest};
+
+use crate::bundled::{files, older_system};
+use crate::folder::Folder;
+
+const PIECES: &str = "MODULE Pieces; CONST King* = 1; Queen* = 2; END Pieces.";
+
+/// A folder with the bundled system as `a.dsk`, after `change`.
+fn with_disk(change: impl FnOnce(&mut Image)) -> Folder {
+    let folder = Folder::with(&[("Pieces.Mod", PIECES), ("Texts.rsc", "rubbish")]);
+    folder.risc5("disk new system.dsk --system", 0);
+    let mut image = Image::open(folder.path("system.dsk")).unwrap();
+    change(&mut image);
+    image.save(folder.path("a.dsk")).unwrap();
+    folder
+}
+
+fn with_other_pieces(image: &mut Image) {
+    bundled::install(image, &files(&[("Pieces.Mod", PIECES)])).unwrap();
+}
+
+#[test]
+fn every_job_that_looks_at_a_disk_says_why_it_does_not_start() {
+    let folder = with_disk(with_other_pieces);
+    for job in ["check", "upgrade", "recover"] {
+        let said = folder.risc5(&format!("disk {job} a.dsk"), 1).concat();
+        for part in ["another version of Pieces", "Pieces.rsc", "risc5 disk restore"] {
+            assert!(said.contains(part) && !said.contains("up to date"), "{job}: {said}");
+        }
+    }
+    let report = folder.json("disk check a.dsk", 1);
+    assert!(report["ok"] == false && report["no_start"].is_string());
+    assert!(folder.json("disk check system.dsk", 0)["no_start"].is_null());
+}
+
+#[test]
+fn a_restore_gives_the_systems_files_and_keeps_the_users() {
+    type Harm = fn(&mut Image);
+    let harms: [(Harm, &[&str]); 6] = [
+        (with_other_pieces, &["Pieces.Mine.Mod"]),
+        (|disk| disk.write("Texts.rsc", b"rubbish").unwrap(), &["Texts.Mine.rsc"]),
+        (|disk| disk.write_boot_area(&[]).unwrap(), &[]),
+        (|disk| disk.write_boot_area(&[0, 4, 0, 0].repeat(256)).unwrap(), &[]),
+        (|disk| ["System.rsc", Manifest::FILE].iter().for_each(|it| disk.remove(it).unwrap()), &[]),
+        (
+            |disk| {
+                with_other_pieces(disk);
+                disk.write(Manifest::FILE, b"my list").unwrap();
+            },
+            &["Pieces.Mine.Mod", "System.Mine.Manifest", "System.Tool.New"],
+        ),
+    ];
+    for (harm, added) in harms {
+        let folder = with_disk(|disk| {
+            disk.write("Notes.Text", b"mine").unwrap();
+            disk.write("System.Tool", b"my tool").unwrap();
+            harm(disk);
+        });
+        let before = folder.read("a.dsk");
+        folder.risc5("disk check a.dsk", 1);
+        let [report, _] = folder.risc5("disk restore a.dsk", 0);
+        assert!(added.iter().all(|name| report.contains(name)), "{report}");
+        assert!(folder.read("a.dsk.1.bak") == before);
+        let difference = folder.json("disk diff system.dsk a.dsk", 1);
+        assert_eq!(difference["added"], serde_json::json!([&["Notes.Text"], added].concat()));
+        assert_eq!(difference["changed"], serde_json::json!(["System.Tool"]));
+        assert!(difference["removed"][0].is_null() && difference["boot_area_changed"] == false);
+    }
+}
+
+#[test]
+fn an_older_system_is_restored_twice_without_a_loss() {
+    let folder = with_disk(|disk| *disk = older_system());
+    for kept in ["Pieces.Mine.Mod", "Pieces.Mine2.Mod"] {
+        let harm = |disk: &mut Image| {
+            with_other_pieces(disk);
+            Ok(())
+        };
+        Image::update(folder.path("a.dsk"), harm).unwrap();
+        folder.risc5("disk restore a.dsk", 0);
+        assert_eq!(folder.risc5(&format!("disk cat a.dsk {kept}"), 0)[0], PIECES);
+    }
+    assert!(folder.risc5("disk upgrade a.dsk", 0)[0].ends_with("is up to date\n"));
+}
+
+#[test]
+fn another_system_is_not_restored() {
+    let folder = with_disk(|disk| *disk = Image::open(test_support::wheel()).unwrap());
+    assert!(folder.risc5("disk restore a.dsk", 2)[1].contains("no copy of the bundled system"));
+}
+
+#[test]
+fn a_change_that_stops_the_system_needs_force() {
+    for job in [
+        "put a.dsk Texts.rsc",
+        "rm a.dsk System.rsc",
+        "mv a.dsk Oberon.rsc Other.rsc",
+        "link a.dsk --top Kernel",
+    ] {
+        let folder = with_disk(|_| ());
+        let before = folder.read("a.dsk");
+        assert!(folder.risc5(&format!("disk {job}"), 2)[1].contains("would not start"), "{job}");
+        assert!(folder.read("a.dsk") == before);
+        folder.risc5(&format!("disk {job} --force"), 0);
+        folder.risc5("disk check a.dsk", 1);
+        folder.risc5("disk rm a.dsk Desk.rsc", 0);
+    }
+    with_disk(|_| ()).risc5("disk rm a.dsk Snake.rsc Pieces.Mod", 0);
+}
