@@ -4,6 +4,7 @@ mod fuzz;
 mod hardware;
 mod package;
 mod ports;
+mod release;
 mod screenshot;
 mod shell;
 mod tools;
@@ -31,6 +32,8 @@ enum Chore {
     Fuzz(fuzz::Fuzz),
     /// Install the command from its packages and from the git URL, and try it far from the checkout
     Package,
+    /// Make a disk and other files with the last release, and open them with today's command
+    Release,
     /// Have clippy read the command as Windows and macOS build it
     Ports,
     /// Build for Linux on aarch64, and under QEMU bootstrap and run the tests
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Chore::WebTest => web::test(),
         Chore::Fuzz(fuzz) => fuzz.run(),
         Chore::Package => package::install(),
+        Chore::Release => release::check(),
         Chore::Ports => ports::check(),
         Chore::Aarch64(chore) => chore.run(),
         Chore::Screenshot => screenshot::make(),
@@ -69,6 +73,7 @@ fn test() -> anyhow::Result<()> {
         "cargo clippy --workspace --all-targets --features rtl,risc5-verilog/board,risc5-fuzz-inputs/libfuzzer -- --deny warnings",
     )?;
     run("cargo test --workspace --features rtl,risc5-verilog/board --no-fail-fast")?;
+    release::check()?;
     web::test()?;
     hardware::test()?;
     package::check()?;

@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use test_support::workspace;
 
+use crate::release;
 use crate::shell::{command, execute, fresh_folder, run};
 use crate::tools::{self, BASICS, BROWSER, cargo_for};
 
@@ -39,7 +40,8 @@ pub fn test() -> anyhow::Result<()> {
     build()?;
     run("npm --prefix web ci --no-audit --no-fund")?;
     run("npm --prefix web run check")?;
-    execute(command("npm --prefix web test").env("STOCK_IMAGE", stock_image))
+    let mut tests = command("npm --prefix web test");
+    execute(tests.env("STOCK_IMAGE", stock_image).env("RELEASED_DISK", release::disk()?))
 }
 
 fn copy_page(from: &Path, to: &Path) -> anyhow::Result<()> {
