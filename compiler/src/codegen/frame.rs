@@ -4,11 +4,13 @@
 //! registers, the saved registers, the parameters, the local variables, and spilled values. R14 does
 //! not move between prologue and epilogue.
 
+use std::ops::Range;
+
 use risc5_emulator::asm::encode;
 use risc5_emulator::isa::{LINK, Op, Size};
 
 use super::ADDRESS_SPACE;
-use super::code::{Code, Item, LESS, Register, SCRATCH, STACK, Trap};
+use super::code::{BASE, Code, EQUAL, Item, LESS, Operand, Register, SCRATCH, STACK, Trap, not};
 use crate::typed::Variable;
 use crate::types::{Parameter, Types, WORD};
 
@@ -20,6 +22,8 @@ pub const MODULE_TABLE: Register = encode::TRAP_REGISTER;
 pub const INTERRUPT_SAVES: u16 = !(1 << STACK);
 /// The largest whole number of words that fits an instruction.
 const LARGEST_STEP: u32 = 0xFFFC;
+/// What one round of the loop that clears local variables stores.
+const CLEARED_PER_ROUND: u32 = 8 * WORD;
 
 /// The part of a frame's layout that follows from the statements.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +46,8 @@ pub struct Frame {
     pub slots: Vec<Slot>,
     parameters_start: u32,
     parameter_words: usize,
+    /// The words of the local variables.
+    variables: Range<u32>,
     /// The end of the spilled values that are still wanted.
     pub used: u32,
     pub bytes: u32,
@@ -63,6 +69,7 @@ impl Frame {
             end += types.argument_words(parameter) * WORD;
         }
         let parameter_words = ((end - parameters_start) / WORD) as usize;
+        let variables_start = end;
         for variable in &locals[parameters.len()..] {
             let offset = types.align(variable.ty, end);
             slots.push(Slot { offset: offset as i32, is_reference: false });
@@ -72,7 +79,16 @@ impl Frame {
             }
         }
         let bytes = end.next_multiple_of(WORD);
-        Some(Frame { needs, slots, parameters_start, parameter_words, used: bytes, bytes })
+        let variables = variables_start..bytes;
+        Some(Frame {
+            needs,
+            slots,
+            parameters_start,
+            parameter_words,
+            variables,
+            used: bytes,
+            bytes,
+        })
     }
 
     /// Takes a word for a spilled value. Setting `used` back returns it.
@@ -116,6 +132,30 @@ impl Frame {
                 STACK,
                 self.parameters_start as i32 + word_offset(word),
             );
+        }
+    }
+
+    /// Sets every local variable to 0, FALSE or NIL. The argument registers keep their values.
+    pub fn clear_variables(&self, code: &mut Code) {
+        let Range { start, end } = self.variables;
+        let store_zeros = |code: &mut Code, base, bytes: Range<u32>| {
+            for offset in bytes.step_by(WORD as usize) {
+                code.store(Size::Word, SCRATCH, base, offset as i32);
+            }
+        };
+        if start < end {
+            code.set(SCRATCH, Operand::Constant(0));
+        }
+        let rounds = (end - start) / CLEARED_PER_ROUND;
+        let looped = if rounds > 1 { rounds * CLEARED_PER_ROUND } else { 0 };
+        store_zeros(code, STACK, start + looped..end);
+        if looped > 0 {
+            code.compute_with(Op::Add, BASE, STACK, looped as i32);
+            let head = code.loop_head();
+            code.compute_with(Op::Sub, BASE, BASE, CLEARED_PER_ROUND as i32);
+            store_zeros(code, BASE, start..start + CLEARED_PER_ROUND);
+            code.compare(BASE, STACK);
+            code.jump(not(EQUAL), head);
         }
     }
 

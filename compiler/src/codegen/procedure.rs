@@ -180,6 +180,7 @@ impl<'a> Source<'a> {
 
 impl Translator<'_, '_> {
     fn routine(&mut self, source: &Source) {
+        self.frame.clear_variables(&mut self.code);
         if source.routine == Routine::Body {
             self.complete_descriptors();
         }

@@ -9,7 +9,7 @@ use crate::{COMPILERS, Compiler};
 const TABLE: u32 = 0x1_0000;
 
 /// Runs a program up to its `REPEAT UNTIL FALSE`, and gives the table as it is then.
-fn run_with(compiler: Compiler, source: &str, table: &[u32]) -> Vec<u32> {
+pub fn run_with(compiler: Compiler, source: &str, table: &[u32]) -> Vec<u32> {
     let object = compiler.compile(&[source], &Image::new(Kind::FileSystem)).remove(0).object;
     let mut machine = Machine::bare(Config::default());
     for (start, words) in [(0, &object.code[..]), (TABLE, table)] {

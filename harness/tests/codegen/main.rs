@@ -3,6 +3,7 @@
 mod bare;
 mod frames;
 mod layout;
+mod locals;
 mod stock;
 
 use std::sync::LazyLock;
