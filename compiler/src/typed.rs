@@ -7,6 +7,7 @@
 //! a procedure truncates its own one-byte value parameters, so neither has a node of its own.
 
 use crate::object::Import;
+use crate::syntax::Span;
 use crate::types::{Interface, TypeId};
 use std::sync::Arc;
 
@@ -70,7 +71,8 @@ pub struct Procedure {
     pub ty: TypeId,
     /// Whether this is a `PROCEDURE*`.
     pub is_interrupt: bool,
-    /// First one for each parameter of the signature, then the local variables.
+    /// First one for each parameter of the signature, then the local variables. Those start as
+    /// 0, FALSE or NIL.
     pub locals: Vec<Variable>,
     /// The statements.
     pub body: Vec<Statement>,
@@ -151,6 +153,8 @@ pub struct CaseArm {
 pub struct Place {
     /// Where the path starts.
     pub root: Root,
+    /// Where the source names the root. It is empty for a string.
+    pub name: Span,
     /// The steps from there.
     pub path: Vec<Step>,
     /// The type at the end. SYSTEM.VAL and a type CASE make it differ from the declared one.

@@ -194,6 +194,7 @@ impl<'s> Checker<'s> {
         self.module.procedures[index].body = self.body(&declaration.body);
         self.module.procedures[index].result =
             self.result(declaration, signature.result).unwrap_or(None);
+        self.find_unset_reads(index);
         self.scopes.pop();
         self.procedure = parent;
     }

@@ -69,7 +69,7 @@ impl<'s> Checker<'s> {
             Symbol::Constant(_, Value::String(bytes)) => Operand::String(bytes),
             Symbol::Type(ty) => Operand::Type(self.sound(ty)?),
             Symbol::Variable(ty, root) => {
-                Operand::Variable(self.whole_variable(self.sound(ty)?, root))
+                Operand::Variable(self.whole_variable(self.sound(ty)?, root, span))
             }
             Symbol::Procedure(ty, procedure) => Operand::Procedure(ty, procedure),
             Symbol::Builtin(builtin) => Operand::Builtin(builtin),
@@ -93,7 +93,7 @@ impl<'s> Checker<'s> {
             .copied()
     }
 
-    fn whole_variable(&self, declared: TypeId, root: Root) -> Variable {
+    fn whole_variable(&self, declared: TypeId, root: Root, name: Span) -> Variable {
         let ty =
             self.narrowed.iter().rfind(|entry| entry.0 == root).map_or(declared, |entry| entry.1);
         let (mut read_only, mut tag) = (None, None);
@@ -108,7 +108,7 @@ impl<'s> Checker<'s> {
         } else if self.loops.is_running(&root) {
             read_only = Some(ReadOnly::LoopVariable);
         }
-        Variable { place: Place { root, path: Vec::new(), ty }, read_only, tag }
+        Variable { place: Place { root, name, path: Vec::new(), ty }, read_only, tag }
     }
 
     /// Applies a selector to the variable whose text is at `span`.

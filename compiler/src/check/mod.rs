@@ -20,6 +20,7 @@ mod scope;
 mod statements;
 mod type_definitions;
 mod type_tests;
+mod unset;
 
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Source, Span, ast};
@@ -62,7 +63,10 @@ pub fn check(
     checker.declarations(&tree.declarations);
     checker.module.body = checker.body(&tree.body);
 
-    let Checker { mut module, types, mut diagnostics, .. } = checker;
+    let Checker { mut module, types, mut diagnostics, unset, .. } = checker;
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend(unset.warnings);
+    }
     module.interface.types = types;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     (module, diagnostics)
@@ -108,6 +112,7 @@ struct Checker<'s> {
     /// The variables that enclosing type CASEs have given another type, innermost last.
     narrowed: Vec<(Root, TypeId)>,
     loops: loop_variables::LoopVariables,
+    unset: unset::Unset,
 }
 
 impl Checker<'_> {

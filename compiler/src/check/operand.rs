@@ -48,7 +48,7 @@ impl Operand {
 }
 
 pub(super) fn string_place(bytes: Arc<[u8]>) -> Place {
-    Place { root: Root::String(bytes), path: Vec::new(), ty: TypeId::STRING }
+    Place { root: Root::String(bytes), name: Span::default(), path: Vec::new(), ty: TypeId::STRING }
 }
 
 impl Checker<'_> {

@@ -4,6 +4,7 @@
 mod imports;
 mod limits;
 mod rules;
+mod unset;
 
 use risc5_compiler::diagnostic::Diagnostic;
 use risc5_compiler::syntax::{self, Source};

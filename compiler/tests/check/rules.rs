@@ -62,7 +62,7 @@ fn a_wrong_declaration_silences_its_uses() {
 fn a_pointer_takes_a_visible_base_before_a_later_one() {
     accept(&[&module(
         "TYPE T = RECORD outer: SET END;
-         PROCEDURE X; TYPE P = POINTER TO T; T = RECORD END; VAR p: P; BEGIN p.outer := {} END X;",
+         PROCEDURE X; TYPE P = POINTER TO T; T = RECORD END; VAR p: P; BEGIN NEW(p); p.outer := {} END X;",
     )]);
 }
 
