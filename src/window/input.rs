@@ -1,7 +1,7 @@
 //! winit's events as those of the harness, in their order.
 
 use risc5_harness::input::Button;
-use risc5_harness::live::HostEvent;
+use risc5_harness::live::{HostEvent, Key};
 use winit::event::{DeviceEvent, Ime, MouseButton, MouseScrollDelta, WindowEvent};
 
 use super::{keys, surface};
@@ -17,7 +17,10 @@ pub struct Input {
     wheel: f64,
     /// Whether the next turn of the wheel only repeats the last.
     wheel_echoes: bool,
-    closed: bool,
+    /// Whether the Command key of a Mac is down.
+    command: bool,
+    close_requested: bool,
+    destroyed: bool,
 }
 
 impl Input {
@@ -26,15 +29,29 @@ impl Input {
         std::mem::take(&mut self.events)
     }
 
-    /// Whether the user has closed the window.
-    pub fn is_closed(&self) -> bool {
-        self.closed
+    /// Whether the user has asked to close the window since the last call.
+    pub fn take_close_request(&mut self) -> bool {
+        std::mem::take(&mut self.close_requested)
+    }
+
+    /// Whether the window is no longer there.
+    pub fn is_destroyed(&self) -> bool {
+        self.destroyed
     }
 
     /// Takes an event of the window.
     pub fn hear(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closed = true,
+            WindowEvent::CloseRequested => self.close_requested = true,
+            WindowEvent::Destroyed => self.destroyed = true,
+            WindowEvent::ModifiersChanged(held) => {
+                self.command = cfg!(target_os = "macos") && held.state().super_key();
+            }
+            WindowEvent::KeyboardInput { event, .. }
+                if self.command && keys::meaning(&event) == Key::Letter('q') =>
+            {
+                self.close_requested |= event.state.is_pressed();
+            }
             WindowEvent::Focused(false) => self.events.push(HostEvent::FocusLost),
             // Synthetic events accompany a change of focus, and would finish a click by Alt.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {

@@ -75,8 +75,13 @@ impl Window {
             self.controls.handle(event, |x, y| self.view.locate(x, y));
         }
         let mut actions = self.controls.take_actions();
-        actions.extend(self.input.is_closed().then_some(Action::Quit));
+        actions.extend(self.input.take_close_request().then_some(Action::Quit));
         Ok(actions)
+    }
+
+    /// Whether another program has destroyed the window, so that no question can be asked in it.
+    pub fn is_gone(&self) -> bool {
+        self.input.is_destroyed()
     }
 
     /// Shows a frame buffer with `notice` over it, unless the last picture is too recent.

@@ -44,7 +44,10 @@ fn a_restore_gives_the_systems_files_and_keeps_the_users() {
         (|disk| disk.write("Texts.rsc", b"rubbish").unwrap(), &["Texts.Mine.rsc"]),
         (|disk| disk.write_boot_area(&[]).unwrap(), &[]),
         (|disk| disk.write_boot_area(&[0, 4, 0, 0].repeat(256)).unwrap(), &[]),
-        (|disk| ["System.rsc", Manifest::FILE].iter().for_each(|it| disk.remove(it).unwrap()), &["System.Tool.New"]),
+        (
+            |disk| ["System.rsc", Manifest::FILE].iter().for_each(|it| disk.remove(it).unwrap()),
+            &["System.Tool.New"],
+        ),
         (
             |disk| {
                 with_other_pieces(disk);

@@ -35,13 +35,20 @@ pub struct Folder {
     path: PathBuf,
     /// Files that the guest must leave alone, by their canonical paths.
     spared: Vec<PathBuf>,
+    /// Whether it must leave all of them alone.
+    is_sealed: bool,
 }
 
 impl Folder {
     /// Checks that the folder can be read.
     pub fn open(path: &Path) -> Result<Folder, FolderError> {
         fs::read_dir(path).map_err(failure("share", path))?;
-        Ok(Folder { path: path.to_owned(), spared: Vec::new() })
+        Ok(Folder { path: path.to_owned(), spared: Vec::new(), is_sealed: false })
+    }
+
+    /// The same folder for a trial, which can read it but not change it.
+    pub(crate) fn sealed(&self) -> Folder {
+        Folder { is_sealed: true, ..self.clone() }
     }
 
     /// Refuses changes to a file that the run itself needs, should it lie in the folder.
@@ -61,6 +68,7 @@ impl Folder {
         validate_name(name)?;
         let path = self.path.join(name);
         let what = match fs::symlink_metadata(&path) {
+            _ if self.is_sealed => "read-only",
             Ok(found) if !found.is_file() => "a link, a folder or a device",
             Ok(found) if found.permissions().readonly() => "read-only",
             Ok(_) if path.canonicalize().is_ok_and(|path| self.spared.contains(&path)) => {

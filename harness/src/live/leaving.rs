@@ -50,7 +50,7 @@ impl Console {
     /// Runs a guest that keeps drafts ahead of the wall clock, until it has taken all input and
     /// written them. Call it before the last save.
     pub fn finish_drafts(&mut self) {
-        if !self.keeps_drafts() {
+        if !self.is_touched || !self.keeps_drafts() {
             return;
         }
         // The guest does nothing else while it follows a click. All three buttons cancel that.
@@ -58,17 +58,17 @@ impl Console {
             let events = [Button::ALL.map(Event::Press), Button::ALL.map(Event::Release)];
             events.into_iter().flatten().for_each(|event| self.send(event));
         }
-        self.run_while_busy();
-        (0..SLICES_FOR_DRAFTS).for_each(|_| self.slice());
-        self.run_while_busy();
+        if self.run_while_busy() {
+            (0..SLICES_FOR_DRAFTS).for_each(|_| self.slice());
+            self.run_while_busy();
+        }
     }
 
-    fn run_while_busy(&mut self) {
-        for _ in 0..MAX_BUSY_SLICES {
+    /// Tells whether the guest has come to wait, with all input read.
+    fn run_while_busy(&mut self) -> bool {
+        (0..MAX_BUSY_SLICES).any(|_| {
             self.slice();
-            if self.has_read_input() && self.pacer.is_waiting() {
-                break;
-            }
-        }
+            self.has_read_input() && self.pacer.is_waiting()
+        })
     }
 }

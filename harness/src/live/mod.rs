@@ -9,6 +9,7 @@ mod leaving;
 mod legible;
 mod pace;
 mod record;
+mod start;
 
 use std::time::Duration;
 
@@ -30,6 +31,7 @@ pub use legible::in_ascii;
 pub use pace::Pace;
 use pace::{Pacer, SLICE};
 use record::{Recorded, Recorder};
+pub use start::StartFailure;
 
 /// A slice starts as the timer steps. After so many cycles an idle guest has dealt with that.
 const TIME_FOR_A_TICK: u64 = 2000;
@@ -49,13 +51,16 @@ impl Trial {
         let mut session = Session::power_up(image, setup);
         let booted = session.finish_boot();
         // An unknown system's exports may mislead. If it draws in the right place, all is well.
-        let is_blank = session.computer().frame_buffer().iter().all(|&pixels| pixels == 0);
         match booted {
             Ok(()) => Ok(Trial::Up(session.counts().cycles)),
-            Err(error @ SessionError::IgnoresLayout) if is_blank => Err(error),
+            Err(error @ SessionError::IgnoresLayout) if is_blank(session.computer()) => Err(error),
             Err(error) => Ok(Trial::Foreign(error)),
         }
     }
+}
+
+fn is_blank(machine: &Machine) -> bool {
+    machine.frame_buffer().iter().all(|&pixels| pixels == 0)
 }
 
 /// A computer with its keyboard, its mouse and a sense of the wall clock.
@@ -67,6 +72,8 @@ pub struct Console {
     led_writes: Vec<u8>,
     bridge: Bridge,
     typing: Typing,
+    /// Whether the user has pressed a key or a button.
+    is_touched: bool,
 }
 
 impl Console {
@@ -80,6 +87,7 @@ impl Console {
             led_writes: Vec::new(),
             bridge: Bridge::default(),
             typing: Typing::None,
+            is_touched: false,
         }
     }
 
@@ -114,6 +122,7 @@ impl Console {
         self.recorder.note_at(self.computer.cycles(), event);
         self.input.push(&mut self.computer, event);
         self.pacer.note_input();
+        self.is_touched |= !matches!(event, Event::Move { .. });
         if event.is_typing() {
             self.typing = Typing::Unwritten;
         }

@@ -13,6 +13,7 @@ use risc5_harness::{Setup, bundled};
 
 use super::Examples;
 use crate::status::Status;
+pub use upgrade::restore;
 
 /// The arguments of `risc5 disk`.
 #[derive(clap::Args)]

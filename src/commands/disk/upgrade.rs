@@ -51,11 +51,16 @@ pub struct Restore {
 impl Restore {
     pub fn run(self) -> anyhow::Result<Status> {
         let path = self.image.map_or_else(system::own_copy::path, Ok)?;
-        open_ours(&path)
-            .and_then(|_| renew(&path, bundled::restore, "restored"))
-            .with_context(|| format!("cannot restore {}", path.display()))?;
+        restore(&path)?;
         report_start(&path)
     }
+}
+
+/// Puts the system's files back on an image, after a backup, and prints what has changed.
+pub fn restore(path: &Path) -> anyhow::Result<()> {
+    open_ours(path)
+        .and_then(|_| renew(path, bundled::restore, "restored"))
+        .with_context(|| format!("cannot restore {}", path.display()))
 }
 
 fn open_ours(path: &Path) -> anyhow::Result<Image> {

@@ -31,6 +31,8 @@ struct Saving {
     folder: PathBuf,
     /// The card cannot tell the guest of a failure, so the first one waits here.
     failure: Option<DiskError>,
+    /// Whether the guest has written since that was last asked.
+    is_written: bool,
 }
 
 impl Disk {
@@ -44,8 +46,8 @@ impl Disk {
         let file = WriteThrough::open(path)
             .map_err(|error| anyhow::anyhow!("{error}; --read-only runs it without saving"))?;
         let folder = path.parent().unwrap_or(path).to_owned();
-        let disk =
-            SavedDisk(Rc::new(RefCell::new(Saving { file: Some(file), folder, failure: None })));
+        let saving = Saving { file: Some(file), folder, failure: None, is_written: false };
+        let disk = SavedDisk(Rc::new(RefCell::new(saving)));
         machine.devices.spi.card.insert(Box::new(disk.clone()));
         Ok(Disk::Saved(disk))
     }
@@ -60,6 +62,17 @@ impl Disk {
                 disk.0.borrow_mut().failure.take().map_or(Ok(()), Err)
             }
         }
+    }
+
+    /// Whether the guest's changes outlast the run.
+    pub fn is_saved(&self) -> bool {
+        matches!(self, Disk::Saved(_))
+    }
+
+    /// Whether the guest has written something that is to be saved, since this was last asked.
+    pub fn take_written(&self) -> bool {
+        let Disk::Saved(disk) = self else { return false };
+        std::mem::take(&mut disk.0.borrow_mut().is_written)
     }
 
     /// Whether the guest is known not to be in the middle of a change that is to be saved.
@@ -107,5 +120,6 @@ impl BlockStore for SavedDisk {
 
     fn write_block(&mut self, number: u32, block: &Block) {
         self.with_file(|file| file.write_block(number, block));
+        self.0.borrow_mut().is_written = true;
     }
 }

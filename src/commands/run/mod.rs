@@ -1,28 +1,33 @@
-//! `risc5 run`: the machine in a window. This file sets a run up, and `sitting` carries it out.
+//! `risc5 run`: the machine in a window. This file sets a run up, and `turns` carries it out.
 
+mod advice;
 mod disk;
+mod endings;
+mod question;
+mod recording;
 mod sitting;
+mod turns;
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use risc5_disk_image::{Image, Kind};
 use risc5_emulator::devices::Port;
-use risc5_emulator::{Computer, Config, Machine};
-use risc5_harness::Setup;
+use risc5_emulator::{Computer, Machine};
 use risc5_harness::host::Folder;
-use risc5_harness::live::{Console, Pace, Trial};
+use risc5_harness::live::{Console, Pace, StartFailure, Trial};
+use risc5_harness::{Setup, bundled};
 
-use crate::files;
+use super::disk::restore;
 use crate::machine_options::MachineOptions;
 use crate::serial::SerialOptions;
 use crate::status::Status;
 use crate::system::own_copy;
 use crate::window::{self, Appearance, DesktopClipboard, Window};
+use crate::{files, output};
 use disk::Disk;
-use sitting::Sitting;
+use question::Question;
+use sitting::{Outcome, Sitting};
 
 /// The switch that makes the ROM load from the serial line.
 const SERIAL_BOOT: u8 = 1;
@@ -46,6 +51,9 @@ pub struct Args {
     /// Write a script that `batch` replays, on the image as it was, to the same screen and cycle
     #[arg(long, value_name = "FILE", conflicts_with = "boot_from_serial")]
     record: Option<PathBuf>,
+    /// Let --record replace an existing file
+    #[arg(long, requires = "record")]
+    force: bool,
     /// Print each value that the guest shows on the LEDs
     #[arg(long)]
     leds: bool,
@@ -60,6 +68,15 @@ pub struct Args {
     machine: MachineOptions,
 }
 
+/// A machine that has not run yet, and what trial boots have shown.
+struct Start {
+    machine: Machine,
+    disk: Disk,
+    /// The cycle at which a recording begins.
+    system_up: Option<u64>,
+    failure: Option<StartFailure>,
+}
+
 impl Args {
     /// Does the job.
     pub fn run(mut self) -> anyhow::Result<Status> {
@@ -68,12 +85,35 @@ impl Args {
         if self.image.is_none() && !self.boot_from_serial {
             self.image = Some(own_copy::provide()?);
         }
+        if let Some(path) = &self.record {
+            self.check_recording(path)?;
+            if !self.force {
+                recording::check_free(path)?;
+            }
+        }
+        let mut start = self.prepare(&setup, folder.as_ref())?;
+        let title = format!("{} - risc5 (F1: keys)", self.image_name());
+        let mut window = Window::open(&title, setup.config.layout.screen(), self.appearance)?;
+        endings::watch()?;
+        loop {
+            let sitting = self.connect(start, &setup, folder.clone())?;
+            let max_cycles = self.machine.stated_limit().unwrap_or(u64::MAX);
+            match turns::run(sitting, &mut window, max_cycles)? {
+                Outcome::Over(status) => return Ok(status),
+                Outcome::Restore => restore(self.image.as_ref().expect("only an image can fail"))?,
+            }
+            start = self.prepare(&setup, folder.as_ref())?;
+        }
+    }
+
+    /// Makes the machine with its disk, unless the image cannot serve.
+    fn prepare(&self, setup: &Setup, folder: Option<&Folder>) -> anyhow::Result<Start> {
         let mut machine = Machine::new(setup.config);
         machine.devices.switches = if self.boot_from_serial { SERIAL_BOOT } else { 0 };
         machine.watch_stores(Port::LEDS, self.leds);
         let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::open)?;
         ensure!(
-            folder.is_none() || image.find("Host.rsc")?.is_some(),
+            folder.is_none() || bundled::is_ours(&image) || image.find("Host.rsc")?.is_some(),
             "cannot share a folder with {}: that takes the bundled system",
             self.image_name()
         );
@@ -81,28 +121,60 @@ impl Args {
             Some(path) if !self.read_only => Disk::insert_saved(&mut machine, path)?,
             _ => Disk::insert_scratch(&mut machine, image.clone()),
         };
-        let system_up = self
-            .try_boot(image, &setup)
-            .with_context(|| format!("cannot run {}", self.image_name()))?;
+        let Some(path) = self.image.as_ref().filter(|_| !self.boot_from_serial) else {
+            return Ok(Start { machine, disk, system_up: None, failure: None });
+        };
+        let context = || format!("cannot run {}", path.display());
+        match image.boot_area() {
+            Err(error) if bundled::is_ours(&image) => {
+                bail!("{}: {error}\n{}", context(), advice::cure(path))
+            }
+            other => other.with_context(context)?,
+        };
+        let failure = StartFailure::find(&image, folder, setup.config);
+        if let Some(failure) = failure.as_ref().filter(|_| self.record.is_some()) {
+            bail!(advice::explain(failure, path));
+        }
+        let system_up = self.try_boot(image, setup).with_context(context)?;
+        Ok(Start { machine, disk, system_up, failure })
+    }
 
-        let title = format!("{} - risc5 (F1: keys)", self.image_name());
-        let window = Window::open(&title, setup.config.layout.screen(), self.appearance)?;
+    /// Joins the machine to the clipboard, the folder, the serial line and the recording.
+    fn connect(
+        &self,
+        start: Start,
+        setup: &Setup,
+        folder: Option<Folder>,
+    ) -> anyhow::Result<Sitting> {
         let pace = if self.real_time { Pace::RealTime } else { Pace::Adaptive };
-        let mut console = Console::new(Computer::new(machine, (setup.engine)()), pace);
+        let mut console = Console::new(Computer::new(start.machine, (setup.engine)()), pace);
         console.connect_clipboard(DesktopClipboard::open().context("cannot use the clipboard")?);
         let spared = Vec::from_iter(self.image.iter().chain(&self.record).map(PathBuf::as_path));
         if let Some(mut folder) = folder {
             spared.iter().for_each(|file| folder.spare(file));
             console.share(folder);
         }
-        let mut sitting = Sitting::new(console, window, disk, self.serial.connect(&spared)?);
-        if let Some((path, system_up)) = self.record.as_ref().zip(system_up) {
+        let mut sitting = Sitting::new(console, start.disk, self.serial.connect(&spared)?);
+        if let Some((path, system_up)) = self.record.as_ref().zip(start.system_up) {
             // Only now does the serial line's output exist, so that it can be recognized.
-            let taken = Vec::from_iter(self.image.iter().chain(self.serial.files()));
-            files::check_destination(path, &taken)?;
-            sitting.record(begin_script(path, setup.config)?, system_up);
+            self.check_recording(path)?;
+            sitting.record(recording::begin(path, setup.config)?, system_up);
         }
-        sitting.run(self.machine.stated_limit().unwrap_or(u64::MAX))
+        if let Some((failure, path)) = start.failure.zip(self.image.as_ref()) {
+            let advice = advice::explain(&failure, path);
+            output::note(format_args!("error: {advice}"));
+            match failure {
+                StartFailure::Ours(_) if !self.read_only => sitting.ask(Question::restore(&advice)),
+                _ => sitting.show_notice(&advice),
+            }
+        }
+        Ok(sitting)
+    }
+
+    /// Refuses a recording in place of another file of the run.
+    fn check_recording(&self, path: &Path) -> anyhow::Result<()> {
+        let taken = Vec::from_iter(self.image.iter().chain(self.serial.files()));
+        files::check_destination(path, &taken)
     }
 
     fn image_name(&self) -> String {
@@ -111,10 +183,6 @@ impl Args {
 
     /// Refuses an image that cannot serve. For a recording, tells the cycle at which it begins.
     fn try_boot(&self, image: Image, setup: &Setup) -> anyhow::Result<Option<u64>> {
-        if self.boot_from_serial {
-            return Ok(None);
-        }
-        image.boot_area()?;
         if setup.config.layout.is_standard() && self.record.is_none() {
             return Ok(None);
         }
@@ -126,18 +194,4 @@ impl Args {
             Trial::Foreign(_) => Ok(None),
         }
     }
-}
-
-/// Creates a script, whose first line names the options that its replay needs.
-fn begin_script(path: &Path, config: Config) -> anyhow::Result<File> {
-    let mut options = String::new();
-    if !config.layout.is_standard() {
-        let screen = config.layout.screen();
-        options = format!(" --mem {} --size {}x{}", screen.base >> 20, screen.width, screen.height);
-    }
-    options += if config.video { "" } else { " --no-video" };
-    let header = format!("# On the image as it was: risc5 batch IMAGE --script FILE{options}\n");
-    File::create(path)
-        .and_then(|mut file| file.write_all(header.as_bytes()).map(|()| file))
-        .with_context(|| format!("cannot write {}", path.display()))
 }

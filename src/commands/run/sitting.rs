@@ -1,64 +1,64 @@
-//! The loop of a run: take input, let the guest run, save, show, sleep.
+//! A machine with its files: what the user asks for goes in, and its work is saved.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::Location;
+use risc5_harness::input::{Event, Stroke};
 use risc5_harness::live::{Action, Console};
+use risc5_harness::{Location, SessionError};
 
 use super::disk::Disk;
+use super::question::{self, Ending, Question};
 use crate::output;
 use crate::serial::FarEnd;
 use crate::status::Status;
-use crate::window::{HELP, Window};
+use crate::window::HELP;
 
-/// How long a busy guest runs, and a waiting one rests, between two looks at window and files.
-const TURN: Duration = Duration::from_millis(8);
-/// Input ends a rest, but not sooner than this after the last input. The guest gets some cycles to
-/// notice each, so its clock would race under a fast mouse.
-const INPUT_GAP: Duration = Duration::from_millis(3);
 /// At the end the guest runs on in steps of this length, until its disk is settled.
 const SETTLING_STEP: u64 = 10 * CYCLES_PER_MILLISECOND;
 /// A guest that is still rearranging its directory after so many steps will not stop.
 const MAX_SETTLING_STEPS: u32 = 100;
 
-/// Set by Ctrl-C and by a request to terminate.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Why the loop has ended.
+pub enum Outcome {
+    /// The run is over.
+    Over(Status),
+    /// The user wants the system's files back, and a new start.
+    Restore,
+}
 
-/// A machine with its window and its files, from power-up until the user leaves.
+/// A machine with its files, from power-up until the user leaves.
 pub struct Sitting {
     console: Console,
-    window: Window,
     disk: Disk,
     serial: Box<dyn FarEnd>,
     script: Option<File>,
     /// What is shown over the guest's screen until F1 is pressed.
     notice: String,
+    /// It is shown in place of the notice.
+    question: Option<Question>,
     last_error: Option<String>,
     /// Whether the last error is that the image file lacks work.
     is_behind: bool,
-    ended: bool,
+    ending: Option<Ending>,
 }
 
 impl Sitting {
     /// Joins the parts.
-    pub fn new(console: Console, window: Window, disk: Disk, serial: Box<dyn FarEnd>) -> Sitting {
-        let notice = String::new();
+    pub fn new(console: Console, disk: Disk, serial: Box<dyn FarEnd>) -> Sitting {
         Sitting {
             console,
-            window,
             disk,
             serial,
-            is_behind: false,
             script: None,
-            notice,
+            notice: String::new(),
+            question: None,
             last_error: None,
-            ended: false,
+            is_behind: false,
+            ending: None,
         }
     }
 
@@ -68,56 +68,94 @@ impl Sitting {
         self.script = Some(script);
     }
 
-    /// Runs until the user leaves or `max_cycles` have gone by, and then saves what is left.
-    pub fn run(mut self, max_cycles: u64) -> anyhow::Result<Status> {
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
-        let served = self.serve(max_cycles);
+    /// Shows `text` over the guest's screen.
+    pub fn show_notice(&mut self, text: &str) {
+        self.notice = format!("{text}\nF1 hides this.");
+    }
+
+    /// Shows a question, and takes keys as its answer.
+    pub fn ask(&mut self, question: Question) {
+        self.question = Some(question);
+    }
+
+    /// Lets the guest run until `next_poll` at the latest, and deals with what it has done.
+    pub fn take_turn(
+        &mut self,
+        started: Instant,
+        next_poll: Duration,
+        max_cycles: u64,
+    ) -> io::Result<Option<Outcome>> {
+        self.run_guest(started, next_poll, max_cycles);
+        self.pass_on();
+        self.print_leds()?;
+        if self.console.machine().cycles() >= max_cycles {
+            let location = Location::of(self.console.machine());
+            let status = Status::at_limit(SessionError::Limit { max_cycles, location });
+            return Ok(Some(Outcome::Over(status)));
+        }
+        Ok(self.ending.map(|ending| match ending {
+            Ending::Quit => Outcome::Over(Status::Holds),
+            Ending::Restore => Outcome::Restore,
+        }))
+    }
+
+    /// The frame buffer, and what is to be shown over it.
+    pub fn picture(&self) -> (Vec<u8>, String) {
+        let notice = self.question.as_ref().map_or(&self.notice, |question| &question.text);
+        (self.console.machine().frame_buffer().to_vec(), notice.clone())
+    }
+
+    /// Makes the last save, and tells whether all of the run's work is safe.
+    pub fn finish(mut self) -> Status {
+        if self.disk.is_saved() {
+            self.console.finish_drafts();
+        }
         self.settle();
         self.console.record_checkpoint();
-        self.write_script();
+        self.pass_on();
         if let Err(error) = self.disk.close() {
-            eprintln!("error: {error:#}");
-            return Ok(Status::Fails);
+            output::note(format_args!("error: {error:#}"));
+            return Status::Fails;
         }
-        Ok(if self.last_error.is_some() { Status::Fails } else { served? })
+        Status::holds_if(self.last_error.is_none())
     }
 
-    fn serve(&mut self, max_cycles: u64) -> anyhow::Result<Status> {
-        let started = Instant::now();
-        let (mut next_poll, mut next_input) = (Duration::ZERO, Duration::ZERO);
-        while !self.ended && !INTERRUPTED.load(Ordering::Relaxed) {
-            thread::sleep(next_input.saturating_sub(started.elapsed()));
-            for action in self.window.poll(next_poll.saturating_sub(started.elapsed()))? {
-                self.act(action);
-                next_input = started.elapsed() + INPUT_GAP;
-            }
-            next_poll = started.elapsed() + TURN;
-            self.run_guest(started, next_poll, max_cycles);
-            self.write_script();
-            self.save();
-            for failure in self.console.take_folder_failures() {
-                self.complain(failure);
-            }
-            self.print_leds()?;
-            if self.console.machine().cycles() >= max_cycles {
-                let location = Location::of(self.console.machine());
-                eprintln!("error: {}", risc5_harness::SessionError::Limit { max_cycles, location });
-                return Ok(Status::Limit);
-            }
-            self.window.show(self.console.machine().frame_buffer(), &self.notice)?;
-        }
-        Ok(Status::Holds)
-    }
-
-    fn act(&mut self, action: Action) {
+    /// Does what the user asks for, unless that concerns the window alone.
+    pub fn act(&mut self, action: Action) {
         match action {
+            Action::Send(Event::Key(key)) if self.question.is_some() => self.answer(key),
             Action::Send(event) => self.console.send(event),
-            Action::Untypable(error) => eprintln!("note: {error}"),
+            Action::Untypable(error) => output::note(format_args!("note: {error}")),
             Action::Reset => self.console.reset(),
+            Action::ToggleHelp if self.question.is_some() => self.question = None,
             Action::ToggleHelp if self.notice.is_empty() => self.notice = HELP.to_owned(),
             Action::ToggleHelp => self.notice.clear(),
-            Action::ToggleFullScreen => self.window.toggle_full_screen(),
-            Action::Quit => self.ended = true,
+            Action::ToggleFullScreen => {}
+            Action::Quit => self.close(),
+        }
+    }
+
+    fn close(&mut self) {
+        let is_sure = self.question.as_ref().is_some_and(Question::is_answered_by_closing);
+        if !is_sure && self.console.has_work_at_risk(self.disk.is_saved()) {
+            self.ask(Question::quit(self.disk.is_saved()));
+        } else {
+            self.ending = Some(Ending::Quit);
+        }
+    }
+
+    fn answer(&mut self, key: Stroke) {
+        if let Some(is_yes) = question::answer(key) {
+            self.ending = self.question.take().filter(|_| is_yes).map(|question| question.ending);
+        }
+    }
+
+    /// Takes what the guest has done to the recording, the image and the terminal.
+    fn pass_on(&mut self) {
+        self.write_script();
+        self.save();
+        for failure in self.console.take_folder_failures() {
+            self.complain(failure);
         }
     }
 
@@ -126,6 +164,9 @@ impl Sitting {
         let mut now = started.elapsed();
         while self.console.machine().cycles() < max_cycles && self.console.run_slice(now) {
             self.serial.exchange(&mut self.console);
+            if self.disk.take_written() {
+                self.console.note_disk_write();
+            }
             now = started.elapsed();
             if now >= next_poll {
                 break;
@@ -149,7 +190,7 @@ impl Sitting {
             self.complain(format_args!("your work is not being saved: {error}"));
             self.is_behind = self.disk.is_failing();
         } else if self.is_behind && !self.disk.is_failing() {
-            eprintln!("note: your work is being saved again, and none of it was lost");
+            output::note("note: your work is being saved again, and none of it was lost");
             (self.is_behind, self.last_error) = (false, None);
             self.notice.clear();
         }
@@ -164,7 +205,7 @@ impl Sitting {
         }
     }
 
-    fn print_leds(&mut self) -> std::io::Result<()> {
+    fn print_leds(&mut self) -> io::Result<()> {
         let line = |leds: u8| {
             let lamp = |bit: u8| if leds >> bit & 1 == 1 { char::from(b'0' + bit) } else { '-' };
             format!("LEDs: {}\n", (0..8).rev().map(lamp).collect::<String>())
@@ -176,8 +217,8 @@ impl Sitting {
     fn complain(&mut self, message: impl Display) {
         let message = format!("error: {message}");
         if self.last_error.as_ref() != Some(&message) {
-            eprintln!("{message}");
-            self.notice = format!("{message}\nF1 hides this.");
+            output::note(&message);
+            self.show_notice(&message);
             (self.is_behind, self.last_error) = (false, Some(message));
         }
     }

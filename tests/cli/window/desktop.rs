@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
 /// A desktop with no window manager.
@@ -58,6 +58,19 @@ impl Desktop {
     /// The window of the one run on this desktop.
     pub fn window(&self) -> u32 {
         self.run("xdotool", ["search", "--name", "risc5"]).trim().parse().unwrap()
+    }
+
+    /// Asks that window to close, as a window manager does.
+    pub fn close_window(&self) {
+        let (connection, window) = (&self.connection, self.window());
+        let atom = |name: &[u8]| connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let close = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
+        let message = ClientMessageEvent::new(32, window, atom(b"WM_PROTOCOLS"), close);
+        connection
+            .send_event(false, window, EventMask::NO_EVENT, message)
+            .unwrap()
+            .check()
+            .unwrap();
     }
 
     pub fn window_size(&self) -> (u16, u16) {

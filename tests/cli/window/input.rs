@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use risc5_harness::input::Stroke;
 use x11rb::CURRENT_TIME;
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, InputFocus};
+use x11rb::protocol::xproto::{ConnectionExt, InputFocus};
 
-use super::{BOOTED, Bench, Desktop, Run, echo_image, eventually, system_image};
+use super::{BOOTED, Bench, Desktop, Run, echo_image, system_image};
 
 /// The states of the buttons, as `echo.s` shows them.
 const NONE: u8 = 0xA0;
@@ -16,7 +16,7 @@ const RIGHT: u8 = 0xA1;
 
 /// `echo.s` in a window.
 pub struct Echo {
-    run: Run,
+    pub run: Run,
     pub bench: Bench,
 }
 
@@ -163,21 +163,15 @@ fn f12_resets_and_alt_f4_quits() {
     echo.bench.desktop.act("key F12");
     assert_eq!([echo.run.next_leds(), echo.run.next_leds()], [BOOTED, NONE]);
     echo.bench.desktop.act("key alt+F4");
-    eventually("the run ends", || echo.run.child.try_wait().unwrap().is_some());
-    assert_eq!(echo.run.quit(), Some(0));
+    assert_eq!(echo.run.await_end(), Some(0));
 }
 
 #[test]
 fn closing_a_window_that_is_at_rest_ends_the_run() {
     let mut echo = Echo::new();
-    let (connection, window) = (&echo.bench.desktop.connection, echo.bench.desktop.window());
-    let atom = |name: &[u8]| connection.intern_atom(false, name).unwrap().reply().unwrap().atom;
-    let close = [atom(b"WM_DELETE_WINDOW"), 0, 0, 0, 0];
-    let message = ClientMessageEvent::new(32, window, atom(b"WM_PROTOCOLS"), close);
     std::thread::sleep(Duration::from_secs(1));
-    connection.send_event(false, window, EventMask::NO_EVENT, message).unwrap().check().unwrap();
-    eventually("the run ends", || echo.run.child.try_wait().unwrap().is_some());
-    assert_eq!(echo.run.quit(), Some(0));
+    echo.bench.desktop.close_window();
+    assert_eq!(echo.run.await_end(), Some(0));
 }
 
 #[test]

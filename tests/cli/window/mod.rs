@@ -5,9 +5,11 @@ mod desktop;
 mod files;
 mod input;
 mod kills;
+mod leaving;
 mod managed;
 mod picture;
 mod serial;
+mod starting;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -100,11 +102,19 @@ impl Bench {
         let (sender, leds) = mpsc::channel();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         thread::spawn(move || {
-            lines.map(|line| lamps(&line)).try_for_each(|leds| sender.send(leds))
+            lines.filter_map(|line| lamps(&line)).try_for_each(|leds| sender.send(leds))
         });
         let run = Run { child, leds, errors };
         run.await_leds(BOOTED);
         run
+    }
+
+    /// Waits until there is a message over the screen, or none. Its margin is a white block.
+    fn await_notice(&self, is_shown: bool) {
+        eventually("the notice comes or goes", || {
+            let pixels = self.desktop.screenshot();
+            pixels.chunks(1024).take(48).all(|row| row[..8] == [0xFF_FFFF; 8]) == is_shown
+        });
     }
 
     /// Types a command into the log, on the line below the greeting, and clicks on it.
@@ -115,9 +125,9 @@ impl Bench {
     }
 }
 
-fn lamps(line: &str) -> u8 {
-    let lit = line.strip_prefix("LEDs: ").unwrap().chars().filter_map(|lamp| lamp.to_digit(8));
-    lit.map(|bit| 1 << bit).sum()
+fn lamps(line: &str) -> Option<u8> {
+    let lit = line.strip_prefix("LEDs: ")?.chars().filter_map(|lamp| lamp.to_digit(8));
+    Some(lit.map(|bit| 1 << bit).sum())
 }
 
 /// Checks that a run could not start, and gives the reason.
@@ -148,6 +158,11 @@ impl Run {
 
     fn errors(&self) -> String {
         fs::read_to_string(&self.errors).unwrap()
+    }
+
+    fn await_end(&mut self) -> Option<i32> {
+        eventually("the run ends", || self.child.try_wait().unwrap().is_some());
+        self.quit()
     }
 
     fn quit(&mut self) -> Option<i32> {
