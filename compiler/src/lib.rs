@@ -12,4 +12,4 @@ pub mod syntax;
 pub mod typed;
 pub mod types;
 
-pub use order::import_order;
+pub use order::{import_cycle, import_order};

@@ -34,14 +34,71 @@ fn an_import_under_a_name_that_is_not_searched_for_is_pointed_out() {
     }
 }
 
+/// Prints `Lib.n`.
+const PRINTER: &str = "MODULE Main; IMPORT Lib, Out;
+    PROCEDURE Go*; BEGIN Out.Int(Lib.n, 0); Out.Ln END Go; END Main.";
+
 #[test]
-fn a_symbol_file_serves_until_its_source_changes() {
-    let folder = Folder::with(&[("Main.Mod", CLIENT), ("Lib.Mod", LIBRARY)]);
-    folder.risc5("compile Lib.Mod", 0);
-    assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Main: "));
-    let source = File::options().write(true).open(folder.path("Lib.Mod")).unwrap();
-    source.set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
-    assert!(folder.risc5("compile Main.Mod", 0)[0].starts_with("Lib: "));
+fn a_changed_source_counts_whatever_its_date_and_wherever_its_old_files_lie() {
+    for (library, options, products) in [
+        ("Lib.Mod", "", "."),
+        ("lib/Lib.Mod", "-I lib", "."),
+        ("lib/Lib.Mod", "-I out -I lib -o out", "out"),
+    ] {
+        let folder = Folder::with(&[("Main.Mod", PRINTER), (library, LIBRARY), ("out/x", "")]);
+        let compile = format!("compile Main.Mod {options}");
+        folder.risc5(&compile, 0);
+        let change = |text: String| {
+            folder.write(library, text);
+            let source = File::options().write(true).open(folder.path(library)).unwrap();
+            source.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+        };
+        change(LIBRARY.replace('1', "7"));
+        folder.risc5(&compile, 0);
+        let run = format!("batch --put {products}/Lib.rsc --put {products}/Main.rsc -c Main.Go");
+        assert!(folder.risc5(&run, 0)[0].ends_with("7\n"), "{options}");
+        change(LIBRARY.replace("n*", "n"));
+        folder.risc5(&format!("check Main.Mod {}", options.replace(" -o out", "")), 1);
+    }
+}
+
+#[test]
+fn a_cycle_through_a_compiled_module_is_named() {
+    let folder = Folder::with(&[
+        ("a/Egg.Mod", "MODULE Egg; END Egg."),
+        ("b/Hen.Mod", "MODULE Hen; IMPORT Egg; END Hen."),
+        ("b/Farm.Mod", "MODULE Farm; IMPORT Hen; END Farm."),
+    ]);
+    folder.risc5("compile a/Egg.Mod b/Farm.Mod -o out", 0);
+    folder.risc5("disk new my.dsk --system", 0);
+    folder.risc5("disk put my.dsk out/Egg.rsc out/Hen.rsc out/Farm.rsc out/Farm.smb", 0);
+    folder.write("a/Egg.Mod", "MODULE Egg; IMPORT Farm; END Egg.");
+    let before = folder.files("out");
+    for job in ["compile -I out -o out", "check -I out", "exec -I out", "check --against my.dsk"] {
+        let [_, errors] = folder.risc5(&format!("{job} a/Egg.Mod"), 1);
+        assert!(errors.contains("import cycle: Egg -> Farm -> Hen -> Egg"), "{job}: {errors}");
+    }
+    assert_eq!(folder.files("out"), before);
+}
+
+#[test]
+fn a_cycle_through_the_bundled_system_is_a_warning_since_exec_can_run_it() {
+    let folder = Folder::with(&[("Keys.Mod", "MODULE Keys; IMPORT Out; END Keys.")]);
+    let [_, warning] = folder.risc5("check Keys.Mod", 0);
+    assert!(warning.starts_with("warning: import cycle: Keys -> Out -> "), "{warning}");
+    assert_eq!(folder.risc5("exec Keys.Mod", 0), ["", ""]);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::with(&[("Lib.smb", LIBRARY), ("Other.Mod", "MODULE Other; END Other.")]);
+    folder.risc5("disk new Other.rsc", 0);
+    let before = folder.files(".");
+    for arguments in ["Lib.smb", "Other.Mod --against Other.rsc"] {
+        let [_, errors] = folder.risc5(&format!("compile {arguments}"), 2);
+        assert!(errors.contains("it is an input"), "{errors}");
+    }
+    assert!(folder.files(".") == before);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The modules of a build: who imports whom, and whose interface is there to be used.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::object::Key;
 use crate::syntax::ast::{Ident, SYSTEM};
 use crate::syntax::{self, Source};
 use crate::types::Interface;
-use crate::{import_order, symbols};
+use crate::{import_cycle, import_order, symbols};
 
 /// A source that is to be compiled.
 pub(super) struct Job {
@@ -121,25 +121,10 @@ impl Graph {
         }
     }
 
-    /// The error for an import that leads back to `importer`, with a shortest way round.
+    /// The error for an import of a module that waits for `importer`.
     fn cycle(&self, importer: &str, import: Ident) -> Diagnostic {
-        let mut imported_by = HashMap::from([(import.name, importer)]);
-        let mut queue = VecDeque::from([import.name]);
-        while let Some(module) = queue.pop_front().filter(|_| !imported_by.contains_key(importer)) {
-            for next in &self.nodes[module].imports {
-                imported_by.entry(next).or_insert_with(|| {
-                    queue.push_back(next);
-                    module
-                });
-            }
-        }
-        let back = std::iter::successors(imported_by.get(importer), |&&module| {
-            imported_by.get(module).filter(|_| module != importer)
-        });
-        let mut cycle: Vec<&str> = std::iter::once(importer).chain(back.copied()).collect();
-        cycle.reverse();
-        Diagnostic::error(import.span, format!("import cycle: {}", cycle.join(" -> ")))
-            .with_help("no module can import itself, even through others")
+        import_cycle(importer, import, |module| &self.nodes[module].imports)
+            .expect("a module is listed before an import only where a cycle closes")
     }
 }
 

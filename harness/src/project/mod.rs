@@ -3,10 +3,12 @@
 //! | File | Its job |
 //! |---|---|
 //! | `search` | Where imports are found |
+//! | `objects` | The further imports, and the cycles, that compiled imports bring |
 //! | `machines` | What the [optimizing compiler](crate::optimizer) runs on |
 //! | `program` | The object files that a guest needs to run the result |
 
 mod machines;
+mod objects;
 mod program;
 mod search;
 

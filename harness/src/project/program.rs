@@ -11,14 +11,12 @@ use crate::Session;
 
 /// A compiled program.
 pub struct Program {
-    /// The module to load.
-    pub main: String,
-    /// The files of that module and of all below it that are not loaded yet.
+    /// The files of its modules and of all below them that are not loaded yet.
     pub objects: BTreeMap<String, Vec<u8>>,
 }
 
 impl Program {
-    /// Takes the modules of a build of one source, looks up the others, and has `system` make way
+    /// Takes the modules of a build, looks up the others, and has `system` make way
     /// for those of the user's.
     pub fn gather(
         build: &Build,
@@ -26,10 +24,8 @@ impl Program {
         system: &mut Session,
     ) -> Result<Program, ProjectError> {
         let built: Vec<_> = build.units.iter().flat_map(|unit| &unit.output).collect();
-        // Each module stands behind its imports.
-        let main = built.last().expect("the build has succeeded").object.name.clone();
         let mut objects = BTreeMap::new();
-        import_order([main.clone()], |name| {
+        import_order(built.iter().map(|output| output.object.name.clone()), |name| {
             let own = match built.iter().find(|output| output.object.name == name) {
                 Some(output) => Some(output.object.to_bytes()),
                 None => search.object_in_folder(name)?,
@@ -48,6 +44,6 @@ impl Program {
             objects.insert(file, bytes);
             Ok(object.imports.into_iter().map(|import| import.name).collect())
         })?;
-        Ok(Program { main, objects })
+        Ok(Program { objects })
     }
 }

@@ -1,17 +1,19 @@
 //! The search for the modules that sources import.
 
-use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashSet};
+use std::cell::{Cell, LazyCell};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use risc5_compiler::build::{self, Build, Found};
+use risc5_compiler::diagnostic::Severity;
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{MAX_SOURCE_BYTES, Source, heading};
 use risc5_disk_image::{Conversion, HostFile, Image};
 
 use super::ProjectError;
+use super::objects::Loaded;
 use crate::building::read_if_present;
 use crate::host::read_up_to;
 
@@ -25,7 +27,8 @@ pub struct Search<'a> {
     folders: Vec<&'a Path>,
     system: LazyCell<Opened, Box<dyn FnOnce() -> Opened + 'a>>,
     system_name: String,
-    prefers_sources: bool,
+    has_used_system: Cell<bool>,
+    cycle_through_system: Option<Severity>,
 }
 
 impl<'a> Search<'a> {
@@ -45,17 +48,45 @@ impl<'a> Search<'a> {
         let folders = beside.chain(include.iter().map(PathBuf::as_path));
         let folders = folders.filter(|&folder| seen.insert(folder)).collect();
         let system = LazyCell::new(Box::new(open_system) as _);
-        Ok(Search { folders, system, system_name, prefers_sources: false })
+        let (has_used_system, cycle_through_system) = (Cell::new(false), Some(Severity::Error));
+        Ok(Search { folders, system, system_name, has_used_system, cycle_through_system })
     }
 
-    /// Takes a source even if the symbol file beside it is newer.
-    pub fn preferring_sources(self) -> Search<'a> {
-        Search { prefers_sources: true, ..self }
+    /// Says how bad an import cycle is that passes through the system's modules. It is an error
+    /// unless the program may run on another system, or beside modules that it hides.
+    pub fn judging_cycles_through_system(self, severity: Option<Severity>) -> Search<'a> {
+        Search { cycle_through_system: severity, ..self }
     }
 
-    /// Has the seed compile `sources`, and those of their imports that are found as sources.
+    /// Has the seed compile `sources`, and all that they need of the sources in the folders.
     /// Also gives the symbol files of the other imports, by module.
-    pub fn build(&self, sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {
+    pub fn build(&self, mut sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {
+        loop {
+            let (mut build, library) = self.build_with_imports(sources);
+            if !build.succeeded() {
+                return (build, library);
+            }
+            let loaded = Loaded::by(&build, self);
+            sources = self.sources_of(loaded.behind_objects.iter().map(String::as_str));
+            if sources.is_empty() {
+                loaded.report_cycle(&mut build, self.cycle_through_system);
+                return (build, library);
+            }
+            sources.extend(build.units.into_iter().map(|unit| unit.source));
+        }
+    }
+
+    /// The sources that the folders have of these modules, each once.
+    pub fn sources_of<'m>(&self, modules: impl Iterator<Item = &'m str>) -> Vec<Source> {
+        let source = |module: &str| {
+            let source = read_source(&self.source_path(module)?).ok()?;
+            // One with a faulty heading is kept for its error.
+            heading(&source).is_none_or(|it| it.name.name == module).then_some(source)
+        };
+        modules.collect::<BTreeSet<_>>().into_iter().filter_map(source).collect()
+    }
+
+    fn build_with_imports(&self, sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {
         let mut library = BTreeMap::new();
         let build = build::build(sources, |module: &str| {
             let found = self.find(module).map_err(|error| error.to_string())?;
@@ -67,14 +98,17 @@ impl<'a> Search<'a> {
         (build, library)
     }
 
-    /// The source or the symbol file of a module.
+    /// The source of a module, or else its symbol file. Only the source tells whether a symbol file
+    /// and its object file are up to date, so it comes first, whichever folder it is in.
     fn find(&self, module: &str) -> Result<Found, ProjectError> {
-        for folder in &self.folders {
-            if let Some(found) = find_in_folder(folder, module, self.prefers_sources)? {
-                return Ok(found);
-            }
+        if let Some(path) = self.source_path(module) {
+            return Ok(Found::Source(read_source(&path)?));
         }
         let (file, system) = (symbols::file_name(module), self.system_name.clone());
+        if let Some(path) = self.in_folders(std::slice::from_ref(&file)) {
+            let bytes = read(&path, symbols::MAX_BYTES)?;
+            return Ok(Found::Symbols { name: path.display().to_string(), bytes });
+        }
         let Some(bytes) = self.on_system(&file)? else {
             let module = module.to_owned();
             return Err(match self.folders.iter().find_map(|folder| misnamed(folder, &module)) {
@@ -85,17 +119,34 @@ impl<'a> Search<'a> {
         Ok(Found::Symbols { name: format!("{file} on {system}"), bytes })
     }
 
+    fn source_path(&self, module: &str) -> Option<PathBuf> {
+        self.in_folders(&SOURCE_ENDINGS.map(|ending| format!("{module}.{ending}")))
+    }
+
+    /// The first file with one of these names. Those from a damaged file lead to no other folder.
+    fn in_folders(&self, names: &[String]) -> Option<PathBuf> {
+        let names = names.iter().filter(|name| !name.contains(std::path::is_separator));
+        let mut paths =
+            self.folders.iter().flat_map(|folder| names.clone().map(|it| folder.join(it)));
+        paths.find(|path| path.is_file())
+    }
+
     /// The object file of a module whose symbol file is in one of the folders.
     pub(super) fn object_in_folder(&self, module: &str) -> Result<Option<Vec<u8>>, ProjectError> {
-        let symbols = symbols::file_name(module);
-        let folder = self.folders.iter().find(|folder| folder.join(&symbols).is_file());
-        let path = folder.map(|folder| folder.join(ObjectFile::file_name(module)));
+        let symbols = self.in_folders(&[symbols::file_name(module)]);
+        let path = symbols.map(|path| path.with_file_name(ObjectFile::file_name(module)));
         let file = path.map(|path| HostFile::read(&path, Conversion::Raw)).transpose()?;
         Ok(file.map(|file| file.contents))
     }
 
+    /// Whether any import has come so far.
+    pub(super) fn has_used_system(&self) -> bool {
+        self.has_used_system.get()
+    }
+
     /// A file of the system.
     pub(super) fn on_system(&self, file: &str) -> Result<Option<Vec<u8>>, ProjectError> {
+        self.has_used_system.set(true);
         let system = self.system.as_ref().map_err(|cause| ProjectError::NoSystem(cause.clone()))?;
         read_if_present(system, file).map_err(|cause| ProjectError::OnSystem {
             file: file.to_owned(),
@@ -103,32 +154,6 @@ impl<'a> Search<'a> {
             cause: Box::new(cause),
         })
     }
-}
-
-/// The symbol file, unless a source beside it was changed later or is preferred.
-fn find_in_folder(
-    folder: &Path,
-    module: &str,
-    prefer_source: bool,
-) -> Result<Option<Found>, ProjectError> {
-    let dated = |path: PathBuf| {
-        let changed = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?.modified().ok()?;
-        Some((path, changed))
-    };
-    let source =
-        SOURCE_ENDINGS.iter().find_map(|end| dated(folder.join(format!("{module}.{end}"))));
-    let symbols = dated(folder.join(symbols::file_name(module)));
-    let current = symbols.filter(|(_, made)| {
-        source.as_ref().is_none_or(|source| !prefer_source && source.1 <= *made)
-    });
-    Ok(match (current, source) {
-        (Some((path, _)), _) => {
-            let bytes = read(&path, symbols::MAX_BYTES)?;
-            Some(Found::Symbols { name: path.display().to_string(), bytes })
-        }
-        (None, Some((path, _))) => Some(Found::Source(read_source(&path)?)),
-        (None, None) => None,
-    })
 }
 
 /// A file that holds `module` under a name like `m.mod`, `M.Mod.txt` or `M.ob07`.

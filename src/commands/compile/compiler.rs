@@ -1,5 +1,7 @@
 //! The choice of compiler.
 
+use std::collections::BTreeMap;
+
 use anyhow::Context;
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
@@ -26,8 +28,7 @@ pub enum Compiler {
 
 impl Compiler {
     /// Compiles `sources`, and those of their imports that `search` finds as sources.
-    /// Errors always come from the seed. If `against` is a build of the bundled system, the
-    /// optimizing compiler is its own. The counts are that compiler's work.
+    /// Errors always come from the seed. The counts are the optimizing compiler's work.
     pub fn build(
         self,
         sources: Vec<Source>,
@@ -36,6 +37,19 @@ impl Compiler {
         setup: &Setup,
     ) -> anyhow::Result<(Build, Counts)> {
         let (mut build, library) = search.build(sources);
+        let counts = self.finish(&mut build, library, against, setup)?;
+        Ok((build, counts))
+    }
+
+    /// Puts this compiler's code into a `build` of the seed. `library` has the symbol files of its
+    /// imports. If `against` is a build of the bundled system, the optimizing compiler is its own.
+    pub fn finish(
+        self,
+        build: &mut Build,
+        library: BTreeMap<String, Vec<u8>>,
+        against: Option<&Image>,
+        setup: &Setup,
+    ) -> anyhow::Result<Counts> {
         let mut counts = Counts::default();
         if self == Compiler::Optimizing && build.succeeded() {
             let own = against.filter(|image| Manifest::read(image).is_some());
@@ -49,9 +63,9 @@ impl Compiler {
                 }
                 .context("cannot start the optimizing compiler; `--compiler seed` does without it")
             };
-            let machines = compiler_machines(setup, &build);
-            counts = optimizer::optimize(&mut build, library, &machines, start)?;
+            let machines = compiler_machines(setup, build);
+            counts = optimizer::optimize(build, library, &machines, start)?;
         }
-        Ok((build, counts))
+        Ok(counts)
     }
 }

@@ -1,9 +1,10 @@
 //! The sources named on the command line.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use risc5_compiler::build::Build;
+use risc5_compiler::diagnostic::Severity;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 use risc5_emulator::Counts;
@@ -50,6 +51,12 @@ impl Inputs {
         Ok(self.search(self.named_system()?)?.build(sources).0)
     }
 
+    /// The files that `build` has come from, and that no output may replace.
+    pub fn paths<'a>(&'a self, build: &'a Build) -> Vec<&'a Path> {
+        let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
+        sources.chain(self.against.as_deref()).collect()
+    }
+
     /// A named image that cannot be used is an error even if no import reaches it.
     fn named_system(&self) -> anyhow::Result<Option<Image>> {
         Ok(self.against.as_ref().map(Image::open).transpose()?)
@@ -58,6 +65,9 @@ impl Inputs {
     fn search(&self, named: Option<Image>) -> anyhow::Result<Search<'_>> {
         let name = Choice(self.against.as_deref()).to_string();
         let open = || named.map_or_else(system::pristine, Ok).map_err(|error| format!("{error:#}"));
-        Ok(Search::new(&self.files, &self.include, name, open)?)
+        // Without a named system the module may be meant for `exec`, where it hides its namesake.
+        let cycles = if self.against.is_some() { Severity::Error } else { Severity::Warning };
+        let search = Search::new(&self.files, &self.include, name, open)?;
+        Ok(search.judging_cycles_through_system(Some(cycles)))
     }
 }

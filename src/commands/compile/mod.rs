@@ -11,7 +11,6 @@ pub use inputs::Inputs;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use risc5_compiler::build::{Build, Output};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{HostFile, validate_name};
@@ -44,7 +43,7 @@ impl Args {
         }
         let (build, counts) = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
         if build.succeeded() {
-            write(&build, &self.output)?;
+            write(&build, &self.output, &self.check.inputs.paths(&build))?;
             if !self.check.format.json {
                 output::was_read(output::print(outputs(&build).map(summary).collect::<String>()))?;
             }
@@ -58,13 +57,15 @@ fn outputs(build: &Build) -> impl Iterator<Item = &Output> {
 }
 
 /// Writes each file whole, once nothing foreseeable stands in the way of any.
-fn write(build: &Build, folder: &Path) -> anyhow::Result<()> {
+fn write(build: &Build, folder: &Path, inputs: &[&Path]) -> anyhow::Result<()> {
     let products: Vec<_> =
         build.files().map(|(name, contents)| HostFile { name, contents }).collect();
     for HostFile { name, .. } in &products {
         validate_name(name)?;
         let path = folder.join(name);
-        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+        if path.exists() {
+            files::check_destination(&path, inputs)?;
+        }
     }
     files::make_folder(folder)?;
     Ok(products.iter().try_for_each(|file| file.write_into(folder))?)

@@ -1,10 +1,12 @@
 //! `risc5 exec`: compile a program and run it in the terminal.
 
+mod input;
 mod report;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use risc5_compiler::syntax::heading;
 use risc5_emulator::Config;
 use risc5_harness::Setup;
 use risc5_harness::host::{Bridge, Folder, Recording, Streams};
@@ -17,6 +19,7 @@ use crate::output::Format;
 use crate::profile::ProfileOption;
 use crate::status::Status;
 use crate::system::{Choice, standby};
+use input::Input;
 use report::Report;
 
 /// The arguments of `risc5 exec`.
@@ -69,7 +72,12 @@ impl Args {
         let mut session = standby::for_program(system, &setup)?;
         let (disk, file) = (session.image(), std::slice::from_ref(&self.file));
         let search = Search::new(file, &self.include, system.to_string(), || Ok(disk.clone()))?;
-        let search = search.preferring_sources();
+        let search = search.judging_cycles_through_system(None);
+        let main = heading(&source).map(|it| it.name.name.to_owned()).unwrap_or_default();
+        // The loader would take the module of a command from an object file of any age.
+        let named = self.commands.iter().filter_map(|line| line.trim_start().split_once('.'));
+        let mut sources = vec![source];
+        sources.extend(search.sources_of(named.map(|it| it.0).filter(|&module| module != main)));
         // The limit and the memory are the program's.
         let compiler_setup = Setup {
             config: Config::default(),
@@ -77,7 +85,7 @@ impl Args {
             ..setup.clone()
         };
         let against = system.0.and(Some(&disk));
-        let (build, _) = self.compiler.build(vec![source], &search, against, &compiler_setup)?;
+        let (build, _) = self.compiler.build(sources, &search, against, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
             files::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
@@ -88,12 +96,12 @@ impl Args {
             let program = Program::gather(&build, &search, &mut session)?;
             let output: Box<dyn Write> =
                 if self.format.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
-            let streams = Streams { input: Box::new(io::stdin()), output };
+            let streams = Streams { input: Box::<Input>::default(), output };
             let mut bridge = Bridge::new(folder, Some(streams));
             program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
             session.connect_host(bridge);
             self.profile.start(&mut session)?;
-            let ending = session.run_program(&program.main, &self.commands, setup.max_cycles);
+            let ending = session.run_program(&main, &self.commands, setup.max_cycles);
             report.add(ending, session.host().take_failures())?;
             self.profile.finish(&mut session, self.format.json)?;
         }
