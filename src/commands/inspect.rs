@@ -1,16 +1,22 @@
 //! `risc5 inspect`: an object file disassembled, or a symbol file as a definition.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
+use risc5_compiler::build::{Build, Found, build};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
+use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_harness::Setup;
 use risc5_harness::inspect::{Definition, Listing};
 
+use super::compile::Compiler;
 use crate::output::{self, Format};
 use crate::status::Status;
+use crate::system;
 
 /// The arguments of `risc5 inspect`.
 #[derive(clap::Args)]
@@ -54,7 +60,18 @@ impl Args {
             Some("rsc") => {
                 let object = ObjectFile::parse(&read(&self.file)?);
                 let object = object.with_context(|| format!("{shown} is no sound object file"))?;
-                let listing = Listing::new(&object, find);
+                let source_name = format!("{}.Mod", object.name);
+                let system = from.as_ref().or(against.as_ref());
+                let listing = Listing::new(&object, |name| {
+                    let bytes = find(name)?;
+                    if name == source_name && !compiles_to(&bytes, &object, &find, system) {
+                        output::note(format_args!(
+                            "note: {name} does not compile to {shown}, so its lines are left out"
+                        ));
+                        return None;
+                    }
+                    Some(bytes)
+                });
                 self.format.print(|| listing.to_json(), || listing.to_string())?;
                 for damage in &listing.damage {
                     output::note(format_args!("error: {shown} is damaged: {damage}"));
@@ -64,4 +81,25 @@ impl Args {
             _ => bail!("{shown} is neither an object file (.rsc) nor a symbol file (.smb)"),
         }
     }
+}
+
+/// Whether one of our compilers makes `object` of `text`. Nothing else ties a file to its source.
+fn compiles_to(
+    text: &[u8],
+    object: &ObjectFile,
+    find: impl Fn(&str) -> Option<Vec<u8>>,
+    against: Option<&Image>,
+) -> bool {
+    let Ok(source) = Source::new("", text) else { return false };
+    let mut library = BTreeMap::new();
+    let mut build = build(vec![source], |module: &str| {
+        let name = symbols::file_name(module);
+        let bytes = find(&name).or_else(|| system::pristine().ok()?.read(&name).ok());
+        library.extend(bytes.clone().map(|bytes| (module.to_owned(), bytes)));
+        Ok(bytes.map(|bytes| Found::Symbols { name, bytes }))
+    });
+    let gives_it = |build: &Build| build.files().any(|(_, bytes)| bytes == object.to_bytes());
+    gives_it(&build)
+        || Compiler::Optimizing.finish(&mut build, library, against, &Setup::fastest()).is_ok()
+            && gives_it(&build)
 }

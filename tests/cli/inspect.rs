@@ -99,6 +99,22 @@ fn code_has_names_and_lines_as_far_as_the_files_beside_it_give_them() {
 }
 
 #[test]
+fn lines_are_shown_only_of_the_source_that_was_compiled() {
+    for compiler in ["seed", "self"] {
+        let folder = compiled();
+        run(&folder, &format!("compile Client.Mod --compiler {compiler}"), 0);
+        folder.write("Client.Mod", CLIENT.replace("Reset;", "Reset; (* first *)"));
+        let text = run(&folder, "inspect Client.rsc", 0);
+        assert_shows(&text, &["; line 5: Shapes.Reset; (* first *)\n"]);
+        for changed in [CLIENT.replace("= 0", "= 1"), format!("\n{CLIENT}"), "nonsense".into()] {
+            folder.write("Client.Mod", changed);
+            let text = run(&folder, "inspect Client.rsc", 0);
+            assert_shows(&text, &["; line 5\n", "Client.Mod does not compile to Client.rsc"]);
+        }
+    }
+}
+
+#[test]
 fn files_are_taken_from_an_image_and_bad_ones_are_refused() {
     let folder = Folder::with(&[]);
     fs::copy(test_support::wheel(), folder.path("a.dsk")).unwrap();

@@ -69,7 +69,8 @@ impl<'a> Listing<'a> {
             fixups.unwrap_or_default().into_iter().map(|fixup| (fixup.index, fixup.reference));
         let (type_links, code_links) =
             links.partition(|(_, link)| matches!(link, Reference::OwnType(_) | Reference::Type(_)));
-        let source = find(&object.name, source_name).and_then(|text| Source::new("", text).ok());
+        let source = if map.runs.is_empty() { None } else { find(&object.name, source_name) };
+        let source = source.and_then(|text| Source::new("", text).ok());
         let text = source.as_ref().map(|source| String::from_utf8_lossy(source.text()));
 
         Listing {
