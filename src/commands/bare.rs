@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
+use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::text;
 use risc5_emulator::asm::{self, MAX_SOURCE_BYTES};
 use risc5_emulator::isa::HALT;
@@ -77,7 +78,9 @@ fn load(path: &Path, memory_bytes: usize) -> anyhow::Result<Vec<u8>> {
             asm::assemble(&String::from_utf8_lossy(&source)).map(|it| it.bytes().to_vec());
         program.map_err(|error| anyhow!("{name}:{error}"))?
     } else {
-        files::read_up_to(path, memory_bytes)?
+        let bytes = files::read_up_to(path, memory_bytes)?;
+        ensure!(ObjectFile::parse(&bytes).is_err(), "{name} is an object file, not a memory image");
+        bytes
     };
     ensure!(!image.is_empty(), "{name} holds no program");
     ensure!(

@@ -18,6 +18,8 @@ pub enum StepFailure {
     Command { name: String, failure: Failure },
     #[error("earlier input or a background task ended in {0}")]
     StrayTrap(Trap),
+    #[error("a command that a click or a key started has reported a failure")]
+    Clicked,
     #[error("the log does not contain {0:?}")]
     MissingInLog(String),
     #[error("the log contains {0:?}")]
@@ -44,6 +46,8 @@ pub struct Player<'a> {
     /// Whether input has been queued since the guest last ran.
     fresh_input: bool,
     pastes: Sender<String>,
+    /// The guest's count of failures, as far as steps or the boot account for it.
+    known_failures: u32,
 }
 
 impl<'a> Player<'a> {
@@ -51,7 +55,8 @@ impl<'a> Player<'a> {
     pub fn new(session: &'a mut Session) -> Player<'a> {
         let (pastes, queue) = mpsc::channel();
         clipboard::connect(session.machine_mut(), Pastes(queue));
-        Player { log: session.take_log(), session, fresh_input: false, pastes }
+        let (log, known_failures) = (session.take_log(), session.reported_failures());
+        Player { log, session, fresh_input: false, pastes, known_failures }
     }
 
     /// The session. After a [`Step::Screenshot`] its screen is the one to save.
@@ -96,12 +101,21 @@ impl<'a> Player<'a> {
         Ok(Played::default())
     }
 
-    /// Lets the guest deal with fresh input, and looks for new log text and traps. A script ends so.
+    /// Lets the guest deal with fresh input, and looks for new log text and traps.
     pub fn catch_up(&mut self) -> Result<Played, SessionError> {
         self.finish_input()?;
         self.read_log();
         let failures = self.session.take_stray_trap().map(StepFailure::StrayTrap);
         Ok(Played { failures: failures.into_iter().collect(), command: None })
+    }
+
+    /// Ends a script. A clicked command that has failed counts only now, since the input that
+    /// follows it may well be the user's answer.
+    pub fn finish(&mut self) -> Result<Played, SessionError> {
+        let mut played = self.catch_up()?;
+        let has_failed = self.session.reported_failures() > self.known_failures;
+        played.failures.extend(has_failed.then_some(StepFailure::Clicked));
+        Ok(played)
     }
 
     /// Brings [`Player::log`] up to date without running the guest, also after an error.
@@ -129,7 +143,9 @@ impl<'a> Player<'a> {
 
     fn run_command(&mut self, line: &str) -> Result<Played, SessionError> {
         let mut played = self.come_to_rest()?;
+        let before = self.session.reported_failures();
         let outcome = self.session.run_command(line)?;
+        self.known_failures += self.session.reported_failures().saturating_sub(before);
         self.log += &outcome.log;
         let name = line.split_whitespace().next().unwrap_or("the empty command").to_owned();
         played

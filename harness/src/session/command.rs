@@ -62,6 +62,8 @@ pub enum Failure {
     AwaitsInput,
     #[error("the compilation reports errors")]
     Compilation,
+    #[error("it reports a failure")]
+    Reported,
 }
 
 impl Failure {
@@ -100,7 +102,8 @@ impl Session {
         let request = Request::command(line);
         let mut outcome = self.measure(request)?;
         let compiles = matches!(request, Some(Request::Command { procedure: "Compile", .. }));
-        if outcome.ok() && compiles && compilation::has_failed(&outcome.log) {
+        let has_returned = matches!(outcome.failure, None | Some(Failure::Reported));
+        if has_returned && compiles && compilation::has_failed(&outcome.log) {
             outcome.compile_errors = compilation::placed_errors(line, &outcome.log, &self.image());
             outcome.failure = Some(Failure::Compilation);
         }
@@ -110,6 +113,13 @@ impl Session {
     /// Loads a module, which runs its body unless it is loaded already.
     pub fn load_module(&mut self, name: &str) -> Result<Outcome, SessionError> {
         self.measure(Request::load(name))
+    }
+
+    /// How often commands have called `CommandStatus.Fail` since the boot. Other systems lack it.
+    pub fn reported_failures(&self) -> u32 {
+        const FAILURES: u32 = 1;
+        let ram = &self.computer.ram;
+        self.module("CommandStatus").map_or(0, |module| ram.word(module.variable(ram, FAILURES)))
     }
 
     fn measure(&mut self, request: Option<Request>) -> Result<Outcome, SessionError> {
@@ -127,11 +137,9 @@ impl Session {
 
 impl Escape {
     /// Why a request has failed, if it has and the session can go on.
-    pub fn judge(
-        ending: Result<Option<LoadError>, Escape>,
-    ) -> Result<Option<Failure>, SessionError> {
+    pub fn judge(ending: Result<Option<Failure>, Escape>) -> Result<Option<Failure>, SessionError> {
         match ending {
-            Ok(refusal) => Ok(refusal.map(Failure::Load)),
+            Ok(failure) => Ok(failure),
             Err(Escape::Trap(trap)) => Ok(Some(Failure::Trap(trap))),
             Err(Escape::Restart) => Ok(Some(Failure::Aborted)),
             Err(Escape::AwaitsInput) => Ok(Some(Failure::AwaitsInput)),
@@ -142,12 +150,12 @@ impl Escape {
 
 impl Caller<'_> {
     /// Does what is asked, adds the work of that call alone to `counts`, and tells whether the
-    /// loader has refused.
+    /// loader has refused or the command has reported a failure.
     pub fn serve(
         &mut self,
         request: Request,
         counts: &mut Counts,
-    ) -> Result<Option<LoadError>, Escape> {
+    ) -> Result<Option<Failure>, Escape> {
         let (procedure, name, line) = match request {
             Request::Load(name) => (self.system.modules.load, name, ""),
             Request::Command { line, name, .. } => (self.system.oberon.call, name, line),
@@ -155,17 +163,19 @@ impl Caller<'_> {
         self.set_parameters(line, name.len().min(line.len()))?;
         let [name, length] = self.string(name);
         let answer = self.variable(4);
-        let start = self.session.counts();
+        let (start, failures) = (self.session.counts(), self.session.reported_failures());
         self.session.begin_recording(procedure);
         let returned = self.call(procedure, &[name, length, answer]);
         self.session.end_recording();
         *counts += self.session.counts() - start;
         returned?;
         // A command may use the loader itself, so only `Oberon.Call` knows its own result.
-        Ok(match request {
+        let refusal = match request {
             Request::Load(_) => self.session.last_load_error(),
             Request::Command { .. } => self.session.load_error(self.word(answer)),
-        })
+        };
+        let has_failed = self.session.reported_failures() > failures;
+        Ok(refusal.map(Failure::Load).or(has_failed.then_some(Failure::Reported)))
     }
 
     /// Points `Oberon.Par` at `position` of a new text that holds `line`.

@@ -1,4 +1,4 @@
-//! What a compiler's log tells of errors. A compiler has no other way to say that it has failed.
+//! What a compiler's log tells of errors. The stock compiler has no other way to say that it has failed.
 
 use std::fmt;
 

@@ -2,6 +2,7 @@
 
 use risc5_disk_image::DiskError;
 
+use super::Failure;
 use crate::guest::modules::Location;
 use crate::guest::trap::Trap;
 
@@ -20,6 +21,11 @@ pub enum SessionError {
          frame buffer, and would draw over the system's own stack or heap"
     )]
     IgnoresLayout,
+    #[error(
+        "it is no build of the bundled system, and lacks the module HostConsole for standard input \
+         and output; `risc5 batch` runs commands on other systems"
+    )]
+    NoConsole,
     #[error("the guest has crashed {0}")]
     Crashed(Location),
     #[error("the guest's stack has overflowed into its modules")]
@@ -55,6 +61,8 @@ pub enum BootFailure {
     Hung(Location),
     #[error("it has no module {0}, so it is not a Project Oberon 2013 system")]
     Foreign(&'static str),
+    #[error("{0} failed: {1}")]
+    Preload(&'static str, Box<Failure>),
     #[error("it has opened no log")]
     NoLog,
 }
@@ -67,6 +75,8 @@ pub enum LoadError {
     NotFound(String),
     #[error("{0}.rsc is not an object file of a version that can be loaded")]
     Version(String),
+    #[error("{0} is a `MODULE*`: its code is for the bare machine, and no system can load it")]
+    Bare(String),
     #[error("{importing} was compiled against another version of {imported}")]
     Key { importing: String, imported: String },
     #[error("{0}.rsc is damaged")]

@@ -28,6 +28,7 @@ impl Session {
         Some(match result {
             0 => return None,
             1 => LoadError::NotFound(self.first_missing(name(IMPORTING))),
+            2 if self.is_bare(&name(IMPORTING)) => LoadError::Bare(name(IMPORTING)),
             2 => LoadError::Version(name(IMPORTING)),
             3 => LoadError::Key { importing: name(IMPORTING), imported: name(IMPORTED) },
             4 => LoadError::Damaged(name(IMPORTING)),
@@ -35,6 +36,11 @@ impl Session {
             7 => LoadError::NoRoom(name(IMPORTING)),
             other => LoadError::Other(other),
         })
+    }
+
+    fn is_bare(&self, module: &str) -> bool {
+        let file = super::files_of(&self.bridge, &self.disk)(&ObjectFile::file_name(module));
+        file.is_some_and(|bytes| ObjectFile::parse(&bytes).is_ok_and(|object| object.version == 0))
     }
 
     fn loader_variable(&self, export: u32) -> Option<u32> {

@@ -1,11 +1,13 @@
 //! A booted system that waits for a program, as bytes. Resuming it is quicker than booting.
 
+use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
 
 use super::Session;
 use super::error::{BootFailure, SessionError};
 use super::system::System;
 use super::watch::SECOND;
+use crate::building::read_if_present;
 use crate::host::{Bridge, OutputBuffer, Streams};
 use crate::setup::Setup;
 
@@ -19,11 +21,14 @@ const PAGE_BYTES: usize = 4096;
 impl Session {
     /// Boots the bundled system and makes it ready for [`Session::run_program`].
     pub fn stand_by(image: Image, setup: &Setup) -> Result<Session, SessionError> {
+        if read_if_present(&image, &ObjectFile::file_name(PRELOADED[0]))?.is_none() {
+            return Err(SessionError::NoConsole);
+        }
         let mut session = Session::boot(image, setup)?;
         session.connect_host(Bridge::new(None, Some(Streams::idle())));
         for module in PRELOADED {
-            if !session.load_module(module)?.ok() {
-                return Err(SessionError::Boot(BootFailure::Foreign(module)));
+            if let Some(failure) = session.load_module(module)?.failure {
+                return Err(SessionError::Boot(BootFailure::Preload(module, Box::new(failure))));
             }
         }
         Ok(session)

@@ -65,7 +65,7 @@ impl Report<'_> {
         let (counts_before, log_before) = (player.session().counts(), player.log().len());
         let played = match step {
             Some(step) => player.play(step),
-            None => player.catch_up(),
+            None => player.finish(),
         };
         let played = match played {
             Ok(played) => played,

@@ -18,6 +18,8 @@ enum Outcome {
     CompileError,
     /// Also any other end that the program has brought on itself.
     Trap,
+    /// A command has said that it failed.
+    Failed,
     Limit,
 }
 
@@ -50,6 +52,7 @@ impl Report<'_> {
         let Some((step, halt)) = ending.halt else { return Ok(()) };
         self.outcome = match &halt {
             Halt::Failure(Failure::BadName | Failure::Load(_)) => Outcome::CompileError,
+            Halt::Failure(Failure::Reported) => Outcome::Failed,
             Halt::Error(SessionError::Limit { .. }) => Outcome::Limit,
             _ => Outcome::Trap,
         };
@@ -60,6 +63,9 @@ impl Report<'_> {
                 "{step}: it waits for a key or the mouse, and `exec` has neither; the module In \
                  reads standard input, and `risc5 run` has a window"
             )),
+            Halt::Failure(Failure::Load(cause)) if !step.contains('.') => {
+                self.complain(format!("cannot load {step}: {cause}"))
+            }
             Halt::Failure(failure) => self.complain(format!("{step}: {failure}")),
             Halt::Error(SessionError::Stream(error)) => {
                 return Err(
@@ -117,6 +123,7 @@ impl Report<'_> {
             Outcome::Ok => ("ok", Status::Holds),
             Outcome::CompileError => ("compile-error", Status::Fails),
             Outcome::Trap => ("trap", Status::Fails),
+            Outcome::Failed => ("failed", Status::Fails),
             Outcome::Limit => ("limit", Status::Limit),
         };
         if let Some(output) = output {

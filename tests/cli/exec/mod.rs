@@ -1,5 +1,6 @@
 //! `risc5 exec`.
 
+mod failures;
 mod files;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -55,6 +56,24 @@ fn a_prompt_comes_before_its_answer_is_read() {
     assert_eq!(&prompt, b"? ");
     child.stdin.take().unwrap().write_all("1 20\r\n".repeat(1000).as_bytes()).unwrap();
     assert_eq!(child.wait_with_output().unwrap().stdout, b"21000");
+}
+
+#[test]
+fn input_in_utf_16_is_read_or_refused() {
+    let folder =
+        with_program("IMPORT In, Out; VAR n: INTEGER; BEGIN In.Int(n); In.Int(n); Out.Int(n, 0)");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked: Vec<u8> = "\u{FEFF}1\r\n42\r\n".encode_utf16().flat_map(order).collect();
+        let run = |bytes: &[u8], status| {
+            folder.write("input", bytes);
+            let input = std::fs::File::open(folder.path("input")).unwrap();
+            Folder::finish(folder.command("exec P.Mod").stdin(input), status)
+        };
+        assert_eq!(run(&marked, 0)[0], "42");
+        for faulty in [&marked[2..], &marked[..marked.len() - 1]] {
+            assert!(run(faulty, 2)[1].contains("UTF-16"));
+        }
+    }
 }
 
 #[test]
@@ -148,6 +167,41 @@ fn an_import_may_be_compiled_already_but_its_source_comes_first() {
     folder.risc5("compile Old.Mod -o objects", 0);
     assert_eq!(folder.risc5("exec P.Mod -I lib", 0)[0], "new");
     assert_eq!(folder.risc5("exec P.Mod -I objects", 0)[0], "old");
+}
+
+#[test]
+fn a_source_comes_first_also_behind_a_compiled_import_and_for_a_command() {
+    let library = |word| {
+        format!(
+            r#"MODULE Lib; IMPORT Out; PROCEDURE Go*; END Go; BEGIN Out.String("{word}") END Lib."#
+        )
+    };
+    let folder = with_program("IMPORT Middle;");
+    folder.write("Lib.Mod", library("old"));
+    folder.write("away/Middle.Mod", "MODULE Middle; IMPORT Lib; END Middle.");
+    folder.write("Alone.Mod", "MODULE Alone; END Alone.");
+    folder.risc5("compile away/Middle.Mod -I .", 0);
+    folder.write("Lib.Mod", library("new"));
+    assert_eq!(folder.risc5("exec P.Mod", 0)[0], "new");
+    assert_eq!(folder.risc5("exec Alone.Mod -c Lib.Go", 0)[0], "new");
+    std::fs::remove_file(folder.path("Lib.rsc")).unwrap();
+    assert_eq!(folder.risc5("exec P.Mod", 0)[0], "new");
+}
+
+#[test]
+fn what_cannot_run_is_called_by_its_name() {
+    let folder = Folder::with(&[("B.Mod", "MODULE* B; END B."), ("Hello.Mod", HELLO)]);
+    std::fs::copy(test_support::wheel(), folder.path("stock.dsk")).unwrap();
+    folder.risc5("compile B.Mod", 0);
+    for (arguments, status, cause) in [
+        ("exec B.Mod", 1, "cannot load B: B is a `MODULE*`"),
+        ("batch --put B.rsc -c B.Go", 1, "B is a `MODULE*`"),
+        ("bare B.rsc", 2, "is an object file"),
+        ("exec Hello.Mod --against stock.dsk", 2, "no build of the bundled system"),
+    ] {
+        let [_, errors] = folder.risc5(arguments, status);
+        assert!(errors.contains(cause), "{errors}");
+    }
 }
 
 #[test]
