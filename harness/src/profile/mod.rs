@@ -10,6 +10,7 @@ mod outline;
 mod report;
 mod stacks;
 
+use foldhash::HashMap;
 use risc5_emulator::isa::{Instruction, Target};
 use risc5_emulator::{Machine, Meter, Passage, Stop, Transfer};
 
@@ -75,6 +76,8 @@ struct Call {
 #[derive(Default)]
 struct Thread {
     calls: Vec<Call>,
+    /// The callers of the calls that were left on another stack, by return address and stack pointer.
+    suspended: HashMap<(u32, u32), Stack>,
     callers: Stack,
     /// The callers and the running procedure.
     stack: Stack,
@@ -143,6 +146,7 @@ impl Thread {
     }
 
     /// Ends the call that returns to `target`, and those whose frames a long jump has given up.
+    /// Those may belong to a coroutine, and return later.
     fn unwind(&mut self, target: u32, stack_pointer: u32) {
         while let Some(call) = self.calls.pop_if(|call| {
             call.stack_pointer < stack_pointer
@@ -152,6 +156,10 @@ impl Thread {
             if call.return_address == target && call.stack_pointer == stack_pointer {
                 return;
             }
+            self.suspended.insert((call.return_address, call.stack_pointer), call.callers);
+        }
+        if !self.suspended.is_empty() {
+            self.callers = self.suspended.remove(&(target, stack_pointer)).unwrap_or(self.callers);
         }
     }
 }

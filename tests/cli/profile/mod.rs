@@ -102,6 +102,15 @@ fn a_recursion_counts_once_and_is_folded_in_the_flame_graph() {
 }
 
 #[test]
+fn a_coroutine_keeps_its_callers() {
+    let folder = Folder::with(&[("Turns.Mod", include_str!("Turns.Mod"))]);
+    let run = Profiled::run(&folder, "exec Turns.Mod -c Turns.Go --compiler seed", 0);
+    let [work, step] = ["Turns.Work", "Turns.Step"].map(|name| run.row(name));
+    assert_eq!(step[2], 11);
+    assert_eq!(work[1], work[0] + step[1]);
+}
+
+#[test]
 fn a_trap_or_the_limit_ends_the_profile_with_the_command() {
     let folder = with_work();
     folder.risc5("compile Work.Mod", 0);
