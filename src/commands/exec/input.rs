@@ -11,7 +11,8 @@ pub enum Input {
     #[default]
     Unread,
     Plain,
-    Decoded(Cursor<Vec<u8>>),
+    /// All of it has been read.
+    Whole(Cursor<Vec<u8>>),
 }
 
 impl Input {
@@ -27,18 +28,23 @@ impl Input {
             )
         };
         match input.fill_buf()? {
-            [] => return Ok(Input::Decoded(Cursor::default())),
+            [] => return Ok(Input::Whole(Cursor::default())),
+            // This may be half of a byte-order mark.
+            [0xFE | 0xFF] => {}
             start if !is_wide(start) => return Ok(Input::Plain),
             _ => {}
         }
         let mut bytes = Vec::new();
         input.read_to_end(&mut bytes)?;
+        if !is_wide(&bytes) {
+            return Ok(Input::Whole(Cursor::new(bytes)));
+        }
         match text::decode(&bytes) {
             decoded if is_wide(&decoded) => Err(io::Error::other(
                 "the input looks like UTF-16 that is damaged or has no byte-order mark; \
                  save it as UTF-8",
             )),
-            decoded => Ok(Input::Decoded(Cursor::new(decoded))),
+            decoded => Ok(Input::Whole(Cursor::new(decoded))),
         }
     }
 }
@@ -51,7 +57,7 @@ impl Read for Input {
                 self.read(buffer)
             }
             Input::Plain => io::stdin().read(buffer),
-            Input::Decoded(text) => text.read(buffer),
+            Input::Whole(text) => text.read(buffer),
         }
     }
 }
