@@ -108,7 +108,7 @@ fn a_compiler_that_depends_on_its_own_code_diverges_in_a_named_procedure() {
     let new = format!(
         "VAR m: Modules.Module;
          BEGIN Modules.Load(\"Modules\", m);
-           IF m.imp - m.code # {plain_bytes} THEN INCL(chosen, Plain) END;
+           IF m.imp - m.code # {plain_bytes} THEN INCL(chosen, FirstDigit + 1) END;
            options := chosen"
     );
     let folder = with_tree("CompilerUnit.Mod", "BEGIN\n    options := chosen", &new);
@@ -116,7 +116,12 @@ fn a_compiler_that_depends_on_its_own_code_diverges_in_a_named_procedure() {
     folder.write("tree/core/CompilerUnit.Mod", unit.replacen("IMPORT ", "IMPORT Modules, ", 1));
     let [report, _] = folder.risc5("bootstrap --sources tree --no-cache --no-video", 1);
     assert!(report.contains("Verdict: diverged"), "{report}");
-    assert!(report.contains("First difference: procedure Selected in Arguments.rsc"), "{report}");
+    let (_, place) = report.split_once("First difference: procedure ").expect(&report);
+    let (procedure, file) = place.split_once(" in ").unwrap();
+    assert!(file.starts_with("Arguments.rsc"), "{report}");
+    let source =
+        String::from_utf8_lossy(&risc5_os_modules::embedded()["Arguments.Mod"]).into_owned();
+    assert!(source.contains(&format!("END {procedure};")), "{report}");
 }
 
 #[test]
