@@ -64,7 +64,7 @@ impl Args {
                 let system = from.as_ref().or(against.as_ref());
                 let listing = Listing::new(&object, |name| {
                     let bytes = find(name)?;
-                    if name == source_name && !compiles_to(&bytes, &object, &find, system) {
+                    if name == source_name && !compiles_to(&bytes, &object, find, system) {
                         output::note(format_args!(
                             "note: {name} does not compile to {shown}, so its lines are left out"
                         ));
