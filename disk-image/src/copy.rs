@@ -2,7 +2,9 @@
 
 use crate::error::{Damage, DiskError, Place};
 use crate::file_system::check::Survey;
+use crate::file_system::directory::Page;
 use crate::file_system::name::validate_name;
+use crate::file_system::space::{SectorSet, Space};
 use crate::image::Image;
 use crate::layout::{DATA_SECTORS, Kind, SECTOR_BYTES, Sector};
 
@@ -12,15 +14,28 @@ impl Image {
     pub fn copy_as(&self, kind: Kind) -> Result<(Image, Vec<Damage>), DiskError> {
         let survey = self.survey();
         let mut copy = Image::new(kind);
+        self.copy_front(&survey, &mut copy)?;
         if survey.damage.is_empty() {
             self.copy_sectors(&survey, &mut copy)?;
         } else {
             self.copy_files(&survey, &mut copy)?;
         }
-        if let Ok(boot_area) = self.boot_area() {
+        Ok((copy, survey.damage))
+    }
+
+    /// Copies what lies in front of the files, and leaves `copy` with an empty directory.
+    fn copy_front(&self, survey: &Survey, copy: &mut Image) -> Result<(), DiskError> {
+        if self.store.shift > 0 || !survey.boot_reserve.is_empty() {
+            let end = self.store.block_of(Sector(survey.boot_reserve.end));
+            for block in Sector::ROOT.block()..end {
+                copy.write_block(block, &self.read_block(block)?)?;
+            }
+            copy.store.shift = self.store.shift;
+            Page::default().write(&mut copy.store, Sector::ROOT);
+        } else if let Ok(boot_area) = self.boot_area() {
             copy.write_boot_area(&boot_area)?;
         }
-        Ok((copy, survey.damage))
+        Ok(())
     }
 
     /// Keeps every sector in its place, so that even the fullest disk fits.
@@ -34,6 +49,9 @@ impl Image {
     }
 
     fn copy_files(&self, survey: &Survey, copy: &mut Image) -> Result<(), DiskError> {
+        let mut reserved = SectorSet::default();
+        survey.boot_reserve.clone().for_each(|number| reserved.insert(Sector(number)));
+        copy.space = Some(Space::new(reserved));
         let mut files = survey.files.iter().filter(|file| validate_name(&file.name).is_ok());
         files.try_for_each(|file| copy.write_dated(&file.name, &self.contents(file)?, file.date))
     }

@@ -41,6 +41,10 @@ pub enum DiskError {
     BadName { name: String, reason: &'static str },
     #[error("{} and {} would have the same name on the image", first.display(), second.display())]
     SameName { first: PathBuf, second: PathBuf },
+    #[error("the host cannot hold a file called {name}: {reason}")]
+    HostName { name: String, reason: &'static str },
+    #[error("{0} and {1} would be one file on the host, which cannot tell their names apart")]
+    SameHostName(String, String),
     #[error("{name} is too large: an Oberon file holds at most {MAX_FILE_BYTES} bytes")]
     TooLarge { name: String },
     #[error(
@@ -52,6 +56,8 @@ pub enum DiskError {
     Full { name: String },
     #[error("the boot area holds at most {MAX_BOOT_BYTES} bytes, not {length}")]
     BootTooLarge { length: usize },
+    #[error("the disk starts through a rescue system, which a new boot area might not fit")]
+    BehindRescueSystem,
     #[error("the image has no system in its boot area")]
     NotBootable,
     #[error("block {block} cannot be written: it lies outside the disk")]

@@ -6,9 +6,9 @@ use crate::error::{DiskError, Fault, Place};
 use crate::file_system::check::Survey;
 use crate::file_system::directory::{self, Editor, Page};
 use crate::file_system::file::{self, FileInfo};
-use crate::file_system::lost;
 use crate::file_system::name::validate_name;
 use crate::file_system::space::Space;
+use crate::file_system::{extent, lost};
 use crate::host::journal::Journal;
 use crate::layout::{
     BLOCK_BYTES, BOOT_LENGTH_OFFSET, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES,
@@ -48,6 +48,7 @@ impl Image {
         let journal = Journal::detach(&mut base)?;
         let mut store = Store::recognize(base)?;
         journal.replay(&mut store)?;
+        store.shift = extent::shift(&store);
         Ok(Image { half_written: store.version > 0, store, space: None })
     }
 
@@ -62,6 +63,22 @@ impl Image {
         let mut bytes = vec![0; self.store.length as usize];
         self.store.read(self.kind().first_block(), &mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Whether the two would make equal image files.
+    pub fn has_bytes_of(&self, other: &Image) -> Result<bool, DiskError> {
+        const PIECE_BLOCKS: usize = 512;
+        let mut same = self.kind() == other.kind() && self.store.length == other.store.length;
+        let first = self.kind().first_block();
+        let blocks = first..first + self.store.length.div_ceil(BLOCK_BYTES as u64) as u32;
+        let [mut ours, mut theirs] = [(); 2].map(|()| vec![0; PIECE_BLOCKS * BLOCK_BYTES]);
+        let mut pieces = blocks.step_by(PIECE_BLOCKS);
+        while same && let Some(block) = pieces.next() {
+            self.store.read(block, &mut ours)?;
+            other.store.read(block, &mut theirs)?;
+            same = ours == theirs;
+        }
+        Ok(same)
     }
 
     /// How much of the card the image holds.
@@ -197,6 +214,9 @@ impl Image {
 
     /// Replaces the boot area. The bytes must state their own length at offset 16.
     pub fn write_boot_area(&mut self, bytes: &[u8]) -> Result<(), DiskError> {
+        if self.store.shift > 0 {
+            return Err(DiskError::BehindRescueSystem);
+        }
         if bytes.len() > MAX_BOOT_BYTES {
             return Err(DiskError::BootTooLarge { length: bytes.len() });
         }

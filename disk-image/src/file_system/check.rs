@@ -1,7 +1,10 @@
 //! The walk over a whole file system, which finds its files, its free space and its damage.
 
+use std::ops::Range;
+
 use crate::error::{Damage, Fault, Place};
 use crate::file_system::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
+use crate::file_system::extent;
 use crate::file_system::file::FileInfo;
 use crate::file_system::lost::Gap;
 use crate::file_system::name::validate_name;
@@ -16,7 +19,9 @@ pub struct Survey {
     pub files: Vec<FileInfo>,
     /// Every flaw, in the order of the directory.
     pub damage: Vec<Damage>,
+    /// The sectors that are not free, those of `boot_reserve` among them.
     pub(crate) used: SectorSet,
+    pub(crate) boot_reserve: Range<u32>,
     pub(crate) gaps: Vec<Gap>,
 }
 
@@ -31,8 +36,11 @@ impl Survey {
             listed_sectors: 0,
         };
         walk.visit_page(Sector::ROOT, 0);
-        walk.survey.files.sort_by(|a, b| a.name.cmp(&b.name));
-        walk.survey
+        let mut survey = walk.survey;
+        survey.files.sort_by(|a, b| a.name.cmp(&b.name));
+        survey.boot_reserve = extent::boot_reserve(store, &survey.used);
+        survey.boot_reserve.clone().for_each(|number| survey.used.insert(Sector(number)));
+        survey
     }
 
     /// Makes the first flaw an error. A bad name is let pass, since renaming the file cures it.

@@ -161,7 +161,7 @@ impl FileInfo {
 /// Shortens a file to the sectors that it has, if its header was written ahead of the others.
 pub(crate) fn cut_to_written(store: &mut Store, entry: &Entry) {
     if let Ok((mut file, mut first)) = FileInfo::load_header(store, entry)
-        && store.written_block(file.header.block()).is_some()
+        && store.written_block(store.block_of(file.header)).is_some()
         && let Err(Fault::BadAddress(0) | Fault::Truncated(_)) = file.list_sectors(store, &first)
     {
         first.set_length(file.sectors.len() * SECTOR_BYTES - HEADER_BYTES);

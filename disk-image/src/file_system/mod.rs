@@ -3,6 +3,7 @@
 
 pub(crate) mod check;
 pub(crate) mod directory;
+pub(crate) mod extent;
 pub(crate) mod file;
 pub(crate) mod lost;
 pub(crate) mod name;

@@ -15,7 +15,7 @@ use crate::host::journal::Journal;
 use crate::host::{LockedFile, lock, write_at, write_blocks};
 use crate::image::Image;
 use crate::layout::{Block, DATA_SECTORS, Sector};
-use crate::store::Store;
+use crate::store::{Changes, Store};
 
 impl Image {
     /// Changes an image file, all or nothing, even if the process is killed. It refuses a damaged
@@ -62,7 +62,7 @@ impl ImageFile {
     /// Locks a file, finishes any interrupted commit, and gives the image to make later states from.
     pub fn open(path: &Path) -> Result<(ImageFile, Image), DiskError> {
         let file = lock(path)?;
-        let mut image = Image::open_lazily(path)?;
+        let mut image = Image::open_lazily(path, Changes::Expected)?;
         let survey =
             image.survey().sound().map_err(|damage| DiskError::from(damage).in_image(path))?;
         image.space = Some(Space::sparing(survey.used.clone()));
@@ -115,9 +115,9 @@ impl ImageFile {
         let is_free =
             |sector: Sector| DATA_SECTORS.contains(&sector.0) && !self.survey.used.contains(sector);
         let (free, in_use): (Vec<_>, Vec<_>) = (new.written_since(Some(&self.stored)).into_iter())
-            .partition(|(block, _)| Sector::containing(*block).is_some_and(is_free));
+            .partition(|(block, _)| new.sector_of(*block).is_some_and(is_free));
         let mut prepare = vec![Step::Blocks(free), Step::Sync];
-        if in_use.iter().all(|(block, _)| Sector::containing(*block) == Some(Sector::ROOT)) {
+        if in_use.iter().all(|(block, _)| new.sector_of(*block) == Some(Sector::ROOT)) {
             return Ok([prepare, vec![Step::Blocks(in_use), Step::Sync]]);
         }
         let journal = Journal::new(&self.stored, &in_use)?;

@@ -17,10 +17,12 @@ use tempfile::NamedTempFile;
 use crate::error::DiskError;
 use crate::image::Image;
 use crate::layout::{BLOCK_BYTES, Block, FILE_SYSTEM_BLOCKS};
-use crate::store::{Base, Store};
+use crate::store::{Base, Changes, Store};
 
 /// How much is read or written at once.
 const PIECE_BYTES: usize = 1 << 18;
+/// The longest file that [`Image::load`] reads at once.
+const MAX_LOADED_BYTES: u64 = 16 << 20;
 /// How often an image that a writer has is read in the hope of two equal readings.
 const MAX_READINGS: usize = 200;
 /// How long a writer waits for the lock, which a reader may hold for a moment.
@@ -30,15 +32,31 @@ impl Image {
     /// Opens an image file of either kind, which is never written. Only the mark of the root page is
     /// checked; [`Image::files`] finds any other damage.
     ///
-    /// The file is read as needed. But if a writer has it, its file system is read at once.
+    /// The file is read as needed, and that fails once another program has changed it. But if a
+    /// writer has it already, its file system is read at once.
     pub fn open(path: impl AsRef<Path>) -> Result<Image, DiskError> {
         let path = path.as_ref();
-        if has_writer(path) { Image::open_in_use(path) } else { Image::open_lazily(path) }
+        if has_writer(path) {
+            Image::open_in_use(path)
+        } else {
+            Image::open_lazily(path, Changes::Fatal)
+        }
     }
 
-    pub(crate) fn open_lazily(path: &Path) -> Result<Image, DiskError> {
+    /// Like [`Image::open`], for a long use that a writer should not cut short: a file of up to
+    /// 16 MiB is read at once.
+    pub fn load(path: impl AsRef<Path>) -> Result<Image, DiskError> {
+        let image = Image::open(path)?;
+        if image.store.length > MAX_LOADED_BYTES {
+            Ok(image)
+        } else {
+            Image::from_bytes(image.to_bytes()?)
+        }
+    }
+
+    pub(crate) fn open_lazily(path: &Path, changes: Changes) -> Result<Image, DiskError> {
         let file = File::open(path).map_err(DiskError::host("open", path))?;
-        Image::from_base(Base::file(file, path)?).map_err(|error| error.in_image(path))
+        Image::from_base(Base::file(file, path, changes)?).map_err(|error| error.in_image(path))
     }
 
     /// Reads the file system until two readings agree, so that the writer never has to wait.
@@ -46,7 +64,7 @@ impl Image {
         let mut blocks = Vec::new();
         let mut failure = DiskError::Restless.in_image(path);
         for _ in 0..MAX_READINGS {
-            let reading = Image::open_lazily(path)
+            let reading = Image::open_lazily(path, Changes::Expected)
                 .and_then(|image| Ok((reread(&image.store, &mut blocks)?, image)));
             match reading {
                 Ok((true, mut image)) => {

@@ -1,9 +1,10 @@
 //! Moving single files between the host and an image.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::error::DiskError;
@@ -84,17 +85,75 @@ impl HostFile {
     /// and a symbolic link of that name is replaced, not followed, so nothing outside the folder
     /// is touched.
     pub fn write_into(&self, folder: &Path) -> Result<(), DiskError> {
-        validate_name(&self.name)?;
+        validate_host_name(&self.name)?;
         let path = folder.join(&self.name);
         let write = || {
             let mut copy = temporary_beside(&path)?;
             copy.as_file_mut().write_all(&self.contents)?;
-            if let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file()) {
-                copy.as_file().set_permissions(old.permissions())?;
-            }
+            inherit_permissions(copy.as_file(), &path)?;
             copy.persist(&path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(DiskError::host("write", &path))
+    }
+
+    /// Like [`HostFile::write_into`] for several files, of which none is written unless the folder
+    /// has room for all and keeps all their names. That is tried out in a folder within it.
+    pub fn write_all_into(files: &[HostFile], folder: &Path) -> Result<(), DiskError> {
+        files.iter().try_for_each(|file| validate_host_name(&file.name))?;
+        let stage = tempfile::Builder::new().prefix(".risc5-").tempdir_in(folder);
+        let stage = stage.map_err(DiskError::host("write into", folder))?;
+        for (index, HostFile { name, contents }) in files.iter().enumerate() {
+            let path = folder.join(name);
+            let write = || {
+                let mut copy = File::create_new(stage.path().join(name))?;
+                copy.write_all(contents)?;
+                inherit_permissions(&copy, &path)
+            };
+            let is_twin = |other: &&HostFile| {
+                other.name.trim_end_matches('.').eq_ignore_ascii_case(name.trim_end_matches('.'))
+            };
+            write().map_err(|cause| match files[..index].iter().find(is_twin) {
+                Some(twin) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                    DiskError::SameHostName(twin.name.clone(), name.clone())
+                }
+                _ => DiskError::host("write", &path)(cause),
+            })?;
+        }
+
+        // A FAT drive drops the dots at the end of a name, on any host.
+        let listed = fs::read_dir(&stage).map_err(DiskError::host("read", folder))?;
+        let listed: HashSet<_> = listed.flatten().map(|entry| entry.file_name()).collect();
+        if let Some(file) = files.iter().find(|file| !listed.contains(OsStr::new(&file.name))) {
+            let reason = "the folder would give it another name";
+            return Err(DiskError::HostName { name: file.name.clone(), reason });
+        }
+        files.iter().try_for_each(|HostFile { name, .. }| {
+            let path = folder.join(name);
+            fs::rename(stage.path().join(name), &path).map_err(DiskError::host("write", &path))
+        })
+    }
+}
+
+fn inherit_permissions(copy: &File, replaced: &Path) -> io::Result<()> {
+    let old = replaced.symlink_metadata().ok().filter(|old| old.is_file());
+    old.map_or(Ok(()), |old| copy.set_permissions(old.permissions()))
+}
+
+fn validate_host_name(name: &str) -> Result<(), DiskError> {
+    validate_name(name)?;
+    let fault = objection_of_windows(name).filter(|_| cfg!(windows));
+    fault.map_or(Ok(()), |reason| Err(DiskError::HostName { name: name.to_owned(), reason }))
+}
+
+/// Why Windows has no file of this name, which is one that a guest allows.
+fn objection_of_windows(name: &str) -> Option<&'static str> {
+    let stem = name.split('.').next().unwrap_or(name).to_ascii_uppercase();
+    match stem.as_bytes() {
+        b"CON" | b"PRN" | b"AUX" | b"NUL" => Some("Windows has a device of that name"),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'] => {
+            Some("Windows has a port of that name")
+        }
+        _ => name.ends_with('.').then_some("Windows drops a dot at the end"),
     }
 }
 
@@ -130,5 +189,30 @@ impl Image {
     ) -> Result<(), DiskError> {
         let contents = conversion.to_host(&file.name, &self.contents(file)?).into_owned();
         HostFile { name: file.name.clone(), contents }.write_into(folder)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_has_no_files_with_the_names_of_devices_or_a_last_dot() {
+        for name in ["Con", "aux.Mod", "NUL.a.b", "Com1.rsc", "lpt9", "Notes."] {
+            assert!(objection_of_windows(name).is_some(), "{name}");
+        }
+        for name in ["Console.Mod", "My.Aux", "Com", "Com10", "A..B"] {
+            assert_eq!(objection_of_windows(name), None, "{name}");
+        }
+    }
+
+    /// Every host takes two equal names for one, as some do two that differ in case.
+    #[test]
+    fn no_file_is_written_if_two_would_be_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["A", "B", "B"].map(|name| HostFile { name: name.into(), contents: vec![1] });
+        let error = HostFile::write_all_into(&files, folder.path()).unwrap_err();
+        assert!(error.to_string().starts_with("B and B would be one file"), "{error}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
     }
 }

@@ -16,7 +16,7 @@ use crate::layout::{
     BLOCK_BYTES, Block, DATA_SECTORS, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES, Sector,
 };
 
-pub(crate) use base::Base;
+pub(crate) use base::{Base, Changes};
 
 const CHUNK_BLOCKS: u32 = 256;
 type Chunk = [Option<Arc<Block>>; CHUNK_BLOCKS as usize];
@@ -31,6 +31,8 @@ const TELLTALE_SECTORS: usize = 4096;
 pub(crate) struct Store {
     pub kind: Kind,
     pub base: Arc<Base>,
+    /// How many sectors the file system lies behind its usual place.
+    pub shift: u32,
     /// The size of the image file, were it saved now.
     pub length: u64,
     /// How many writes led to this state.
@@ -48,6 +50,7 @@ impl Store {
         Store {
             kind,
             base: Arc::new(Base::Memory(Vec::new())),
+            shift: 0,
             length,
             version: 0,
             written: BTreeMap::new(),
@@ -76,6 +79,21 @@ impl Store {
             sectors.any(|sector| FileInfo::starting_at(store, sector).is_some())
         };
         readings.into_iter().find(has_a_file).ok_or(DiskError::Foreign)
+    }
+
+    /// The same blocks, with the file system `shift` sectors behind its usual place.
+    pub fn shifted(&self, shift: u32) -> Store {
+        Store { shift, ..self.clone() }
+    }
+
+    /// The first of a sector's two blocks.
+    pub fn block_of(&self, sector: Sector) -> u32 {
+        Sector(sector.0 + self.shift).block()
+    }
+
+    /// The sector that a block is half of, if any.
+    pub fn sector_of(&self, block: u32) -> Option<Sector> {
+        Sector::containing(block.checked_sub(2 * self.shift)?)
     }
 
     pub fn written_block(&self, block: u32) -> Option<&Block> {
@@ -153,7 +171,7 @@ impl Store {
 
     /// Checks that the image file reaches to the end of a sector.
     pub fn require(&self, sector: Sector) -> Result<(), Fault> {
-        let end = self.offset(sector.block()) + SECTOR_BYTES as u64;
+        let end = self.offset(self.block_of(sector)) + SECTOR_BYTES as u64;
         if end <= self.length { Ok(()) } else { Err(Fault::Truncated(sector)) }
     }
 
@@ -162,7 +180,7 @@ impl Store {
         (first.0..)
             .take(buffer.len() / SECTOR_BYTES)
             .try_for_each(|number| self.require(Sector(number)))?;
-        self.read(first.block(), buffer)
+        self.read(self.block_of(first), buffer)
             .map_err(|error| Fault::Unreadable(first, error.to_string()))
     }
 
@@ -177,7 +195,7 @@ impl Store {
     pub fn write_sector(&mut self, sector: Sector, bytes: &[u8]) {
         let mut halves = [[0; BLOCK_BYTES]; 2];
         halves.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
-        self.write(sector.block(), &halves[0]);
-        self.write(sector.block() + 1, &halves[1]);
+        self.write(self.block_of(sector), &halves[0]);
+        self.write(self.block_of(sector) + 1, &halves[1]);
     }
 }

@@ -4,6 +4,7 @@ mod blocks;
 mod damage;
 mod files;
 mod host;
+mod layouts;
 mod texts;
 mod write_through;
 
