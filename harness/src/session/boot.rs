@@ -58,6 +58,7 @@ impl Session {
         self.system = Some(system);
         self.main_loop_code = system::main_loop_code(&self.computer.ram);
         self.computer.set_breakpoint(system.oberon.main_loop, true);
+        self.computer.set_breakpoint(system.kernel.install, true);
     }
 
     /// Runs until the guest looks at the mouse with all the modules of a system loaded.

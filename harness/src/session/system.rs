@@ -51,6 +51,7 @@ exports! {
         mark: procedure 9,
         scan: procedure 10,
         time: procedure 17,
+        install: procedure 20,
     }
     files: Files {
         rider_type: variable 1,

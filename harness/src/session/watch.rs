@@ -75,10 +75,15 @@ impl Session {
         let handler = Some(self.computer.ram.word(TRAP_VECTOR));
         if self.system.is_some() && handler != self.trap_handler {
             self.trap_handler = handler;
-            self.computer.set_breakpoint(self.trap_stop.address, false);
-            self.trap_stop = foresight::trap_entry(&mut self.computer).unwrap_or(TrapEntry::VECTOR);
-            self.computer.set_breakpoint(self.trap_stop.address, true);
+            let entry = foresight::trap_entry(&mut self.computer);
+            self.catch_traps_at(entry.unwrap_or(TrapEntry::VECTOR));
         }
+    }
+
+    fn catch_traps_at(&mut self, entry: TrapEntry) {
+        self.computer.set_breakpoint(self.trap_stop.address, false);
+        self.trap_stop = entry;
+        self.computer.set_breakpoint(entry.address, true);
     }
 
     /// Whether a guest that has been busy for so many ticks can only go on with new input. To keep
@@ -103,6 +108,13 @@ impl Session {
             }
             (address, Some(system)) if address == system.input.read => Some(Sight::KeyTaken),
             (address, Some(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
+            // The vector is about to change, and the next stop there finds the new handler.
+            (address, Some(system)) if address == system.kernel.install => {
+                if cpu.registers[1] == TRAP_VECTOR {
+                    self.catch_traps_at(TrapEntry::VECTOR);
+                }
+                None
+            }
             _ => None,
         }
     }

@@ -202,3 +202,14 @@ fn allocation_does_not_stop_the_engine() {
     run(&mut session, "Probe.Litter");
     assert!(runs.get() < 200, "{} stops for 8000 records", runs.get());
 }
+
+#[test]
+fn a_trap_is_reported_though_the_command_has_just_installed_its_own_handler() {
+    let source = "MODULE Own; IMPORT SYSTEM, Kernel, Oberon;
+        PROCEDURE Handle; BEGIN Oberon.Reset END Handle;
+        PROCEDURE Go*; BEGIN Kernel.Install(SYSTEM.ADR(Handle), 20H); ASSERT(FALSE) END Go;
+        END Own.";
+    let mut session = boot(wheel());
+    assert!(compile(&mut session, "Own", source).ok());
+    assert_eq!(session.run_command("Own.Go").unwrap().trap().map(|trap| trap.number), Some(7));
+}
