@@ -114,8 +114,9 @@ impl Workshop {
         // An empty file hides any of the system's, and shows afterwards whether one was written.
         self.provide_symbols(module, Vec::new());
 
+        // The option s allows any name: nothing reaches the system's disk.
         let command =
-            [format!("{}.Compile {source_file}/{} ~", Compiler::OURS.module, self.options)];
+            [format!("{}.Compile {source_file}/s{} ~", Compiler::OURS.module, self.options)];
         let cycles = self.deadline.saturating_sub(self.session.counts().cycles);
         let ending = self.session.run_program(Compiler::OURS.module, &command, cycles);
         self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();

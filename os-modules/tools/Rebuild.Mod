@@ -2,21 +2,25 @@
 
     A round loads the compiler afresh from its files, and has it compile every module that has both
     a source and an object file. If each object file is then a new file with the old bytes, the
-    compiler has made exactly itself and all the rest. Otherwise the new compiler does another round. *)
+    compiler has made exactly itself and all the rest. Otherwise the new compiler does another round.
+    A round that fails is undone, since a system that is half rebuilt may not start. *)
 MODULE Rebuild;
-  IMPORT Host, FileDir, Files, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
+  IMPORT Host, FileDir, Files, FileVersions, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
 
   CONST
     CompilerName = "Compiler";  (* all its modules have names that start so *)
+    Top = "System";  (* it has no client whose errors would show that a namesake has taken its place *)
     MaxRounds = 4;  (* a change to the code generator settles in three *)
 
   TYPE
     Name = ModuleFiles.Name;
+    FileName = ARRAY 36 OF CHAR;
 
     Module = POINTER TO ModuleDesc;
     ModuleDesc = RECORD
       name: Name;
-      scheduled: BOOLEAN;
+      scheduled, placed: BOOLEAN;  (* Schedule has begun with it; has ended *)
+      oldObject, oldSymbols: Files.File;  (* those that this round has changed *)
       nextFound, next: Module
     END;
 
@@ -29,6 +33,7 @@ MODULE Rebuild;
   VAR
     found: Module;  (* linked by nextFound *)
     first, last: Module;  (* of the same modules, each behind its imports *)
+    cyclic: Module;  (* one whose imports lead back to it, or NIL *)
     writer: Texts.Writer;
 
   (* Whether `part` stands in name at this position. *)
@@ -40,8 +45,8 @@ MODULE Rebuild;
     RETURN part[i] = 0X
   END Has;
 
-  PROCEDURE FileOf(module: Name; suffix: ARRAY OF CHAR): Files.File;
-    VAR name: ARRAY LEN(module) + 4 OF CHAR; length, i: INTEGER;
+  PROCEDURE GetFileName(module: Name; suffix: ARRAY OF CHAR; VAR name: FileName);
+    VAR length, i: INTEGER;
   BEGIN
     length := 0;
     WHILE module[length] # 0X DO
@@ -49,6 +54,12 @@ MODULE Rebuild;
       INC(length)
     END;
     FOR i := 0 TO LEN(suffix) - 1 DO name[length + i] := suffix[i] END
+  END GetFileName;
+
+  PROCEDURE FileOf(module: Name; suffix: ARRAY OF CHAR): Files.File;
+    VAR name: FileName;
+  BEGIN
+    GetFileName(module, suffix, name)
     RETURN Files.Old(name)
   END FileOf;
 
@@ -110,7 +121,7 @@ MODULE Rebuild;
     NEW(arguments);
     Texts.Open(arguments, "");
     Texts.WriteString(writer, name);
-    Texts.WriteString(writer, ".Mod ~");
+    IF name = Top THEN Texts.WriteString(writer, ".Mod ~") ELSE Texts.WriteString(writer, ".Mod/s ~") END;
     Texts.Append(arguments, writer.buf);
     Oberon.SetPar(Oberon.Par.frame, arguments, 0);
     TextCalls.Run("Compiler.Compile")
@@ -126,7 +137,10 @@ MODULE Rebuild;
       module.scheduled := TRUE;
       WHILE ModuleFiles.NextImport(object, import, key) DO Schedule(import) END;
       IF last = NIL THEN first := module ELSE last.next := module END;
-      last := module
+      last := module;
+      module.placed := TRUE
+    ELSIF (module # NIL) & module.scheduled & ~module.placed THEN
+      cyclic := module
     END
   END Schedule;
 
@@ -136,6 +150,7 @@ MODULE Rebuild;
     first := NIL;
     last := NIL;
     found := NIL;
+    cyclic := NIL;
     FileDir.Enumerate("", Consider);
     module := found;
     WHILE module # NIL DO
@@ -145,10 +160,11 @@ MODULE Rebuild;
   END MakeOrder;
 
   PROCEDURE Build(VAR round: Round; module: Module);
-    VAR old, new: Files.File;
+    VAR old, oldSymbols, new: Files.File;
   BEGIN
     (* An open file keeps its bytes when it is replaced, and is never opened a second time. *)
     old := FileOf(module.name, ".rsc");
+    oldSymbols := FileOf(module.name, ".smb");
     Compile(module.name);
     new := FileOf(module.name, ".rsc");
     IF new = old THEN
@@ -156,13 +172,33 @@ MODULE Rebuild;
     ELSIF AreEqual(old, new) THEN
       INC(round.identical)
     ELSE
+      module.oldObject := old;
+      IF FileOf(module.name, ".smb") # oldSymbols THEN module.oldSymbols := oldSymbols END;
       INC(round.changed);
       IF round.firstChanged = NIL THEN round.firstChanged := module END
     END
   END Build;
 
+  PROCEDURE PutBack(file: Files.File; module: Name; suffix: ARRAY OF CHAR);
+    VAR name: FileName;
+  BEGIN
+    GetFileName(module, suffix, name);
+    IF file # NIL THEN FileVersions.Copy(file, name) END
+  END PutBack;
+
+  (* Gives module and those behind it the files that they had before the round. *)
+  PROCEDURE Undo(module: Module);
+  BEGIN
+    WHILE module # NIL DO
+      PutBack(module.oldObject, module.name, ".rsc");
+      PutBack(module.oldSymbols, module.name, ".smb");
+      module := module.next
+    END;
+    TextCalls.Say("The round is undone", "", "")
+  END Undo;
+
   PROCEDURE Play(VAR round: Round);
-    VAR module: Module;
+    VAR module, played: Module;
   BEGIN
     INC(round.number);
     round.identical := 0;
@@ -181,25 +217,33 @@ MODULE Rebuild;
     Texts.WriteInt(writer, round.changed, 0);
     Texts.WriteString(writer, " changed");
     Texts.WriteLn(writer);
-    Texts.Append(Oberon.Log, writer.buf)
+    Texts.Append(Oberon.Log, writer.buf);
+
+    played := first;
+    IF (round.failed = NIL) & (round.changed > 0) THEN
+      MakeOrder;
+      round.failed := cyclic;
+      IF cyclic # NIL THEN TextCalls.Say("The imports of ", cyclic.name, " lead back to it") END
+    END;
+    IF (round.failed # NIL) & (round.changed > 0) THEN Undo(played) END
   END Play;
 
   PROCEDURE Conclude(round: Round);
     VAR result: INTEGER;
   BEGIN
+    (* Whatever the verdict, the boot area must fit the object files of the rounds that count. *)
+    result := Linker.Failed;
+    IF (round.failed = NIL) OR (round.number > 1) THEN result := Linker.Write() END;
     IF round.failed # NIL THEN
       TextCalls.Say("Verdict: build-failed; ", round.failed.name, ".rsc was not written")
     ELSIF round.changed > 0 THEN
       TextCalls.Say("Verdict: diverged; ", round.firstChanged.name, ".rsc keeps changing")
+    ELSIF result = Linker.Failed THEN
+      TextCalls.Say("Verdict: build-failed", "", "")
+    ELSIF (result = Linker.Identical) & (round.number = 1) THEN
+      TextCalls.Say("Verdict: fixed-point; the boot area is identical too", "", "")
     ELSE
-      result := Linker.Write();
-      IF result = Linker.Failed THEN
-        TextCalls.Say("Verdict: build-failed", "", "")
-      ELSIF (result = Linker.Identical) & (round.number = 1) THEN
-        TextCalls.Say("Verdict: fixed-point; the boot area is identical too", "", "")
-      ELSE
-        TextCalls.Say("Verdict: fixed-point; restart to run the changed system", "", "")
-      END
+      TextCalls.Say("Verdict: fixed-point; restart to run the changed system", "", "")
     END
   END Conclude;
 

@@ -10,8 +10,6 @@ use super::sources::source_name;
 pub struct Compiler {
     /// The module whose command `Compile` takes the names of source files.
     pub module: &'static str,
-    /// What must follow a file name so that a changed interface replaces the symbol file.
-    new_interface_option: &'static str,
     /// One of its modules, by whose object file it is recognized.
     telltale: &'static str,
 }
@@ -26,9 +24,8 @@ pub struct NoCompiler;
 
 impl Compiler {
     /// The project's optimizing compiler. The names of all its modules start with that of this one.
-    pub const OURS: Compiler =
-        Compiler { module: "Compiler", new_interface_option: "", telltale: "CompilerPasses" };
-    const STOCK: Compiler = Compiler { module: "ORP", new_interface_option: "/s", telltale: "ORP" };
+    pub const OURS: Compiler = Compiler { module: "Compiler", telltale: "CompilerPasses" };
+    const STOCK: Compiler = Compiler { module: "ORP", telltale: "ORP" };
     /// In order of preference.
     const KNOWN: [Compiler; 2] = [Compiler::OURS, Compiler::STOCK];
 
@@ -42,9 +39,9 @@ impl Compiler {
         Ok(None)
     }
 
-    /// The command that compiles one module. Stock systems collect garbage only between commands,
+    /// The command that compiles one module, whose interface may change. Stock systems collect garbage only between commands,
     /// and their heap does not last for several modules.
     pub fn command(&self, module: &str) -> String {
-        format!("{}.Compile {}{} ~", self.module, source_name(module), self.new_interface_option)
+        format!("{}.Compile {}/s ~", self.module, source_name(module))
     }
 }
