@@ -1,10 +1,16 @@
 //! The host files that a job reads and writes, with errors that name them.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use risc5_disk_image::Image;
 use risc5_harness::host;
+
+/// Those of the files that users write for this command.
+const SOURCE_ENDINGS: [&str; 6] = ["Mod", "obn", "s", "asm", "Text", "Tool"];
+/// So much of a file tells which of our outputs it is.
+const TELLING_BYTES: usize = 4096;
 
 /// Reads a file, but of one beyond the `limit` just enough for it to be refused.
 pub fn read_up_to(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
@@ -22,7 +28,7 @@ pub fn make_folder(path: &Path) -> anyhow::Result<()> {
 }
 
 /// Refuses, before the work is done, a file that cannot be written or is one of the job's `inputs`.
-pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
+pub fn check_place(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
     let shown = path.display();
     ensure!(
         !inputs.iter().any(|input| is_same_file(path, input.as_ref())),
@@ -34,8 +40,64 @@ pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Re
     Ok(())
 }
 
+/// The same for an output that is no image and no source, and so must not replace one.
+pub fn check_destination(path: &Path, inputs: &[impl AsRef<Path>]) -> anyhow::Result<()> {
+    check_place(path, inputs)?;
+    let ending = path.extension().unwrap_or_default();
+    let is_source = SOURCE_ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it));
+    ensure!(!(is_source && has_contents(path)), in_the_way(path, "a source"));
+    ensure!(!is_image(path), in_the_way(path, "a disk image"));
+    Ok(())
+}
+
+/// Refuses to replace a file unless it is an earlier output of the same `kind`. `is_of_kind` tells
+/// that from its first bytes.
+pub fn check_kind(path: &Path, kind: &str, is_of_kind: fn(&[u8]) -> bool) -> anyhow::Result<()> {
+    let is_other = has_contents(path) && !is_of_kind(&read_up_to(path, TELLING_BYTES)?);
+    ensure!(!is_other, in_the_way(path, &format!("no {kind}")));
+    Ok(())
+}
+
+fn in_the_way(path: &Path, what: &str) -> String {
+    format!(
+        "cannot write {}: it exists and is {what}; remove it or choose another name",
+        path.display()
+    )
+}
+
+/// Whether `path` is a regular file that is not empty.
+pub fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+/// Whether `path` is a disk image, sound or not.
+pub fn is_image(path: &Path) -> bool {
+    has_contents(path) && Image::open(path).is_ok()
+}
+
+/// Whether there is something at `path` that is not a regular file with these `contents`.
+pub fn holds_other_than(path: &Path, contents: &[u8]) -> bool {
+    let is_equal = || read_up_to(path, contents.len()).is_ok_and(|old| old == contents);
+    path.symlink_metadata().is_ok_and(|old| !(old.is_file() && is_equal()))
+}
+
+/// Whether two outputs, which need not exist yet, would be one file.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    is_same_file(one, other) || place(one).is_some_and(|one| Some(one) == place(other))
+}
+
 /// Whether both paths lead to one regular file.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     // Comparing opens both files, which would block on a pipe.
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// The first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.
+pub fn backup_path(path: &Path) -> PathBuf {
+    let mut names = (1u32..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("no folder holds so many files")
 }

@@ -29,7 +29,10 @@ impl ProfileOption {
 
     /// Starts the profile, if one is asked for.
     pub fn start(&self, session: &mut Session) -> anyhow::Result<()> {
-        if self.profile.is_some() {
+        if let Some(path) = self.destination() {
+            files::check_kind(path, "profile", |start| {
+                start.starts_with(b"Profile of ") || start.starts_with(b"<?xml")
+            })?;
             session.start_profile()?;
         }
         Ok(())

@@ -59,7 +59,7 @@ const SCALED: [(&str, &str); 37] = [
     ("disk ls, 300 files", "disk ls texts.dsk"),
     ("disk ls --json, 300 files", "disk ls texts.dsk --json"),
     ("disk cat, 10,000 lines", "disk cat texts.dsk Big.Text"),
-    ("disk get, 300 files", "disk get texts.dsk -o out"),
+    ("disk get, 300 files", "disk get texts.dsk -o out --force"),
     ("disk put, 300 files", "disk put copy:system.dsk texts/*texts"),
     ("disk rm, 300 files", "disk rm copy:texts.dsk *texts"),
     ("disk mv, among 300 files", "disk mv copy:texts.dsk Big.Text Moved.Text"),

@@ -36,6 +36,7 @@ impl Args {
         let image = load(&self.file, setup.config.layout.ram_bytes() as usize)?;
         if let Some(dump) = &self.dump {
             files::check_destination(dump, &[&self.file])?;
+            files::check_kind(dump, "memory dump", |start| start.contains(&0))?;
         }
         if !image.as_chunks().0.contains(&HALT.to_le_bytes()) {
             output::note(format_args!(

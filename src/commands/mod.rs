@@ -12,6 +12,7 @@ mod exec;
 mod inspect;
 mod rebuild;
 mod run;
+mod save;
 mod tree;
 mod verify;
 

@@ -64,7 +64,8 @@ impl Job {
                 Transfer::to_guest(HostFile::read(path, Conversion::Raw)?)?
             }
             Direction::FromGuest => {
-                files::check_destination(path, spared)?;
+                files::check_place(path, spared)?;
+                ensure!(!files::is_image(path), "the host's file of that name is a disk image");
                 Transfer::from_guest(&self.name)?
             }
         })
@@ -72,15 +73,29 @@ impl Job {
 
     /// Keeps what a transfer has brought, and says what was done.
     fn complete(&self, file: &HostFile) -> anyhow::Result<String> {
-        let whither = match self.direction {
-            Direction::ToGuest => "to",
-            Direction::FromGuest => {
-                file.write_into(Path::new("."))?;
-                "from"
-            }
+        let (whither, remark) = match self.direction {
+            Direction::ToGuest => ("to", String::new()),
+            Direction::FromGuest => ("from", receive(file)?),
         };
-        Ok(format!("copied {} {whither} the guest, {} bytes", file.name, file.contents.len()))
+        let HostFile { name, contents } = file;
+        Ok(format!("copied {name} {whither} the guest, {} bytes{remark}", contents.len()))
     }
+}
+
+/// Writes a file into the current folder. A job has no way to insist, so a file with other contents
+/// gets a backup, of which the result tells.
+fn receive(file: &HostFile) -> anyhow::Result<String> {
+    let (path, mut remark) = (Path::new(&file.name), String::new());
+    if !path.is_symlink()
+        && files::has_contents(path)
+        && files::holds_other_than(path, &file.contents)
+    {
+        let backup = files::backup_path(path);
+        fs::copy(path, &backup).with_context(|| format!("cannot write {}", backup.display()))?;
+        remark = format!("; the host's file is kept as {}", backup.display());
+    }
+    file.write_into(Path::new("."))?;
+    Ok(remark)
 }
 
 /// Carries out the jobs of the current folder, one at a time.

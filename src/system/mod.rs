@@ -65,7 +65,7 @@ pub struct Choice<'a>(pub Option<&'a Path>);
 impl Choice<'_> {
     /// Opens it. Its file is never written.
     pub fn open(self) -> anyhow::Result<Image> {
-        self.0.map_or_else(pristine, |path| Ok(Image::open(path)?))
+        self.0.map_or_else(pristine, |path| Ok(Image::load(path)?))
     }
 }
 

@@ -180,7 +180,7 @@ fn a_link_in_the_folder_is_not_followed() {
     let folder = Desk::new();
     fs::create_dir(folder.path("inside")).unwrap();
     std::os::unix::fs::symlink("../Two.bin", folder.path("inside/One.Mod")).unwrap();
-    folder.run("get a.dsk One.Mod -o inside", 0);
+    folder.run("get a.dsk One.Mod -o inside --force", 0);
     assert_eq!(folder.read("Two.bin"), b"123456789");
 }
 
@@ -190,7 +190,8 @@ fn a_pipe_in_the_folder_is_replaced_without_waiting_for_it() {
     let folder = Desk::new();
     fs::remove_file(folder.path("Two.bin")).unwrap();
     assert!(Command::new("mkfifo").arg(folder.path("Two.bin")).status().unwrap().success());
-    folder.run("get a.dsk Two.bin", 0);
+    folder.run("get a.dsk Two.bin", 2);
+    folder.run("get a.dsk Two.bin --force", 0);
     assert_eq!(folder.read("Two.bin"), b"123456789");
 }
 

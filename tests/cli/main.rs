@@ -12,6 +12,7 @@ mod folder;
 mod help;
 mod inspect;
 mod optimizer;
+mod outputs;
 mod profile;
 mod rebuild;
 mod rtl;

@@ -89,7 +89,7 @@ pub(crate) fn is_source(name: &str) -> bool {
 }
 
 /// Whether a compiler writes files of this name.
-pub(crate) fn is_product(name: &str) -> bool {
+pub fn is_product(name: &str) -> bool {
     name.ends_with(".rsc") || name.ends_with(".smb")
 }
 

@@ -5,18 +5,19 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use risc5_disk_image::Conversion;
 use risc5_emulator::Screen;
 use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
 use risc5_harness::{PlacedError, Session};
 
+use super::save::Save;
 use crate::files;
 use crate::machine_options::MachineOptions;
 use crate::output::Format;
 use crate::profile::ProfileOption;
 use crate::status::Status;
-use crate::system::Choice;
+use crate::system::{self, Choice};
 use report::Report;
 
 /// The arguments of `risc5 batch`.
@@ -39,6 +40,9 @@ pub struct Args {
     /// Write the disk, as it is at the end, to another image
     #[arg(long, value_name = "OUT.dsk")]
     save: Option<PathBuf>,
+    /// Let --save replace a file with other contents, or write a disk that no longer starts
+    #[arg(long, short, requires = "save")]
+    force: bool,
     /// Write the screen, as it is at the end, to a picture
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
@@ -61,6 +65,7 @@ impl Args {
         let jobs = self.jobs(setup.config.layout.screen())?;
         let mut image = Choice(self.image.as_deref()).open()?;
         self.check_destinations(&jobs)?;
+        let original = image.clone();
         image.put(&self.put, Conversion::Texts)?;
 
         let mut session = Session::power_up(image, &setup);
@@ -76,13 +81,20 @@ impl Args {
             }
         }
 
-        if let Some(path) = &self.save {
-            session.image().save(path)?;
-        }
-        if let Some(path) = &self.screenshot {
-            files::write(path, session.screenshot())?;
-        }
-        self.profile.finish(&mut session, self.format.json)?;
+        // No output is given up because another cannot be written.
+        let written = [
+            self.save().map_or(Ok(()), |save| {
+                if !self.force {
+                    system::check_change(&original, &session.image(), save.path)?;
+                }
+                save.write(&session.image())
+            }),
+            self.screenshot
+                .as_ref()
+                .map_or(Ok(()), |path| files::write(path, session.screenshot())),
+            self.profile.finish(&mut session, self.format.json),
+        ];
+        written.into_iter().collect::<anyhow::Result<()>>()?;
         self.format.print(|| report.to_json(&session, started), String::new)?;
         Ok(report.status)
     }
@@ -98,15 +110,21 @@ impl Args {
         Ok(jobs)
     }
 
-    /// The files that the run is to write.
-    fn destinations<'a>(&'a self, jobs: &'a [Job]) -> impl Iterator<Item = &'a Path> {
-        let pictures = jobs.iter().filter_map(|(step, _)| match step {
+    fn save(&self) -> Option<Save<'_>> {
+        self.save.as_deref().map(|path| Save { path, force: self.force })
+    }
+
+    fn pictures<'a>(&'a self, jobs: &'a [Job]) -> impl Iterator<Item = &'a Path> {
+        let of_steps = jobs.iter().filter_map(|(step, _)| match step {
             Step::Screenshot(name) => Some(Path::new(name)),
             _ => None,
         });
-        let options =
-            [self.save.as_deref(), self.screenshot.as_deref(), self.profile.destination()];
-        pictures.chain(options.into_iter().flatten())
+        of_steps.chain(self.screenshot.as_deref())
+    }
+
+    /// The files that the run is to write.
+    fn destinations<'a>(&'a self, jobs: &'a [Job]) -> impl Iterator<Item = &'a Path> {
+        self.pictures(jobs).chain(self.profile.destination()).chain(self.save.as_deref())
     }
 
     /// Names a source by its path on the host, if it has come from there.
@@ -118,6 +136,17 @@ impl Args {
 
     fn check_destinations(&self, jobs: &[Job]) -> anyhow::Result<()> {
         let inputs: Vec<_> = self.image.iter().chain(&self.put).chain(&self.script).collect();
-        self.destinations(jobs).try_for_each(|path| files::check_destination(path, &inputs))
+        for path in self.pictures(jobs) {
+            files::check_place(path, &inputs)?;
+            files::check_kind(path, "picture", |start| start.starts_with(b"\x89PNG"))?;
+        }
+        self.profile.destination().map_or(Ok(()), |path| files::check_place(path, &inputs))?;
+        self.save().map_or(Ok(()), |save| save.foresee(&inputs, |_, _| true))?;
+        // Only pictures may take each other's place.
+        for path in self.save.as_deref().into_iter().chain(self.profile.destination()) {
+            let users = self.destinations(jobs).filter(|other| files::is_same_place(path, other));
+            ensure!(users.count() <= 1, "two outputs name the same file, {}", path.display());
+        }
+        Ok(())
     }
 }

@@ -13,6 +13,7 @@ use risc5_harness::bootstrap::{self, Cache, Report};
 use risc5_harness::bundled::Files;
 use serde_json::{Value, json};
 
+use super::save::Save;
 use crate::files;
 use crate::machine_options::MachineOptions;
 use crate::output::{self, Format};
@@ -29,6 +30,9 @@ pub struct Args {
     /// With a fixed point, write the last generation as an image
     #[arg(long, value_name = "OUT.dsk")]
     save: Option<PathBuf>,
+    /// Let --save replace a file with other contents
+    #[arg(long, short, requires = "save")]
+    force: bool,
     /// Write the record of the run, as JSON
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -50,8 +54,8 @@ impl Args {
         let started = Instant::now();
         let setup = self.machine.setup()?.roomy();
         let earlier = self.check.as_deref().map(read_record).transpose()?;
-        self.check_destinations()?;
         let sources = self.sources()?;
+        self.check_destinations(&sources)?;
         let report = self.bootstrap(&sources, &setup)?;
 
         let mut record = output::merge([
@@ -68,9 +72,9 @@ impl Args {
         if let Some(path) = &self.record {
             files::write(path, format!("{record:#}\n"))?;
         }
-        match (&self.save, report.result()) {
-            (Some(path), Ok(image)) => image.save(path)?,
-            (Some(path), Err(_)) => output::note(not_saved(path)),
+        match (self.save(), report.result()) {
+            (Some(save), Ok(image)) => save.write(image)?,
+            (Some(save), Err(_)) => output::note(not_saved(save.path)),
             (None, _) => {}
         }
 
@@ -83,13 +87,25 @@ impl Args {
         })
     }
 
-    fn check_destinations(&self) -> anyhow::Result<()> {
-        ensure!(
-            self.save.is_none() || self.save != self.record,
-            "--save and --record name the same file"
-        );
-        let mut destinations = self.save.iter().chain(&self.record);
-        destinations.try_for_each(|path| files::check_destination(path, self.check.as_slice()))
+    fn save(&self) -> Option<Save<'_>> {
+        self.save.as_deref().map(|path| Save { path, force: self.force })
+    }
+
+    fn check_destinations(&self, sources: &Files) -> anyhow::Result<()> {
+        if let Some(record) = &self.record {
+            let is_saved =
+                self.save.as_ref().is_some_and(|save| files::is_same_place(save, record));
+            ensure!(!is_saved, "--save and --record name the same file");
+            files::check_place(record, self.check.as_slice())?;
+            files::check_kind(record, "record", |start| {
+                String::from_utf8_lossy(start).contains(r#""verdict""#)
+            })?;
+        }
+        let is_built_in = |name: &str, contents: &[u8]| {
+            let source = sources.get(name);
+            source.is_some_and(|it| risc5_disk_image::text::to_guest(name, it) == contents)
+        };
+        self.save().map_or(Ok(()), |save| save.foresee(self.check.as_slice(), is_built_in))
     }
 
     fn sources(&self) -> anyhow::Result<Files> {

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use risc5_disk_image::{Damage, DiskError, FileInfo, Image, SECTOR_BYTES, Survey, validate_name};
+use risc5_disk_image::{
+    Damage, DiskError, FileInfo, HostFile, Image, SECTOR_BYTES, Survey, validate_name,
+};
 use risc5_harness::{Setup, bundled};
 use serde_json::{Value, json};
 
 use super::{ConversionOption, no_start, report_damage};
-use crate::files::{is_same_file, make_folder};
+use crate::files::{self, is_same_file, make_folder};
 use crate::output::{self, Format, hex};
 use crate::status::Status;
 
@@ -74,32 +76,56 @@ pub struct Get {
     output: PathBuf,
     #[command(flatten)]
     conversion: ConversionOption,
+    /// Replace host files that have other contents
+    #[arg(long, short)]
+    force: bool,
 }
 
 impl Get {
     pub fn run(self) -> anyhow::Result<Status> {
         let image = Image::open(&self.image)?;
-        let (files, damage) = if self.names.is_empty() {
+        let (mut files, damage) = if self.names.is_empty() {
             let Survey { mut files, damage, .. } = image.survey();
             files.retain(|file| validate_name(&file.name).is_ok());
             (files, damage)
         } else {
             select(&image, &self.names)?
         };
+        files.sort_by(|one, other| one.name.cmp(&other.name));
+        files.dedup_by(|one, other| one.name == other.name);
+        let mut copies = Vec::new();
         for file in &files {
-            validate_name(&file.name)?;
-            let is_image = is_same_file(&self.output.join(&file.name), &self.image);
-            ensure!(
-                !is_image,
-                "the file {} would replace the image; choose another folder with -o",
-                file.name
-            );
+            let contents = image.contents(file)?;
+            let contents = self.conversion.chosen().to_host(&file.name, &contents).into_owned();
+            copies.push(HostFile { name: file.name.clone(), contents });
         }
+        self.check_places(&copies)?;
         make_folder(&self.output)?;
-        for file in &files {
-            image.get(file, &self.output, self.conversion.chosen())?;
-        }
+        HostFile::write_all_into(&copies, &self.output)?;
         Ok(report_damage(&self.image, &damage))
+    }
+
+    fn check_places(&self, copies: &[HostFile]) -> anyhow::Result<()> {
+        let mut in_the_way = Vec::new();
+        for HostFile { name, contents } in copies {
+            validate_name(name)?;
+            let path = self.output.join(name);
+            ensure!(
+                !is_same_file(&path, &self.image),
+                "the file {name} would replace the image; choose another folder with -o"
+            );
+            let is_folder = path.symlink_metadata().is_ok_and(|it| it.is_dir());
+            ensure!(!is_folder, "cannot write {}: it is a folder", path.display());
+            if !self.force && files::holds_other_than(&path, contents) {
+                in_the_way.push(path.display().to_string());
+            }
+        }
+        ensure!(
+            in_the_way.is_empty(),
+            "nothing was copied, as these files exist with other contents; --force replaces them:\n{}",
+            in_the_way.join("\n")
+        );
+        Ok(())
     }
 }
 

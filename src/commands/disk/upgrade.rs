@@ -10,7 +10,7 @@ use risc5_harness::bundled::{self, Age, Manifest};
 
 use super::{report_start, update};
 use crate::status::Status;
-use crate::{output, system};
+use crate::{files, output, system};
 
 #[derive(clap::Args)]
 pub struct Upgrade {
@@ -75,7 +75,7 @@ fn renew(
     work: fn(&mut Image, &Image, &Setup) -> Result<bundled::Upgrade, DiskError>,
     done: &str,
 ) -> anyhow::Result<()> {
-    let (pristine, backup) = (system::pristine()?, backup_path(path));
+    let (pristine, backup) = (system::pristine()?, files::backup_path(path));
     let mut report = bundled::Upgrade::default();
     update(path, |disk| {
         let before = disk.clone();
@@ -86,10 +86,4 @@ fn renew(
         format!("{report}{} is {done}; its backup is {}\n", path.display(), backup.display());
     output::was_read(output::print(text))?;
     Ok(())
-}
-
-/// The first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.
-fn backup_path(path: &Path) -> PathBuf {
-    let mut names = (1u32..).map(|number| path.with_added_extension(format!("{number}.bak")));
-    names.find(|name| name.symlink_metadata().is_err()).expect("no folder holds so many files")
 }

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use risc5_disk_image::Image;
 use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
 
-use crate::files;
+use super::save::Save;
 use crate::machine_options::MachineOptions;
 use crate::output::{self, Format};
 use crate::report::not_saved;
@@ -34,6 +34,9 @@ pub struct Args {
     /// With a fixed point, write the image with the rebuilt files to another file
     #[arg(long, value_name = "OUT.dsk")]
     save: Option<PathBuf>,
+    /// Let --save replace a file with other contents
+    #[arg(long, short, requires = "save")]
+    force: bool,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -60,12 +63,16 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let started = Instant::now();
         let image = Choice(self.image.as_deref()).open()?;
-        if let Some(path) = &self.save {
-            files::check_destination(path, self.image.as_slice())?;
+        let save = self.save.as_deref().map(|path| Save { path, force: self.force });
+        if let Some(save) = save {
+            save.foresee(self.image.as_slice(), |name, contents| match image.read(name) {
+                Ok(given) => given == contents,
+                Err(_) => self.compiler == Compiler::Optimizing,
+            })?;
         }
         let report = self.experiment(&image)?;
-        if let Some((path, result)) = self.save.as_ref().zip(report.result.as_ref()) {
-            result.save(path)?;
+        if let Some((save, result)) = save.zip(report.result.as_ref()) {
+            save.write(result)?;
         }
 
         self.format.print(

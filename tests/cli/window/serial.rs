@@ -42,6 +42,9 @@ fn a_file_goes_to_the_guest_and_back_and_the_recording_replays() {
     job(&bench, &run, "PCLink.SND", "Data.Mod\n");
     assert!(fs::read(bench.path("Data.Mod")).unwrap() == contents);
     assert_eq!(fs::read(bench.path("target")).unwrap(), b"untouched");
+    fs::write(bench.path("Data.Mod"), "edited").unwrap();
+    assert!(job(&bench, &run, "PCLink.SND", "Data.Mod").ends_with("kept as Data.Mod.1.bak"));
+    assert_eq!(fs::read(bench.path("Data.Mod.1.bak")).unwrap(), b"edited");
     assert_eq!(run.quit(), Some(0));
 
     let replay = bench.risc5("batch before.dsk --script script --save after.dsk").output().unwrap();
