@@ -6,7 +6,7 @@ MODULE CompilerBackEnd;
     SourceMap := CompilerSourceMap, Linker := CompilerLinker, Layout := CompilerLayout, Object := CompilerObject;
 
   CONST
-    ByteClasses = {IR.Bytes, IR.Chars, IR.Booleans};
+    ByteClasses = {IR.Bytes, IR.Booleans};
     DisableInterrupts = 0CF000020H;
     WorkingRegisters = {8 .. 10};  (* left to values if a procedure names nearly all registers *)
 

@@ -52,6 +52,10 @@ MODULE CompilerIR;
     (** As the relation of a Param: it is a length of an open array, and one of elements that take memory. *)
     IsLength* = 1; IsBoundedLength* = 2;
 
+    (** As the relation of an Add: b is the distance of an element from the start of its array, so the sum
+        lies in the same variable as a, and not before a. Any other sum may lead anywhere. *)
+    Indexing* = 3;
+
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
     Equal* = 0;   Unequal* = Equal + 1;
     Less* = 2;    AtLeast* = Less + 1;
@@ -66,18 +70,16 @@ MODULE CompilerIR;
     SetInterrupts* = 5;  (** On or off, by value. *)
     AddWithCarry* = 6; SubWithCarry* = 7; MulUnsigned* = 8;
 
-    (** How a Load or Store got its address, which says what else can reach the same place. *)
+    (** How a Load or Store got its address. CompilerMemory tells what else can reach the same place. *)
     InVariable* = 0;   (** Within symbol. *)
-    OnHeap* = 1;       (** Through a pointer. *)
-    ByReference* = 2;  (** Through a parameter: on the heap, or in any variable whose address is taken. *)
-    Unchanging* = 3;   (** In a string, a descriptor or a heap block's tag. *)
+    ByPointer* = 1;    (** Through a pointer. *)
+    ByReference* = 2;  (** Through a parameter, which is never NIL. *)
+    Unchanging* = 3;   (** In a descriptor or a heap block's tag. *)
     Anywhere* = 4;     (** SYSTEM.GET, PUT, BIT and COPY: each one stays, in its order. *)
 
-    (** What a Load or Store moves. Bytes, Chars and Booleans are one byte, which a Load extends with
-        zeros and a Store cuts off. Outside one known variable, two accesses of different classes do not
-        overlap, unless one is Bytes or Words, which serve for BYTE, whole copies and SYSTEM.VAL. *)
-    Bytes* = 0; Chars* = 1; Booleans* = 2;
-    Words* = 3; Integers* = 4; Reals* = 5; Sets* = 6; Pointers* = 7; Procedures* = 8;
+    (** What a Load or Store moves. Bytes and Booleans are one byte, which a Load extends with zeros.
+        A Store of Bytes cuts its value off. A class says nothing about what else lies in the same place. *)
+    Bytes* = 0; Booleans* = 1; Words* = 2;
 
     (** The format of a REAL. *)
     FractionBits* = 23; ExponentBias* = 127;
@@ -100,7 +102,7 @@ MODULE CompilerIR;
     Compiled* = 7;   (** The passes have seen this procedure, so its field writes is set. *)
     Escapes* = 8;    (** This local's address is passed on or stored. *)
     Indexed* = 9;    (** This local is reached through a computed address, or in overlapping pieces. *)
-    Scalar* = 10;    (** This global is no array or record. *)
+    Addressed* = 10; (** The text passes this variable by reference or takes its address, if only in part. *)
     Volatile* = 11;  (** An interrupt handler changes this global. *)
     Seldom* = 12;    (** This procedure serves a rare case, and is not worth inlining. *)
 

@@ -110,7 +110,7 @@ MODULE CompilerBuilder;
   PROCEDURE Get*(local: IR.Symbol): IR.Node;
     VAR node: IR.Node;
   BEGIN
-    node := Access(IR.Load, NIL, NIL, 0, IR.InVariable, IR.Integers);
+    node := Access(IR.Load, NIL, NIL, 0, IR.InVariable, IR.Words);
     node.symbol := local
     RETURN node
   END Get;
@@ -119,7 +119,7 @@ MODULE CompilerBuilder;
   PROCEDURE Set*(local: IR.Symbol; value: IR.Node);
     VAR node: IR.Node;
   BEGIN
-    node := Access(IR.Store, NIL, value, 0, IR.InVariable, IR.Integers);
+    node := Access(IR.Store, NIL, value, 0, IR.InVariable, IR.Words);
     node.symbol := local
   END Set;
 

@@ -161,8 +161,7 @@ MODULE CompilerBuiltins;
       Items.Error(x, "% has more bytes than %")
     ELSIF x.mode = Items.Variable THEN
       x.type := type;
-      x.tag := Items.Static;
-      x.punned := TRUE
+      x.tag := Items.Static
     ELSIF type.form >= Types.Array THEN
       Items.RequireVariable(x)
     ELSE
@@ -173,8 +172,7 @@ MODULE CompilerBuiltins;
   (* Makes x the variable of this type at the address x. *)
   PROCEDURE Locate(VAR x: Items.Item; type: Types.Type);
   BEGIN
-    Items.MakeVariable(x, type, Items.Node(x), NIL, IR.Anywhere);
-    x.punned := TRUE
+    Items.MakeVariable(x, type, Items.Node(x), NIL, IR.Anywhere)
   END Locate;
 
   (* The functions whose second argument is an integer. *)

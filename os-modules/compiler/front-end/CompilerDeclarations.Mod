@@ -101,7 +101,6 @@ MODULE CompilerDeclarations;
       ELSE
         variable.symbol := IR.NewLocal(routine, variable.type.size)
       END;
-      IF (routine = NIL) & (variable.type.form < Types.Array) THEN INCL(variable.symbol.properties, IR.Scalar) END;
       DeclareNumbered(variable);
       IF variable.exported THEN INCL(variable.symbol.properties, IR.Exported) END
     END

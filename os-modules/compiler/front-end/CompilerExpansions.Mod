@@ -139,7 +139,7 @@ MODULE CompilerExpansions;
       node := Build.Const(Names.Read(reader))
     ELSE
       IF x.type.length <= 0 THEN Build.Branch(IR.Equal, Items.Length(x), Build.Const(0), empty) END;
-      node := Items.Access(IR.Load, x, 0, IR.Chars, NIL)
+      node := Items.Access(IR.Load, x, 0, IR.Bytes, NIL)
     END
     RETURN node
   END FirstCharacter;
@@ -223,7 +223,7 @@ MODULE CompilerExpansions;
   END BuildCopy;
 
   PROCEDURE Character(address: IR.Node): IR.Node;
-    RETURN Build.Access(IR.Load, address, NIL, 0, IR.ByReference, IR.Chars)
+    RETURN Build.Access(IR.Load, address, NIL, 0, IR.ByReference, IR.Bytes)
   END Character;
 
   (* The difference of the first characters that differ, or 0. Behind its end an array reads as 0X. *)

@@ -8,7 +8,7 @@ MODULE CompilerItems;
     (** Modes, with the fields that they use. *)
     Constant* = 0;   (** value, or for a string the field string *)
     Value* = 1;      (** a *)
-    Variable* = 2;   (** At a, or else symbol, plus value. Also reach, readOnly, tag, punned and more. *)
+    Variable* = 2;   (** At a, or else symbol, plus value. Also reach, readOnly, tag and more. *)
     Condition* = 3;  (** Holds if a and b are in the relation, unless one of the two lists was taken.
                          If b is NIL, a is 0 or 1 and is compared with 0. *)
     Routine* = 4;    (** symbol *)
@@ -21,7 +21,6 @@ MODULE CompilerItems;
   TYPE
     Item* = RECORD
       mode*, reach*, readOnly*, tag*, relation*: BYTE;
-      punned*: BOOLEAN;        (** SYSTEM.VAL gave it another type. *)
       whole*: BOOLEAN;         (** It is just the name of object. *)
       type*: Types.Type;
       value*: INTEGER;
@@ -70,8 +69,7 @@ MODULE CompilerItems;
     x.value := 0;
     x.reach := reach;
     x.readOnly := Types.Writable;
-    x.tag := Static;
-    x.punned := FALSE
+    x.tag := Static
   END MakeVariable;
 
   (** Makes x wrong without an error. *)
@@ -250,17 +248,14 @@ MODULE CompilerItems;
   END Access;
 
   PROCEDURE Class(x: Item): INTEGER;
-    VAR form, class: INTEGER;
+    VAR class: INTEGER;
   BEGIN
-    form := x.type.form;
-    IF x.punned OR (form = Types.Byte) THEN
-      IF x.type.size = 1 THEN class := IR.Bytes ELSE class := IR.Words END
-    ELSIF form >= Types.Integer THEN
-      IF form = Types.Procedure THEN class := IR.Procedures ELSE class := form + (IR.Integers - Types.Integer) END
-    ELSIF form = Types.Char THEN
-      class := IR.Chars
-    ELSE
+    IF x.type.size # 1 THEN
+      class := IR.Words
+    ELSIF x.type.form = Types.Boolean THEN
       class := IR.Booleans
+    ELSE
+      class := IR.Bytes
     END
     RETURN class
   END Class;
@@ -280,6 +275,7 @@ MODULE CompilerItems;
   PROCEDURE Address*(x: Item): IR.Node;
     VAR node: IR.Node;
   BEGIN
+    IF (x.mode = Variable) & (x.symbol # NIL) THEN INCL(x.symbol.properties, IR.Addressed) END;
     IF x.mode # Variable THEN
       node := Build.Const(0)
     ELSIF x.a = NIL THEN
@@ -451,7 +447,7 @@ MODULE CompilerItems;
   PROCEDURE PlaceString*(VAR x: Item; bytes: INTEGER);
   BEGIN
     MakeString(x);
-    MakeVariable(x, x.type, NIL, Data.String(x.string, bytes), IR.Unchanging)
+    MakeVariable(x, x.type, NIL, Data.String(x.string, bytes), IR.InVariable)
   END PlaceString;
 
   (** Makes sure that the character array of this type has room for the string x. *)
@@ -523,7 +519,8 @@ MODULE CompilerItems;
     ELSE
       node := Scale(x, node);
       IF x.a = NIL THEN x.a := Build.Address(x.symbol, 0) END;
-      x.a := Build.Op(IR.Add, x.a, node)
+      x.a := Build.Op(IR.Add, x.a, node);
+      x.a.relation := IR.Indexing
     END;
     Descend(x)
   END Index;
@@ -534,7 +531,7 @@ MODULE CompilerItems;
   BEGIN
     pointer := Fetch(x);
     Build.Check(IR.Equal, pointer, Build.Const(0), Build.NilPointer);
-    MakeVariable(x, x.type.base, pointer, NIL, IR.OnHeap);
+    MakeVariable(x, x.type.base, pointer, NIL, IR.ByPointer);
     x.tag := InHeap;
     IF IsSpoiled(x) THEN Spoil(x) END
   END Dereference;

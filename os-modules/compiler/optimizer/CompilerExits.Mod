@@ -24,21 +24,20 @@ MODULE CompilerExits;
     END;
 
   PROCEDURE NoteStore(VAR way: Way; store: IR.Node);
-    VAR i: INTEGER;
+    VAR i: INTEGER; local: IR.Symbol;
   BEGIN
-    IF (store.symbol # NIL) & (store.symbol.kind = IR.Local) THEN
-      FOR i := way.count - 1 TO 0 BY -1 DO
-        IF way.known[i].symbol = store.symbol THEN
-          DEC(way.count);
-          way.known[i] := way.known[way.count]
-        END
-      END;
-      IF (store.b.op = IR.Const) & (store.a = NIL) & ~(IR.Exposed IN store.symbol.properties) & (way.count < MaxKnown)
-        & ((Memory.Width(store) > 1) OR (ASR(store.b.value, 8) = 0))
-      THEN
-        way.known[way.count] := store;
-        INC(way.count)
+    FOR i := way.count - 1 TO 0 BY -1 DO
+      local := way.known[i].symbol;
+      IF (local = store.symbol) OR (store.reach # IR.InVariable) & (IR.Addressed IN local.properties) THEN
+        DEC(way.count);
+        way.known[i] := way.known[way.count]
       END
+    END;
+    IF (store.a = NIL) & (store.symbol.kind = IR.Local) & (store.b.op = IR.Const) & (way.count < MaxKnown)
+      & ((Memory.Width(store) > 1) OR (ASR(store.b.value, 8) = 0))
+    THEN
+      way.known[way.count] := store;
+      INC(way.count)
     END
   END NoteStore;
 

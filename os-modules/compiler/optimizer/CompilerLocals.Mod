@@ -18,10 +18,15 @@ MODULE CompilerLocals;
     pieces: INTEGER;
     pending: IR.Node;   (* a Phi without operands; its b leads to the next *)
 
+  (* Tells whether node is a sum that stays within the variable that its operand a lies in. *)
+  PROCEDURE IsSelector(node: IR.Node): BOOLEAN;
+    RETURN (node.op = IR.Add) & ((node.relation = IR.Indexing) OR (node.b.op = IR.Const))
+  END IsSelector;
+
   (* The Address from which the sum node is indexed, or NIL. *)
   PROCEDURE Root(node: IR.Node): IR.Node;
   BEGIN
-    WHILE node.op = IR.Add DO node := node.a END;
+    WHILE IsSelector(node) DO node := node.a END;
     IF (node.op # IR.Address) OR (node.symbol.kind > IR.Literal) THEN node := NIL END
     RETURN node
   END Root;
@@ -61,6 +66,7 @@ MODULE CompilerLocals;
         INC(access.value, address.b.value)
       ELSE
         result := IR.NewNode(IR.Add, result, address.b, 0, access.line);
+        result.relation := IR.Indexing;
         IR.InsertBefore(access, result)
       END
     END
@@ -84,7 +90,7 @@ MODULE CompilerLocals;
       IF root # NIL THEN
         access.symbol := root.symbol;
         access.relation := IR.InFrame;
-        IF root.symbol.kind = IR.Literal THEN access.reach := IR.Unchanging ELSE access.reach := IR.InVariable END;
+        IF access.reach # IR.Unchanging THEN access.reach := IR.InVariable END;
         address := Rebased(address, access)
       END
     END;
@@ -128,9 +134,9 @@ MODULE CompilerLocals;
     INCL(temporary.properties, IR.Escapes);
     load := IR.NewNode(IR.Load, NIL, NIL, 0, new.line);
     load.symbol := temporary;
-    load.class := IR.Pointers;
+    load.class := IR.Words;
     store := IR.NewNode(IR.Store, argument.a, load, 0, new.line);
-    store.class := IR.Pointers;
+    store.class := IR.Words;
     IR.InsertBefore(new.next, store);
     IR.InsertBefore(store, load);
     argument.a := Algebra.Leaf(IR.Address, 0, temporary)
@@ -187,11 +193,8 @@ MODULE CompilerLocals;
             Mark(SearchFirstTerm(node.a), IR.Exposed);
             Mark(SearchFirstTerm(node.b), IR.Exposed)
           ELSIF (op # IR.Branch) & (op # IR.Check) THEN
-            IF op = IR.Add THEN
-              node.link := FirstTerm(node.a)
-            ELSIF node.a # NIL THEN
-              Mark(FirstTerm(node.a), IR.Exposed)
-            END;
+            IF op = IR.Add THEN node.link := FirstTerm(node.a) END;
+            IF (node.a # NIL) & ~IsSelector(node) THEN Mark(FirstTerm(node.a), IR.Exposed) END;
             IF node.b # NIL THEN Mark(FirstTerm(node.b), IR.Exposed) END
           END
         END;

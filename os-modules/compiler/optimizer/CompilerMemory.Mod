@@ -1,20 +1,19 @@
 (** Which stores and calls can change what a load reads.
 
-    An access is a Load or Store whose operands are resolved. A procedure's summary, the field writes,
-    is a set of regions: for each group of classes one for stores on the heap, one for those through
-    parameters and one for those to globals, and 16 more among which the globals are spread. *)
+    Types say nothing here. With SYSTEM, any module can lay a pointer or a VAR parameter of any type over
+    any part of a variable whose address it can get, and hand it on. So two places are apart only if they
+    lie in different variables, at different distances from one address, or one in a variable that the
+    other's address cannot come from.
+
+    An access is a Load or Store whose operands are resolved. A procedure's summary, the field writes, is
+    a set of regions: 16 among which the module's globals are spread, and one for all other memory. *)
 MODULE CompilerMemory;
   IMPORT IR := CompilerIR;
 
   CONST
-    AllGroups = {0 .. 4};
-    HeapRegions = 0; ReferenceRegions = 5; VariableRegions = 10; GlobalRegions = 16;
+    GlobalRegions = 16; OtherRegion = GlobalRegions;
     Everything = {0 .. 31};
-    Untyped = {IR.Bytes, IR.Words};
     SpareRegisters = 4;  (* that a callee must leave alone, for values to be kept across its call *)
-
-  VAR
-    groups: ARRAY IR.Procedures + 1 OF SET;  (* by class *)
 
   (** The bytes that an access moves. *)
   PROCEDURE Width*(access: IR.Node): INTEGER;
@@ -29,45 +28,37 @@ MODULE CompilerMemory;
     RETURN (x.value = y.value) & (x.a = y.a) & (x.symbol = y.symbol) & (Width(x) = Width(y))
   END SamePlace;
 
+  (* Tells whether address is that of an element whose index is not constant. *)
+  PROCEDURE IsIndexed(address: IR.Node): BOOLEAN;
+    RETURN (address.op = IR.Add) & (address.relation = IR.Indexing) & (address.b.op # IR.Const)
+  END IsIndexed;
+
   (* Tells whether element is indexed from the address of field, and starts behind field. *)
   PROCEDURE Precedes(field, element: IR.Node): BOOLEAN;
     VAR root: IR.Node;
   BEGIN
     root := element.a;
-    WHILE (root # NIL) & (root # field.a) & (root.op = IR.Add) & (root.b.op # IR.Const) DO
-      root := root.a
-    END
-    RETURN (field.value + Width(field) <= element.value) & ~(element.class IN Untyped)
+    WHILE (root # NIL) & (root # field.a) & IsIndexed(root) DO root := root.a END
+    RETURN (field.value + Width(field) <= element.value)
       & ((root = field.a) & (element.symbol = field.symbol)
         OR (field.a = NIL) & (element.relation = IR.InFrame))
   END Precedes;
 
-  (* Tells whether access, which lies in no known variable, may reach the variable of direct. *)
-  PROCEDURE MayReach(access, direct: IR.Node): BOOLEAN;
-    VAR variable: IR.Symbol; may: BOOLEAN;
-  BEGIN
-    variable := direct.symbol;
-    IF IR.Exposed IN variable.properties THEN
-      may := TRUE
-    ELSIF (access.reach = IR.OnHeap) OR (variable.kind = IR.Local) THEN
-      may := FALSE
-    ELSIF (IR.Scalar IN variable.properties) & ~(access.class IN Untyped) THEN
-      may := (access.value = 0) & (access.a.op # IR.Add)
-    ELSE
-      may := TRUE
-    END
-    RETURN may
-  END MayReach;
-
-  (* Tells whether access is that of a scalar field, at a fixed distance from a pointer. *)
-  PROCEDURE IsField(access: IR.Node): BOOLEAN;
-    RETURN (access.reach = IR.OnHeap) & (access.class > IR.Words) & (access.a.op # IR.Add)
-  END IsField;
-
+  (* Tells whether access lies in a variable that can be reached by its name alone. *)
   PROCEDURE IsPrivate(access: IR.Node): BOOLEAN;
     RETURN (access.reach = IR.InVariable) & (access.symbol.kind = IR.Local)
       & (access.symbol.properties * {IR.Escapes, IR.Exposed} = {})
   END IsPrivate;
+
+  (* Tells whether access, which lies in no known variable, may reach the variable of direct.
+     What the caller has passed is older than the locals. *)
+  PROCEDURE MayReach(access, direct: IR.Node): BOOLEAN;
+    VAR root: IR.Node;
+  BEGIN
+    root := access.a;
+    WHILE IsIndexed(root) DO root := root.a END
+    RETURN ~IsPrivate(direct) & ((root.op # IR.Param) OR (direct.symbol.kind # IR.Local))
+  END MayReach;
 
   (** Tells whether two accesses may have a byte in common. *)
   PROCEDURE MayOverlap*(x, y: IR.Node): BOOLEAN;
@@ -81,57 +72,46 @@ MODULE CompilerMemory;
       may := (x.value < y.value + Width(y)) & (y.value < x.value + Width(x))
     ELSIF (x.reach = IR.InVariable) & (y.reach = IR.InVariable) THEN
       may := (x.symbol = y.symbol) & ~Precedes(x, y) & ~Precedes(y, x)
-    ELSIF (x.class # y.class) & ({x.class, y.class} * Untyped = {}) THEN
-      may := FALSE
     ELSIF x.reach = IR.InVariable THEN
       may := MayReach(y, x)
     ELSIF y.reach = IR.InVariable THEN
       may := MayReach(x, y)
-    ELSIF IsField(x) & IsField(y) THEN
-      may := x.value = y.value
     ELSE
       may := ~Precedes(x, y) & ~Precedes(y, x)
     END
     RETURN may
   END MayOverlap;
 
+  PROCEDURE Region(global: IR.Symbol): SET;
+    RETURN {global.offset DIV 4 MOD GlobalRegions}
+  END Region;
+
   (* The regions that a store changes. *)
   PROCEDURE Changed(store: IR.Node): SET;
     VAR regions: SET;
   BEGIN
-    regions := groups[store.class];
-    IF store.reach = IR.OnHeap THEN
-      regions := LSL(regions, HeapRegions)
-    ELSIF store.reach = IR.ByReference THEN
-      regions := LSL(regions, ReferenceRegions)
-    ELSIF store.reach # IR.InVariable THEN
+    IF store.reach # IR.InVariable THEN
       regions := Everything
     ELSIF store.symbol.kind = IR.Local THEN
       regions := {}
-    ELSIF IR.Exposed IN store.symbol.properties THEN
-      regions := Everything
     ELSE
-      regions := LSL(regions, VariableRegions) + {GlobalRegions + store.symbol.offset DIV 4 MOD 16}
+      regions := Region(store.symbol)
     END
     RETURN regions
   END Changed;
 
   (* The regions whose change may change what an access reads. *)
   PROCEDURE Sensed(access: IR.Node): SET;
-    VAR group, regions: SET;
+    VAR regions: SET;
   BEGIN
-    group := groups[access.class];
-    regions := LSL(group, ReferenceRegions);
-    IF access.reach = IR.OnHeap THEN
-      regions := regions + LSL(group, HeapRegions)
-    ELSIF access.reach = IR.ByReference THEN
-      regions := regions + LSL(group, HeapRegions) + LSL(group, VariableRegions)
-    ELSIF (access.reach = IR.Unchanging) OR IsPrivate(access) THEN
+    IF (access.reach = IR.Unchanging) OR IsPrivate(access) THEN
       regions := {}
-    ELSIF (access.reach = IR.Anywhere) OR (IR.Exposed IN access.symbol.properties) THEN
+    ELSIF access.reach # IR.InVariable THEN
       regions := Everything
-    ELSIF access.symbol.kind # IR.Local THEN
-      INCL(regions, GlobalRegions + access.symbol.offset DIV 4 MOD 16)
+    ELSIF access.symbol.kind IN {IR.Global, IR.Literal} THEN
+      regions := Region(access.symbol)
+    ELSE
+      regions := {OtherRegion}
     END
     RETURN regions
   END Sensed;
@@ -202,14 +182,4 @@ MODULE CompilerMemory;
     INCL(routine.properties, IR.Compiled)
   END Summarize;
 
-BEGIN
-  groups[IR.Bytes] := AllGroups;
-  groups[IR.Words] := AllGroups;
-  groups[IR.Chars] := {0};
-  groups[IR.Booleans] := {1};
-  groups[IR.Sets] := {1};
-  groups[IR.Integers] := {2};
-  groups[IR.Reals] := {3};
-  groups[IR.Pointers] := {4};
-  groups[IR.Procedures] := {4}
 END CompilerMemory.

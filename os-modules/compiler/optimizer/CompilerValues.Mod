@@ -217,7 +217,7 @@ MODULE CompilerValues;
       other := table[bucket];
       probes := MaxProbes;
       WHILE (other # NIL)
-        & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op)
+        & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op) OR (other.relation # node.relation)
           OR (other.uses # known.epoch) & ~(node.op IN Algebra.Costly)
           OR ~Flow.Dominates(other.block, node.block))
       DO

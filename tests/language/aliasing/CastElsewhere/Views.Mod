@@ -1,0 +1,13 @@
+MODULE Views;
+  IMPORT SYSTEM;
+  TYPE View* = POINTER TO RECORD byte*: BYTE END;
+
+  PROCEDURE OfInteger*(VAR n: INTEGER): View;
+    RETURN SYSTEM.VAL(View, SYSTEM.ADR(n))
+  END OfInteger;
+
+  PROCEDURE OfBoolean*(VAR b: BOOLEAN): View;
+    RETURN SYSTEM.VAL(View, SYSTEM.ADR(b))
+  END OfBoolean;
+
+END Views.
