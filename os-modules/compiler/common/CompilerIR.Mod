@@ -70,6 +70,10 @@ MODULE CompilerIR;
     SetInterrupts* = 5;  (** On or off, by value. *)
     AddWithCarry* = 6; SubWithCarry* = 7; MulUnsigned* = 8;
 
+    (** As the relation of a Machine node that is no operation: a copy is about to replace all of the
+        local that is its symbol. CompilerZeroing removes it. *)
+    Overwrite* = 9;
+
     (** How a Load or Store got its address. CompilerMemory tells what else can reach the same place. *)
     InVariable* = 0;   (** Within symbol. *)
     ByPointer* = 1;    (** Through a pointer. *)
@@ -105,6 +109,7 @@ MODULE CompilerIR;
     Addressed* = 10; (** The text passes this variable by reference or takes its address, if only in part. *)
     Volatile* = 11;  (** An interrupt handler changes this global. *)
     Seldom* = 12;    (** This procedure serves a rare case, and is not worth inlining. *)
+    Declared* = 13;  (** This local is a variable of the text, and must start as zeros. *)
 
   TYPE
     Name* = ARRAY 32 OF CHAR;

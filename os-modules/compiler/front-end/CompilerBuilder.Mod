@@ -142,6 +142,15 @@ MODULE CompilerBuilder;
     RETURN node
   END Machine;
 
+  (** Tells CompilerZeroing that all of local is written next, and none of it read. *)
+  PROCEDURE Overwrite*(local: IR.Symbol);
+    VAR node: IR.Node;
+  BEGIN
+    node := Emit(IR.Machine, NIL, NIL, 0);
+    node.relation := IR.Overwrite;
+    node.symbol := local
+  END Overwrite;
+
   (* Whether a check can take its trap. A bare module keeps only its assertions. *)
   PROCEDURE IsNeeded(relation: INTEGER; a, b: IR.Node; trap: INTEGER): BOOLEAN;
     RETURN (~Unit.bare OR (trap = Assertion))

@@ -99,7 +99,8 @@ MODULE CompilerDeclarations;
       IF routine = NIL THEN
         variable.symbol := IR.NewSymbol(IR.Global, -1, variable.type.size)
       ELSE
-        variable.symbol := IR.NewLocal(routine, variable.type.size)
+        variable.symbol := IR.NewLocal(routine, variable.type.size);
+        INCL(variable.symbol.properties, IR.Declared)
       END;
       DeclareNumbered(variable);
       IF variable.exported THEN INCL(variable.symbol.properties, IR.Exported) END

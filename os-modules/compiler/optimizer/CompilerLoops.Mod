@@ -1,7 +1,8 @@
 (** Work on whole loops: moving the test to the bottom, moving out what does not change, and keeping
     variables in registers while a loop runs. *)
 MODULE CompilerLoops;
-  IMPORT IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra, Memory := CompilerMemory;
+  IMPORT IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra, Memory := CompilerMemory,
+    Exits := CompilerExits;
 
   CONST
     MaxTest = 24;     (* nodes of a test that is copied *)
@@ -69,11 +70,13 @@ MODULE CompilerLoops;
     guard.no := Join(header, guard, header.no)
   END RotateOne;
 
-  (** Moves the test at the top of each loop to its bottom. The graph must be the parser's, whose
-      variables are in memory, and in order. It loses the order, but the blocks know their depth. *)
+  (** Has CompilerExits add its jumps, and moves the test at the top of each loop to its bottom. The graph must
+      be the parser's, whose variables are in memory, and in order. It loses the order, but the blocks know
+      their depth. *)
   PROCEDURE Rotate*(routine: IR.Routine);
     VAR block, headers: IR.Block;
   BEGIN
+    Exits.Hasten(routine);
     headers := NIL;
     block := routine.entry;
     REPEAT

@@ -2,7 +2,7 @@
 MODULE CompilerPasses;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
     Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
-    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Exits := CompilerExits, Loops := CompilerLoops,
+    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Zeroing := CompilerZeroing,
     Induction := CompilerInduction, Lowering := CompilerLowering;
 
   CONST
@@ -48,24 +48,22 @@ MODULE CompilerPasses;
   END Simplify;
 
   PROCEDURE Optimize(routine: IR.Routine);
+    VAR hasLoops: BOOLEAN;
   BEGIN
     Algebra.Open;
-    IF Wanted(Rotation) THEN
-      Exits.Hasten(routine);
-      Loops.Rotate(routine)
-    END;
+    IF Wanted(Rotation) THEN Loops.Rotate(routine) END;
     IF Wanted(Inlining) THEN Inliner.Inline(routine) END;
     Simplify(routine);
     IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
     IF Inliner.Offer(routine, Wanted(Unfolding)) THEN Simplify(routine) END;
 
-    IF Loops.Prepare(routine) THEN
-      IF Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
-      Review(routine, "loops", {Unit.PrintPasses});
-      IF Wanted(Reduction) & Loops.Prepare(routine) THEN
-        Cleanup.Sweep(routine);
-        Induction.ReduceAll(routine)
-      END
+    hasLoops := Loops.Prepare(routine);
+    IF hasLoops & Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
+    Zeroing.Insert(routine);
+    Review(routine, "loops", {Unit.PrintPasses});
+    IF hasLoops & Wanted(Reduction) & Loops.Prepare(routine) THEN
+      Cleanup.Sweep(routine);
+      Induction.ReduceAll(routine)
     END;
 
     Lowering.AddShortcuts(routine);
@@ -83,6 +81,7 @@ MODULE CompilerPasses;
     Flow.Order(routine);
     Review(routine, "parsing", {Unit.PrintIR, Unit.PrintPasses});
     IF (Unit.Plain IN Unit.options) OR (IR.Verbatim IN routine.properties) OR (routine.entry.dominated > MaxBlocks) THEN
+      Zeroing.Insert(routine);
       Flow.SplitCriticalEdges(routine);
       Flow.Order(routine)
     ELSE
