@@ -1,7 +1,7 @@
 (** What every random program imports: types, calls that the optimizer cannot see into,
     and the notes by which two runs are compared. The seed compiles it for both. *)
 MODULE Probe;
-  IMPORT Kernel;
+  IMPORT SYSTEM, Kernel;
 
   CONST
     MaxNotes = 2000;
@@ -12,6 +12,7 @@ MODULE Probe;
     Row* = ARRAY 6 OF INTEGER;
     Text* = ARRAY 7 OF CHAR;
     Word* = ARRAY 4 OF BYTE;
+    TwoWords* = ARRAY 8 OF BYTE;
     Pair* = RECORD x*, y*: INTEGER END;
     Item* = RECORD
       b*: BYTE;
@@ -32,6 +33,21 @@ MODULE Probe;
     END;
     Twig* = POINTER TO TwigDesc;
     TwigDesc* = RECORD (NodeDesc) weight*: INTEGER END;
+
+    (** These are laid over other variables, and never allocated. *)
+    IntegerView* = POINTER TO IntegerField;
+    IntegerField = RECORD value*: INTEGER END;
+    SetView* = POINTER TO SetField;
+    SetField = RECORD value*: SET END;
+    RealView* = POINTER TO RealField;
+    RealField = RECORD value*: REAL END;
+    WordView* = POINTER TO WordField;
+    WordField = RECORD value*: Word END;
+    PairView* = POINTER TO PairField;
+    PairField = RECORD value*: Pair END;
+    (** The start of an Item, with other types. *)
+    Shadow* = POINTER TO ShadowDesc;
+    ShadowDesc = RECORD bytes: Word; i*: REAL; s*: INTEGER; r*: SET END;
 
   VAR
     (** The host reads these two, and clears the count. *)
@@ -110,6 +126,36 @@ MODULE Probe;
     b := Random()
     RETURN operation(a, b) + b
   END Apply;
+
+  (** Calls operation with a variable of any type as its INTEGER. *)
+  PROCEDURE ApplyTo*(operation: Operation; VAR word: Word): INTEGER;
+    RETURN operation(Random(), SYSTEM.VAL(INTEGER, word))
+  END ApplyTo;
+
+  (** Casts for a client that does not import SYSTEM. *)
+  PROCEDURE ShadowOf*(node: Node): Shadow;
+    RETURN SYSTEM.VAL(Shadow, node)
+  END ShadowOf;
+
+  PROCEDURE NewIntegerView*(VAR word: Word): IntegerView;
+    RETURN SYSTEM.VAL(IntegerView, SYSTEM.ADR(word))
+  END NewIntegerView;
+
+  PROCEDURE NewSetView*(VAR word: Word): SetView;
+    RETURN SYSTEM.VAL(SetView, SYSTEM.ADR(word))
+  END NewSetView;
+
+  PROCEDURE NewRealView*(VAR word: Word): RealView;
+    RETURN SYSTEM.VAL(RealView, SYSTEM.ADR(word))
+  END NewRealView;
+
+  PROCEDURE NewWordView*(VAR word: Word): WordView;
+    RETURN SYSTEM.VAL(WordView, SYSTEM.ADR(word))
+  END NewWordView;
+
+  PROCEDURE NewPairView*(VAR row: Row): PairView;
+    RETURN SYSTEM.VAL(PairView, SYSTEM.ADR(row))
+  END NewPairView;
 
   PROCEDURE Fill*(VAR item: Item);
     VAR k: INTEGER;

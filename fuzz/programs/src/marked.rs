@@ -3,7 +3,7 @@
 //! A piece is written `«label¦text»`, and pieces nest. A label is the simplest text that can stand
 //! in the piece's place, so pieces with equal labels can replace each other. A label that starts
 //! with `#` is a name instead: all pieces with it go together, as a variable's declaration and its
-//! first assignment do. No such change makes a program read what it has not written.
+//! first assignment do.
 
 use std::ops::Range;
 

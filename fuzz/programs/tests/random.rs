@@ -21,7 +21,7 @@ fn a_number_names_one_program() {
 
 /// The two runs start with different bytes on the stack.
 #[test]
-fn programs_are_legal_read_nothing_unset_and_take_every_kind_of_trap() {
+fn programs_are_legal_ignore_old_stack_contents_and_take_every_kind_of_trap() {
     let mut unseen = BTreeSet::from([1, 2, 3, 4, 5, 6, 7, 9]);
     for number in 0..5000 {
         match STAGE.judge(&generate(number), &mut seed) {

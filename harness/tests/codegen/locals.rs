@@ -1,9 +1,7 @@
 //! Local variables start as 0, FALSE or NIL.
 
-use crate::Compiler;
 use crate::bare::run_with;
-
-const COMPILERS: [Compiler; 1] = [Compiler::Seed];
+use crate::{COMPILERS, Compiler};
 
 /// `Look` counts the bytes of its variables that are not 0, and leaves others for its next call.
 #[test]

@@ -1,8 +1,8 @@
 //! Calls, and the budget that keeps a program short.
 
 use super::places::Access::{Read, Write};
-use super::types::BYTES_OF_WORD;
 use super::types::Type::{self, *};
+use super::types::{BYTES_OF_PAIR, BYTES_OF_WORD};
 use super::{Scope, Variable};
 use crate::marked::{part_of, piece};
 
@@ -73,9 +73,10 @@ impl Scope<'_> {
         let argument = |(number, parameter): (usize, &Variable)| match (number, &levels) {
             (0, Some(levels)) => levels.clone(),
             _ if parameter.kind == BYTES_OF_WORD => {
-                self.place(self.dice.pick(&[Integer, Integer, Set]), Write, depth)
+                self.variable(self.dice.pick(&[Integer, Integer, Set, Real]), Write, depth)
             }
-            _ if parameter.is_var_parameter => self.place(parameter.kind, Write, depth),
+            _ if parameter.kind == BYTES_OF_PAIR => self.variable(Pair, Write, depth),
+            _ if parameter.is_var_parameter => self.variable(parameter.kind, Write, depth),
             _ if parameter.kind == Open(&Char) => self.text(depth),
             _ => self.value(parameter.kind, depth),
         };

@@ -7,6 +7,16 @@ use fastrand::Rng;
 /// A weight, and how to write the text if it is chosen.
 pub type Choice<'a> = (u32, &'a dyn Fn() -> String);
 
+/// Where a program's casts are made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Casts {
+    Nowhere,
+    /// The program itself does not import SYSTEM.
+    InLibrary,
+    /// In the program too.
+    Own,
+}
+
 pub struct Dice {
     random: RefCell<Rng>,
     /// Factors for the weights. A program that lacks some constructs and abounds in others finds
@@ -16,6 +26,7 @@ pub struct Dice {
     risk: u32,
     /// Of the expressions in statements.
     pub max_depth: u32,
+    pub casts: Casts,
 }
 
 impl Dice {
@@ -24,7 +35,8 @@ impl Dice {
         let tastes = std::array::from_fn(|_| [0, 0, 1, 1, 2, 6][random.usize(..6)]);
         let risk = [0, 0, 1, 2, 4, 12][random.usize(..6)];
         let max_depth = random.u32(1..=3);
-        Dice { random: RefCell::new(random), tastes, risk, max_depth }
+        let casts = [Casts::Nowhere, Casts::InLibrary, Casts::Own][random.usize(..3)];
+        Dice { random: RefCell::new(random), tastes, risk, max_depth, casts }
     }
 
     /// A number from `low` to `high`.
@@ -39,6 +51,16 @@ impl Dice {
     /// Whether to write something that may trap.
     pub fn dares(&self) -> bool {
         self.percent(self.risk)
+    }
+
+    /// Whether the program imports SYSTEM.
+    pub fn has_system(&self) -> bool {
+        self.casts != Casts::InLibrary
+    }
+
+    /// Whether its variables may be reached under other types.
+    pub fn has_casts(&self) -> bool {
+        self.casts != Casts::Nowhere
     }
 
     pub fn pick<T: Clone>(&self, items: &[T]) -> T {

@@ -49,7 +49,7 @@ impl Scope<'_> {
             _ if self.dice.percent(if kind == Boolean { 5 } else { 25 }) => self.constant(kind),
             Integer if self.dice.percent(8) => self.place(Byte, Read, depth),
             Byte => self.place(Integer, Read, depth),
-            _ => self.place(kind, Read, depth),
+            _ => self.variable(kind, Read, depth),
         }
     }
 
@@ -132,9 +132,16 @@ impl Scope<'_> {
             (u32::from(self.may_call_variables), &|| match dice.percent(70) {
                 true => {
                     let operation = self.place(Operation, Read, depth);
-                    format!("{operation}({}, {})", of(Integer), self.place(Integer, Write, depth))
+                    format!(
+                        "{operation}({}, {})",
+                        of(Integer),
+                        self.variable(Integer, Write, depth)
+                    )
                 }
                 false => format!("Probe.Apply({}, {})", of(Operation), of(Integer)),
+            }),
+            (u32::from(self.may_call_variables && dice.has_casts()), &|| {
+                self.call_with_cast(depth)
             }),
             // All its operands are in registers at once.
             (u32::from(depth > 0), &|| {
@@ -222,7 +229,9 @@ impl Scope<'_> {
             (2, &|| format!("{{{}}}", element())),
             (1, &|| format!("{{{}, {}}}", element(), element())),
             (1, &|| format!("{{{0} MOD 32 .. {1} MOD 32}}", self.varying(0), self.varying(depth))),
-            (1, &|| format!("SYSTEM.VAL(SET, {} + 0)", self.value(Integer, depth))),
+            (dice.has_system().into(), &|| {
+                format!("SYSTEM.VAL(SET, {} + 0)", self.value(Integer, depth))
+            }),
         ])
     }
 

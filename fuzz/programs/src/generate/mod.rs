@@ -2,6 +2,7 @@
 //! A trap is a part of that meaning.
 
 mod calls;
+mod casts;
 mod dice;
 mod expressions;
 mod loops;

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::calls::Callee;
+use super::casts::{Overlay, VIEWS};
 use super::dice::Dice;
 use super::types::Type::{self, *};
 use super::types::{ROW, SCALARS, STAPLES, STRUCTURES};
@@ -60,6 +61,8 @@ impl Module {
             self.variables.push(favourite);
         }
 
+        let (views, laying) = self.global_overlay(&globals);
+
         let mut procedures = String::new();
         for _ in 0..self.dice.number(0, 1) {
             procedures += &self.operation();
@@ -104,12 +107,27 @@ impl Module {
         // The variables behind a long gap are out of an immediate operand's reach.
         let gap = format!("gap: ARRAY {} OF BYTE;\n", self.dice.pick(&[0, 0, 0, 4000, 65400]));
         let gap = part_of("gap", &gap);
+        let system = if self.dice.has_system() { "SYSTEM, " } else { "" };
         format!(
-            "MODULE {MODULE};\nIMPORT SYSTEM, Probe;\nTYPE\n{types}\
-             VAR sum, k0, k1: INTEGER;\n{ballast}{gap}{variables}{procedures}{commands}\
+            "MODULE {MODULE};\nIMPORT {system}Probe;\nTYPE\n{types}\
+             VAR sum, k0, k1: INTEGER;\n{ballast}{gap}{views}{variables}{procedures}{commands}\
              PROCEDURE {REPORT}*;\nBEGIN\nProbe.Note(sum);\n{notes}END {REPORT};\n\
-             BEGIN\n{start}END {MODULE}.\n"
+             BEGIN\n{laying}{start}END {MODULE}.\n"
         )
+    }
+
+    /// May lay a global pointer over one of the `globals`, for every procedure to use. Gives the
+    /// declarations and the statement for that.
+    fn global_overlay(&mut self, globals: &[Variable]) -> (String, String) {
+        if !self.dice.has_casts() || self.dice.percent(50) {
+            return Default::default();
+        }
+        let staple = |kind| STAPLES.iter().find(|it| it.1 == kind).expect("a staple").0.to_owned();
+        let Overlay { laying, names } =
+            self.scope(globals, &[], &Cell::new(0)).overlay("global", staple);
+        self.variables.extend(names.map(|name| Variable { weight: 8, ..name }));
+        let declare = |(view, _)| part_of(view, &format!("global{view}: Probe.{view};\n"));
+        (VIEWS.map(declare).concat(), piece("", &(laying + ";\n")))
     }
 
     pub fn scope<'a>(

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::calls::{Callee, list};
+use super::casts::VIEWS;
 use super::module::{Module, fill};
 use super::types::Type::{self, *};
 use super::types::{SCALARS, STRUCTURED_PARAMETERS};
@@ -10,7 +11,8 @@ use super::{COUNTERS, Scope, Variable};
 use crate::marked::{part_of, piece};
 
 /// Local variables that only certain statements use, each after it has set them.
-const TEMPORARIES: [(&str, &str); 5] = [
+const TEMPORARIES: [(&str, &str); 6] = [
+    ("shadow", "Probe.Shadow"),
     ("subject", "Probe.Node"),
     ("newTwig", "Probe.Twig"),
     ("newLeaf", "Leaf"),
@@ -104,15 +106,27 @@ impl Module {
         for (name, kind) in TEMPORARIES {
             text.declare(&self.name("t"), name, kind, None);
         }
+        for (view, _) in VIEWS.into_iter().filter(|_| self.dice.has_casts()) {
+            text.declare(&self.name("t"), &format!("local{view}"), &format!("Probe.{view}"), None);
+        }
         for name in COUNTERS.into_iter().filter(|_| !self.counters_are_global) {
-            text.declare(&self.name("t"), name, "INTEGER", Some(format!("{name} := 0")));
+            let start = self.dice.percent(70).then(|| format!("{name} := 0"));
+            text.declare(&self.name("t"), name, "INTEGER", start);
         }
         let (first, cost) = (variables.len(), Cell::new(0));
         for _ in 0..self.dice.pick(&[0, 1, 2, 3, 4, 5, 16]).min(size) {
             let local = self.variable("v", 6);
             let scope = self.scope(variables, &[], &cost);
+            // Some keep their zeros. A NIL would soon end the run.
+            let may_be_nil = local.kind.leads_to(Node) || local.kind == Operation;
+            let is_unset = if may_be_nil { self.dice.dares() } else { self.dice.percent(25) };
             let start = fill(&local.name, local.kind, 0, &|kind| scope.value(kind, 0));
-            text.declare(&local.name, &local.name, &local.kind.name(), Some(start));
+            text.declare(
+                &local.name,
+                &local.name,
+                &local.kind.name(),
+                (!is_unset).then_some(start),
+            );
             variables.push(local);
         }
         let locals = variables[first..].to_vec();

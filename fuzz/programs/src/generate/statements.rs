@@ -41,17 +41,18 @@ impl Scope<'_> {
         self.spend(1);
         let of = |kind| self.value(kind, self.depth());
         let target = |kind| self.place(kind, Write, self.depth());
+        let argument = |kind| self.variable(kind, Write, self.depth());
         let open_arrays =
             self.variables.iter().filter(|it| matches!(it.kind, Open(_))).count() as u32;
         let references =
             self.variables.iter().filter(|it| it.is_var_parameter).count().min(2) as u32;
-        let counted = || target(dice.pick(&[Integer, Integer, Integer, Byte]));
+        let counted = || argument(dice.pick(&[Integer, Integer, Integer, Byte]));
         dice.one_of(&[
             (24, &|| self.assignment()),
             (6, &|| format!("{}({}, {})", dice.word("INC DEC"), counted(), of(Integer))),
             (2, &|| format!("{}({})", dice.word("INC DEC"), counted())),
             (3, &|| format!("{0} := {0} * 3 + {1}", target(Integer), of(Integer))),
-            (2, &|| format!("{}({}, {})", dice.word("INCL EXCL"), target(Set), self.element(1))),
+            (2, &|| format!("{}({}, {})", dice.word("INCL EXCL"), argument(Set), self.element(1))),
             (self.call_chance, &|| self.call(None, 1).unwrap_or_else(|| self.assignment())),
             (2 + 3 * references, &|| self.interference()),
             (3 + 3 * open_arrays, &|| self.copy()),
@@ -72,18 +73,19 @@ impl Scope<'_> {
                 format!("IF ABS({real}) < 2.0E9 THEN {integer} := FLOOR({real}) END")
             }),
             (1, &|| {
-                let (real, integer) = (self.place(Real, Write, 0), self.place(Integer, Write, 0));
+                let (real, integer) =
+                    (self.variable(Real, Write, 0), self.variable(Integer, Write, 0));
                 let parts = format!(
                     "UNPK({real}, {integer}); PACK({real}, {})",
                     literal(dice.number(-3, 3))
                 );
                 format!("IF {real} # 0.0 THEN {parts} END")
             }),
-            (1, &|| {
+            (dice.has_system().into(), &|| {
                 let address = format!("SYSTEM.ADR({})", target(Integer));
                 match dice.percent(50) {
                     true => format!("SYSTEM.PUT({address}, {} + 0)", self.varying(0)),
-                    false => format!("SYSTEM.GET({address}, {})", self.place(Integer, Write, 0)),
+                    false => format!("SYSTEM.GET({address}, {})", self.variable(Integer, Write, 0)),
                 }
             }),
         ])
@@ -139,6 +141,9 @@ impl Scope<'_> {
         if self.dice.percent(35) {
             let variables = [self.variables, &[self.favourite(25)]].concat();
             return Scope { variables: &variables, ..self.clone() }.compound(size);
+        }
+        if self.dice.has_casts() && self.dice.percent(15) {
+            return self.overlaid(size);
         }
         let may_loop = u32::from(self.may_loop());
         self.dice.one_of(&[

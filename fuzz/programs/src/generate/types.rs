@@ -20,8 +20,9 @@ pub enum Type {
 
 pub const ROW: Type = Array(6, &Integer);
 pub const TEXT: Type = Array(7, &Char);
-/// A parameter of this type takes any variable of its size.
+/// A parameter of one of these two types takes any variable of its size.
 pub const BYTES_OF_WORD: Type = Array(4, &Byte);
+pub const BYTES_OF_PAIR: Type = Array(8, &Byte);
 /// No array is shorter.
 pub const MIN_LENGTH: i32 = 3;
 
@@ -69,8 +70,9 @@ pub const STRUCTURES: [(u32, Type); 14] = [
     (1, Array(4, &Node)),
 ];
 
-pub const STRUCTURED_PARAMETERS: [(u32, Type); 9] = [
+pub const STRUCTURED_PARAMETERS: [(u32, Type); 10] = [
     (3, BYTES_OF_WORD),
+    (2, BYTES_OF_PAIR),
     (4, Open(&Integer)),
     (3, Item),
     (2, Pair),
@@ -104,6 +106,7 @@ impl Type {
             ROW => "Probe.Row".into(),
             TEXT => "Probe.Text".into(),
             BYTES_OF_WORD => "Probe.Word".into(),
+            BYTES_OF_PAIR => "Probe.TwoWords".into(),
             Array(length, element) => format!("ARRAY {length} OF {}", element.name()),
             Open(element) => format!("ARRAY OF {}", element.name()),
         }
