@@ -78,7 +78,7 @@ MODULE CompilerIR;
     InVariable* = 0;   (** Within symbol. *)
     ByPointer* = 1;    (** Through a pointer. *)
     ByReference* = 2;  (** Through a parameter, which is never NIL. *)
-    Unchanging* = 3;   (** In a descriptor or a heap block's tag. *)
+    Unchanging* = 3;   (** In a descriptor, a heap block's tag or a word that the boot has set. *)
     Anywhere* = 4;     (** SYSTEM.GET, PUT, BIT and COPY: each one stays, in its order. *)
 
     (** What a Load or Store moves. Bytes and Booleans are one byte, which a Load extends with zeros.

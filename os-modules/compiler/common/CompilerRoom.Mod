@@ -10,6 +10,7 @@ MODULE CompilerRoom;
     StandardStackTop = 80000H;
 
     AmpleHeap = 280 * 1024;  (* enough for most modules *)
+    GraphShare = 6;          (* a graph with this part of the room needs half of it by the back end *)
     StockMargin = 8 * 1024;  (* of the heap, for the files and the log *)
     OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
     LargeBlock = 256;        (* of a stock heap *)
@@ -26,6 +27,7 @@ MODULE CompilerRoom;
     margin: INTEGER;
     heapLimit: INTEGER;  (* of Kernel.allocated, from which on the room is looked at again *)
     allocated: INTEGER;  (* its value when it was last seen *)
+    graphBytes: INTEGER; (* of the procedure at which the module was left *)
     stackTop: INTEGER;
     dropSpares: Errors.Job;
 
@@ -189,15 +191,32 @@ MODULE CompilerRoom;
     heapLimit := 0
   END Open;
 
-  (** Reports it if the heap has run out. The log may need a larger block than any that is left, so
-      close lets go of the module first. *)
+  (** Notes what the graph of the latest procedure took, for ReportExhaustion. *)
+  PROCEDURE NoteGraph*(bytes: INTEGER);
+  BEGIN
+    graphBytes := bytes
+  END NoteGraph;
+
+  (** Reports it if the heap has run out, and what filled it. The log may need a larger block than any that is
+      left, so close lets go of the module first. What is still in use then is not the compiler's. *)
   PROCEDURE ReportExhaustion*(close: Errors.Job);
+    VAR heap, own: INTEGER;
   BEGIN
     IF isExhausted THEN
       close;
       WipeStack;
       Collect;
-      Errors.Report(Errors.here, "for this module there is not enough memory; split its largest procedure")
+      heap := Kernel.heapLim - Kernel.heapOrg;
+      own := heap - Kernel.allocated;
+      IF own < AmpleHeap THEN
+        Errors.Number(Kernel.allocated DIV 1024);
+        Errors.Number(heap DIV 1024);
+        Errors.Report(Errors.here, "there is not enough memory: modules and texts hold % of the heap's % KiB; free some")
+      ELSIF graphBytes >= own DIV GraphShare THEN
+        Errors.Report(Errors.here, "for this module there is not enough memory; split its largest procedure")
+      ELSE
+        Errors.Report(Errors.here, "for this module there is not enough memory; split it into several")
+      END
     END
   END ReportExhaustion;
 

@@ -3,12 +3,15 @@
     Jumps whose target is still to come wait in lists. A list is its latest block, or NIL, and runs on
     through the fields yes, which will hold the target. A branch falls through on no. *)
 MODULE CompilerBuilder;
-  IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Algebra := CompilerAlgebra;
+  IMPORT Errors := CompilerErrors, Room := CompilerRoom, IR := CompilerIR, Unit := CompilerUnit,
+    Algebra := CompilerAlgebra;
 
   CONST
     (** Traps. *)
     BadIndex* = 1; BadGuard* = 2; BadCopy* = 3; NilPointer* = 4; NilProcedure* = 5; BadDivisor* = 6;
     Assertion* = 7; NoLabel* = 9;
+
+    RecordBytes = 64;  (* of the heap, for a node; a block takes twice that *)
 
   TYPE
     List* = IR.Block;
@@ -32,6 +35,7 @@ MODULE CompilerBuilder;
     last: IR.Block;     (* the next block goes behind this one *)
     sealed: IR.Block;   (* takes no predecessors from Place *)
     line: INTEGER;
+    bytes: INTEGER;     (* of the graph that is being built or compiled *)
 
   (** The nodes from now on stem from this position of the source. *)
   PROCEDURE At*(position: INTEGER);
@@ -41,6 +45,7 @@ MODULE CompilerBuilder;
 
   PROCEDURE StartBlock;
   BEGIN
+    INC(bytes, 2 * RecordBytes);
     current := IR.NewBlock();
     IF last # NIL THEN
       current.next := last.next;
@@ -54,6 +59,7 @@ MODULE CompilerBuilder;
     VAR node: IR.Node;
   BEGIN
     IF current = NIL THEN StartBlock END;
+    INC(bytes, RecordBytes);
     node := IR.NewNode(op, a, b, value, line);
     IR.Append(current, node)
     RETURN node
@@ -382,6 +388,12 @@ MODULE CompilerBuilder;
     Pause
   END End;
 
+  (** Notes that the latest graph is compiled and released. *)
+  PROCEDURE Done*;
+  BEGIN
+    bytes := 0
+  END Done;
+
   (** Starts on a module. *)
   PROCEDURE Open*;
   BEGIN
@@ -392,6 +404,8 @@ MODULE CompilerBuilder;
   (** Drops all pointers. *)
   PROCEDURE Close*;
   BEGIN
+    Room.NoteGraph(bytes);
+    Done;
     idle := NIL;
     Pause
   END Close;

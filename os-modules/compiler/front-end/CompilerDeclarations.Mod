@@ -253,7 +253,8 @@ MODULE CompilerDeclarations;
       consume(routine)
     ELSE
       IR.Release(routine)
-    END
+    END;
+    Build.Done
   END HandOn;
 
   PROCEDURE NewRoutine(name: Names.Name; position: INTEGER): IR.Routine;

@@ -47,7 +47,7 @@ MODULE CompilerScanner;
     name*: Names.Name;        (** Of an Identifier. *)
     value*: INTEGER;          (** Of an Integer, Real or Character. *)
     string*: Names.String;    (** Of a String. One of a single character in quotes is a Character. *)
-    previous: INTEGER;        (* the position of the token before *)
+    previous: INTEGER;        (* the position right behind the token before *)
     depth: INTEGER;
 
     (* The source is a file from its byte origin on, or else a text. *)
@@ -336,7 +336,9 @@ MODULE CompilerScanner;
   PROCEDURE Next*;
     VAR ch, second: CHAR; column, found: INTEGER;
   BEGIN
-    previous := position;
+    column := at - lineStart;
+    IF column > Errors.MaxColumn THEN column := Errors.MaxColumn END;
+    previous := line + column;
     REPEAT
       ch := buffer[at];
       IF (ch = " ") & (at + 1 < limit) THEN

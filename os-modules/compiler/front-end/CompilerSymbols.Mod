@@ -38,6 +38,7 @@ MODULE CompilerSymbols;
 
   VAR
     load: Loader;
+    spelling: Names.Text;  (* of ReadName, which would clear a local for every name *)
 
   PROCEDURE Refill(VAR reader: Reader);
   BEGIN
@@ -97,7 +98,7 @@ MODULE CompilerSymbols;
   END ReadBounded;
 
   PROCEDURE ReadName(VAR reader: Reader): Names.Name;
-    VAR text: Names.Text; length, hash, byte, code: INTEGER;
+    VAR length, hash, byte, code: INTEGER;
   BEGIN
     length := 0;
     hash := 0;
@@ -107,12 +108,12 @@ MODULE CompilerSymbols;
       IF ((code = 0) OR (length >= Names.Significant)) & ((byte # ORD("_")) OR (length > Names.Significant)) THEN
         Soundness.Damaged(reader.module, "a malformed name")
       END;
-      text[length] := CHR(byte);
+      spelling[length] := CHR(byte);
       hash := ROR(hash, Names.Rotation) + code;
       INC(length);
       byte := ReadByte(reader)
     UNTIL byte = 0
-    RETURN Names.Find(text, 0, length, hash)
+    RETURN Names.Find(spelling, 0, length, hash)
   END ReadName;
 
   PROCEDURE Known(VAR reader: Reader; reference: INTEGER): Types.Type;

@@ -4,7 +4,7 @@
     a list of steps, which takes a fifth of the memory. *)
 MODULE CompilerInliner;
   IMPORT Room := CompilerRoom, IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra,
-    Memory := CompilerMemory;
+    Memory := CompilerMemory, Unit := CompilerUnit;
 
   CONST
     (* Sizes, roughly in instructions. *)
@@ -23,7 +23,7 @@ MODULE CompilerInliner;
     MaxArguments = 16;
     Label = 255;        (* the op of a step that opens a block *)
     StackTrap = 8;
-    MaxTailCalls = 0FFFFH;  (* in a row; more would have overflowed any stack *)
+    StackTopAddress = 24;  (* holds half the size of the memory, on a stock system too *)
 
   TYPE
     (* A node, with its operands as numbers of steps from 1. In a Label they name the predecessors. *)
@@ -369,9 +369,10 @@ MODULE CompilerInliner;
   END IsTailCall;
 
   (* Opens a loop behind the Params. Each of them gets a local, in the node for its number, which the
-     loop reads. So does the count of rounds that are left, which is yielded. *)
+     loop reads. So does the room that is left, which is yielded. It starts as half the bytes of the memory,
+     and a round takes half of the smallest frame, so no stack would have lasted longer. *)
   PROCEDURE OpenLoop(routine: IR.Routine; VAR header: IR.Block): IR.Symbol;
-    VAR node, parameter: IR.Node; rounds: IR.Symbol; i: INTEGER;
+    VAR node, parameter: IR.Node; room: IR.Symbol; i: INTEGER;
   BEGIN
     FOR i := 1 TO MaxArguments DO nodes[i] := NIL END;
     header := Flow.SplitBlock(routine.entry.head);
@@ -389,12 +390,15 @@ MODULE CompilerInliner;
       IR.StoreBefore(routine.entry.tail, node.symbol, parameter);
       node := node.next
     END;
-    rounds := IR.NewLocal(routine, 4);
-    IR.StoreBefore(routine.entry.tail, rounds, Algebra.Constant(MaxTailCalls))
-    RETURN rounds
+    room := IR.NewLocal(routine, 4);
+    node := IR.LoadBefore(routine.entry.tail, NIL);
+    node.a := Algebra.Constant(StackTopAddress);
+    node.reach := IR.Unchanging;
+    IR.StoreBefore(routine.entry.tail, room, node)
+    RETURN room
   END OpenLoop;
 
-  PROCEDURE JumpBack(call: IR.Node; header: IR.Block; rounds: IR.Symbol; headingLine: INTEGER);
+  PROCEDURE JumpBack(call: IR.Node; header: IR.Block; room: IR.Symbol; headingLine: INTEGER);
     VAR block, join: IR.Block; left, check: IR.Node; i: INTEGER;
   BEGIN
     block := call.block;
@@ -402,10 +406,13 @@ MODULE CompilerInliner;
     FOR i := 1 TO MaxArguments DO
       IF nodes[i] # NIL THEN IR.StoreBefore(call, nodes[i].symbol, arguments[i - 1]) END
     END;
-    left := Algebra.Make(call, IR.Add, IR.LoadBefore(call, rounds), Algebra.Constant(-1));
-    check := IR.NewNode(IR.Check, left, Algebra.zero, StackTrap, headingLine);
-    IR.InsertBefore(call, check);
-    IR.StoreBefore(call, rounds, left);
+    IF ~Unit.bare THEN
+      left := Algebra.Make(call, IR.Add, IR.LoadBefore(call, room), Algebra.Constant(-2));
+      check := IR.NewNode(IR.Check, left, Algebra.zero, StackTrap, headingLine);
+      check.relation := IR.Less;
+      IR.InsertBefore(call, check);
+      IR.StoreBefore(call, room, left)
+    END;
     Algebra.Replace(call, Algebra.zero);
     IF block.yes # NIL THEN Flow.RemovePredecessor(block.yes, block) END;
     block.tail.op := IR.Jump;
@@ -424,16 +431,16 @@ MODULE CompilerInliner;
       without end still ends in the trap for a full stack. Beside other recursion that count would cost
       more than the calls. *)
   PROCEDURE RemoveTailCalls*(routine: IR.Routine): BOOLEAN;
-    VAR calls, call: IR.Node; header: IR.Block; rounds: IR.Symbol; found: BOOLEAN;
+    VAR calls, call: IR.Node; header: IR.Block; room: IR.Symbol; found: BOOLEAN;
   BEGIN
     IF (routine.locals = NIL) & (routine.size <= MaxArguments) THEN calls := SelfCalls(routine) ELSE calls := NIL END;
     call := calls;
     WHILE (call # NIL) & IsTailCall(call) DO call := call.link END;
     found := (calls # NIL) & (call = NIL);
     IF found THEN
-      rounds := OpenLoop(routine, header);
+      room := OpenLoop(routine, header);
       REPEAT
-        JumpBack(calls, header, rounds, routine.firstLine MOD 10000H);
+        JumpBack(calls, header, room, routine.firstLine MOD 10000H);
         calls := calls.link
       UNTIL calls = NIL
     END

@@ -2,7 +2,7 @@
     variables in registers while a loop runs. *)
 MODULE CompilerLoops;
   IMPORT IR := CompilerIR, Flow := CompilerFlow, Algebra := CompilerAlgebra, Memory := CompilerMemory,
-    Exits := CompilerExits;
+    Exits := CompilerExits, Waits := CompilerWaits;
 
   CONST
     MaxTest = 24;     (* nodes of a test that is copied *)
@@ -15,7 +15,9 @@ MODULE CompilerLoops;
       writers: ARRAY MaxWriters OF IR.Node;
       writerCount: INTEGER;
       disrupted: BOOLEAN;  (* by a call, or by too many writers *)
+      recurs: BOOLEAN;     (* by one of its calls *)
       watched: BOOLEAN;    (* a trap or a call may see memory *)
+      waits: BOOLEAN;      (* it, or a loop in it, may be waiting for an interrupt *)
       innermost: BOOLEAN;
       room: INTEGER        (* registers that are left *)
     END;
@@ -132,6 +134,7 @@ MODULE CompilerLoops;
     loop.end := header.last.next;
     loop.writerCount := 0;
     loop.disrupted := FALSE;
+    loop.recurs := FALSE;
     loop.watched := FALSE;
     loop.innermost := Flow.IsInnermost(header);
     loop.room := Registers;
@@ -147,7 +150,10 @@ MODULE CompilerLoops;
         END;
         IF (node.op >= IR.Call) & (node.op <= IR.Check) THEN
           loop.watched := TRUE;
-          IF (node.op # IR.Check) & Memory.Disrupts(node) THEN loop.disrupted := TRUE END
+          IF (node.op # IR.Check) & Memory.Disrupts(node) THEN
+            loop.disrupted := TRUE;
+            IF Memory.Recurs(node) THEN loop.recurs := TRUE END
+          END
         END;
         IF (node.op = IR.Store) OR (node.op = IR.Call) THEN
           IF loop.writerCount < MaxWriters THEN
@@ -171,8 +177,7 @@ MODULE CompilerLoops;
   PROCEDURE Steady(access: IR.Node; loop: Loop; mayStore: BOOLEAN): BOOLEAN;
     VAR i: INTEGER; writer: IR.Node; steady: BOOLEAN;
   BEGIN
-    steady := ~loop.disrupted & (access.reach # IR.Anywhere)
-      & ((loop.writerCount > 0) OR (loop.header.head.op = IR.Phi));  (* else it waits for an interrupt *)
+    steady := ~loop.disrupted & (access.reach # IR.Anywhere) & ~(loop.waits & Memory.MayChange(NIL, access));
     i := 0;
     WHILE steady & (i < loop.writerCount) DO
       writer := loop.writers[i];
@@ -204,7 +209,7 @@ MODULE CompilerLoops;
     ELSIF node.op = IR.Load THEN
       movable := fits & ~(guarded & MayBeWild(node, loop.header)) & Steady(node, loop, FALSE)
     ELSIF (node.op >= IR.Add) & (node.op < IR.Load) THEN
-      movable := (node.op IN Algebra.Costly) OR fits & (loop.innermost OR (loop.room > 2))
+      movable := (node.op IN Algebra.Costly) & ~loop.recurs OR fits & (loop.innermost OR (loop.room > 2))
     ELSE
       movable := FALSE
     END
@@ -402,6 +407,7 @@ MODULE CompilerLoops;
     REPEAT
       IF block.loop = block THEN
         Survey(block, loop);
+        loop.waits := ~loop.disrupted & Waits.MayWait(block);
         Hoist(loop);
         IF ~loop.disrupted & CacheAll(loop, routine) THEN cached := TRUE END
       END;

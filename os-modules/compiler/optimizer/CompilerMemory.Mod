@@ -13,6 +13,7 @@ MODULE CompilerMemory;
   CONST
     GlobalRegions = 16; OtherRegion = GlobalRegions;
     Everything = {0 .. 31};
+    StackPointer = 14;
     SpareRegisters = 4;  (* that a callee must leave alone, for values to be kept across its call *)
 
   (** The bytes that an access moves. *)
@@ -128,11 +129,13 @@ MODULE CompilerMemory;
     RETURN regions
   END ChangedByCall;
 
-  (** Tells whether writer, a Store, Call or New, may change what access reads. *)
+  (** Tells whether writer, a Store, Call or New, may change what access reads. NIL stands for an interrupt. *)
   PROCEDURE MayChange*(writer, access: IR.Node): BOOLEAN;
     VAR may: BOOLEAN;
   BEGIN
-    IF writer.op = IR.Store THEN
+    IF writer = NIL THEN
+      may := Sensed(access) # {}
+    ELSIF writer.op = IR.Store THEN
       may := MayOverlap(writer, access)
     ELSE
       may := ChangedByCall(writer) * Sensed(access) # {}
@@ -156,6 +159,12 @@ MODULE CompilerMemory;
     END
     RETURN spare < SpareRegisters
   END Disrupts;
+
+  (** Tells whether a Call or New leads to a procedure that has no code yet, and so may be a recursion.
+      A value that is kept across it takes a word of the stack at every level. *)
+  PROCEDURE Recurs*(call: IR.Node): BOOLEAN;
+    RETURN (call.symbol # NIL) & (call.symbol.kind = IR.Procedure) & (StackPointer IN call.symbol(IR.Routine).clobbered)
+  END Recurs;
 
   (** Notes what a call of routine may change. *)
   PROCEDURE Summarize*(routine: IR.Routine);

@@ -28,6 +28,7 @@ MODULE CompilerValues;
     table: ARRAY Buckets OF IR.Node;  (* linked by link; a node's field uses holds its epoch *)
     known, spare: State;
     epochs, numbers: INTEGER;
+    recursion: INTEGER;  (* the epoch behind the latest call that recurs; no older value is reused *)
     observers: INTEGER;  (* counts what could see a Store; its field uses holds the count then *)
 
   PROCEDURE NewState(): State;
@@ -60,12 +61,15 @@ MODULE CompilerValues;
     known.epoch := epochs
   END ForgetAll;
 
-  (* Forgets the places that a Store, Call or New may change. *)
+  (* Forgets the places that a Store, Call or New may change, or with NIL an interrupt. *)
   PROCEDURE Forget(writer: IR.Node);
     VAR state: State; i, kept: INTEGER;
   BEGIN
     state := known;
-    IF (writer.op # IR.Store) & Memory.Disrupts(writer) THEN ForgetAll END;
+    IF (writer # NIL) & (writer.op # IR.Store) & Memory.Disrupts(writer) THEN
+      ForgetAll;
+      IF Memory.Recurs(writer) THEN recursion := epochs END
+    END;
     kept := 0;
     FOR i := 0 TO state.count - 1 DO
       IF ~Memory.MayChange(writer, state.places[i].access) THEN
@@ -127,26 +131,24 @@ MODULE CompilerValues;
     state.count := kept
   END Meet;
 
-  (* Keeps what no round of the loop changes. A loop that changes nothing waits for an interrupt. *)
+  (* Keeps what no round of the loop changes, and no interrupt can. *)
   PROCEDURE EnterLoop(header: IR.Block);
-    VAR block: IR.Block; node: IR.Node; epoch: INTEGER; waits: BOOLEAN;
+    VAR block: IR.Block; node: IR.Node; epoch: INTEGER;
   BEGIN
+    Forget(NIL);
     epoch := known.epoch;
-    waits := header.head.op # IR.Phi;
     block := header;
     REPEAT
       node := block.head;
       REPEAT
         IF (node.op = IR.Store) OR (node.op = IR.Call) OR (node.op = IR.New) THEN
-          waits := FALSE;
           Algebra.Resolve(node);
           Forget(node)
         END;
         node := node.next
       UNTIL node = NIL;
       block := block.next
-    UNTIL (block = header.last.next) OR (known.epoch # epoch);
-    IF waits THEN known.count := 0 END
+    UNTIL (block = header.last.next) OR (known.epoch # epoch)
   END EnterLoop;
 
   (* The state at the end of from, or NIL if control never goes from there to block. *)
@@ -218,7 +220,7 @@ MODULE CompilerValues;
       probes := MaxProbes;
       WHILE (other # NIL)
         & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op) OR (other.relation # node.relation)
-          OR (other.uses # known.epoch) & ~(node.op IN Algebra.Costly)
+          OR (other.uses # known.epoch) & (~(node.op IN Algebra.Costly) OR (other.uses < recursion))
           OR ~Flow.Dominates(other.block, node.block))
       DO
         DEC(probes);
@@ -319,6 +321,7 @@ MODULE CompilerValues;
   BEGIN
     FOR i := 0 TO Buckets - 1 DO table[i] := NIL END;
     epochs := 0;
+    recursion := 0;
     numbers := 0;
     observers := 0;
     known := NewState();
