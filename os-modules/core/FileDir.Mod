@@ -188,9 +188,19 @@ MODULE FileDir;
 
   (* Space *)
 
+  (* Hands the index sector at address to handle, and the first count of those that it lists. *)
+  PROCEDURE VisitIndex(address, count: INTEGER; handle: SectorHandler);
+    VAR index: IndexSector; i: INTEGER;
+  BEGIN
+    Kernel.GetSector(address, index);
+    handle(address);
+    IF count > IndexSize THEN count := IndexSize END;
+    FOR i := 0 TO count - 1 DO handle(index[i]) END
+  END VisitIndex;
+
   (* Hands every sector of the file whose header is at address to handle. *)
   PROCEDURE VisitFile(address: INTEGER; handle: SectorHandler);
-    VAR header: FileHeader; index: IndexSector; n: INTEGER;
+    VAR header: FileHeader; n: INTEGER;
   BEGIN
     Kernel.GetSectorStart(address, header);
     Require((header.mark = HeaderMark) & (header.aleng >= 0)
@@ -198,13 +208,8 @@ MODULE FileDir;
     FOR n := 0 TO header.aleng DO
       IF n < SecTabSize THEN
         handle(header.sec[n])
-      ELSE
-        IF (n - SecTabSize) MOD IndexSize = 0 THEN
-          address := header.ext[(n - SecTabSize) DIV IndexSize];
-          Kernel.GetSector(address, index);
-          handle(address)
-        END;
-        handle(index[(n - SecTabSize) MOD IndexSize])
+      ELSIF (n - SecTabSize) MOD IndexSize = 0 THEN
+        VisitIndex(header.ext[(n - SecTabSize) DIV IndexSize], header.aleng + 1 - n, handle)
       END
     END
   END VisitFile;
