@@ -74,3 +74,23 @@ fn a_compilation_counts_the_work_of_the_optimizing_compiler_alone() {
     });
     assert!(seed == 0 && one > 0 && two > one * 3 / 2, "{seed} {one} {two}");
 }
+
+/// Each recursion nearly fills the stack under the seed.
+#[test]
+fn a_recursion_that_ends_under_the_seed_ends_when_optimized() {
+    let costly = "a * a + a DIV 3 + a DIV 5 + a DIV 7 + a DIV 9 + a DIV 11 + a * 77 + a * 99";
+    let deep = format!(
+        "MODULE Deep; VAR left, sum: INTEGER;
+         PROCEDURE Tail; BEGIN DEC(left); IF left > 0 THEN Tail END END Tail;
+         PROCEDURE Around(a: INTEGER);
+         BEGIN sum := {costly}; DEC(left); IF left > 0 THEN Around(a) END; sum := {costly} END Around;
+         PROCEDURE Within(a: INTEGER);
+         BEGIN WHILE left > 0 DO sum := {costly}; DEC(left); Within(a) END END Within;
+         BEGIN left := 250000; Tail; left := 125000; Around(sum); left := 125000; Within(sum)
+         END Deep."
+    );
+    let folder = Folder::with(&[("Deep.Mod", &deep)]);
+    for compiler in ["seed", "self"] {
+        folder.risc5(&format!("exec Deep.Mod --mem 32 --compiler {compiler}"), 0);
+    }
+}

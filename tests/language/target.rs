@@ -58,8 +58,11 @@ pub struct Error {
 }
 
 /// These serve where the system has no module of the name.
-pub const SUPPORT: [(&str, &str); 2] =
-    [("Show", include_str!("support/Show.Mod")), ("Out", include_str!("support/Out.Mod"))];
+pub const SUPPORT: [(&str, &str); 3] = [
+    ("Show", include_str!("support/Show.Mod")),
+    ("Stack", include_str!("support/Stack.Mod")),
+    ("Out", include_str!("support/Out.Mod")),
+];
 
 /// Enough for the boot and any test, so that an endless loop fails soon.
 pub const MAX_CYCLES: u64 = 500_000_000;

@@ -113,3 +113,20 @@ fn a_type_test_makes_the_guards_behind_calls_needless() {
         BEGIN IF (call # NIL) & (message IS Key) THEN call; message(Key).code := 0 END END P;";
     assert_removes("3", "check", "", source);
 }
+
+#[test]
+fn an_array_that_is_written_first_is_not_cleared() {
+    let stores = |statement: &str| {
+        let source = format!(
+            "TYPE Row = ARRAY 64 OF INTEGER; VAR row: Row;
+             PROCEDURE P*(k: INTEGER): INTEGER; VAR a: Row; i: INTEGER;
+             BEGIN {statement} RETURN a[k] END P;"
+        );
+        let graph = graph(&source, "");
+        operations(&graph, "").into_iter().filter(|&operation| operation == "store").count()
+    };
+    // A round that copies or clears has four stores.
+    assert_eq!(stores("a := row"), 4);
+    assert_eq!(stores("FOR i := 0 TO 63 DO a[i] := i END"), 1);
+    assert_eq!(stores("FOR i := 0 TO 62 DO a[i] := i END"), 1 + 4);
+}

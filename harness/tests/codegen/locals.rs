@@ -1,7 +1,7 @@
 //! Local variables start as 0, FALSE or NIL.
 
+use crate::COMPILERS;
 use crate::bare::run_with;
-use crate::{COMPILERS, Compiler};
 
 /// `Look` counts the bytes of its variables that are not 0, and leaves others for its next call.
 #[test]
@@ -53,5 +53,7 @@ fn the_first_statement_still_gets_the_registers_of_the_entry() {
         PROCEDURE Look; VAR a: ARRAY 40 OF INTEGER;
         BEGIN a[0] := SYSTEM.REG(11) + SYSTEM.REG(13); SYSTEM.PUT(10000H, a[0] + a[1]) END Look;
         BEGIN SYSTEM.LDREG(11, 500); SYSTEM.LDREG(13, 20); Look; REPEAT UNTIL FALSE END Entry.";
-    assert_eq!(run_with(Compiler::Seed, source, &[9]), [520]);
+    for compiler in COMPILERS {
+        assert_eq!(run_with(compiler, source, &[9]), [520], "{compiler:?}");
+    }
 }

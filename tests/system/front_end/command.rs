@@ -107,6 +107,43 @@ fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
     assert!(!failed(&compile(&mut session, long_body(500), "")));
 }
 
+#[test]
+fn a_full_heap_is_blamed_on_what_fills_it() {
+    let holder = "MODULE T; VAR p: POINTER TO RECORD a: ARRAY 150000 OF CHAR END;
+        PROCEDURE Hold*; BEGIN NEW(p) END Hold; END T.";
+    let procedures: String =
+        (0..1500).map(|n| format!("PROCEDURE P{n}; BEGIN i := i * 3 END P{n};")).collect();
+    let mut session = boot_with(&[]);
+    let mut assert_blames = |source: String, cause: &str| {
+        let log = compile(&mut session, source, "");
+        assert!(log.contains(cause), "{log}");
+    };
+    assert_blames(long_body(3000), "split its largest procedure");
+    assert_blames(format!("MODULE T; VAR i: INTEGER; {procedures} END T."), "into several");
+
+    assert!(!failed(&compile(&mut session, long_body(450), "")));
+    assert!(!failed(&compile(&mut session, holder, "")));
+    run(&mut session, "T.Hold");
+    let log = compile(&mut session, long_body(450), "");
+    assert!(log.contains("modules and texts hold") && !log.contains("split"), "{log}");
+}
+
+#[test]
+fn a_missing_sign_is_reported_behind_the_token_before_it() {
+    let mut session = boot_with(&[]);
+    for (line, place) in [
+        ("BEGIN IF x > 0 THEN x := 1 END\nx := 2", "2:31 expected `;`"),
+        ("BEGIN x := 100 (* note *)\n\nx := 2", "2:15 expected `;`"),
+        ("BEGIN x := 100 x := 2", "2:16 expected `;`"),
+        ("BEGIN WHILE x > 100\nx := 2 END", "2:20 expected `DO`"),
+        ("BEGIN x := (x + 100\n", "2:20 expected `)`"),
+        ("y: INTEGER\nBEGIN", "2:11 expected `;`"),
+    ] {
+        let log = compile(&mut session, format!("MODULE T; VAR x: INTEGER;\n{line} END T."), "");
+        assert!(log.starts_with(&format!("T.Mod:{place}")), "{log}");
+    }
+}
+
 /// The log takes a new page now and then, and a scattered heap has no room for one.
 #[test]
 fn a_full_heap_is_reported_even_if_the_log_has_to_grow() {
