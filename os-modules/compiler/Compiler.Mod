@@ -152,34 +152,41 @@ MODULE Compiler;
     RETURN succeeded
   END CompileSource;
 
-  (* Reads the name of a file, and tells whether it fits. *)
+  (* Reads a word up to a blank, a ~ or its options, and tells whether all of it is the name of a file. *)
   PROCEDURE ReadName(VAR arguments: Arguments): BOOLEAN;
-    VAR length: INTEGER;
+    VAR length: INTEGER; isName: BOOLEAN;
   BEGIN
     length := 0;
-    WHILE IsLetter(arguments.ch) OR IsDigit(arguments.ch) OR (arguments.ch = ".") DO
+    isName := IsLetter(arguments.ch);
+    REPEAT
       IF length < LEN(sourceName) - 1 THEN
         sourceName[length] := arguments.ch;
         sourceName[length + 1] := 0X
       END;
+      isName := isName & (IsLetter(arguments.ch) OR IsDigit(arguments.ch) OR (arguments.ch = "."));
       INC(length);
       Read(arguments)
-    END
-    RETURN length < LEN(sourceName)
+    UNTIL (arguments.ch <= " ") OR (arguments.ch = "~") OR (arguments.ch = "/")
+    RETURN isName & (length < LEN(sourceName))
   END ReadName;
 
   (* Compiles the files whose names start before the last so many characters of the arguments. *)
   PROCEDURE CompileFiles(VAR arguments: Arguments; ignored: INTEGER);
-    VAR succeeded: BOOLEAN;
+    VAR succeeded, isName: BOOLEAN;
   BEGIN
-    succeeded := IsLetter(arguments.ch);
+    succeeded := arguments.ch # "~";
     IF ~succeeded THEN Complain("give the names of files and a ~, or one of *, @ and ^") END;
-    WHILE succeeded & IsLetter(arguments.ch) & (arguments.rest >= ignored) DO
-      IF ReadName(arguments) THEN file := Files.Old(sourceName) ELSE file := NIL END;
+    WHILE succeeded & (arguments.ch # "~") & (arguments.rest >= ignored) DO
+      isName := ReadName(arguments);
+      IF isName THEN file := Files.Old(sourceName) ELSE file := NIL END;
       succeeded := (file # NIL) & CompileSource(arguments);
       IF file = NIL THEN
         Errors.WriteString(sourceName);
-        Complain(" was not found")
+        IF isName THEN
+          Complain(" was not found")
+        ELSE
+          Complain(" is not a name: a letter, then letters, digits and dots, 31 at most")
+        END
       END
     END
   END CompileFiles;

@@ -1,12 +1,13 @@
 (** The elementary functions of REAL. Angles are in radians.
 
     An argument outside a function's domain fails an assertion. A result that is too small for a
-    REAL is 0, and one that is too large is the largest REAL of its sign.
+    REAL is 0, and one that is too large is an overflow, which the writers show as NaN. As an argument
+    that stands for an infinity of its sign; its sine, cosine and tangent are overflows too.
 
     Each function computes with wide reals, and rounds only once. "Q30" means an integer that holds
     a number times 2^30. *)
 MODULE Math;
-  IMPORT SYSTEM, W := WideReals, WideMath;
+  IMPORT SYSTEM, Decimals, W := WideReals, WideMath;
 
   CONST
     pi* = 3.14159265;
@@ -35,7 +36,7 @@ MODULE Math;
     ASSERT(x >= 0.0);
     IF ORD(x) DIV HiddenBit MOD 100H = 0 THEN
       x := 0.0
-    ELSE
+    ELSIF ~Decimals.IsOverflow(x) THEN
       UNPK(x, exponent);
       square := LSL(ORD(x) MOD HiddenBit + HiddenBit, 23 + exponent MOD 2);
       PACK(x, exponent MOD 2);
@@ -127,7 +128,8 @@ MODULE Math;
     cosine := w;
     WideMath.Sine(w, rightAngles);
     WideMath.Sine(cosine, rightAngles + 1);
-    W.Divide(w, cosine, w)
+    W.Divide(w, cosine, w);
+    IF Decimals.IsOverflow(x) THEN W.Widen(ABS(x), w) END
     RETURN Odd(w, x)
   END tan;
 

@@ -5,7 +5,7 @@
     integer that holds a number times 2^30. Some constant factors are written as sums of factors with
     three bits, which the compiler turns into shifts. *)
 MODULE WideMath;
-  IMPORT SYSTEM, W := WideReals;
+  IMPORT SYSTEM, Decimals, W := WideReals;
 
   CONST
     OneQ30 = 40000000H;
@@ -91,7 +91,9 @@ MODULE WideMath;
     twos := ORD(x) DIV HiddenBit - RealBias + ORD(n < Root2Index);
     (* ln(1 + z) = z - z^2 / 2 + z^2 * more *)
     more := Rounded(ASR(z, 15) * (ThirdQ17 - ASR(z, 22)), 15);  (* in Q24 *)
-    IF (twos = 0) & (n MOD 64 = 0) THEN
+    IF Decimals.IsOverflow(x) THEN
+      W.Widen(x, w)
+    ELSIF (twos = 0) & (n MOD 64 = 0) THEN
       W.Set(w, z, -37);
       W.Set(factor, OneQ30 + Rounded(ASR(more * ASR(z, 15), 8) - z, 8), -30);
       W.Multiply(w, factor, w)
@@ -178,7 +180,8 @@ MODULE WideMath;
     VAR w: Wide;
   BEGIN
     INC(rightAngles, Reduce(x, w));
-    Sine(w, rightAngles)
+    Sine(w, rightAngles);
+    IF Decimals.IsOverflow(x) THEN W.Widen(x, w) END
     RETURN W.Rounded(w)
   END AnySine;
 

@@ -7,11 +7,12 @@ MODULE WideReals;
   CONST
     Normal = 40000000H;  (* the least magnitude of a mantissa *)
     ZeroExponent = -10000;  (* below that of every other number *)
+    OverflowExponent = 5000;  (* so high that no REAL as a factor brings it back *)
     MostNegative = 80000000H;
 
     (* The layout of a REAL. Its value is (HiddenBit + fraction) * 2^(exponent - Bias). *)
     HiddenBit = 800000H; Bias = 150; MaxExponent = 254;
-    LargestReal = 7F7FFFFFH;
+    Overflow = 7F800000H;  (* this and all above it *)
     ExtraBits = 7;
 
   TYPE
@@ -57,6 +58,7 @@ MODULE WideReals;
     w.exponent := exponent - shift
   END SetSplit;
 
+  (** An overflow becomes a number far beyond all REALs. *)
   PROCEDURE Widen*(x: REAL; VAR w: Wide);
     VAR exponent: INTEGER;
   BEGIN
@@ -64,13 +66,14 @@ MODULE WideReals;
     IF exponent = 0 THEN
       Set(w, 0, 0)
     ELSE
+      IF exponent > MaxExponent THEN exponent := OverflowExponent END;
       w.mantissa := LSL(ORD(x) MOD HiddenBit + HiddenBit, ExtraBits);
       IF ORD(x) < 0 THEN w.mantissa := -w.mantissa END;
       w.exponent := exponent - Bias - ExtraBits
     END
   END Widen;
 
-  (** The nearest REAL. What is too small gives 0, and what is too large the largest of its sign. *)
+  (** The nearest REAL. What is too small gives 0, and what is too large an overflow of its sign. *)
   PROCEDURE Rounded*(w: Wide): REAL;
     VAR exponent, bits: INTEGER;
   BEGIN
@@ -80,7 +83,7 @@ MODULE WideReals;
     ELSE
       (* The hidden bit adds the missing 1 to the exponent, and a carry of the rounding another. *)
       bits := (exponent - 1) * HiddenBit + (ASR(ABS(w.mantissa), ExtraBits - 1) + 1) DIV 2;
-      IF (exponent > MaxExponent) OR (bits > LargestReal) THEN bits := LargestReal END;
+      IF (exponent > MaxExponent) OR (bits > Overflow) THEN bits := Overflow END;
       IF w.mantissa < 0 THEN INC(bits, MostNegative) END
     END
     RETURN SYSTEM.VAL(REAL, bits)

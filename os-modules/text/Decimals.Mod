@@ -99,6 +99,11 @@ MODULE Decimals;
     DropTrailingZeros(d)
   END Scale;
 
+  (** Whether x has the highest exponent, which stands for no number. *)
+  PROCEDURE IsOverflow*(x: REAL): BOOLEAN;
+    RETURN ASR(ORD(x), FractionBits) MOD 100H = 0FFH
+  END IsOverflow;
+
   (** Makes d exactly ABS(x). *)
   PROCEDURE FromReal*(x: REAL; VAR d: Decimal);
     VAR exponent: INTEGER;

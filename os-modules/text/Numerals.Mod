@@ -137,34 +137,46 @@ MODULE Numerals;
     END
   END FromDecimal;
 
+  (* Whether x is what the machine makes of an overflow or a division by 0. The numeral is "NaN" then. *)
+  PROCEDURE MarksOverflow(x: REAL; VAR numeral: Numeral): BOOLEAN;
+  BEGIN
+    numeral.characters := "NaN";
+    numeral.length := 3
+    RETURN Decimals.IsOverflow(x)
+  END MarksOverflow;
+
   (** As in "-1.234560E+02", with the digits that Texts.WriteReal has for so many columns. *)
   PROCEDURE FromReal*(x: REAL; columns: INTEGER; VAR numeral: Numeral);
     CONST Trimmings = 7; UsualDigits = 7;
     VAR number: Decimals.Decimal; digits, needed, scale: INTEGER;
   BEGIN
-    digits := columns - Trimmings;
-    IF columns < Trimmings + 2 THEN
-      digits := Decimals.DigitsNeeded(x, 2)
-    ELSIF digits > UsualDigits THEN
-      needed := Decimals.DigitsNeeded(x, UsualDigits);
-      IF needed < digits THEN digits := needed END
-    END;
-    Decimals.FromReal(x, number);
-    Decimals.Round(number, digits);
-    FromDecimal(x, number, 0, 1, digits - 1, numeral);
-    IF number.count = 0 THEN scale := 0 ELSE scale := number.point - 1 END;
-    Put(numeral, "E");
-    IF scale < 0 THEN PutField(numeral, "-", -scale) ELSE PutField(numeral, "+", scale) END
+    IF ~MarksOverflow(x, numeral) THEN
+      digits := columns - Trimmings;
+      IF columns < Trimmings + 2 THEN
+        digits := Decimals.DigitsNeeded(x, 2)
+      ELSIF digits > UsualDigits THEN
+        needed := Decimals.DigitsNeeded(x, UsualDigits);
+        IF needed < digits THEN digits := needed END
+      END;
+      Decimals.FromReal(x, number);
+      Decimals.Round(number, digits);
+      FromDecimal(x, number, 0, 1, digits - 1, numeral);
+      IF number.count = 0 THEN scale := 0 ELSE scale := number.point - 1 END;
+      Put(numeral, "E");
+      IF scale < 0 THEN PutField(numeral, "-", -scale) ELSE PutField(numeral, "+", scale) END
+    END
   END FromReal;
 
   (** With 0 to MaxPlaces digits behind the point. *)
   PROCEDURE FromRealFixed*(x: REAL; places: INTEGER; VAR numeral: Numeral);
     VAR number: Decimals.Decimal; before: INTEGER;
   BEGIN
-    Decimals.FromReal(x, number);
-    Decimals.Round(number, number.point + places);
-    IF number.point > 1 THEN before := number.point ELSE before := 1 END;
-    FromDecimal(x, number, number.point - before, before, places, numeral)
+    IF ~MarksOverflow(x, numeral) THEN
+      Decimals.FromReal(x, number);
+      Decimals.Round(number, number.point + places);
+      IF number.point > 1 THEN before := number.point ELSE before := 1 END;
+      FromDecimal(x, number, number.point - before, before, places, numeral)
+    END
   END FromRealFixed;
 
   (** A date and time of Kernel.Clock as " dd.mm.yy hh:mm:ss". *)

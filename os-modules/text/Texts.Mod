@@ -8,7 +8,7 @@ MODULE Texts;
 
   CONST
     (** Classes of a scanner's tokens *)
-    Inval* = 0;  (** A malformed number, or one out of range. *)
+    Inval* = 0;  (** A malformed number, one out of range, or a name or string that is too long for s. *)
     Name* = 1;
     String* = 2;
     Int* = 3;
@@ -334,6 +334,17 @@ MODULE Texts;
     RETURN (ch >= "0") & (ch <= "9")
   END IsDigit;
 
+  (* No part of a token that is too long may pass for all of it. *)
+  PROCEDURE EndToken(VAR S: Scanner; length: INTEGER);
+  BEGIN
+    IF length >= LEN(S.s) THEN
+      S.class := Inval;
+      length := 0
+    END;
+    S.s[length] := 0X;
+    S.len := length + ORD(S.class = String)
+  END EndToken;
+
   (* Names are most of what is scanned, so this takes them straight from the page where it can. *)
   PROCEDURE ScanName(VAR S: Scanner);
     VAR length, at, stop: INTEGER; ch: CHAR;
@@ -343,7 +354,7 @@ MODULE Texts;
     at := S.at;
     IF S.limit < S.page.end THEN stop := S.limit ELSE stop := S.page.end END;
     REPEAT
-      S.s[length] := ch;
+      S.s[length MOD LEN(S.s)] := ch;
       INC(length);
       IF at < stop THEN
         SYSTEM.GET(at, ch);
@@ -355,31 +366,27 @@ MODULE Texts;
         stop := 0
       END
     UNTIL ~((ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") OR (ch >= "0") & (ch <= "9")
-      OR (ch = ".")) OR (length = LEN(S.s) - 1);
+      OR (ch = "."));
     S.at := at;
-    S.s[length] := 0X;
-    S.len := length;
     S.nextCh := ch;
-    S.class := Name
+    S.class := Name;
+    EndToken(S, length)
   END ScanName;
 
-  (* A string that is too long loses its end. One that is not closed ends with its line. *)
+  (* A string that is not closed ends with its line. *)
   PROCEDURE ScanString(VAR S: Scanner);
     VAR length: INTEGER;
   BEGIN
     length := 0;
     Read(S, S.nextCh);
     WHILE (S.nextCh # Quote) & (S.nextCh # CR) & ~S.eot DO
-      IF length < LEN(S.s) - 1 THEN
-        S.s[length] := S.nextCh;
-        INC(length)
-      END;
+      S.s[length MOD LEN(S.s)] := S.nextCh;
+      INC(length);
       Read(S, S.nextCh)
     END;
     IF S.nextCh = Quote THEN Read(S, S.nextCh) END;
-    S.s[length] := 0X;
-    S.len := length + 1;
-    S.class := String
+    S.class := String;
+    EndToken(S, length)
   END ScanString;
 
   (* Scans the point, the fraction and the scale factor of a real whose whole part is in number. *)
@@ -605,7 +612,7 @@ MODULE Texts;
   PROCEDURE WriteRealFix*(VAR W: Writer; x: REAL; n, k: INTEGER);
     VAR numeral: Numerals.Numeral; zeros, i: INTEGER;
   BEGIN
-    IF k > Numerals.MaxPlaces THEN zeros := k - Numerals.MaxPlaces ELSE zeros := 0 END;
+    IF (k > Numerals.MaxPlaces) & ~Decimals.IsOverflow(x) THEN zeros := k - Numerals.MaxPlaces ELSE zeros := 0 END;
     Numerals.FromRealFixed(x, Clamp(k, 0, Numerals.MaxPlaces), numeral);
     WriteNumeral(W, numeral, 1, n - zeros);
     FOR i := 1 TO zeros DO Write(W, "0") END

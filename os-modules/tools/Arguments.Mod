@@ -1,16 +1,18 @@
 (** Reads the arguments of a command. They follow its name; a ^ in their place stands for the selection. *)
 MODULE Arguments;
-  IMPORT Fonts, Texts, Oberon, TextCalls;
+  IMPORT Fonts, Texts, Oberon, TextNames, TextCalls;
 
   CONST
+    OddWord* = 7;  (** A class of symbol: a malformed number, or a word that only starts like a name. *)
     CR = 0DX;
 
   TYPE
     (** A scanner that gives class Texts.Inval at the end of the text, or behind a selection that it reads. *)
     Scanner* = RECORD (Texts.Scanner)
-      text*: Texts.Text;
+      text*: Texts.Text;  (** NIL if ^ has found no selection *)
       start*: INTEGER;  (** where the latest symbol begins *)
-      limit: INTEGER
+      word*: TextNames.Word;  (** all from there up to a blank; empty at the end of a list *)
+      wordEnd, limit: INTEGER
     END;
 
     Selection* = RECORD
@@ -23,7 +25,7 @@ MODULE Arguments;
     VAR time: INTEGER;
   BEGIN
     Oberon.GetSelection(selection.text, selection.beg, selection.end, time);
-    IF time < 0 THEN TextCalls.Say("Nothing is selected. ", "Drag with the right button.", "") END
+    IF time < 0 THEN TextCalls.Refuse("Nothing is selected. ", "Drag with the right button.", "") END
     RETURN time >= 0
   END Selected;
 
@@ -43,13 +45,26 @@ MODULE Arguments;
     END;
     scanner.start := pos;
     Texts.OpenScanner(scanner, scanner.text, pos);
-    IF pos < scanner.limit THEN Texts.Scan(scanner) ELSE scanner.class := Texts.Inval END
+    IF pos < scanner.limit THEN
+      Texts.Scan(scanner);
+      scanner.wordEnd := TextNames.Read(scanner.text, pos, scanner.word);
+      IF (scanner.class = Texts.Inval) OR (scanner.class = Texts.Name) & ~TextNames.IsName(scanner.word) THEN
+        scanner.class := OddWord
+      END
+    ELSE
+      scanner.class := Texts.Inval;
+      scanner.word := ""
+    END
   END ScanFrom;
 
   (** Reads the next symbol. *)
   PROCEDURE Next*(VAR scanner: Scanner);
   BEGIN
-    IF scanner.class # Texts.Inval THEN ScanFrom(scanner, End(scanner)) END
+    IF scanner.class = OddWord THEN
+      ScanFrom(scanner, scanner.wordEnd)
+    ELSIF scanner.class # Texts.Inval THEN
+      ScanFrom(scanner, End(scanner))
+    END
   END Next;
 
   (** Whether the latest symbol is the character ch. *)
@@ -61,6 +76,8 @@ MODULE Arguments;
     VAR selection: Selection;
   BEGIN
     scanner.class := Texts.Inval;
+    scanner.text := NIL;
+    scanner.word := "";
     IF Selected(selection) THEN
       scanner.text := selection.text;
       scanner.limit := selection.end;
@@ -89,31 +106,42 @@ MODULE Arguments;
     IF Is(scanner, "^") THEN OpenSelection(scanner) END
   END Open;
 
-  (** Reads the latest symbol again as all characters up to a blank or ~, as far as word holds them. *)
-  PROCEDURE GetWord*(VAR scanner: Scanner; VAR word: ARRAY OF CHAR);
-    VAR reader: Texts.Reader; ch: CHAR; length: INTEGER;
+  (** Whether the latest symbol is a name. If it is any other word, the log refuses that. *)
+  PROCEDURE IsName*(scanner: Scanner): BOOLEAN;
   BEGIN
-    length := 0;
-    IF scanner.class # Texts.Inval THEN
-      Texts.OpenReader(reader, scanner.text, scanner.start);
-      Texts.Read(reader, ch);
-      WHILE (ch > " ") & (ch # "~") & (length < LEN(word) - 1) DO
-        word[length] := ch;
-        INC(length);
-        Texts.Read(reader, ch)
-      END
-    END;
-    word[length] := 0X
-  END GetWord;
+    IF (scanner.class # Texts.Name) & (scanner.word # "") THEN TextCalls.RefuseName(scanner.word) END
+    RETURN scanner.class = Texts.Name
+  END IsName;
 
-  (** Reads the one argument of command as a number. If it is none, the log says so. *)
-  PROCEDURE Number*(command: ARRAY OF CHAR; VAR number: INTEGER): BOOLEAN;
-    VAR scanner: Scanner;
+  (** Like IsName, but at the end of the arguments the log says that command needs what. *)
+  PROCEDURE HasName*(scanner: Scanner; command, what: ARRAY OF CHAR): BOOLEAN;
+  BEGIN
+    IF scanner.word = "" THEN TextCalls.Refuse(command, " needs ", what) END
+    RETURN IsName(scanner)
+  END HasName;
+
+  (** Makes the latest symbol a name if it mentions one, as TextNames.Mentions has it. *)
+  PROCEDURE AllowMention*(VAR scanner: Scanner);
+  BEGIN
+    IF (scanner.class = OddWord) & TextNames.Mentions(scanner.word) THEN scanner.class := Texts.Name END
+  END AllowMention;
+
+  (** Reads the one argument of command as a colour or an offset, which a file keeps in a byte.
+      If it is no number that fits, the log says so. *)
+  PROCEDURE Byte*(command: ARRAY OF CHAR; signed: BOOLEAN; VAR number: INTEGER): BOOLEAN;
+    VAR scanner: Scanner; valid: BOOLEAN;
   BEGIN
     Open(scanner);
-    IF scanner.class = Texts.Int THEN number := scanner.i ELSE TextCalls.Say(command, " needs a number", "") END
-    RETURN scanner.class = Texts.Int
-  END Number;
+    valid := (scanner.class = Texts.Int) & ((scanner.i + 128 * ORD(signed)) DIV 256 = 0);
+    IF valid THEN
+      number := scanner.i
+    ELSIF signed THEN
+      TextCalls.Refuse(command, " needs a number ", "from -128 to 127")
+    ELSE
+      TextCalls.Refuse(command, " needs a number ", "from 0 to 255")
+    END
+    RETURN valid
+  END Byte;
 
   (** The font that the one argument names. If there is none, the log says so and the result is NIL. *)
   PROCEDURE Font*(): Fonts.Font;
@@ -121,12 +149,10 @@ MODULE Arguments;
   BEGIN
     Open(scanner);
     font := NIL;
-    IF scanner.class # Texts.Name THEN
-      TextCalls.Say("The name of a font must follow, as in ", Fonts.Default.name, "")
-    ELSE
+    IF HasName(scanner, "The command", "the name of a font, such as Oberon10.Scn.Fnt") THEN
       font := Fonts.This(scanner.s);
       IF font.name # scanner.s THEN
-        TextCalls.Say("There is no font ", scanner.s, "");
+        TextCalls.Refuse("There is no font ", scanner.s, "");
         font := NIL
       END
     END

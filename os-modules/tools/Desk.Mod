@@ -1,15 +1,12 @@
 (** The text viewers on the screen: opening them, finding them, and knowing which hold unsaved work. *)
 MODULE Desk;
-  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextCalls, TextFrames;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextNames, TextCalls, TextFrames;
 
   CONST
     EditMenu* = "System.Close  System.Copy  System.Grow  Edit.Search  Edit.Store";
     ToolMenu* = "System.Close  System.Grow  Edit.Store";
     LogMenu* = "Edit.Locate  System.Grow  System.Clear";
     LogName* = "System.Log";
-
-  TYPE
-    Name* = ARRAY 32 OF CHAR;
 
   (** The frame below the menu of a viewer, if it is a text frame, or else NIL. *)
   PROCEDURE MainFrame*(viewer: Viewers.Viewer): TextFrames.Frame;
@@ -23,15 +20,16 @@ MODULE Desk;
     RETURN frame
   END MainFrame;
 
-  (** The name with which the menu of a viewer begins, or "". *)
-  PROCEDURE GetTitle*(viewer: Viewers.Viewer; VAR title: Name);
-    VAR scanner: Texts.Scanner;
+  (** The word with which the menu of a viewer begins, or "". It need not be a name. *)
+  PROCEDURE GetTitle*(viewer: Viewers.Viewer; VAR title: TextNames.Word);
+    VAR menu: Texts.Text; pos: INTEGER;
   BEGIN
     title := "";
     IF (viewer.dsc # NIL) & (viewer.dsc IS TextFrames.Frame) THEN
-      Texts.OpenScanner(scanner, viewer.dsc(TextFrames.Frame).text, 0);
-      Texts.Scan(scanner);
-      IF scanner.class = Texts.Name THEN title := scanner.s END
+      menu := viewer.dsc(TextFrames.Frame).text;
+      pos := 0;
+      WHILE (pos < menu.len) & (TextNames.CharAt(menu, pos) <= " ") DO INC(pos) END;
+      pos := TextNames.Read(menu, pos, title)
     END
   END GetTitle;
 
@@ -65,7 +63,7 @@ MODULE Desk;
 
   (** A text viewer on the screen with that title, or NIL. *)
   PROCEDURE Find*(title: ARRAY OF CHAR): Viewers.Viewer;
-    VAR viewer: Viewers.Viewer; name: Name; found: BOOLEAN;
+    VAR viewer: Viewers.Viewer; name: TextNames.Word; found: BOOLEAN;
   BEGIN
     viewer := NIL;
     found := FALSE;

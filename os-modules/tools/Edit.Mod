@@ -1,6 +1,6 @@
 (** The commands of the text editor. Typing and the mouse are the business of TextFrames. *)
 MODULE Edit;
-  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextCalls, TextFrames, Desk, Arguments, PlainTexts;
+  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextNames, TextCalls, TextFrames, Desk, Arguments, PlainTexts;
 
   CONST
     CR = 0DX;
@@ -17,7 +17,7 @@ MODULE Edit;
     VAR frame: TextFrames.Frame;
   BEGIN
     frame := TextFrames.Focus();
-    IF frame = NIL THEN TextCalls.Say("There is no caret. ", "A left click in a text sets it.", "") END
+    IF frame = NIL THEN TextCalls.Refuse("There is no caret. ", "A left click in a text sets it.", "") END
     RETURN frame
   END Focus;
 
@@ -61,6 +61,8 @@ MODULE Edit;
   END OpenViewer;
 
   PROCEDURE IsAtPlace(VAR arguments: Arguments.Scanner): BOOLEAN;
+  BEGIN
+    Arguments.AllowMention(arguments)
     RETURN (arguments.class = Texts.Name) & (TextCalls.PlaceEnd(arguments.text, arguments.start) > arguments.start)
   END IsAtPlace;
 
@@ -70,7 +72,7 @@ MODULE Edit;
     viewer := Desk.Find(arguments.s);
     IF (viewer = NIL) & (Files.Old(arguments.s) # NIL) THEN viewer := OpenViewer(arguments.s) END;
     IF viewer = NIL THEN
-      TextCalls.Say("There is no file ", arguments.s, "")
+      TextCalls.Refuse("There is no file ", arguments.s, "")
     ELSE
       frame := Desk.MainFrame(viewer);
       line := Coordinate(arguments);
@@ -86,32 +88,32 @@ MODULE Edit;
     Arguments.Open(arguments);
     IF IsAtPlace(arguments) THEN
       OpenPlace(arguments)
-    ELSIF arguments.class = Texts.Name THEN
+    ELSIF Arguments.HasName(arguments, "Edit.Open", "the name of a text") THEN
       last := arguments.len - 1;
       IF (arguments.s[last] = ".") & (Files.Old(arguments.s) = NIL) THEN
         arguments.s[last] := 0X  (* the period ends a sentence *)
       END;
       viewer := OpenViewer(arguments.s)
-    ELSE
-      TextCalls.Say("Edit.Open needs the name of a text", "", "")
     END
   END Open;
 
   (** In a menu, stores the viewer's text under its title. Elsewhere, Edit.Store name stores the marked one. *)
   PROCEDURE Store*;
-    VAR arguments: Arguments.Scanner; frame: TextFrames.Frame; name: Desk.Name;
+    VAR arguments: Arguments.Scanner; frame: TextFrames.Frame; name: TextNames.Word;
   BEGIN
     frame := Desk.MainFrame(Desk.Subject());
     IF frame = NIL THEN
-      TextCalls.Say("No text viewer is marked. ", "Point at one and press Shift-F1.", "")
+      TextCalls.Refuse("No text viewer is marked. ", "Point at one and press Shift-F1.", "")
     ELSE
       Desk.GetTitle(Desk.Subject(), name);
       IF ~Desk.CalledFromMenu() THEN
         Arguments.Open(arguments);
-        IF arguments.class = Texts.Name THEN name := arguments.s END
+        IF (arguments.word # "") OR (arguments.text = NIL) THEN name := arguments.word END
       END;
       IF name = "" THEN
-        TextCalls.Say("Edit.Store needs a name at the start of the menu", "", "")
+        TextCalls.Refuse("Edit.Store needs a name, ", "behind it or at the start of the menu", "")
+      ELSIF ~TextNames.IsName(name) THEN
+        TextCalls.RefuseName(name)
       ELSE
         IF PlainTexts.IsPlain(frame.text) THEN
           PlainTexts.Close(frame.text, name)
@@ -160,14 +162,14 @@ MODULE Edit;
   PROCEDURE ChangeColor*;
     VAR colour: INTEGER;
   BEGIN
-    IF Arguments.Number("Edit.ChangeColor", colour) THEN ChangeLooks({Colour}, NIL, colour, 0) END
+    IF Arguments.Byte("Edit.ChangeColor", FALSE, colour) THEN ChangeLooks({Colour}, NIL, colour, 0) END
   END ChangeColor;
 
   (** Edit.ChangeOffset number: raises it by so many pixels. *)
   PROCEDURE ChangeOffset*;
     VAR offset: INTEGER;
   BEGIN
-    IF Arguments.Number("Edit.ChangeOffset", offset) THEN ChangeLooks({Offset}, NIL, 0, offset) END
+    IF Arguments.Byte("Edit.ChangeOffset", TRUE, offset) THEN ChangeLooks({Offset}, NIL, 0, offset) END
   END ChangeOffset;
 
   (* Makes the selection the pattern if it is new. *)
@@ -220,7 +222,7 @@ MODULE Edit;
     IF Desk.CalledFromMenu() THEN frame := Desk.MainFrame(Oberon.Par.vwr) ELSE frame := Focus() END;
     TakePattern;
     IF patternLength = 0 THEN
-      TextCalls.Say("Edit.Search looks for the selected characters, and there are none", "", "")
+      TextCalls.Refuse("Edit.Search looks for the selected characters, and there are none", "", "")
     ELSIF frame # NIL THEN
       pos := -1;
       IF frame.hasCar THEN pos := Find(frame.text, frame.carloc.pos) END;
@@ -250,7 +252,7 @@ MODULE Edit;
       frame := Focus();
       IF frame # NIL THEN TextFrames.GoTo(frame, arguments.i) END
     ELSE
-      TextCalls.Say("Edit.Locate needs a selected position, or a place like Name.Mod:12:5", "", "")
+      TextCalls.Refuse("Edit.Locate needs a selected position, or a place like Name.Mod:12:5", "", "")
     END
   END Locate;
 

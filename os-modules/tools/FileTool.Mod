@@ -1,6 +1,6 @@
 (** The commands of System that list, copy, rename and delete files. *)
 MODULE FileTool;
-  IMPORT Host, FileDir, Files, Texts, TextCalls, Desk, Arguments;
+  IMPORT Host, FileDir, Files, FileVersions, Texts, TextNames, TextCalls, Desk, Arguments;
 
   CONST
     TAB = 9X;
@@ -8,7 +8,7 @@ MODULE FileTool;
     NoSuchFile = 2;  (* a result of Files.Delete and Files.Rename *)
 
   TYPE
-    Pattern = ARRAY 64 OF CHAR;
+    Pattern = TextNames.Word;
     Action = PROCEDURE (from, to: ARRAY OF CHAR);
 
   VAR
@@ -89,7 +89,7 @@ MODULE FileTool;
     VAR arguments: Arguments.Scanner; prefix: Pattern; i: INTEGER;
   BEGIN
     Arguments.Open(arguments);
-    Arguments.GetWord(arguments, pattern);
+    pattern := arguments.word;
     i := 0;
     WHILE (pattern[i] # 0X) & (pattern[i] # "!") DO INC(i) END;
     withDetails := pattern[i] = "!";
@@ -114,24 +114,23 @@ MODULE FileTool;
     END
   END Directory;
 
-  PROCEDURE Copy(from, to: ARRAY OF CHAR);
-    VAR source, copy: Files.File; reader, writer: Files.Rider; block: ARRAY 1024 OF BYTE; rest, count: INTEGER;
+  (* Whether file from can take the place of to. Other contents that have that name are kept under a new one. *)
+  PROCEDURE MakeWay(from, to: ARRAY OF CHAR): BOOLEAN;
+    VAR source: Files.File; kept: FileDir.FileName;
   BEGIN
     source := Files.Old(from);
     IF source = NIL THEN
-      TextCalls.Say("There is no file ", from, "")
-    ELSE
-      copy := Files.New(to);
-      Files.Set(reader, source, 0);
-      Files.Set(writer, copy, 0);
-      rest := Files.Length(source);
-      WHILE rest > 0 DO
-        IF rest < LEN(block) THEN count := rest ELSE count := LEN(block) END;
-        Files.ReadBytes(reader, block, count);
-        Files.WriteBytes(writer, block, count);
-        DEC(rest, count)
-      END;
-      Files.Register(copy);
+      TextCalls.Refuse("There is no file ", from, "")
+    ELSIF (Files.Old(to) # NIL) & FileVersions.KeepIfChanged(to, FileVersions.Stamp(source), kept) THEN
+      TextCalls.Say(to, " was there already, and is kept as ", kept)
+    END
+    RETURN source # NIL
+  END MakeWay;
+
+  PROCEDURE Copy(from, to: ARRAY OF CHAR);
+  BEGIN
+    IF MakeWay(from, to) THEN
+      FileVersions.Copy(Files.Old(from), to);
       TextCalls.Say(from, " copied to ", to)
     END
   END Copy;
@@ -143,34 +142,38 @@ MODULE FileTool;
     ELSIF result = NoSuchFile THEN
       TextCalls.Say("There is no file ", name, "")
     ELSE
-      TextCalls.Say(name, " cannot be", done)
+      TextCalls.Refuse(name, " cannot be", done)
     END
   END Report;
 
   PROCEDURE Rename(from, to: ARRAY OF CHAR);
     VAR result: INTEGER;
   BEGIN
-    Files.Rename(from, to, result);
-    Report(result, from, " renamed to ", to)
+    IF MakeWay(from, to) THEN
+      Files.Rename(from, to, result);
+      Report(result, from, " renamed to ", to)
+    END
   END Rename;
 
   (* Reads "from => to" again and again. *)
   PROCEDURE ForEachPair(command: ARRAY OF CHAR; act: Action);
-    VAR arguments: Arguments.Scanner; from: FileDir.FileName; wellFormed: BOOLEAN;
+    CONST Pairs = "pairs of names: Old.Mod => New.Mod ~";
+    VAR arguments: Arguments.Scanner; from: FileDir.FileName; more: BOOLEAN;
   BEGIN
     Arguments.Open(arguments);
-    wellFormed := arguments.class = Texts.Name;
-    WHILE wellFormed & (arguments.class = Texts.Name) DO
+    more := Arguments.HasName(arguments, command, Pairs);
+    WHILE more DO
       from := arguments.s;
       Arguments.Next(arguments);
-      wellFormed := Arguments.Is(arguments, "=") & (arguments.nextCh = ">");
+      more := Arguments.Is(arguments, "=") & (arguments.nextCh = ">");
+      IF ~more THEN TextCalls.Refuse(command, " needs ", Pairs) END;
       Arguments.Next(arguments);
       Arguments.Next(arguments);
-      wellFormed := wellFormed & (arguments.class = Texts.Name);
-      IF wellFormed THEN act(from, arguments.s) END;
-      Arguments.Next(arguments)
-    END;
-    IF ~wellFormed THEN TextCalls.Say(command, " needs pairs of names: ", "Old.Mod => New.Mod ~") END
+      more := more & Arguments.HasName(arguments, command, Pairs);
+      IF more THEN act(from, arguments.s) END;
+      Arguments.Next(arguments);
+      more := more & Arguments.IsName(arguments)
+    END
   END ForEachPair;
 
   PROCEDURE CopyFiles*;
@@ -187,11 +190,12 @@ MODULE FileTool;
     VAR arguments: Arguments.Scanner; result: INTEGER;
   BEGIN
     Arguments.Open(arguments);
-    IF arguments.class # Texts.Name THEN TextCalls.Say("System.DeleteFiles needs names, ended by ~", "", "") END;
-    WHILE arguments.class = Texts.Name DO
-      Files.Delete(arguments.s, result);
-      Report(result, arguments.s, " deleted", "");
-      Arguments.Next(arguments)
+    IF Arguments.HasName(arguments, "System.DeleteFiles", "names, ended by ~") THEN
+      REPEAT
+        Files.Delete(arguments.s, result);
+        Report(result, arguments.s, " deleted", "");
+        Arguments.Next(arguments)
+      UNTIL ~Arguments.IsName(arguments)
     END
   END DeleteFiles;
 

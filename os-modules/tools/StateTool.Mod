@@ -1,6 +1,7 @@
 (** The commands of System that show and set the state of the system: modules, memory, clock, user and looks. *)
 MODULE StateTool;
-  IMPORT SYSTEM, Kernel, FileDir, Modules, Input, Display, Viewers, Fonts, Texts, Oberon, TextCalls, Desk, Arguments;
+  IMPORT SYSTEM, Kernel, FileDir, Modules, Input, Display, Viewers, Fonts, Texts, Oberon,
+    TextNames, TextCalls, Desk, Arguments;
 
   CONST
     TAB = 9X;
@@ -14,8 +15,8 @@ MODULE StateTool;
     Texts.Append(Oberon.Log, out.buf)
   END EndLogLine;
 
-  (* Takes keys up to stop or a control character. Keeps as many as word holds. *)
-  PROCEDURE ReadKeys(VAR word: ARRAY OF CHAR; stop: CHAR): CHAR;
+  (* Takes keys up to stop or a control character, and gives that. Fits turns FALSE if word cannot hold them. *)
+  PROCEDURE ReadKeys(VAR word: ARRAY OF CHAR; stop: CHAR; VAR fits: BOOLEAN): CHAR;
     VAR ch: CHAR; length: INTEGER;
   BEGIN
     length := 0;
@@ -24,6 +25,8 @@ MODULE StateTool;
       IF length < LEN(word) - 1 THEN
         word[length] := ch;
         INC(length)
+      ELSE
+        fits := FALSE
       END;
       Input.Read(ch)
     END;
@@ -32,15 +35,18 @@ MODULE StateTool;
   END ReadKeys;
 
   PROCEDURE SetUser*;
-    VAR user: ARRAY 8 OF CHAR; password: ARRAY 16 OF CHAR; last: CHAR;
+    VAR user: ARRAY 8 OF CHAR; password: ARRAY 16 OF CHAR; last: CHAR; fits: BOOLEAN;
   BEGIN
     TextCalls.Say("Type user/password and Enter. Nothing shows; Escape gives up.", "", "");
     password := "";
-    last := ReadKeys(user, "/");
-    IF last = "/" THEN last := ReadKeys(password, 0X) END;
-    IF last = Input.Enter THEN
+    fits := TRUE;
+    last := ReadKeys(user, "/", fits);
+    IF last = "/" THEN last := ReadKeys(password, 0X, fits) END;
+    IF (last = Input.Enter) & fits THEN
       Oberon.SetUser(user, password);
       TextCalls.Say("The user is ", user, "")
+    ELSIF last = Input.Enter THEN
+      TextCalls.Refuse("A user has 7 characters at most, ", "and a password 15", "")
     END
   END SetUser;
 
@@ -54,13 +60,13 @@ MODULE StateTool;
   PROCEDURE SetColor*;
     VAR colour: INTEGER;
   BEGIN
-    IF Arguments.Number("System.SetColor", colour) THEN Oberon.SetColor(colour) END
+    IF Arguments.Byte("System.SetColor", FALSE, colour) THEN Oberon.SetColor(colour) END
   END SetColor;
 
   PROCEDURE SetOffset*;
     VAR offset: INTEGER;
   BEGIN
-    IF Arguments.Number("System.SetOffset", offset) THEN Oberon.SetOffset(offset) END
+    IF Arguments.Byte("System.SetOffset", TRUE, offset) THEN Oberon.SetOffset(offset) END
   END SetOffset;
 
   (* Reads a number from least to most into a field of the clock, and tells whether there was one. *)
@@ -86,7 +92,7 @@ MODULE StateTool;
       THEN
         Oberon.SetClock(clock)
       ELSE
-        TextCalls.Say("System.Date needs day, month, year (0 to 63), hour, minute and second", "", "")
+        TextCalls.Refuse("System.Date needs day, month, year (0 to 63), hour, minute and second", "", "")
       END
     END;
     Texts.WriteString(out, "System.Clock");
@@ -98,14 +104,15 @@ MODULE StateTool;
     VAR arguments: Arguments.Scanner;
   BEGIN
     Arguments.Open(arguments);
-    IF arguments.class # Texts.Name THEN TextCalls.Say("System.Free needs names of modules, ended by ~", "", "") END;
-    WHILE arguments.class = Texts.Name DO
-      IF ~TextCalls.IsLoaded(arguments.s) THEN
-        TextCalls.Say(arguments.s, " is not loaded", "")
-      ELSIF TextCalls.Unload(arguments.s) THEN
-        TextCalls.Say(arguments.s, " unloaded", "")
-      END;
-      Arguments.Next(arguments)
+    IF Arguments.HasName(arguments, "System.Free", "names of modules, ended by ~") THEN
+      REPEAT
+        IF ~TextCalls.IsLoaded(arguments.s) THEN
+          TextCalls.Say(arguments.s, " is not loaded", "")
+        ELSIF TextCalls.Unload(arguments.s) THEN
+          TextCalls.Say(arguments.s, " unloaded", "")
+        END;
+        Arguments.Next(arguments)
+      UNTIL ~Arguments.IsName(arguments)
     END
   END Free;
 
@@ -173,23 +180,22 @@ MODULE StateTool;
   END ListCommands;
 
   PROCEDURE ShowCommands*;
-    VAR arguments: Arguments.Scanner; name: Modules.ModuleName; module: Modules.Module; i: INTEGER;
+    VAR arguments: Arguments.Scanner; module: Modules.Module; i: INTEGER;
   BEGIN
     Arguments.Open(arguments);
-    IF arguments.class = Texts.Name THEN
-      name := arguments.s;
-      FOR i := 0 TO LEN(name) - 1 DO
-        IF name[i] = "." THEN name[i] := 0X END
-      END;
-      Modules.Load(name, module);
+    FOR i := 1 TO LEN(arguments.word) - 1 DO  (* a command stands for its module *)
+      IF arguments.word[i] = "." THEN arguments.word[i] := 0X END
+    END;
+    IF TextNames.IsName(arguments.word) THEN
+      Modules.Load(arguments.word, module);
       IF Modules.res = 0 THEN
         ListCommands(module);
         Desk.OpenListing("System.Commands", out)
       ELSE
-        TextCalls.Say("Module ", name, " cannot be loaded")
+        TextCalls.Refuse("Module ", arguments.word, " cannot be loaded")
       END
     ELSE
-      TextCalls.Say("System.ShowCommands needs the name of a module", "", "")
+      TextCalls.Refuse("System.ShowCommands needs the name of a module", "", "")
     END
   END ShowCommands;
 

@@ -1,6 +1,6 @@
 (** The commands of System that open, copy and close viewers. None of them loses a changed text unasked. *)
 MODULE ViewerTool;
-  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextEdits, TextCalls, TextFrames, Desk, Arguments;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextEdits, TextNames, TextCalls, TextFrames, Desk, Arguments;
 
   TYPE
     (* Two viewers of one text. A covered viewer cannot be found on the screen, so copies are remembered. *)
@@ -40,7 +40,7 @@ MODULE ViewerTool;
 
   (* Whether viewer may be closed. If work would be lost, that takes a second request with no editing between. *)
   PROCEDURE MayClose(viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    VAR other: Viewers.Viewer; title: Desk.Name; may, confirmed: BOOLEAN;
+    VAR other: Viewers.Viewer; title: TextNames.Word; may, confirmed: BOOLEAN;
   BEGIN
     confirmed := (viewer = warned) & (warnedAt = TextEdits.changes);
     warned := viewer;  (* first, as a full heap may not take the warning *)
@@ -99,7 +99,7 @@ MODULE ViewerTool;
   BEGIN
     viewer := Desk.Subject();
     IF (viewer = NIL) OR (viewer.state <= 1) THEN
-      TextCalls.Say("No viewer is marked. ", "Point at one and press Shift-F1.", "");
+      TextCalls.Refuse("No viewer is marked. ", "Point at one and press Shift-F1.", "");
       viewer := NIL
     END
     RETURN viewer
@@ -109,8 +109,9 @@ MODULE ViewerTool;
     VAR arguments: Arguments.Scanner;
   BEGIN
     Arguments.Open(arguments);
-    IF arguments.class # Texts.Name THEN
-      TextCalls.Say("System.Open needs the name of a text", "", "")
+    Arguments.AllowMention(arguments);
+    IF ~Arguments.HasName(arguments, "System.Open", "the name of a text") THEN
+      (* the log says why *)
     ELSIF arguments.s = Desk.LogName THEN
       Desk.OpenTool(Desk.LogName, Desk.LogMenu, Oberon.Log)
     ELSE
@@ -149,7 +150,7 @@ MODULE ViewerTool;
     IF (viewer # NIL) & ~IsOpen(viewer) THEN
       MenuViewers.Reopen(viewer, viewer.X, viewer.Y + viewer.H)
     ELSE
-      TextCalls.Say("There is no closed viewer to recall", "", "")
+      TextCalls.Refuse("There is no closed viewer to recall", "", "")
     END
   END Recall;
 

@@ -1,50 +1,36 @@
 (** What a middle click on a word means: a command is called, and a text or a place in one is opened.
     A place is written Name.Mod:LINE or Name.Mod:LINE:COLUMN. At the start of a line it stands for the whole line. *)
 MODULE TextCalls;
-  IMPORT Modules, Display, Texts, Oberon, TextLines;
+  IMPORT Modules, CommandStatus, Display, Texts, Oberon, TextLines, Names := TextNames;
 
   CONST
-    MaxWord = 64;  (* two names, the dot and 0X *)
     Opener = "Edit.Open";
 
   TYPE
-    Word = ARRAY MaxWord OF CHAR;
+    Word = Names.Word;
 
   VAR
     log: Texts.Writer;
 
-  PROCEDURE IsDigit(ch: CHAR): BOOLEAN;
-    RETURN (ch >= "0") & (ch <= "9")
-  END IsDigit;
+  (* Whether ch belongs to a clicked word. Some do that no name has, so that My_Prog.Mod is not taken for Prog.Mod. *)
+  PROCEDURE IsInWord(ch: CHAR): BOOLEAN;
+    RETURN Names.IsInName(ch) OR (ch = "_") OR (ch = "-") OR (ch = "+") OR (ch = "/") OR (ch = "\")
+      OR (ch >= "#") & (ch <= "&") OR (ch >= 80X)
+  END IsInWord;
 
-  PROCEDURE IsInName(ch: CHAR): BOOLEAN;
-    RETURN (ch >= "a") & (ch <= "z") OR (ch >= "A") & (ch <= "Z") OR IsDigit(ch) OR (ch = ".")
-  END IsInName;
-
-  PROCEDURE CharAt(text: Texts.Text; pos: INTEGER): CHAR;
-    VAR reader: Texts.Reader; ch: CHAR;
-  BEGIN
-    ch := 0X;
-    IF (pos >= 0) & (pos < text.len) THEN
-      Texts.OpenReader(reader, text, pos);
-      Texts.Read(reader, ch)
-    END
-    RETURN ch
-  END CharAt;
-
-  (* Reads letters, digits and inner dots from pos on. Gives the position behind them. *)
+  (* Reads the word at pos, without the dots at its end. Gives the position behind it. *)
   PROCEDURE ReadWord(text: Texts.Text; pos: INTEGER; VAR word: Word): INTEGER;
     VAR reader: Texts.Reader; ch: CHAR; length: INTEGER;
   BEGIN
     Texts.OpenReader(reader, text, pos);
     Texts.Read(reader, ch);
     length := 0;
-    WHILE IsInName(ch) & (length < MaxWord - 1) DO
+    WHILE IsInWord(ch) & (length < LEN(word) - 1) DO
       word[length] := ch;
       INC(length);
       Texts.Read(reader, ch)
     END;
-    WHILE (length > 0) & (word[length - 1] = ".") DO DEC(length) END;
+    WHILE (length > 0) & (word[length - 1] = ".") & ~IsInWord(ch) DO DEC(length) END;
     word[length] := 0X
     RETURN pos + length
   END ReadWord;
@@ -70,8 +56,8 @@ MODULE TextCalls;
     VAR word, head, tail: Word; end: INTEGER;
   BEGIN
     end := ReadWord(text, pos, word);
-    IF Split(word, head, tail) & ~IsDigit(word[0]) THEN
-      WHILE (CharAt(text, end) = ":") & IsDigit(CharAt(text, end + 1)) DO
+    IF Split(word, head, tail) & Names.IsName(word) & ~IsInWord(Names.CharAt(text, pos - 1)) THEN
+      WHILE (Names.CharAt(text, end) = ":") & Names.IsDigit(Names.CharAt(text, end + 1)) DO
         end := ReadWord(text, end + 1, word);
         pos := end
       END
@@ -84,13 +70,13 @@ MODULE TextCalls;
     VAR word: Word;
   BEGIN
     beg := TextLines.ParagraphStart(text, pos);
-    WHILE (CharAt(text, beg) = " ") OR (CharAt(text, beg) = 9X) DO INC(beg) END;
+    WHILE (Names.CharAt(text, beg) = " ") OR (Names.CharAt(text, beg) = 9X) DO INC(beg) END;
     end := PlaceEnd(text, beg);
     IF end = beg THEN
       beg := pos;
       end := pos;
-      IF IsInName(CharAt(text, pos)) THEN
-        WHILE (pos - beg < MaxWord) & IsInName(CharAt(text, beg - 1)) DO DEC(beg) END;
+      IF IsInWord(Names.CharAt(text, pos)) THEN
+        WHILE (pos - beg < LEN(word)) & IsInWord(Names.CharAt(text, beg - 1)) DO DEC(beg) END;
         end := ReadWord(text, beg, word)
       END
     END
@@ -106,12 +92,26 @@ MODULE TextCalls;
     IF Oberon.Log # NIL THEN Texts.Append(Oberon.Log, log.buf) END
   END Say;
 
+  (** Says why the running command does not do its work, and marks it as failed. *)
+  PROCEDURE Refuse*(first, second, third: ARRAY OF CHAR);
+  BEGIN
+    CommandStatus.Fail;
+    Say(first, second, third)
+  END Refuse;
+
+  (** Refuses a word that stands where a name must. *)
+  PROCEDURE RefuseName*(word: Word);
+  BEGIN
+    Refuse(word, " is not a name: ", "a letter, then letters, digits and dots, 31 at most")
+  END RefuseName;
+
   (** Calls a command with the parameters that are set. If that cannot be done, the log says why. *)
   PROCEDURE Run*(command: ARRAY OF CHAR);
     VAR result: INTEGER;
   BEGIN
     Oberon.Call(command, result);
     IF result # 0 THEN
+      CommandStatus.Fail;
       Texts.WriteString(log, command);
       Texts.WriteString(log, " cannot be called: ");
       IF result = Modules.NotFound THEN
@@ -149,19 +149,23 @@ MODULE TextCalls;
       Oberon.Collect(0)  (* from the main loop, where no leftover on the stack can keep the module *)
     END;
     stays := IsLoaded(name);
-    IF stays THEN Say(name, " stays loaded: another module imports it", "") END
+    IF stays THEN Refuse(name, " stays loaded: another module imports it", "") END
     RETURN ~stays
   END Unload;
 
   (** Acts on the word that begins at pos of a frame's text. With anew, a command's module is loaded afresh. *)
   PROCEDURE Call*(frame: Display.Frame; text: Texts.Text; pos: INTEGER; anew: BOOLEAN);
-    VAR word, head, tail: Word; end: INTEGER;
+    VAR word, head, tail, suffix: Word; end: INTEGER;
   BEGIN
     end := ReadWord(text, pos, word);
-    IF Split(word, head, tail) & ~IsDigit(word[0]) THEN
-      IF (tail = "Mod") OR (tail = "Text") OR (tail = "Tool") OR (PlaceEnd(text, pos) > pos) THEN
+    IF Split(word, head, tail) & ~Names.IsDigit(word[0]) THEN
+      suffix := tail;
+      suffix[Names.NameLength(suffix)] := 0X;  (* options may follow *)
+      IF (suffix = "Mod") OR (suffix = "Text") OR (suffix = "Tool") OR (PlaceEnd(text, pos) > pos) THEN
         Oberon.SetPar(frame, text, pos);
         Run(Opener)
+      ELSIF ~Names.IsName(head) OR ~Names.IsName(tail) THEN
+        RefuseName(word)
       ELSIF ~anew OR Unload(head) THEN
         Oberon.SetPar(frame, text, end);
         Run(word)

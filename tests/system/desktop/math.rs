@@ -60,13 +60,15 @@ fn argument(random: &mut Rng) -> f32 {
     f32::from_bits(sign | bits as u32)
 }
 
-/// The error in units of the last place. The machine has no infinity and no subnormal numbers.
+/// The error in units of the last place. The machine has no subnormal numbers.
 fn error(found: f32, exact: f64) -> f64 {
-    let exact = exact.clamp(f32::MIN.into(), f32::MAX.into());
+    if found.is_infinite() && found == exact as f32 {
+        return 0.0;
+    }
     if exact.abs() < f32::MIN_POSITIVE.into() {
         return if found.abs() <= f32::MIN_POSITIVE { 0.0 } else { f64::INFINITY };
     }
-    (f64::from(found) - exact).abs() / (exact.abs().log2().floor() - 23.0).exp2()
+    ((f64::from(found) - exact) / (exact.abs().log2().floor() - 23.0).exp2()).abs()
 }
 
 fn check(expression: &str, exact: fn(f64, f64) -> f64, limit: f64) {
@@ -134,6 +136,23 @@ fn powers_are_close_and_small_whole_ones_are_exact() {
     ];
     let exact = [1024.0, 1000.0, -243.0, 9.0, 0.125, 117_649.0, 100f32.exp2()];
     assert_eq!(Guest::computing("power(x, y)").apply(&pairs), exact);
+}
+
+#[test]
+fn an_overflow_stays_one_unless_the_function_has_a_limit() {
+    let overflows = [[f32::INFINITY, 2.0], [f32::from_bits(0x7FC6_FA34), 0.5]];
+    for function in ["sqrt", "exp", "ln", "sin", "cos", "tan", "sinh", "cosh", "round"] {
+        let results = Guest::computing(&format!("{function}(x)")).apply(&overflows);
+        assert!(!results.iter().any(|it| it.is_finite()), "{function}: {results:?}");
+    }
+    for (expression, limit) in [
+        ("power(x, y)", f32::INFINITY),
+        ("exp(-x)", 0.0),
+        ("tanh(x)", 1.0),
+        ("arctan(x)", std::f32::consts::FRAC_PI_2),
+    ] {
+        assert_eq!(Guest::computing(expression).apply(&overflows), [limit; 2], "{expression}");
+    }
 }
 
 #[test]

@@ -206,6 +206,8 @@ fn commands_answer_in_the_log() {
         ("System.ShowFonts", "Oberon12b.Scn.Fnt"),
         ("System.SetFont None.Fnt", "There is no font None.Fnt"),
         ("System.SetOffset high", "needs a number"),
+        ("System.SetOffset 128", "from -128 to 127"),
+        ("Edit.ChangeColor -1", "from 0 to 255"),
         ("System.Free Texts Nothing", "Texts stays loaded"),
         ("System.Free FileTool", "FileTool is not loaded"),
         ("System.CopyFiles A B", "needs pairs of names"),
@@ -217,7 +219,7 @@ fn commands_answer_in_the_log() {
         ("Edit.ChangeOffset 3", "Nothing is selected"),
         ("Edit.Recall", "There is no caret"),
     ] {
-        let log = desk.play(command);
+        let log = desk.0.run_command(command).unwrap().log;
         assert!(log.contains(answer), "{command}: {log}");
     }
     desk.play("System.ShowCommands Clipboard.Paste");

@@ -3,6 +3,7 @@
 mod commands;
 mod keys;
 mod mouse;
+mod names;
 mod random;
 
 use risc5_disk_image::text;
@@ -54,6 +55,14 @@ impl Desk {
             assert!(failures.is_empty(), "{failures:?} in\n{script}\n{}", player.log());
         }
         player.log().to_owned()
+    }
+
+    /// Runs a command that must fail without a trap, and gives its log.
+    fn refused(&mut self, command: &str) -> String {
+        self.0.take_log();
+        let outcome = self.0.run_command(command).unwrap();
+        assert!(!outcome.ok() && outcome.trap().is_none(), "{command}: {}", outcome.log);
+        outcome.log
     }
 
     fn peek(&mut self, command: &str, (x, y): Point, more: &str) -> String {

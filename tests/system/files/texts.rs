@@ -82,6 +82,12 @@ fn numbers_out_of_range_are_invalid() {
 }
 
 #[test]
+fn a_name_or_string_that_is_too_long_is_one_invalid_token() {
+    let tokens = ["n".repeat(32), "1".to_owned(), format!("\"{}\"", "s".repeat(32)), "2".to_owned()];
+    assert_eq!(scanned(&tokens), ["invalid", "1", "invalid", "2"]);
+}
+
+#[test]
 fn reals_scan_and_print_as_on_the_host() {
     let mut numbers: Vec<String> = [
         "0.1",
