@@ -100,7 +100,7 @@ MODULE TextCalls;
   END Refuse;
 
   (** Refuses a word that stands where a name must. *)
-  PROCEDURE RefuseName*(word: Word);
+  PROCEDURE RefuseName*(word: ARRAY OF CHAR);
   BEGIN
     Refuse(word, " is not a name: ", "a letter, then letters, digits and dots, 31 at most")
   END RefuseName;

@@ -12,6 +12,17 @@ fn out_writes_to_the_log() {
 }
 
 #[test]
+fn an_overflow_and_a_division_by_zero_are_written_as_no_number() {
+    let source = "MODULE Over; IMPORT Out, Math;
+        PROCEDURE Show(x: REAL); BEGIN Out.Real(x, 6); Out.Real(x, 0); Out.Fixed(x, 5, 200) END Show;
+        PROCEDURE Run*; VAR x, zero: REAL;
+        BEGIN x := 3.0E38; zero := 0.0; Show(x * x); Show(-1.0 / zero); Show(Math.exp(100.0)) END Run;
+        END Over.";
+    let mut session = crate::boot(super::system_with_source("Over", source.to_owned()));
+    assert_eq!(run(&mut session, "Over.Run").log, "   NaN NaN  NaN".repeat(3));
+}
+
+#[test]
 fn in_reads_the_arguments_up_to_the_first_that_does_not_fit() {
     let mut session = boot_with(TEXTBOOK);
     for (command, expected) in [

@@ -8,8 +8,8 @@ mod random;
 
 use risc5_disk_image::text;
 use risc5_emulator::Screen;
-use risc5_harness::script::{Player, parse};
-use risc5_harness::{Session, bundled};
+use risc5_harness::script::{Player, StepFailure, parse};
+use risc5_harness::{Failure, Session, bundled};
 
 /// A pixel of a screenshot. It also names the frame that it lies in.
 type Point = (i64, i64);
@@ -48,11 +48,22 @@ impl Desk {
 
     /// Plays a script in which nothing may fail, and gives what it has added to the log.
     fn play(&mut self, script: &str) -> String {
+        self.play_allowing(script, |_| false)
+    }
+
+    /// The same, but commands may refuse to do their work.
+    fn attempt(&mut self, script: &str) -> String {
+        self.play_allowing(script, |failure| {
+            matches!(failure, StepFailure::Command { failure: Failure::Reported, .. })
+        })
+    }
+
+    fn play_allowing(&mut self, script: &str, allowed: fn(&StepFailure) -> bool) -> String {
         self.0.take_log();
         let mut player = Player::new(&mut self.0);
         for line in parse(format!("{script}\nwait idle").as_bytes(), Screen::STANDARD).unwrap() {
             let failures = player.play(&line.step).unwrap().failures;
-            assert!(failures.is_empty(), "{failures:?} in\n{script}\n{}", player.log());
+            assert!(failures.iter().all(allowed), "{failures:?} in\n{script}\n{}", player.log());
         }
         player.log().to_owned()
     }

@@ -4,11 +4,10 @@ use super::*;
 
 /// A name of the greatest length.
 const LONGEST: &str = "A23456789012345678901234567.Mod";
-const PROGRAM: &str = "MODULE Prog; END Prog.";
 
 #[test]
 fn no_command_takes_a_part_of_a_word_for_a_name() {
-    let mut desk = Desk::with_files(&[("Prog.Mod", PROGRAM), (LONGEST, PROGRAM)]);
+    let mut desk = Desk::with_files(&[("Prog.Mod", "MODULE Prog; END Prog."), (LONGEST, "MODULE Long; END Long.")]);
     desk.play("Greeting.Say\nmove 300 700\nkey f1");
     desk.0.take_written_sectors();
     let too_long = [format!("{LONGEST}2"), LONGEST.repeat(4)];
@@ -57,8 +56,8 @@ fn a_title_that_is_no_name_stores_nothing() {
     let mut desk = Desk::editing("old");
     desk.click("left", MAIN, "old");
     desk.play("type new");
-    desk.click("left", MENU, " |");
-    assert!(desk.play("type _2\nkey ctrl+s").starts_with("My.Text_2 is not a name"));
+    let log = desk.play("click left 12 5\nkey home\nkey ctrl+right\nkey left\ntype _2\nkey ctrl+s");
+    assert!(log.starts_with("My.Text_2 is not a name"), "{log}");
     assert_eq!(desk.file("My.Text").unwrap(), "old");
 }
 

@@ -88,7 +88,7 @@ proptest! {
         let mut desk = Desk::editing(&text);
         desk.play("click left 100 100");
         for some in actions.chunks(3) {
-            desk.play(&format!("{}\nPeek.CheckScreen", some.join("\n")));
+            desk.attempt(&format!("{}\nPeek.CheckScreen", some.join("\n")));
         }
     }
 }

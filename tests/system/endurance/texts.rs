@@ -44,7 +44,8 @@ pub fn edit_and_store(session: &mut Session, random: &mut Rng, name: &str) {
     user.click(Button::Left);
     user.send(Event::Key("f1".parse().unwrap()));
     (0..8).for_each(|_| user.edit());
-    run(session, "Edit.Store Stored.Text");
+    // It is refused if the work has closed the viewer.
+    assert_eq!(session.run_command("Edit.Store Stored.Text").unwrap().trap(), None);
     session.send(Event::Key("escape".parse().unwrap()));
 }
 
