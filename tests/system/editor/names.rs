@@ -7,7 +7,10 @@ const LONGEST: &str = "A23456789012345678901234567.Mod";
 
 #[test]
 fn no_command_takes_a_part_of_a_word_for_a_name() {
-    let mut desk = Desk::with_files(&[("Prog.Mod", "MODULE Prog; END Prog."), (LONGEST, "MODULE Long; END Long.")]);
+    let mut desk = Desk::with_files(&[
+        ("Prog.Mod", "MODULE Prog; END Prog."),
+        (LONGEST, "MODULE Long; END Long."),
+    ]);
     desk.play("Greeting.Say\nmove 300 700\nkey f1");
     desk.0.take_written_sectors();
     let too_long = [format!("{LONGEST}2"), LONGEST.repeat(4)];
@@ -36,12 +39,16 @@ fn no_command_takes_a_part_of_a_word_for_a_name() {
         assert!(desk.refused(&format!("System.DeleteFiles {word} ~")).contains("not a name"));
     }
     assert!(desk.0.take_written_sectors().is_empty());
-    assert_eq!(desk.play(&format!("System.DeleteFiles {LONGEST}~")), format!("{LONGEST} deleted\n"));
+    assert_eq!(
+        desk.play(&format!("System.DeleteFiles {LONGEST}~")),
+        format!("{LONGEST} deleted\n")
+    );
 }
 
 #[test]
 fn a_clicked_word_counts_whole_but_without_the_punctuation_around_it() {
-    let words = "My_Greeting.Say Greeting.Say_2 old-Greeting.Mod (Greeting.Say), \"Greeting.Mod/i\".";
+    let words =
+        "My_Greeting.Say Greeting.Say_2 old-Greeting.Mod (Greeting.Say), \"Greeting.Mod/i\".";
     let mut desk = Desk::editing(words);
     for part in ["Greeting.Say G", "Say_2", "Greeting.Mod ("] {
         assert!(desk.click("middle", MAIN, part).contains("is not a name"), "{part}");
@@ -56,7 +63,8 @@ fn a_title_that_is_no_name_stores_nothing() {
     let mut desk = Desk::editing("old");
     desk.click("left", MAIN, "old");
     desk.play("type new");
-    let log = desk.play("click left 12 5\nkey home\nkey ctrl+right\nkey left\ntype _2\nkey ctrl+s");
+    desk.select(MENU, 7, 7, &["left"]);
+    let log = desk.play("type \"_2 \"\nkey ctrl+s");
     assert!(log.starts_with("My.Text_2 is not a name"), "{log}");
     assert_eq!(desk.file("My.Text").unwrap(), "old");
 }

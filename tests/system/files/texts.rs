@@ -83,7 +83,8 @@ fn numbers_out_of_range_are_invalid() {
 
 #[test]
 fn a_name_or_string_that_is_too_long_is_one_invalid_token() {
-    let tokens = ["n".repeat(32), "1".to_owned(), format!("\"{}\"", "s".repeat(32)), "2".to_owned()];
+    let tokens =
+        ["n".repeat(32), "1".to_owned(), format!("\"{}\"", "s".repeat(32)), "2".to_owned()];
     assert_eq!(scanned(&tokens), ["invalid", "1", "invalid", "2"]);
 }
 
