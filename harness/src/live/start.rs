@@ -1,14 +1,18 @@
 //! Why a machine that is about to be shown will not come up. Trial boots on copies find it out.
 
 use risc5_disk_image::Image;
-use risc5_emulator::Config;
+use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
+use risc5_emulator::{Computer, Config, Machine};
 
 use crate::bundled::{self, NoStart};
 use crate::host::{Bridge, Folder};
-use crate::{BootFailure, Session, SessionError, Setup};
+use crate::{BootFailure, LiveDisk, Session, SessionError, Setup};
 
 /// Every Oberon system has this module in its boot area.
 const LOADER: &[u8] = b"Modules\0";
+/// The screen of an unknown system is looked at so often, and so many times.
+const LOOK_INTERVAL: u64 = 100 * CYCLES_PER_MILLISECOND;
+const LOOKS: u64 = 100;
 
 /// What keeps a system from coming up.
 #[derive(Debug)]
@@ -28,20 +32,34 @@ impl StartFailure {
             return None;
         }
         let setup = Setup { config, ..Setup::fastest() };
+        let is_ours = bundled::is_ours(image);
+        // An unknown system may be up in a way that a session does not recognize.
+        if !is_ours && draws(image, &setup) {
+            return None;
+        }
         let mut session = Session::power_up(image.clone(), &setup);
         if let Some(folder) = folder {
             session.connect_host(Bridge::new(Some(folder.sealed()), None));
         }
         let Err(SessionError::Boot(failure)) = session.finish_boot() else { return None };
-        if bundled::is_ours(image) {
+        if is_ours {
             return match bundled::check_start(image, &setup) {
                 Err(cause) => Some(StartFailure::Ours(cause)),
                 Ok(()) => Some(StartFailure::Folder(failure)),
             };
         }
-        // An unknown system may be up in a way that a session does not recognize.
+        // One that only seems to hang may be serving its serial line.
         let is_certain = matches!(failure, BootFailure::Load(_) | BootFailure::Trapped(_));
-        (is_certain && super::is_blank(session.computer()))
-            .then_some(StartFailure::Foreign(failure))
+        is_certain.then_some(StartFailure::Foreign(failure))
     }
+}
+
+fn draws(image: &Image, setup: &Setup) -> bool {
+    let mut machine = Machine::new(setup.config);
+    LiveDisk::insert(&mut machine, image.clone());
+    let mut computer = Computer::new(machine, (setup.engine)());
+    (1..=LOOKS).any(|look| {
+        computer.run(look * LOOK_INTERVAL);
+        !super::is_blank(&computer)
+    })
 }
