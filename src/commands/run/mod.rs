@@ -20,11 +20,11 @@ use risc5_harness::{Setup, bundled};
 
 use super::disk::restore;
 use crate::machine_options::MachineOptions;
+use crate::output;
 use crate::serial::SerialOptions;
 use crate::status::Status;
 use crate::system::own_copy;
 use crate::window::{self, Appearance, DesktopClipboard, Window};
-use crate::{files, output};
 use disk::Disk;
 use question::Question;
 use sitting::{Outcome, Sitting};
@@ -51,9 +51,6 @@ pub struct Args {
     /// Write a script that `batch` replays, on the image as it was, to the same screen and cycle
     #[arg(long, value_name = "FILE", conflicts_with = "boot_from_serial")]
     record: Option<PathBuf>,
-    /// Let --record replace an existing file
-    #[arg(long, requires = "record")]
-    force: bool,
     /// Print each value that the guest shows on the LEDs
     #[arg(long)]
     leds: bool,
@@ -86,10 +83,7 @@ impl Args {
             self.image = Some(own_copy::provide()?);
         }
         if let Some(path) = &self.record {
-            self.check_recording(path)?;
-            if !self.force {
-                recording::check_free(path)?;
-            }
+            recording::check(path, self.image.iter().chain(self.serial.files()))?;
         }
         let mut start = self.prepare(&setup, folder.as_ref())?;
         let title = format!("{} - risc5 (F1: keys)", self.image_name());
@@ -156,8 +150,6 @@ impl Args {
         }
         let mut sitting = Sitting::new(console, start.disk, self.serial.connect(&spared)?);
         if let Some((path, system_up)) = self.record.as_ref().zip(start.system_up) {
-            // Only now does the serial line's output exist, so that it can be recognized.
-            self.check_recording(path)?;
             sitting.record(recording::begin(path, setup.config)?, system_up);
         }
         if let Some((failure, path)) = start.failure.zip(self.image.as_ref()) {
@@ -169,12 +161,6 @@ impl Args {
             }
         }
         Ok(sitting)
-    }
-
-    /// Refuses a recording in place of another file of the run.
-    fn check_recording(&self, path: &Path) -> anyhow::Result<()> {
-        let taken = Vec::from_iter(self.image.iter().chain(self.serial.files()));
-        files::check_destination(path, &taken)
     }
 
     fn image_name(&self) -> String {

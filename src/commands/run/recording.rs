@@ -1,20 +1,27 @@
 //! The file of `--record`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use risc5_emulator::Config;
 
-/// Refuses a name under which there is something to lose.
-pub fn check_free(path: &Path) -> anyhow::Result<()> {
+use crate::files;
+
+/// How each recording begins.
+const HEADER: &str = "# On the image as it was: risc5 batch IMAGE --script FILE";
+
+/// Refuses to write over one of the run's `other` files, or over anything but an earlier recording.
+pub fn check<'a>(path: &Path, other: impl Iterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let other = Vec::from_iter(other);
+    files::check_place(path, &other)?;
     ensure!(
-        !fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0),
-        "cannot write {}: it exists; choose another name, or replace it with --force",
+        !other.iter().any(|file| files::is_same_place(path, file)),
+        "cannot write {}: the run uses that file already; choose another name",
         path.display()
     );
-    Ok(())
+    files::check_kind(path, "recording", |start| start.starts_with(HEADER.as_bytes()))
 }
 
 /// Creates a script, whose first line names the options that its replay needs.
@@ -25,7 +32,7 @@ pub fn begin(path: &Path, config: Config) -> anyhow::Result<File> {
         options = format!(" --mem {} --size {}x{}", screen.base >> 20, screen.width, screen.height);
     }
     options += if config.video { "" } else { " --no-video" };
-    let header = format!("# On the image as it was: risc5 batch IMAGE --script FILE{options}\n");
+    let header = format!("{HEADER}{options}\n");
     File::create(path)
         .and_then(|mut file| file.write_all(header.as_bytes()).map(|()| file))
         .with_context(|| format!("cannot write {}", path.display()))

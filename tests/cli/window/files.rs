@@ -129,15 +129,14 @@ fn a_recording_never_takes_the_place_of_a_file_of_the_serial_line() {
 }
 
 #[test]
-fn a_recording_replaces_a_file_only_by_force_and_never_goes_with_a_shared_folder() {
+fn a_recording_replaces_only_another_and_never_goes_with_a_shared_folder() {
     let bench = Bench::new(&system_image());
-    let record =
-        |options| bench.risc5(&format!("run a.dsk --max-cycles 1 --record notes {options}"));
-    let notes = || fs::read_to_string(bench.path("notes")).unwrap();
+    let record = |options| bench.risc5(&format!("run a.dsk --max-cycles 1 --record {options}"));
     fs::write(bench.path("notes"), "precious").unwrap();
-    assert!(refusal(&mut record("")).contains("--force"));
-    assert!(refusal(&mut record("--force --share .")).contains("cannot be used with"));
-    assert_eq!(notes(), "precious");
-    assert_eq!(record("--force").output().unwrap().status.code(), Some(3));
-    assert!(notes().starts_with("# On the image"));
+    assert!(refusal(&mut record("notes")).contains("is no recording"));
+    assert_eq!(fs::read(bench.path("notes")).unwrap(), b"precious");
+    assert!(refusal(&mut record("script --share .")).contains("cannot be used with"));
+    for _ in 0..2 {
+        assert_eq!(record("script").output().unwrap().status.code(), Some(3));
+    }
 }
