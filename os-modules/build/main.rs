@@ -8,6 +8,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+/// The layers that the system and its tools do without, and the modules in them that they do need.
+const OPTIONAL: [&str; 2] = ["library", "demos"];
+const NEEDED: [&str; 2] = ["HostStreams", "RS232"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let top = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -23,6 +27,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let layers = layers::files(&top)?;
     write_list(&out.join("fonts.rs"), &fonts)?;
     write_list(&out.join("layers.rs"), &layers)?;
+    let is_part = |path: &Path| !OPTIONAL.iter().any(|layer| path.starts_with(top.join(layer)));
+    let parts = layers.iter().filter_map(|(name, path)| {
+        name.strip_suffix(".Mod").filter(|module| is_part(path) || NEEDED.contains(module))
+    });
+    fs::write(out.join("parts.rs"), format!("&{:?}", Vec::from_iter(parts)))?;
 
     let mut digest = DefaultHasher::new();
     for (name, path) in fonts.iter().chain(&layers) {

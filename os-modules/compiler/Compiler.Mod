@@ -268,6 +268,10 @@ MODULE Compiler;
     Clean
   END Compile;
 
+  (** By having this command, the compiler lets our loader free it when another module finds no room. *)
+  PROCEDURE Dispensable*;
+  END Dispensable;
+
 BEGIN
   cleaner := Oberon.NewTask(Clean, 0)
 END Compiler.

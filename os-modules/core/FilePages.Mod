@@ -7,7 +7,7 @@
 
     A file of the host's folder has no sectors. Its pages come from a handle and go back to it. *)
 MODULE FilePages;
-  IMPORT SYSTEM, Traps, RawMemory, Kernel, Host, FileDir, FileSectors;
+  IMPORT SYSTEM, Traps, RawMemory, KernelHeap, Kernel, Host, FileDir, FileSectors;
 
   CONST
     PageSize = FileDir.SectorSize;
@@ -54,12 +54,16 @@ MODULE FilePages;
       tail: Page;
       pages: Page;
       residents: INTEGER;
+      isQueued: BOOLEAN;
+      nextUnclosed: File;
       nextOpen: INTEGER;  (* a File, hidden from the collector *)
       sectors: FileSectors.Table
     END;
 
   VAR
     nowhere*: Page;  (** A page without room or contents, in which addresses are positions. *)
+    unclosed*: File;  (** The first of the listed files that were written to and wait to be saved. *)
+    unclosedCount*: INTEGER;
     cache: ARRAY CachePages OF Page;
     oldest: INTEGER;  (* in cache *)
     pinned: Page;  (* it is being given a sector, which may take NEW *)
@@ -75,6 +79,39 @@ MODULE FilePages;
     IF tail # NIL THEN file.length := tail.end + tail.bias END
     RETURN file.length
   END Length;
+
+  (** Whether the directory or the host's folder has file. *)
+  PROCEDURE IsListed*(file: File): BOOLEAN;
+    RETURN (file.header # 0) OR file.shared
+  END IsListed;
+
+  PROCEDURE Enqueue(file: File);
+  BEGIN
+    IF ~file.isQueued THEN
+      file.isQueued := TRUE;
+      file.nextUnclosed := unclosed;
+      unclosed := file;
+      INC(unclosedCount)
+    END
+  END Enqueue;
+
+  (** Takes file from the unclosed ones, if it is among them. *)
+  PROCEDURE Dequeue*(file: File);
+    VAR before: File;
+  BEGIN
+    IF file.isQueued THEN
+      IF unclosed = file THEN
+        unclosed := file.nextUnclosed
+      ELSE
+        before := unclosed;
+        WHILE before.nextUnclosed # file DO before := before.nextUnclosed END;
+        before.nextUnclosed := file.nextUnclosed
+      END;
+      file.isQueued := FALSE;
+      file.nextUnclosed := NIL;
+      DEC(unclosedCount)
+    END
+  END Dequeue;
 
   PROCEDURE LastPage(file: File): INTEGER;
     RETURN (Length(file) + HeaderSize - 1) DIV PageSize
@@ -100,13 +137,17 @@ MODULE FilePages;
     IF result < 0 THEN Traps.Raise(Traps.DiskError) END
   END CheckHost;
 
-  (* Moves the bytes of page to or from the host, which keeps no header. *)
+  (* The address of the first byte of page that is not the header's. The host keeps no header. *)
+  PROCEDURE Start(page: Page): INTEGER;
+    RETURN SYSTEM.ADR(page.buffer.bytes) + ORD(page.number = 0) * HeaderSize
+  END Start;
+
+  (* Moves the bytes of page to or from the host. *)
   PROCEDURE Exchange(page: Page;
     transfer: PROCEDURE (handle, position, address, count: INTEGER): INTEGER);
     VAR start: INTEGER;
   BEGIN
-    start := SYSTEM.ADR(page.buffer.bytes);
-    IF page.number = 0 THEN INC(start, HeaderSize) END;
+    start := Start(page);
     CheckHost(transfer(page.file.handle, start + page.bias, start, page.end - start))
   END Exchange;
 
@@ -279,6 +320,9 @@ MODULE FilePages;
     pinned := NIL;
     page.room := SYSTEM.ADR(page.buffer.bytes) + PageSize;
     IF page.end + page.bias = Length(file) THEN file.tail := page END;
+    IF file.handle # OnDisk THEN
+      Host.Lend(file.handle, Start(page) + page.bias, Start(page), SYSTEM.ADR(page.end))
+    END;
     file.changed := TRUE
     RETURN page
   END Writable;
@@ -293,11 +337,12 @@ MODULE FilePages;
     address := SectorOf(file, n);
     isNew := (address = 0) & (Existing(file, n) = NIL);
     scratch := file.name[0] = 0X;
-    resident := isNew & scratch & (residents < ResidentPages);
+    resident := isNew & scratch & (residents < ResidentPages) & ~KernelHeap.isShort;
     IF (isNew & ~resident OR (address > 0)) & ~HasRoom() THEN
       resident := isNew & scratch & (n < EmergencyPages);
       IF ~resident THEN Traps.Raise(Traps.DiskFull) END
-    END
+    END;
+    IF IsListed(file) THEN Enqueue(file) END
     RETURN Writable(file, n, resident)
   END ForWriting;
 
@@ -379,7 +424,7 @@ MODULE FilePages;
     RETURN file
   END OpenAt;
 
-  (** The open file that stands for file name of the host's folder, or NIL. *)
+  (** The newest open file that stands for file name of the host's folder, or NIL. *)
   PROCEDURE Shared*(name: FileDir.FileName): File;
     VAR file: File;
   BEGIN
@@ -495,6 +540,17 @@ MODULE FilePages;
     file.length := 0;
     file.changed := TRUE
   END Purge;
+
+  (** Makes a file of the disk that the directory no longer lists one whose bytes are those of handle. *)
+  PROCEDURE HandOver*(file: File; handle: INTEGER);
+    VAR length: INTEGER;
+  BEGIN
+    length := Length(file);
+    Purge(file);
+    file.handle := handle;
+    file.length := length;
+    file.changed := FALSE
+  END HandOver;
 
   (* The collector calls this when it has marked what is in use. *)
   PROCEDURE ForgetUnmarked;

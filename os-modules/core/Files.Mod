@@ -5,7 +5,7 @@
 
     While the host shares a folder, its files hide those of the disk, and new files go there. *)
 MODULE Files;
-  IMPORT SYSTEM, RawMemory, Kernel, Host, FileDir, FilePages, HostFiles;
+  IMPORT SYSTEM, RawMemory, Kernel, Host, FileDir, FilePages, HostFiles, FileSaving;
 
   CONST
     (* Results of Delete and Rename *)
@@ -60,14 +60,11 @@ MODULE Files;
 
   (* Files *)
 
-  PROCEDURE IsListed(file: FilePages.File): BOOLEAN;
-    RETURN (file.header # 0) OR file.shared
-  END IsListed;
-
   (** The file with this name, or NIL. A file that is open already is not opened again. *)
   PROCEDURE Old*(name: ARRAY OF CHAR): File;
     VAR padded: FileDir.FileName; file: FilePages.File;
   BEGIN
+    FileSaving.LimitUnclosed;
     file := NIL;
     IF Parse(name, padded) = Done THEN
       file := HostFiles.Old(padded);
@@ -81,6 +78,7 @@ MODULE Files;
   PROCEDURE New*(name: ARRAY OF CHAR): File;
     VAR padded: FileDir.FileName; file: FilePages.File; res: INTEGER;
   BEGIN
+    FileSaving.LimitUnclosed;
     file := NIL;
     res := Parse(name, padded);
     IF (res = Done) & Host.Shared() THEN
@@ -96,21 +94,18 @@ MODULE Files;
     VAR file: FilePages.File;
   BEGIN
     file := SYSTEM.VAL(FilePages.File, f);
-    IF (file # NIL) & (file.name[0] # 0X) & (file.changed OR ~IsListed(file)) THEN
-      IF file.handle = FilePages.OnDisk THEN
-        FilePages.Commit(file, file.name)
-      ELSE
-        HostFiles.Publish(file)
-      END
+    IF (file # NIL) & (file.name[0] # 0X) & (file.changed OR ~FilePages.IsListed(file)) THEN
+      FileSaving.Save(file)
     END
   END Register;
 
-  (** Saves what was written to a listed file, all in one step. The file stays usable. *)
+  (** Saves what was written to a listed file, all in one step. The file stays usable.
+      One that is not closed is saved when the command or task is over. *)
   PROCEDURE Close*(f: File);
     VAR file: FilePages.File;
   BEGIN
     file := SYSTEM.VAL(FilePages.File, f);
-    IF (file # NIL) & IsListed(file) THEN Register(f) END
+    IF (file # NIL) & FilePages.IsListed(file) THEN Register(f) END
   END Close;
 
   (** Makes f empty. Its riders must be set again. *)
@@ -131,9 +126,10 @@ MODULE Files;
     IF (res = Done) & ~HostFiles.Delete(padded) & ~FilePages.Delete(padded) THEN res := NoSuchFile END
   END Delete;
 
-  (** Gives file old the name new, in place of any file of that name. res is as for Delete. *)
+  (** Gives file old the name new, in place of any file of that name. res is as for Delete.
+      A file of the disk that replaces one of the shared folder moves there. *)
   PROCEDURE Rename*(old, new: ARRAY OF CHAR; VAR res: INTEGER);
-    VAR from, to: FileDir.FileName; file: FilePages.File; hid: BOOLEAN;
+    VAR from, to: FileDir.FileName; file: FilePages.File;
   BEGIN
     res := Parse(old, from);
     IF res = Done THEN res := Parse(new, to) END;
@@ -141,9 +137,10 @@ MODULE Files;
       file := FilePages.Old(from);
       IF file = NIL THEN
         res := NoSuchFile
+      ELSIF HostFiles.Has(to) THEN
+        HostFiles.Adopt(file, to)
       ELSE
-        FilePages.Commit(file, to);
-        hid := HostFiles.Delete(to)  (* it would hide the renamed file *)
+        FilePages.Commit(file, to)
       END
     END
   END Rename;

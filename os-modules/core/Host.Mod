@@ -4,7 +4,7 @@
     there is no folder then, and no console.
 
     A handle stands for a string of bytes that the host keeps: the contents of a file as they
-    were when it was opened, or a new file. Only Publish, Delete and Rename change the folder.
+    were when it was opened, or a new file. Only Publish, Lend, Delete and Rename change the folder.
     The module needs no initialization, so it can be part of the boot area. *)
 MODULE Host;
   IMPORT SYSTEM;
@@ -21,6 +21,7 @@ MODULE Host;
     AskShared = 1; OpenFile = 2; CreateFile = 3; ReadBytes = 4; WriteBytes = 5; PublishFile = 6;
     ReleaseFile = 7; DeleteFile = 8; RenameFile = 9; ListFile = 10;
     AttachOutput* = 11; DrainOutput* = 12; FillInput* = 13;  (** For HostStreams. *)
+    LendBytes = 14; FindFile = 15; AskPassedOver = 16;
 
   TYPE
     Request = RECORD
@@ -77,6 +78,11 @@ MODULE Host;
     RETURN AskFolder(AskShared, 0, 0, 0, 0) = Done
   END Shared;
 
+  (** Done if the folder has a file of this name, or else Absent. *)
+  PROCEDURE Find*(name: ARRAY OF CHAR): INTEGER;
+    RETURN AskFolder(FindFile, SYSTEM.ADR(name), LEN(name), 0, 0)
+  END Find;
+
   (** A new handle for the contents of a file of the folder, or Absent, or Failed. *)
   PROCEDURE Open*(name: ARRAY OF CHAR; VAR length: INTEGER): INTEGER;
     RETURN AskFolder(OpenFile, SYSTEM.ADR(name), LEN(name), SYSTEM.ADR(length), 0)
@@ -86,6 +92,11 @@ MODULE Host;
   PROCEDURE Create*(): INTEGER;
     RETURN Ask(CreateFile, 0, 0, 0, 0)
   END Create;
+
+  (** Create, for bytes that are to replace the file of this name as it is now. *)
+  PROCEDURE CreateFor*(name: ARRAY OF CHAR): INTEGER;
+    RETURN Ask(CreateFile, SYSTEM.ADR(name), LEN(name), 0, 0)
+  END CreateFor;
 
   (** Copies count bytes from position to the memory at address. Those past the end are 0. *)
   PROCEDURE Read*(handle, position, address, count: INTEGER): INTEGER;
@@ -97,8 +108,16 @@ MODULE Host;
     RETURN Ask(WriteBytes, handle, position, address, count)
   END Write;
 
-  (** Makes the first length bytes of a handle the file of this name, whole or not at all.
-      The handle stays valid and can be published again. *)
+  (** Tells the host that the bytes from position on are being written in memory, from address up to the
+      address in the word at limit. So it can save them when the machine is stopped. This holds until
+      the next Write to that position, or the next Publish. *)
+  PROCEDURE Lend*(handle, position, address, limit: INTEGER);
+  BEGIN
+    handle := Ask(LendBytes, handle, position, address, limit)
+  END Lend;
+
+  (** Cuts a handle to length bytes and makes them the file of this name, whole or not at all. If the host's
+      user has changed that file meanwhile, the host keeps a copy. The handle can be published again. *)
   PROCEDURE Publish*(handle: INTEGER; name: ARRAY OF CHAR; length: INTEGER): INTEGER;
     RETURN Ask(PublishFile, handle, SYSTEM.ADR(name), LEN(name), length)
   END Publish;
@@ -124,5 +143,10 @@ MODULE Host;
   PROCEDURE Entry*(number: INTEGER; VAR name: ARRAY OF CHAR): INTEGER;
     RETURN AskFolder(ListFile, number, SYSTEM.ADR(name), LEN(name), 0)
   END Entry;
+
+  (** Whether the loader is to pass over this file of the folder, as it would displace a part of the system. *)
+  PROCEDURE IsPassedOver*(name: ARRAY OF CHAR): BOOLEAN;
+    RETURN AskFolder(AskPassedOver, SYSTEM.ADR(name), LEN(name), 0, 0) = Done
+  END IsPassedOver;
 
 END Host.

@@ -24,15 +24,19 @@ MODULE HostFiles;
     RETURN same
   END SameBytes;
 
-  (* An open file that stood for name goes on alone, with the contents that it has. *)
+  (* The open files that stood for name go on alone, with the contents that they have. *)
   PROCEDURE Unshare(name: FileDir.FileName);
     VAR file: FilePages.File;
   BEGIN
     file := FilePages.Shared(name);
-    IF file # NIL THEN file.shared := FALSE END
+    WHILE file # NIL DO
+      file.shared := FALSE;
+      file := FilePages.Shared(name)
+    END
   END Unshare;
 
-  (** The folder's file of this name, or NIL. The host's user may have changed an open one. *)
+  (** The folder's file of this name, or NIL. If the host's user has changed an open one, this is a new
+      File, and the older one can still be written to and closed. *)
   PROCEDURE Old*(name: FileDir.FileName): FilePages.File;
     VAR file: FilePages.File; handle, length: INTEGER;
   BEGIN
@@ -48,7 +52,6 @@ MODULE HostFiles;
       IF (file # NIL) & (file.changed OR SameBytes(file, handle, length)) THEN
         Host.Release(handle)
       ELSE
-        Unshare(name);
         file := FilePages.NewOnHost(name, handle, length);
         file.shared := TRUE
       END
@@ -60,7 +63,7 @@ MODULE HostFiles;
   PROCEDURE New*(name: FileDir.FileName): FilePages.File;
     VAR handle: INTEGER;
   BEGIN
-    handle := Host.Create();
+    handle := Host.CreateFor(name);
     FilePages.CheckHost(handle)
     RETURN FilePages.NewOnHost(name, handle, 0)
   END New;
@@ -75,12 +78,17 @@ MODULE HostFiles;
     file.changed := FALSE
   END Publish;
 
-  (* Whether the host had the file that a Delete or Rename with this result named. *)
+  (* Whether the host had the file that a request with this result named. *)
   PROCEDURE Had(result: INTEGER): BOOLEAN;
   BEGIN
     IF result # Host.Absent THEN FilePages.CheckHost(result) END
     RETURN result # Host.Absent
   END Had;
+
+  (** Whether the folder has a file of this name. *)
+  PROCEDURE Has*(name: FileDir.FileName): BOOLEAN;
+    RETURN Had(Host.Find(name))
+  END Has;
 
   (** Takes name out of the folder, and tells whether it was there. *)
   PROCEDURE Delete*(name: FileDir.FileName): BOOLEAN;
@@ -99,9 +107,33 @@ MODULE HostFiles;
     IF had & (old # new) THEN
       Unshare(new);
       file := FilePages.Shared(old);
-      IF file # NIL THEN file.name := new END
+      WHILE file # NIL DO
+        file.name := new;
+        file := FilePages.Shared(old)
+      END
     END
     RETURN had
   END Rename;
+
+  (** Moves a file of the disk into the folder, in place of the file of this name. It stays open. *)
+  PROCEDURE Adopt*(file: FilePages.File; name: FileDir.FileName);
+    VAR handle, position, at: INTEGER; page: FilePages.Page;
+  BEGIN
+    handle := Host.Create();
+    FilePages.CheckHost(handle);
+    position := 0;
+    WHILE position < FilePages.Length(file) DO
+      page := FilePages.ForReading(file, position);
+      at := position - page.bias;
+      FilePages.CheckHost(Host.Write(handle, position, at, page.end - at));
+      INC(position, page.end - at)
+    END;
+    FilePages.CheckHost(Host.Publish(handle, name, position));
+    Unshare(name);
+    ASSERT(FilePages.Delete(file.name));
+    FilePages.HandOver(file, handle);
+    file.name := name;
+    file.shared := TRUE
+  END Adopt;
 
 END HostFiles.

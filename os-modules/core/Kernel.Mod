@@ -68,8 +68,7 @@ MODULE Kernel;
     IF (stack < stackOrg - stackSize) OR (stack > stackOrg) THEN  (* a coroutine's own stack *)
       stack := stackOrg - stackSize
     END;
-    CollectFrom(stack);
-    KernelHeap.RenewReserve
+    CollectFrom(stack)
   END Collect;
 
   (* The address of a zeroed block that does not fit into the current piece. *)
@@ -89,6 +88,10 @@ MODULE Kernel;
     IF start = 0 THEN
       dropCaches;
       Collect;
+      KernelHeap.Take(size, most, start, end)
+    END;
+    IF start = 0 THEN
+      KernelHeap.NoteShortage;
       KernelHeap.Take(size, most, start, end)
     END;
     IF start = 0 THEN
@@ -326,7 +329,7 @@ MODULE Kernel;
     IF KernelHeap.collecting THEN  (* it was cut short, and the maps are half built *)
       CollectFrom(stackOrg)
     END;
-    KernelHeap.OpenReserve(number = Traps.HeapExhausted)
+    KernelHeap.Allow(KernelHeap.Desktop)
   END Recover;
 
   (** Reads only the first half of a sector, in half the time. *)

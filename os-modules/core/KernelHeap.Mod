@@ -10,49 +10,58 @@
     from the blocks that it reaches, so garbage is never visited and there is no sweep.
 
     The low bits of a mark word tell the last collection that reached the block. The others link the
-    blocks whose pointers are still to be followed, so marking needs no stack. *)
+    blocks whose pointers are still to be followed, so marking needs no stack.
+
+    The end of the heap is a reserve that programs never get. So however often they fill the rest,
+    the desktop works, and the user can store each text and free the module that holds the heap. *)
 MODULE KernelHeap;
   IMPORT SYSTEM, RawMemory;
 
   CONST
     HeaderBytes* = 8;
+
+    (** Rights to the reserve, which are the granules of it that can be used. *)
+    Program* = 0;  (** Commands and tasks. *)
+    Desktop* = 256;  (** Typing, drawing and reporting a trap. *)
+    Rescue* = 512;  (** Storing work and releasing memory. *)
+
     Granule = 32;
     MarkOffset = 4;
     PointersOffset = 16;  (* of the list of pointer offsets in a type descriptor *)
-    ReserveGranules = 512;  (* kept for reporting a trap and recovering from it *)
+    ReserveGranules = Rescue;
+    Ample = 64 * 1024;  (* free bytes that end a shortage *)
     MaxPlainTypes = 8;
 
   VAR
     usedBytes*: INTEGER;
     collecting*: BOOLEAN;  (** Between Begin and Finish. *)
+    right*: INTEGER;  (** Of the code that is running. *)
+    isShort*: BOOLEAN;  (** The heap has run full, and no collection has freed much since. *)
     origin, limit: INTEGER;  (* addresses *)
     used, starts: INTEGER;  (* where the maps would start if the heap began at address 0 *)
     mapsEnd: INTEGER;  (* the maps lie from limit to here *)
-    reserve, reserveEnd: INTEGER;  (* the granules of a piece that is held back *)
+    reserve: INTEGER;  (* its first granule *)
     cursors: ARRAY 2 OF INTEGER;  (* granules where the searches for shared pieces and single blocks go on *)
     epoch: INTEGER;  (* of the last collection, from 1 to Granule - 1 *)
     pending: INTEGER;  (* the first block of the list, or 0 *)
     plainTypes: ARRAY MaxPlainTypes OF INTEGER;  (* descriptors of records that hold no address in a module *)
     plainCount: INTEGER;
 
-  (** Hands out a zeroed piece of `least` to `most` bytes, from start to end.
-      Both are 0 if a collection must come first. *)
-  PROCEDURE Take*(least, most: INTEGER; VAR start, end: INTEGER);
-    VAR first, last, kind, heapEnd: INTEGER;
+  (* Take, among the granules from cursor up to bound. *)
+  PROCEDURE TakeBelow(bound, least, most: INTEGER; VAR cursor, start, end: INTEGER);
+    VAR first, last: INTEGER;
   BEGIN
-    heapEnd := limit DIV Granule;
-    kind := ORD(least = most);  (* a large block passes over holes that small ones can still use *)
-    last := cursors[kind];
+    last := cursor;
     REPEAT
-      first := RawMemory.NextBit(used, last, heapEnd, FALSE);
+      first := RawMemory.NextBit(used, last, bound, FALSE);
       last := first + most DIV Granule;
-      IF last > heapEnd THEN
-        last := heapEnd
+      IF last > bound THEN
+        last := bound
       END;
       last := RawMemory.NextBit(used, first, last, TRUE)
-    UNTIL ((last - first) * Granule >= least) OR (last = heapEnd);
+    UNTIL ((last - first) * Granule >= least) OR (last = bound);
     IF (last - first) * Granule >= least THEN
-      cursors[kind] := last;
+      cursor := last;
       RawMemory.Clear(first * Granule, last * Granule);
       RawMemory.SetBits(starts, first, first + 1);
       RawMemory.SetBits(used, first, last);
@@ -63,43 +72,32 @@ MODULE KernelHeap;
       start := 0;
       end := 0
     END
+  END TakeBelow;
+
+  (** Hands out a zeroed piece of `least` to `most` bytes, from start to end.
+      Both are 0 if a collection must come first. *)
+  PROCEDURE Take*(least, most: INTEGER; VAR start, end: INTEGER);
+    VAR cursor: INTEGER;
+  BEGIN
+    (* A large block passes over holes that small ones can still use. *)
+    TakeBelow(reserve, least, most, cursors[ORD(least = most)], start, end);
+    IF (start = 0) & isShort THEN
+      cursor := reserve;
+      TakeBelow(reserve + right, least, least, cursor, start, end)  (* no rest for a program to fill *)
+    END
   END Take;
 
-  PROCEDURE Rewind;
+  (** For Kernel, when no collection has made room: from now on Take turns to the reserve. *)
+  PROCEDURE NoteShortage*;
   BEGIN
-    cursors[0] := origin DIV Granule;
-    cursors[1] := origin DIV Granule
-  END Rewind;
+    isShort := TRUE
+  END NoteShortage;
 
-  (** Lets Take use half of the reserve, or with `more` half of what is left of it. *)
-  PROCEDURE OpenReserve*(more: BOOLEAN);
-    VAR i: INTEGER;
+  (** Sets the right to the reserve: Program, Desktop or Rescue. A trap sets it to Desktop. *)
+  PROCEDURE Allow*(newRight: INTEGER);
   BEGIN
-    IF more OR (reserveEnd - reserve = ReserveGranules) THEN
-      i := (reserveEnd - reserve) DIV 2;
-      WHILE i > 0 DO
-        DEC(reserveEnd);
-        RawMemory.ClearBit(used, reserveEnd);
-        DEC(i)
-      END;
-      Rewind
-    END
-  END OpenReserve;
-
-  (** Replaces a reserve that has been opened, if the heap has room to spare. *)
-  PROCEDURE RenewReserve*;
-    CONST Bytes = ReserveGranules * Granule;
-    VAR start, end: INTEGER;
-  BEGIN
-    IF (reserveEnd - reserve < ReserveGranules) & (limit - origin - usedBytes >= 4 * Bytes) THEN
-      Take(Bytes, Bytes, start, end);
-      IF start # 0 THEN
-        DEC(usedBytes, Bytes);
-        reserve := start DIV Granule;
-        reserveEnd := end DIV Granule
-      END
-    END
-  END RenewReserve;
+    right := newRight
+  END Allow;
 
   (* The block that holds the address, or 0. *)
   PROCEDURE BlockAround(address: INTEGER): INTEGER;
@@ -256,9 +254,9 @@ MODULE KernelHeap;
   (** Ends a collection: all that is not marked is free. *)
   PROCEDURE Finish*;
   BEGIN
-    RawMemory.SetBits(starts, reserve, reserve + 1);
-    RawMemory.SetBits(used, reserve, reserveEnd);
-    Rewind;
+    IF limit - origin - usedBytes >= Ample THEN isShort := FALSE END;
+    cursors[0] := origin DIV Granule;
+    cursors[1] := origin DIV Granule;
     collecting := FALSE
   END Finish;
 
@@ -275,9 +273,8 @@ MODULE KernelHeap;
     starts := used + mapBytes;
     mapsEnd := limit + 2 * mapBytes;
     RawMemory.Clear(limit, mapsEnd);
-    reserveEnd := limit DIV Granule;
-    reserve := reserveEnd - ReserveGranules;
-    SYSTEM.PUT(reserve * Granule, 0);  (* it holds no block *)
+    reserve := limit DIV Granule - ReserveGranules;
+    right := Desktop;
     Finish
   END Init;
 

@@ -2,7 +2,7 @@
     Every count, offset and link is checked before it is used, so no file makes the loader write
     outside the block. Damage that leaves all of these in range shows only in a file with a checksum. *)
 MODULE ModuleFiles;
-  IMPORT SYSTEM, RawMemory, Files, ModuleBlocks;
+  IMPORT SYSTEM, RawMemory, Host, Files, ModuleBlocks;
 
   CONST
     MaxImports* = 15;
@@ -10,7 +10,6 @@ MODULE ModuleFiles;
     MaxBytes = 1000000H;
     EndMark = 4FH;
     ChecksumMark = 43H;
-    SourceMapMark = 4DH;
     Call = 0F7000000H;
 
   TYPE
@@ -52,7 +51,8 @@ MODULE ModuleFiles;
     RETURN value
   END ReadInt;
 
-  (** Finds the file of a module and reads up to its imports. FALSE if there is no such file. *)
+  (** Finds the file of a module and reads up to its imports. FALSE if there is no such file.
+      A file that was renamed holds a module of another name. *)
   PROCEDURE Open*(VAR object: Object; module: ARRAY OF CHAR): BOOLEAN;
     CONST Suffix = ".rsc";
     VAR file: Files.File; fileName: Name; suffix: ARRAY LEN(Suffix) OF CHAR; length, i: INTEGER;
@@ -68,7 +68,13 @@ MODULE ModuleFiles;
       FOR i := 0 TO LEN(Suffix) - 1 DO
         fileName[length + i] := suffix[i]
       END;
-      file := Files.Old(fileName)
+      IF Host.IsPassedOver(fileName) THEN
+        Host.HideFolder;
+        file := Files.Old(fileName);
+        Host.ShowFolder
+      ELSE
+        file := Files.Old(fileName)
+      END
     END;
     IF file # NIL THEN
       object.sound := TRUE;
@@ -80,7 +86,7 @@ MODULE ModuleFiles;
       object.key := ReadInt(object);
       Files.ReadByte(object.rider, object.version);
       object.size := ReadInt(object);
-      Require(object, (object.name = module) & (object.size >= 0) & (object.size <= MaxBytes))
+      Require(object, (object.name # "") & (object.size >= 0) & (object.size <= MaxBytes))
     END
     RETURN file # NIL
   END Open;
@@ -195,8 +201,7 @@ MODULE ModuleFiles;
       Append(object, Within(object, block.data, block.code, offset));
       offset := ReadInt(object)
     END;
-    Append(object, 0);
-    Require(object, object.next = object.end)
+    Append(object, 0)  (* room may be left: some compilers ask for more than they need *)
   END ReadSections;
 
   (* The module with an import number, or the module itself for 0. *)
@@ -303,8 +308,8 @@ MODULE ModuleFiles;
     END
   END LinkTypes;
 
-  (* Reads the checksum if one follows, and gives the mark behind it. *)
-  PROCEDURE ReadChecksum(VAR rider: Files.Rider; VAR sum: INTEGER): BYTE;
+  (** Reads the checksum if one follows, and gives the mark behind it. *)
+  PROCEDURE ReadChecksum*(VAR rider: Files.Rider; VAR sum: INTEGER): BYTE;
     VAR mark: BYTE;
   BEGIN
     Files.ReadByte(rider, mark);
@@ -336,44 +341,5 @@ MODULE ModuleFiles;
       object.sound := FALSE
     END
   END Load;
-
-  PROCEDURE Skip(VAR object: Object; bytes: INTEGER);
-  BEGIN
-    Require(object, (bytes >= 0) & (bytes <= MaxBytes));
-    Files.Set(object.rider, Files.Base(object.rider), Files.Pos(object.rider) + bytes)
-  END Skip;
-
-  (** Whether the file of a loaded module has a source map. If so, the rider is behind its mark, and
-      `sound` tells whether the file still has the loaded code, as far as its key, its length and the
-      instruction at `address` show. *)
-  PROCEDURE OpenSourceMap*(VAR object: Object; block: Block; address: INTEGER): BOOLEAN;
-    CONST TrapForm = 0DH;  (* the top of an instruction that holds its line *)
-    VAR name: Name; word, bytes, code: INTEGER; mark: BYTE;
-  BEGIN
-    mark := 0;
-    IF Open(object, block.name) THEN
-      REPEAT UNTIL ~NextImport(object, name, word);
-      Skip(object, ReadInt(object));  (* type descriptors *)
-      Skip(object, 4);  (* the size of the variables *)
-      Skip(object, ReadInt(object));  (* strings *)
-      bytes := 4 * ReadInt(object);
-      code := Files.Pos(object.rider);
-      Require(object, (object.key = block.key) & (bytes = block.imports - block.code));
-      Skip(object, address - block.code);
-      word := ReadInt(object);
-      Require(object, (ASR(word, 28) MOD 10H # TrapForm) OR (word = RawMemory.Word(address)));
-      Files.Set(object.rider, Files.Base(object.rider), code + bytes);
-      Files.ReadString(object.rider, name);
-      WHILE name[0] # 0X DO  (* commands *)
-        word := ReadInt(object);
-        Files.ReadString(object.rider, name)
-      END;
-      Skip(object, 4 * ReadInt(object));  (* entries *)
-      REPEAT UNTIL (ReadInt(object) = -1) OR object.rider.eof;  (* pointers *)
-      Skip(object, 4 * 4 + 1);  (* three chains, the body and the end mark *)
-      mark := ReadChecksum(object.rider, word)
-    END
-    RETURN mark = SourceMapMark
-  END OpenSourceMap;
 
 END ModuleFiles.

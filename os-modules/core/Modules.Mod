@@ -7,11 +7,20 @@ MODULE Modules;
     Done* = 0;
     NotFound* = 1;  (** The module `importing` has no file. *)
     WrongVersion* = 2;  (** The file of `importing` is for the bare machine. *)
-    WrongKey* = 3;  (** `importing` was compiled against another interface of `imported`. *)
-    Damaged* = 4;  (** The file of `importing` is damaged, or its imports lead back to it. *)
+    WrongKey* = 3;  (** `importing` is stale: it was compiled against another interface of `imported`. *)
+    Damaged* = 4;  (** The file of `importing` is damaged. *)
     NoCommand* = 5;
     NoRoom* = 7;
+    Cyclic* = 8;  (** The imports of `importing` lead back to it: see CycleMember. *)
+    TooDeep* = 9;  (** The imports of `importing` form a chain of more modules than can be loaded. *)
+    Misnamed* = 10;  (** The file of `importing` holds the module `imported`. *)
     HasClients* = 1;  (** After Free. *)
+
+    MaxDepth = 32;  (* of the imports that wait on the stack *)
+    MaxChain = 512;
+    (* A module with a command of this name keeps nothing from one command to the next, so it is
+       freed when another finds no room. The command is never called. *)
+    DispensableMark = "Dispensable";
 
   TYPE
     Module* = POINTER TO ModDesc;
@@ -36,12 +45,19 @@ MODULE Modules;
     END;
     RequestAddress = POINTER TO Request;
 
+    Member = POINTER TO MemberDesc;
+    MemberDesc = RECORD
+      name: ModuleName;
+      import: Member
+    END;
+
   VAR
     root*: Module;
     MTOrg*: INTEGER;  (** The address of the module table. *)
     AllocPtr*: INTEGER;  (** The end of the highest module. *)
     res*: INTEGER;
     importing*, imported*: ModuleName;
+    cycle: Member;
 
   PROCEDURE Publish;
   BEGIN
@@ -64,6 +80,21 @@ MODULE Modules;
     END
     RETURN client # NIL
   END IsCyclic;
+
+  PROCEDURE NoteCycle(request: Request);
+    VAR client: RequestAddress; member: Member;
+  BEGIN
+    cycle := NIL;
+    client := SYSTEM.VAL(RequestAddress, SYSTEM.ADR(request));
+    REPEAT
+      client := SYSTEM.VAL(RequestAddress, client.client);
+      NEW(member);
+      member.name := client.name;
+      member.import := cycle;
+      cycle := member
+    UNTIL client.name = request.name;
+    Fail(Cyclic, request.name)
+  END NoteCycle;
 
   (* Puts an object whose imports are bound into memory and runs its body. *)
   PROCEDURE Start(VAR object: ModuleFiles.Object): Block;
@@ -92,23 +123,30 @@ MODULE Modules;
   END Start;
 
   (* The module that is asked for, loaded if need be, or NIL. *)
-  PROCEDURE Provide(request: Request): Block;
+  PROCEDURE Provide(request: Request; depth: INTEGER): Block;
     VAR block, import: Block; object: ModuleFiles.Object; next: Request; key: INTEGER;
   BEGIN
     res := Done;
     block := ModuleBlocks.Named(request.name);
     IF block # NIL THEN
       (* it is loaded *)
+    ELSIF IsCyclic(request) THEN
+      NoteCycle(request)
+    ELSIF depth = MaxDepth THEN
+      Fail(TooDeep, request.name)
     ELSIF ~ModuleFiles.Open(object, request.name) THEN
       Fail(NotFound, request.name)
-    ELSIF ~object.sound OR IsCyclic(request) THEN
+    ELSIF ~object.sound THEN
       Fail(Damaged, request.name)
     ELSIF object.version # ModuleFiles.Version THEN
       Fail(WrongVersion, request.name)
+    ELSIF object.name # request.name THEN
+      Fail(Misnamed, request.name);
+      imported := object.name
     ELSE
       next.client := SYSTEM.ADR(request);
       WHILE (res = Done) & ModuleFiles.NextImport(object, next.name, key) DO
-        import := Provide(next);
+        import := Provide(next, depth + 1);
         ModuleFiles.Bind(object, import);
         IF (import # NIL) & (import.key # key) THEN
           Fail(WrongKey, request.name);
@@ -124,35 +162,29 @@ MODULE Modules;
     RETURN block
   END Provide;
 
-  (** Gives the module of this name, after loading it and its imports if need be. On failure it gives NIL; see res. *)
-  PROCEDURE Load*(name: ARRAY OF CHAR; VAR newmod: Module);
-    VAR request: Request; i: INTEGER; block: Block;
+  (* Provide, for a chain of imports of any length: one that lies too deep is loaded on its own first. *)
+  PROCEDURE ProvideInSteps(name: ModuleName; depth: INTEGER): Block;
+    VAR request: Request; block: Block; deep: ModuleName; again: BOOLEAN;
   BEGIN
-    RawMemory.Clear(SYSTEM.ADR(request), SYSTEM.ADR(request) + SYSTEM.SIZE(Request));
-    i := 0;
-    WHILE (i < LEN(name)) & (i < LEN(request.name) - 1) & (name[i] # 0X) DO
-      request.name[i] := name[i];
-      INC(i)
-    END;
-    block := Provide(request);
-    IF res = NoRoom THEN
-      (* The compiler takes half the room, and keeps nothing from one command to the next. *)
-      ModuleBlocks.HideWithImports(ModuleBlocks.Named("Compiler"));
-      Kernel.Scan;  (* before frames with stale addresses in them make it look used *)
-      block := Provide(request)
-    END;
-    newmod := SYSTEM.VAL(Module, block)
-  END Load;
+    request.name := name;
+    request.client := 0;
+    REPEAT
+      block := Provide(request, 0);
+      deep := importing;
+      again := (res = TooDeep) & (depth < MaxChain) & (ProvideInSteps(deep, depth + MaxDepth) # NIL)
+    UNTIL ~again;
+    IF res = TooDeep THEN importing := name END
+    RETURN block
+  END ProvideInSteps;
 
-  (** The exported procedure without parameters that has this name, or NIL with res = NoCommand. *)
-  PROCEDURE ThisCommand*(mod: Module; name: ARRAY OF CHAR): Command;
-    VAR command: Command; candidate: ModuleName; address, i: INTEGER;
+  (* The address of a module's command, or 0. *)
+  PROCEDURE CommandAddress(block: Block; name: ARRAY OF CHAR): INTEGER;
+    VAR candidate: ModuleName; command, address, i: INTEGER;
   BEGIN
-    command := NIL;
-    res := NoCommand;
-    IF (mod # NIL) & (mod.name[0] # 0X) THEN
-      address := mod.cmd;
-      WHILE (res # Done) & (RawMemory.Word(address) # 0) DO
+    command := 0;
+    IF (block # NIL) & (block.name[0] # 0X) THEN
+      address := block.commands;
+      WHILE (command = 0) & (RawMemory.Word(address) # 0) DO
         i := 0;
         REPEAT
           SYSTEM.GET(address + i, candidate[i]);
@@ -160,13 +192,55 @@ MODULE Modules;
         UNTIL candidate[i - 1] = 0X;
         INC(address, (i + 3) DIV 4 * 4);
         IF candidate = name THEN
-          command := SYSTEM.VAL(Command, mod.code + RawMemory.Word(address));
-          res := Done
+          command := block.code + RawMemory.Word(address)
         END;
         INC(address, 4)
       END
     END
     RETURN command
+  END CommandAddress;
+
+  PROCEDURE HideDispensable;
+    VAR block: Block;
+  BEGIN
+    block := ModuleBlocks.top;
+    WHILE block # NIL DO
+      IF CommandAddress(block, DispensableMark) # 0 THEN ModuleBlocks.HideWithImports(block) END;
+      block := block.next
+    END
+  END HideDispensable;
+
+  (** Gives the module of this name, after loading it and its imports if need be. On failure it gives NIL; see res. *)
+  PROCEDURE Load*(name: ARRAY OF CHAR; VAR newmod: Module);
+    VAR wanted: ModuleName; i: INTEGER; block: Block;
+  BEGIN
+    RawMemory.Clear(SYSTEM.ADR(wanted), SYSTEM.ADR(wanted) + LEN(wanted));
+    i := 0;
+    WHILE (i < LEN(name)) & (i < LEN(wanted) - 1) & (name[i] # 0X) DO
+      wanted[i] := name[i];
+      INC(i)
+    END;
+    IF (i < LEN(name)) & (name[i] # 0X) THEN
+      Fail(NotFound, wanted);
+      block := NIL
+    ELSE
+      block := ProvideInSteps(wanted, 0)
+    END;
+    IF res = NoRoom THEN
+      HideDispensable;
+      Kernel.Scan;  (* before frames with stale addresses in them make it look used *)
+      block := ProvideInSteps(wanted, 0)
+    END;
+    newmod := SYSTEM.VAL(Module, block)
+  END Load;
+
+  (** The exported procedure without parameters that has this name, or NIL with res = NoCommand. *)
+  PROCEDURE ThisCommand*(mod: Module; name: ARRAY OF CHAR): Command;
+    VAR address: INTEGER;
+  BEGIN
+    address := CommandAddress(SYSTEM.VAL(Block, mod), name);
+    IF address = 0 THEN res := NoCommand ELSE res := Done END
+    RETURN SYSTEM.VAL(Command, address)
   END ThisCommand;
 
   (** Frees a module unless others import it, so that the next Load reads its file anew. Tasks, handlers and
@@ -197,6 +271,20 @@ MODULE Modules;
       Publish
     END
   END Init;
+
+  (** After Cyclic: gives the modules of the cycle, counted from 0. Each imports the next, and the last
+      the first. The result is FALSE behind the last. *)
+  PROCEDURE CycleMember*(number: INTEGER; VAR name: ModuleName): BOOLEAN;
+    VAR member: Member;
+  BEGIN
+    member := cycle;
+    WHILE (member # NIL) & (number > 0) DO
+      member := member.import;
+      DEC(number)
+    END;
+    IF member # NIL THEN name := member.name END
+    RETURN member # NIL
+  END CycleMember;
 
   (* The body of Oberon does not return. If it cannot be loaded, the LEDs show 0E0H + res. *)
   PROCEDURE Boot;

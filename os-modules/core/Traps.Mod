@@ -193,7 +193,7 @@ MODULE Traps;
     Trace
   END EnterAfterReset;
 
-  (** For Modules, which knows where code lies. *)
+  (** Makes `new` the tracer, which runs before the handler. *)
   PROCEDURE SetTracer*(new: Tracer);
   BEGIN
     tracer := new

@@ -18,6 +18,9 @@ type List = &'static [(&'static str, &'static [u8])];
 const FONTS: List = include!(concat!(env!("OUT_DIR"), "/fonts.rs"));
 const LAYERS: List = include!(concat!(env!("OUT_DIR"), "/layers.rs"));
 
+/// The modules that make up the system and its tools: all but the library and the demos.
+pub const PARTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/parts.rs"));
+
 /// A hash of the [`embedded`] files.
 pub const DIGEST: &str = env!("FILES_DIGEST");
 

@@ -3,7 +3,7 @@
     as an address in the buffer is then made to count from the buffer's start.
     The buffer is the free memory above the modules: a heap that has been in use has no gap so large. *)
 MODULE Linker;
-  IMPORT SYSTEM, RawMemory, Kernel, Host, ModuleBlocks, ModuleFiles, TextCalls;
+  IMPORT SYSTEM, CommandStatus, RawMemory, Kernel, Host, ModuleBlocks, ModuleFiles, TextCalls;
 
   CONST
     (** Results of Write. *)
@@ -47,6 +47,7 @@ MODULE Linker;
   PROCEDURE Fail(VAR area: Area; module, cause: ARRAY OF CHAR);
   BEGIN
     IF ~area.failed THEN TextCalls.Say("The boot area stays as it is: ", module, cause) END;
+    CommandStatus.Fail;
     area.failed := TRUE
   END Fail;
 
@@ -98,6 +99,8 @@ MODULE Linker;
       Fail(area, name, " has no object file")
     ELSIF object.sound & (object.version # ModuleFiles.Version) THEN
       Fail(area, name, " was compiled for the bare machine")
+    ELSIF object.sound & (object.name # name) THEN
+      Fail(area, name, " has the object file of another module")
     ELSE
       INC(area.opened);
       WHILE ~area.failed & ModuleFiles.NextImport(object, importName, key) DO

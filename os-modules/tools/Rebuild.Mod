@@ -5,7 +5,7 @@
     compiler has made exactly itself and all the rest. Otherwise the new compiler does another round.
     A round that fails is undone, since a system that is half rebuilt may not start. *)
 MODULE Rebuild;
-  IMPORT Host, FileDir, Files, FileVersions, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
+  IMPORT CommandStatus, Host, FileDir, Files, FileVersions, Modules, ModuleFiles, Texts, Oberon, TextCalls, Linker;
 
   CONST
     CompilerName = "Compiler";  (* all its modules have names that start so *)
@@ -234,6 +234,7 @@ MODULE Rebuild;
     (* Whatever the verdict, the boot area must fit the object files of the rounds that count. *)
     result := Linker.Failed;
     IF (round.failed = NIL) OR (round.number > 1) THEN result := Linker.Write() END;
+    IF (round.failed # NIL) OR (round.changed > 0) THEN CommandStatus.Fail END;
     IF round.failed # NIL THEN
       TextCalls.Say("Verdict: build-failed; ", round.failed.name, ".rsc was not written")
     ELSIF round.changed > 0 THEN
@@ -263,6 +264,7 @@ MODULE Rebuild;
         Play(round)
       END
     UNTIL ~unloaded OR (round.failed # NIL) OR (round.changed = 0) OR (round.number = MaxRounds);
+    IF ~unloaded OR (first = NIL) THEN CommandStatus.Fail END;
     IF ~unloaded THEN
       TextCalls.Say("Verdict: no-evidence; another module keeps the old compiler in memory", "", "")
     ELSIF first = NIL THEN

@@ -2,7 +2,7 @@
     Most commands are carried out by ViewerTool, FileTool and StateTool. Those are called by name, not
     imported, so that they cost a boot nothing. *)
 MODULE System;
-  IMPORT Traps, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk;
+  IMPORT Traps, TrapCallers, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk;
 
   CONST
     CR = 0DX;
@@ -190,7 +190,8 @@ MODULE System;
   PROCEDURE WriteReport(report: Traps.Report);
     VAR i: INTEGER; reader: Texts.Reader; last: CHAR;
   BEGIN
-    Texts.OpenWriter(log);
+    (* The same writer each time, so that reports in a row join into one piece and take no more of a full heap. *)
+    IF log.buf = NIL THEN Texts.OpenWriter(log) ELSE Texts.OpenBuf(log.buf) END;
     IF Oberon.Log.len > 0 THEN
       Texts.OpenReader(reader, Oberon.Log, Oberon.Log.len - 1);
       Texts.Read(reader, last);
@@ -201,13 +202,8 @@ MODULE System;
     Texts.WriteString(log, ": ");
     Texts.WriteString(log, report.cause);
     Texts.WriteLn(log);
-    (* The callers from Oberon outwards are the same for every command. *)
-    i := 0;
-    WHILE (i < report.count) & ((i = 0) OR (report.frames[i].module # "Oberon")) DO
-      WriteFrame(report.frames[i]);
-      INC(i)
-    END;
-    IF report.truncated & (i = report.count) THEN
+    FOR i := 0 TO report.count - 1 DO WriteFrame(report.frames[i]) END;
+    IF report.truncated THEN
       Texts.WriteString(log, "  and more callers");
       Texts.WriteLn(log)
     END;
@@ -237,6 +233,7 @@ MODULE System;
 
 BEGIN
   Oberon.OpenLog(TextFrames.Text(""));
+  Traps.SetTracer(TrapCallers.Trace);
   Traps.Install(HandleTrap);
   OpenFirstScreen
 END System.

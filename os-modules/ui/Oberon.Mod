@@ -3,7 +3,7 @@
 
     The loop turns keys and the mouse into messages to viewers, and runs the tasks in between. *)
 MODULE Oberon;
-  IMPORT SYSTEM, Kernel, Keys, Modules, Input, Display, Viewers, Fonts, Texts;
+  IMPORT SYSTEM, KernelHeap, Kernel, Keys, FilePages, FileSaving, Modules, Input, Display, Viewers, Fonts, Texts;
 
   CONST
     (** The ids of an InputMsg. *)
@@ -93,6 +93,7 @@ MODULE Oberon;
     displayWidth, displayHeight, userWidth: INTEGER;
     tasks: Task;  (* the one that has waited longest for its turn comes first *)
     runningTask: Task;
+    calling: BOOLEAN;  (* a command is running; those that it calls have its right to the heap's reserve *)
     actionsUntilCollection: INTEGER;
 
   (* User and time *)
@@ -345,9 +346,26 @@ MODULE Oberon;
     RETURN length < LEN(name)
   END TakeName;
 
+  (* How much of the heap's reserve a command gets when the user calls it. *)
+  PROCEDURE RightOf(module, command: ARRAY OF CHAR): INTEGER;
+    VAR right: INTEGER;
+  BEGIN
+    IF (command = "Edit.Store") OR (command = "System.Free") OR (command = "System.Clear")
+      OR (command = "System.Close") OR (command = "System.CloseTrack")
+    THEN
+      right := KernelHeap.Rescue
+    ELSIF (module = "System") OR (module = "Edit") THEN
+      right := KernelHeap.Desktop
+    ELSE
+      right := KernelHeap.Program
+    END
+    RETURN right
+  END RightOf;
+
   (** Runs the command "Module.Procedure", and loads the module if need be. Res is as in Modules. *)
   PROCEDURE Call*(name: ARRAY OF CHAR; VAR res: INTEGER);
     VAR part: Modules.ModuleName; position: INTEGER; module: Modules.Module; command: Modules.Command;
+      right: INTEGER; nested: BOOLEAN;
   BEGIN
     position := 0;
     IF ~TakeName(name, position, part) THEN
@@ -355,14 +373,22 @@ MODULE Oberon;
     ELSIF (position = LEN(name)) OR (name[position] # ".") THEN
       res := Modules.NoCommand
     ELSE
+      right := KernelHeap.right;
+      nested := calling;
+      calling := TRUE;
+      IF ~nested & (right = KernelHeap.Desktop) THEN KernelHeap.Allow(RightOf(part, name)) END;
       Modules.Load(part, module);
       res := Modules.res;
       INC(position);
       IF res = 0 THEN
         command := NIL;
-        IF TakeName(name, position, part) THEN command := Modules.ThisCommand(module, part) END;
+        IF TakeName(name, position, part) & ((position = LEN(name)) OR (name[position] = 0X)) THEN
+          command := Modules.ThisCommand(module, part)
+        END;
         IF command = NIL THEN res := Modules.NoCommand ELSE command END
-      END
+      END;
+      calling := nested;
+      KernelHeap.Allow(right)
     END
   END Call;
 
@@ -452,6 +478,7 @@ MODULE Oberon;
       Dequeue(task);
       Enqueue(task);
       runningTask := task;
+      KernelHeap.Allow(KernelHeap.Program);
       task.handle;
       runningTask := NIL
     END
@@ -538,6 +565,8 @@ MODULE Oberon;
     (* A round with nothing to do must leave memory as it was, so that an emulator can skip it. *)
     REPEAT
       Keys.Idle;
+      calling := FALSE;
+      KernelHeap.Allow(KernelHeap.Desktop);
       (* Keys that wait are older than the mouse's state, which an emulator holds until it is read. *)
       IF Input.Available() > 0 THEN
         TakeKey(trackedX, trackedY)
@@ -547,6 +576,7 @@ MODULE Oberon;
           TrackMouse(keys, x, y)
         END
       END;
+      IF FilePages.unclosed # NIL THEN FileSaving.SaveUnclosed END;
       IF actionsUntilCollection = 0 THEN
         actionsUntilCollection := NoCollection;
         Kernel.Scan

@@ -42,8 +42,8 @@ fn a_link_that_fails_says_why_and_writes_nothing() {
         let mut image = sound.clone();
         contents.map_or(image.remove("Host.rsc"), |it| image.write("Host.rsc", it)).unwrap();
         let mut session = boot(image);
-        let log = run(&mut session, "Linker.Link").log;
-        assert!(log.contains(cause), "{log}");
+        let outcome = session.run_command("Linker.Link").unwrap();
+        assert!(outcome.log.contains(cause) && !outcome.ok(), "{outcome:?}");
         assert!(session.take_written_sectors().is_empty());
     }
 }
@@ -57,8 +57,9 @@ fn a_changed_source_takes_a_second_round_and_a_wrong_one_fails() {
         let mut image = system_with(&[]);
         image.write("Host.Mod", &source("Host.Mod", old, new)).unwrap();
         let mut session = boot(image);
-        let log = run(&mut session, "Rebuild.All").log;
-        assert!(log.contains(verdict), "{log}");
+        let outcome = session.run_command("Rebuild.All").unwrap();
+        assert!(outcome.log.contains(verdict), "{outcome:?}");
+        assert_eq!(outcome.ok(), verdict.contains("fixed-point"));
         assert!(session.image().boot_area().unwrap() == linked_on_host(&session.image()));
     }
 }

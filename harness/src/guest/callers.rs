@@ -32,11 +32,6 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Whether it only tells how commands and module bodies are started.
-    fn is_launcher(&self) -> bool {
-        ["Oberon", "Modules"].contains(&self.module.as_str())
-    }
-
     /// Whether it is NEW or `Traps.Raise`, which trap on behalf of their caller.
     fn is_messenger(&self) -> bool {
         ["Traps", "Kernel"].contains(&self.module.as_str())
@@ -53,6 +48,19 @@ impl fmt::Display for Frame {
     }
 }
 
+/// Whether a procedure only starts commands, tasks and module bodies. Its frames are left out, and
+/// the chain ends if the system has called it. The guest's `TrapCallers` has the same rule.
+fn is_launcher(module: &str, procedure: &str) -> bool {
+    matches!((module, procedure), ("Modules", _) | ("Oberon", "Call" | "RunTask" | "Loop"))
+}
+
+/// The address behind the modules of the boot, of which `System` is the last. A program's own module
+/// may have taken its name, and left it `_System`.
+fn system_end(loaded: &[LoadedModule]) -> u32 {
+    let named = loaded.iter().filter(|module| module.name.trim_start_matches('_') == "System");
+    named.map(|module| module.code.end).min().unwrap_or(u32::MAX)
+}
+
 /// The frame of the instruction at `address` and those of its callers, as far as they have source
 /// maps. `registers` are as that instruction left them.
 pub(crate) fn chain(ram: &Ram, files: Files, mut address: u32, registers: &[u32]) -> Vec<Frame> {
@@ -60,17 +68,21 @@ pub(crate) fn chain(ram: &Ram, files: Files, mut address: u32, registers: &[u32]
     let (mut frames, mut stack) = (Vec::<Frame>::new(), registers[STACK_POINTER]);
     // Callees leave a register with a return address alone, so each register serves one frame at most.
     let mut spent_registers = 1_u16 << LINK;
+    let (system_end, mut launched) = (system_end(&loaded), false);
     while let Some(module) = loaded.iter().find(|module| module.code.contains(&address))
         && let Some(map) = maps.entry(&module.name).or_insert_with(|| map_of(module, ram, files))
         && let index = (address - module.code.start) / 4
         && let Some(procedure) = map.procedure_at(index)
         && frames.len() < MAX_FRAMES
     {
-        for frame in frames_at(&module.name, map, procedure, index) {
-            if frame.is_launcher() && !frames.is_empty() {
-                return frames;
-            }
-            frames.extend((!frame.is_messenger()).then_some(frame));
+        if !frames.is_empty() && is_launcher(&module.name, &procedure.name) {
+            launched = true;
+        } else if launched && address < system_end {
+            return frames;
+        } else {
+            let here = frames_at(&module.name, map, procedure, index);
+            frames.extend(here.into_iter().filter(|frame| !frame.is_messenger()));
+            launched = false;
         }
         let call = address;
         let mut repeats = 0;
@@ -95,7 +107,7 @@ pub(crate) fn chain(ram: &Ram, files: Files, mut address: u32, registers: &[u32]
             }
             repeats += 1;
         }
-        if let Some(last) = frames.last_mut() {
+        if let Some(last) = frames.last_mut().filter(|_| !launched) {
             last.repeats += repeats;
         }
     }

@@ -11,6 +11,8 @@ use risc5_disk_image::{Conversion, DiskError, HostFile, MAX_FILE_BYTES, validate
 
 use super::files::MAX_OPEN_MIB;
 
+const MAX_NAME_LENGTH: usize = 31;
+
 /// Why a folder cannot be shared, or a request of the guest has failed.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each variant and field means")]
@@ -27,6 +29,21 @@ pub enum FolderError {
     TooManyOpen,
     #[error("the guest has used a shared file that is not open")]
     NoHandle,
+    #[error("what the guest has written to {name} is not saved: {cause}")]
+    Unsaved { name: String, cause: Box<FolderError> },
+}
+
+/// What the user should know about a folder, although nothing has failed.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum FolderNote {
+    #[error(
+        "{name} was changed on the host while the guest was working on it; it now holds the \
+         guest's version, and the host's is kept as {kept_as}"
+    )]
+    Kept { name: String, kept_as: String },
+    #[error("{0} of the shared folder is not loaded: a part of the system has that name")]
+    PassedOver(String),
 }
 
 /// A folder that is shared with a guest.
@@ -37,13 +54,24 @@ pub struct Folder {
     spared: Vec<PathBuf>,
     /// Whether it must leave all of them alone.
     is_sealed: bool,
+    /// The modules whose object files the guest's loader takes from its disk.
+    reserved: &'static [&'static str],
 }
 
 impl Folder {
     /// Checks that the folder can be read.
     pub fn open(path: &Path) -> Result<Folder, FolderError> {
         fs::read_dir(path).map_err(failure("share", path))?;
-        Ok(Folder { path: path.to_owned(), spared: Vec::new(), is_sealed: false })
+        Ok(Folder { path: path.to_owned(), spared: Vec::new(), is_sealed: false, reserved: &[] })
+    }
+
+    /// Has the guest's loader pass over the folder's object files of these modules.
+    pub fn reserving(self, modules: &'static [&'static str]) -> Folder {
+        Folder { reserved: modules, ..self }
+    }
+
+    pub(super) fn is_reserved(&self, name: &str) -> bool {
+        name.strip_suffix(".rsc").is_some_and(|module| self.reserved.contains(&module))
     }
 
     /// The same folder for a trial, which can read it but not change it.
@@ -77,6 +105,24 @@ impl Folder {
             _ => return Ok(path),
         };
         Err(FolderError::Protected { path, what })
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Copies a file that is about to be replaced to a free name such as `Notes.Text.Other1`, as the
+    /// guest's `FileVersions` does, and gives that name.
+    pub(super) fn copy_aside(&self, name: &str) -> Result<String, FolderError> {
+        let path = self.changeable(name)?;
+        let mut names = (1..).map(|number| {
+            let suffix = format!(".Other{number}");
+            format!("{name:.0$}{suffix}", MAX_NAME_LENGTH - suffix.len())
+        });
+        let free = names.find(|name| self.path.join(name).symlink_metadata().is_err());
+        let free = free.expect("the names do not end");
+        fs::copy(&path, self.path.join(&free)).map_err(failure("copy", &path))?;
+        Ok(free)
     }
 
     pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FolderError> {

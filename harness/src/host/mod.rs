@@ -5,6 +5,7 @@
 
 mod files;
 mod folder;
+mod handle;
 mod streams;
 
 use std::io;
@@ -14,7 +15,8 @@ use risc5_emulator::{Machine, Ram};
 
 use crate::guest::modules::name_at;
 use files::Files;
-pub use folder::{Folder, FolderError, read_up_to};
+pub use folder::{Folder, FolderError, FolderNote, read_up_to};
+use handle::Loan;
 pub(crate) use streams::OutputBuffer;
 pub use streams::{Recording, Streams};
 
@@ -44,6 +46,9 @@ mod operation {
     pub const ATTACH_OUTPUT: u32 = 11;
     pub const DRAIN_OUTPUT: u32 = 12;
     pub const FILL_INPUT: u32 = 13;
+    pub const LEND: u32 = 14;
+    pub const FIND: u32 = 15;
+    pub const ASK_PASSED_OVER: u32 = 16;
 }
 
 /// What the host offers to a guest. The default offers nothing.
@@ -77,14 +82,25 @@ impl Bridge {
         self.files.provided.insert(name, contents);
     }
 
-    /// A provided file.
-    pub(crate) fn provided(&self, name: &str) -> Option<&[u8]> {
-        self.files.provided.get(name).map(Vec::as_slice)
+    /// A file as the guest's loader would get it: a provided one, or one of the folder.
+    pub(crate) fn loadable(&self, name: &str) -> Option<Vec<u8>> {
+        self.files.loadable(name)
     }
 
     /// Why requests have failed since this was last asked. The guest only learns that they have.
     pub fn take_failures(&mut self) -> Vec<FolderError> {
         std::mem::take(&mut self.failures)
+    }
+
+    /// What the user should know about the folder, since this was last asked.
+    pub fn take_notes(&mut self) -> Vec<FolderNote> {
+        std::mem::take(&mut self.files.notes)
+    }
+
+    /// Saves what the guest has written to files of the folder and has not closed yet. The guest can
+    /// be at any instruction, and the machine stays as it is.
+    pub(crate) fn save_unclosed(&mut self, ram: &Ram) {
+        self.failures.extend(self.files.save_unclosed(ram));
     }
 
     /// Makes runs of `machine` stop at each request.
@@ -108,8 +124,13 @@ impl Bridge {
         Ok(())
     }
 
-    /// Passes on what the guest has written so far. The machine stays as it is.
+    /// Passes on what the guest has written so far, to files too. The machine stays as it is.
     pub(crate) fn flush(&mut self, ram: &Ram) -> io::Result<()> {
+        self.save_unclosed(ram);
+        self.flush_output(ram)
+    }
+
+    fn flush_output(&mut self, ram: &Ram) -> io::Result<()> {
         match (&mut self.streams, &mut self.output) {
             (Some(streams), Some(buffer)) => streams.write(buffer.take_new(ram)),
             _ => Ok(()),
@@ -122,7 +143,11 @@ impl Bridge {
         code: u32,
         [address, size, ..]: [u32; 4],
     ) -> io::Result<Option<u32>> {
-        self.flush(ram)?;
+        // A wait for input may be long, and may end with Ctrl-C.
+        if code == operation::FILL_INPUT {
+            self.save_unclosed(ram);
+        }
+        self.flush_output(ram)?;
         let Some(streams) = &mut self.streams else { return Ok(None) };
         match (code, &mut self.output) {
             (operation::FILL_INPUT, _) => return streams.read(ram, address, size).map(Some),
@@ -148,7 +173,7 @@ impl Bridge {
                 ram.set_word(third, length);
                 handle
             }),
-            operation::CREATE => files.create()?,
+            operation::CREATE => files.create(&name(first, second))?,
             operation::READ => {
                 ram.write(third, &files.read(first, second, fourth)?);
                 Some(DONE)
@@ -158,6 +183,12 @@ impl Bridge {
                 Some(DONE)
             }
             operation::PUBLISH => done(files.publish(first, &name(second, third), fourth)?),
+            operation::LEND => {
+                files.lend(first, second, Loan { start: third, limit: fourth })?;
+                Some(DONE)
+            }
+            operation::FIND => done(files.has(&name(first, second))),
+            operation::ASK_PASSED_OVER => done(files.passes_over(&name(first, second))),
             operation::RELEASE => done(files.release(first)),
             operation::DELETE => done(files.delete(&name(first, second))?),
             operation::RENAME => done(files.rename(&name(first, second), &name(third, fourth))?),

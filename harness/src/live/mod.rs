@@ -18,7 +18,7 @@ use risc5_emulator::devices::Port;
 use risc5_emulator::{Computer, Machine, Stop};
 
 use crate::clipboard::{self, TextClipboard};
-use crate::host::{self, Bridge, Folder, FolderError};
+use crate::host::{self, Bridge, Folder, FolderError, FolderNote};
 use crate::input::{Event, InputQueue};
 use crate::screen;
 use crate::serial::LineEvent;
@@ -117,6 +117,17 @@ impl Console {
         self.bridge.take_failures()
     }
 
+    /// What the user should know about the folder, since this was last asked.
+    pub fn take_folder_notes(&mut self) -> Vec<FolderNote> {
+        self.bridge.take_notes()
+    }
+
+    /// Saves what a running command has written to files of the folder. The console does so itself
+    /// in each second of guest time.
+    pub fn save_shared_files(&mut self) {
+        self.bridge.save_unclosed(&self.computer.ram);
+    }
+
     /// Queues a key or a mouse event.
     pub fn send(&mut self, event: Event) {
         self.recorder.note_at(self.computer.cycles(), event);
@@ -169,6 +180,9 @@ impl Console {
             self.run_once(end);
         }
         self.run_until(end);
+        if end.is_multiple_of(1000 * SLICE) {
+            self.save_shared_files();
+        }
         self.pacer.note_slice(self.computer.devices.polls() - polls_before);
     }
 

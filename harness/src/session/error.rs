@@ -77,10 +77,18 @@ pub enum LoadError {
     Version(String),
     #[error("{0} is a `MODULE*`: its code is for the bare machine, and no system can load it")]
     Bare(String),
-    #[error("{importing} was compiled against another version of {imported}")]
+    #[error(
+        "{importing} was compiled against another version of {imported}, so {importing}.rsc is stale"
+    )]
     Key { importing: String, imported: String },
-    #[error("{0}.rsc is damaged")]
+    #[error("{0}.rsc is damaged, or was made for another kind of Oberon system")]
     Damaged(String),
+    #[error("{file}.rsc holds the module {module}")]
+    Misnamed { file: String, module: String },
+    #[error("the imports form a cycle: {}", .0.join(" -> "))]
+    Cycle(Vec<String>),
+    #[error("the imports of {0} form a chain of more modules than can be loaded")]
+    TooDeep(String),
     #[error(
         "the module has no such command; a command is an exported procedure without parameters, \
          and upper and lower case differ"

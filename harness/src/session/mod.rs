@@ -207,7 +207,7 @@ impl Session {
     }
 }
 
-/// Reads a file as the guest would find it: among those that the host provides, or on the disk.
+/// Reads a file as the guest's loader would find it: on the host, or else on the disk.
 fn files_of(bridge: &Bridge, disk: &LiveDisk) -> impl Fn(&str) -> Option<Vec<u8>> {
-    |name| bridge.provided(name).map(Vec::from).or_else(|| disk.image().read(name).ok())
+    |name| bridge.loadable(name).or_else(|| disk.image().read(name).ok())
 }

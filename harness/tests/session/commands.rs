@@ -84,7 +84,7 @@ fn a_command_that_cannot_be_called_says_why() {
     assert!(compile(&mut session, "Base", "MODULE Base; VAR y*: INTEGER; END Base.").ok());
     assert_eq!(
         failure(&mut session, "Client.Run").to_string(),
-        "it cannot be called: Client was compiled against another version of Base"
+        "it cannot be called: Client was compiled against another version of Base, so Client.rsc is stale"
     );
 }
 

@@ -15,6 +15,7 @@ MODULE CompilerRoom;
     OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
     LargeBlock = 256;        (* of a stock heap *)
     BlockHeader = 8;
+    OwnReserve = 16 * 1024;  (* the end of our heap, which no command gets *)
     Granule = 32;            (* of our heap *)
     Plenty = 64 * 1024;      (* more free bytes are not searched for *)
     WipedWords = 256;        (* of the stack: what the frames down to the collector take *)
@@ -71,7 +72,7 @@ MODULE CompilerRoom;
     VAR map, address, free: INTEGER; groups: SET;
   BEGIN
     map := (Kernel.heapLim - 8 * ((Kernel.heapLim - Kernel.heapOrg) DIV WordSpan + 1)) DIV Granule * Granule;
-    address := map + 4 * ((map - Kernel.heapOrg) DIV WordSpan);
+    address := map + 4 * ((map - OwnReserve - Kernel.heapOrg) DIV WordSpan);
     free := 0;
     WHILE (address > map) & (free < Plenty) DO
       DEC(address, 4);

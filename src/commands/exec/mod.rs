@@ -62,7 +62,8 @@ impl Args {
             setup.max_cycles = self.machine.stated_limit().unwrap_or(u64::MAX);
         }
         let shared = self.share.as_deref().unwrap_or(Path::new("."));
-        let mut folder = (!self.no_files).then(|| Folder::open(shared)).transpose()?;
+        let folder = (!self.no_files).then(|| Folder::open(shared)).transpose()?;
+        let mut folder = folder.map(|folder| folder.reserving(risc5_os_modules::PARTS));
         if let Some((folder, image)) = folder.as_mut().zip(self.against.as_ref()) {
             folder.spare(image);
         }
@@ -102,6 +103,9 @@ impl Args {
             session.connect_host(bridge);
             self.profile.start(&mut session)?;
             let ending = session.run_program(&main, &self.commands, setup.max_cycles);
+            for note in session.host().take_notes() {
+                crate::output::note(format_args!("note: {note}"));
+            }
             report.add(ending, session.host().take_failures())?;
             self.profile.finish(&mut session, self.format.json)?;
         }

@@ -49,6 +49,9 @@ impl Report<'_> {
     pub fn add(&mut self, ending: Ending, refusals: Vec<FolderError>) -> anyhow::Result<()> {
         self.counts = ending.counts;
         refusals.iter().for_each(|refusal| self.complain(refusal.to_string()));
+        if refusals.iter().any(|refusal| matches!(refusal, FolderError::Unsaved { .. })) {
+            self.outcome = Outcome::Failed;
+        }
         let Some((step, halt)) = ending.halt else { return Ok(()) };
         self.outcome = match &halt {
             Halt::Failure(Failure::BadName | Failure::Load(_)) => Outcome::CompileError,

@@ -79,6 +79,7 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<Status> {
         let setup = self.machine.setup()?;
         let folder = self.share.as_deref().map(Folder::open).transpose()?;
+        let folder = folder.map(|folder| folder.reserving(risc5_os_modules::PARTS));
         if self.image.is_none() && !self.boot_from_serial {
             self.image = Some(own_copy::provide()?);
         }

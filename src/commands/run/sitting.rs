@@ -111,6 +111,7 @@ impl Sitting {
             self.console.finish_drafts();
         }
         self.settle();
+        self.console.save_shared_files();
         self.console.record_checkpoint();
         self.pass_on();
         if let Err(error) = self.disk.close() {
@@ -154,6 +155,11 @@ impl Sitting {
     fn pass_on(&mut self) {
         self.write_script();
         self.save();
+        for note in self.console.take_folder_notes() {
+            let note = format!("note: {note}");
+            output::note(&note);
+            self.show_notice(&note);
+        }
         for failure in self.console.take_folder_failures() {
             self.complain(failure);
         }

@@ -4,6 +4,8 @@ use std::fs;
 
 use crate::folder::Folder;
 
+const UNCLOSED: &str = include_str!("../../system/files/Unclosed.Mod");
+
 /// A folder `data` with the file `Inside.txt`, and `Outside.txt` beside it.
 fn shelf() -> Folder {
     Folder::with(&[
@@ -84,4 +86,32 @@ fn permissions_are_kept_and_obeyed() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
     run(&folder, "--share data", "Copy System.Tool Inside.txt", 0);
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn what_is_written_without_a_close_reaches_the_host_however_the_program_ends() {
+    let all: Vec<u8> = (0..40_001).map(|index: usize| (index + index / 256) as u8).collect();
+    for (commands, status, expected) in [
+        ("-c Unclosed.AfterRegister", 0, &all[..]),
+        ("-c Unclosed.ThenTrap", 1, &all),
+        ("-c Unclosed.ThenSpin --max-cycles 9000000", 3, &all),
+        ("-c Unclosed.Open -c Unclosed.Patch", 0, b"\0\x01\x02def"),
+        ("-c Unclosed.PurgeAndPatch", 0, b"\0\x01\x02"),
+        ("-c Unclosed.Begin -c Unclosed.Patch", 0, b"abcdef"),
+    ] {
+        let folder = Folder::with(&[("Unclosed.Mod", UNCLOSED), ("Data", "abcdef")]);
+        folder.risc5(&format!("exec Unclosed.Mod {commands}"), status);
+        assert!(folder.read("Data") == expected, "{commands}");
+        assert_eq!(folder.files(".").0, ["Data", "Unclosed.Mod"]);
+    }
+}
+
+#[test]
+fn an_unclosed_file_that_cannot_be_saved_fails_the_run() {
+    let folder = Folder::with(&[("Unclosed.Mod", UNCLOSED), ("Data", "abcdef")]);
+    let mut permissions = fs::metadata(folder.path("Data")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path("Data"), permissions).unwrap();
+    let [_, errors] = folder.risc5("exec Unclosed.Mod -c Unclosed.Open -c Unclosed.Patch", 1);
+    assert!(errors.contains("written to Data is not saved") && errors.contains("read-only"));
 }

@@ -5,6 +5,7 @@ mod power_cuts;
 mod serial;
 mod space;
 mod texts;
+mod unclosed;
 
 use risc5_disk_image::Image;
 use risc5_harness::Session;

@@ -1,5 +1,8 @@
 //! The collector, trap reports, the break key and the loader.
 
+mod callers;
+mod full_heap;
+
 use risc5_compiler::object::{ObjectFile, Part};
 use risc5_disk_image::Image;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
@@ -240,7 +243,7 @@ fn the_host_sees_a_wait_for_the_mouse_although_interrupts_are_on() {
 #[test]
 fn a_freed_module_stays_in_memory_exactly_while_something_refers_to_it() {
     let mut session = boot_with(&LENDING);
-    run(&mut session, "System.Free ~");
+    session.load_module("StateTool").unwrap();
     let place = |session: &Session| session.module("Lender").unwrap().descriptor;
     for command in ["Lender.ToVariable", "Lender.ToField", "Lender.AsType"] {
         run(&mut session, command);
@@ -291,7 +294,7 @@ fn a_freed_module_is_kept_neither_by_the_contents_of_a_file_nor_by_its_last_trap
 #[test]
 fn the_compiler_can_be_freed_and_comes_back_to_the_same_place() {
     let mut session = boot_with(&[]);
-    run(&mut session, "System.Free ~");
+    session.load_module("StateTool").unwrap();
     let places = ["Texts", "Greeting", "Math"].map(|module| {
         run(&mut session, &format!("Compiler.Compile {module}.Mod ~"));
         let mut parts = session.modules();
@@ -343,17 +346,6 @@ fn damaged_object_files_are_refused() {
     }
     session.put_file("Lender.rsc", &whole).unwrap();
     run(&mut session, "Lender.FreeSelf");
-}
-
-#[test]
-fn a_module_that_imports_itself_is_refused() {
-    let mut session = boot_with(&LENDING);
-    let mut bytes = session.image().read("Lender.rsc").unwrap();
-    let import = bytes.windows(6).position(|name| name == b"Keeper").unwrap();
-    bytes[import..import + 6].copy_from_slice(b"Lender");
-    session.put_file("Lender.rsc", &bytes).unwrap();
-    let failure = session.load_module("Lender").unwrap().failure;
-    assert_eq!(failure, Some(Failure::Load(LoadError::Damaged("Lender".into()))));
 }
 
 /// Prints the figures of `docs/performance.md`, given a folder of stock images.

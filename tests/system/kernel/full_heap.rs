@@ -1,0 +1,56 @@
+//! However often the heap fills, the user can store each text and free the culprit.
+
+use risc5_disk_image::text;
+use risc5_emulator::Screen;
+use risc5_harness::Session;
+use risc5_harness::script::{Player, parse};
+
+use crate::{boot, heap_in_use, run, system_with};
+
+/// The texts, and a point in the viewer that each gets when they are opened in this order.
+const TEXTS: [(&str, &str); 3] =
+    [("A.Text", "500 420"), ("B.Text", "500 620"), ("C.Text", "500 230")];
+
+fn play(session: &mut Session, script: &str) {
+    let mut player = Player::new(session);
+    for line in parse(format!("{script}\nwait idle").as_bytes(), Screen::STANDARD).unwrap() {
+        let failures = player.play(&line.step).unwrap().failures;
+        assert!(failures.is_empty(), "{failures:?} in\n{script}");
+    }
+}
+
+fn survive(leaks: &[&str]) {
+    let mut image = system_with(&["kernel/Leaks.Mod"]);
+    for (name, _) in TEXTS {
+        image.write(name, "Some words.\r".repeat(400).as_bytes()).unwrap();
+    }
+    let mut session = boot(image);
+    for (name, point) in TEXTS {
+        play(&mut session, &format!("Edit.Open {name}\nclick left {point}\ntype before{name}"));
+    }
+    for (round, leak) in leaks.iter().cycle().take(100).enumerate() {
+        let outcome = session.run_command(&format!("Leaks.{leak}")).unwrap();
+        let trap = outcome.trap().cloned().or_else(|| session.take_stray_trap());
+        assert_eq!(trap.map(|trap| trap.number), Some(10), "{round}: {outcome:?}");
+        assert!(outcome.log.contains("Trap 10: heap exhausted"), "{round}: {outcome:?}");
+    }
+    for (name, point) in TEXTS {
+        play(&mut session, &format!("click left {point}\ntype after{name}\nkey ctrl+s"));
+        let stored = session.image().read(name).unwrap();
+        let stored = String::from_utf8_lossy(text::plain(&stored));
+        assert!(stored.contains(&format!("before{name}after{name}")), "{name}");
+    }
+    run(&mut session, "System.Free Leaks ~");
+    assert!(heap_in_use(&mut session) < 100_000);
+    run(&mut session, "Compiler.Compile Greeting.Mod ~");
+}
+
+#[test]
+fn a_hundred_leaks_of_small_records_lose_no_text() {
+    survive(&["Small"]);
+}
+
+#[test]
+fn a_hundred_leaks_of_every_kind_lose_no_text() {
+    survive(&["Large", "Pieces", "InTask", "Small"]);
+}
