@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use risc5_compiler::build::{self, Build, Found};
-use risc5_compiler::diagnostic::Severity;
+use risc5_compiler::diagnostic::{Diagnostic, Severity};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{MAX_SOURCE_BYTES, Source, heading};
@@ -67,23 +67,37 @@ impl<'a> Search<'a> {
                 return (build, library);
             }
             let loaded = Loaded::by(&build, self);
-            sources = self.sources_of(loaded.behind_objects.iter().map(String::as_str));
-            if sources.is_empty() {
-                loaded.report_cycle(&mut build, self.cycle_through_system);
-                return (build, library);
+            match self.sources_of(loaded.behind_objects.iter().map(String::as_str)) {
+                Ok(further) if !further.is_empty() => {
+                    sources = further;
+                    sources.extend(build.units.into_iter().map(|unit| unit.source));
+                    continue;
+                }
+                Ok(_) => loaded.report_cycle(&mut build, self.cycle_through_system),
+                Err(error) => {
+                    let unit = build.units.last_mut().expect("a source has imported something");
+                    let name = heading(&unit.source).expect("the source has compiled").name;
+                    unit.diagnostics.insert(0, Diagnostic::error(name.span, error.to_string()));
+                    unit.output = None;
+                }
             }
-            sources.extend(build.units.into_iter().map(|unit| unit.source));
+            return (build, library);
         }
     }
 
     /// The sources that the folders have of these modules, each once.
-    pub fn sources_of<'m>(&self, modules: impl Iterator<Item = &'m str>) -> Vec<Source> {
-        let source = |module: &str| {
-            let source = read_source(&self.source_path(module)?).ok()?;
+    pub fn sources_of<'m>(
+        &self,
+        modules: impl Iterator<Item = &'m str>,
+    ) -> Result<Vec<Source>, ProjectError> {
+        let mut sources = Vec::new();
+        for module in modules.collect::<BTreeSet<_>>() {
+            let source = self.source_path(module).map(|path| read_source(&path)).transpose()?;
             // One with a faulty heading is kept for its error.
-            heading(&source).is_none_or(|it| it.name.name == module).then_some(source)
-        };
-        modules.collect::<BTreeSet<_>>().into_iter().filter_map(source).collect()
+            let holds_it = |it: &Source| heading(it).is_none_or(|it| it.name.name == module);
+            sources.extend(source.filter(holds_it));
+        }
+        Ok(sources)
     }
 
     fn build_with_imports(&self, sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {

@@ -78,7 +78,7 @@ impl Args {
         // The loader would take the module of a command from an object file of any age.
         let named = self.commands.iter().filter_map(|line| line.trim_start().split_once('.'));
         let mut sources = vec![source];
-        sources.extend(search.sources_of(named.map(|it| it.0).filter(|&module| module != main)));
+        sources.extend(search.sources_of(named.map(|it| it.0).filter(|&module| module != main))?);
         // The limit and the memory are the program's.
         let compiler_setup = Setup {
             config: Config::default(),

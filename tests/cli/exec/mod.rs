@@ -184,6 +184,9 @@ fn a_source_comes_first_also_behind_a_compiled_import_and_for_a_command() {
     folder.write("Lib.Mod", library("new"));
     assert_eq!(folder.risc5("exec P.Mod", 0)[0], "new");
     assert_eq!(folder.risc5("exec Alone.Mod -c Lib.Go", 0)[0], "new");
+    folder.write("Lib.Mod", "M\0\0");
+    assert!(folder.risc5("exec P.Mod", 1)[1].contains("Lib.Mod looks like a binary file"));
+    folder.write("Lib.Mod", library("new"));
     std::fs::remove_file(folder.path("Lib.rsc")).unwrap();
     assert_eq!(folder.risc5("exec P.Mod", 0)[0], "new");
 }
