@@ -121,12 +121,13 @@ impl Workshop {
         let ending = self.session.run_program(Compiler::OURS.module, &command, cycles);
         self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();
         match ending.halt {
+            // The log tells more.
+            None | Some((_, Halt::Failure(Failure::Reported))) => {}
             Some((_, Halt::Failure(failure))) => return Err(Refusal::Failure(failure)),
             Some((_, Halt::Error(SessionError::Limit { location, .. }))) => {
                 return Err(SessionError::Limit { max_cycles: self.deadline, location }.into());
             }
             Some((_, Halt::Error(error))) => return Err(error.into()),
-            None => {}
         }
 
         let host = self.session.host();
