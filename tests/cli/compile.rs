@@ -89,6 +89,21 @@ fn a_cycle_through_the_bundled_system_is_a_warning_since_exec_can_run_it() {
     assert_eq!(folder.risc5("exec Keys.Mod", 0), ["", ""]);
 }
 
+/// The copy stands for what a host that ignores case would find under that name.
+#[test]
+fn no_output_replaces_that_of_a_module_whose_name_differs_in_case() {
+    for ending in ["rsc", "smb"] {
+        let folder = Folder::with(&[("Lib.Mod", LIBRARY), ("a/Big.Mod", "MODULE LIB; END LIB.")]);
+        folder.risc5("compile a/Big.Mod -o a", 0);
+        let twin = folder.read(&format!("a/LIB.{ending}"));
+        folder.write(&format!("out/Lib.{ending}"), &twin);
+        assert!(folder.risc5("compile Lib.Mod -o out", 2)[1].contains("the module `LIB`"));
+        assert_eq!(folder.files("out").1, [twin]);
+        folder.write(&format!("out/Lib.{ending}"), "damaged");
+        folder.risc5("compile Lib.Mod -o out", 0);
+    }
+}
+
 #[test]
 fn no_output_replaces_an_input() {
     let folder = Folder::with(&[("Lib.smb", LIBRARY), ("Other.Mod", "MODULE Other; END Other.")]);

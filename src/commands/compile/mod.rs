@@ -11,9 +11,11 @@ pub use inputs::Inputs;
 
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use risc5_compiler::build::{Build, Output};
 use risc5_compiler::object::ObjectFile;
-use risc5_disk_image::{HostFile, validate_name};
+use risc5_compiler::symbols;
+use risc5_disk_image::{HostFile, MAX_FILE_BYTES, validate_name};
 
 use super::check;
 use crate::machine_options::MachineOptions;
@@ -65,10 +67,28 @@ fn write(build: &Build, folder: &Path, inputs: &[&Path]) -> anyhow::Result<()> {
         let path = folder.join(name);
         if path.exists() {
             files::check_destination(&path, inputs)?;
+            check_owner(&path)?;
         }
     }
     files::make_folder(folder)?;
-    Ok(products.iter().try_for_each(|file| file.write_into(folder))?)
+    Ok(HostFile::write_all_into(&products, folder)?)
+}
+
+/// Where the host ignores case, `Lib.rsc` leads to the file of a module `LIB`.
+fn check_owner(path: &Path) -> anyhow::Result<()> {
+    let bytes = files::read_up_to(path, MAX_FILE_BYTES).unwrap_or_default();
+    let owner = ObjectFile::parse(&bytes).map(|object| object.name);
+    let Ok(owner) = owner.or_else(|_| symbols::read(&bytes).map(|it| it.name)) else {
+        return Ok(());
+    };
+    let module = path.file_stem().unwrap_or_default();
+    ensure!(
+        *module == *owner || !module.eq_ignore_ascii_case(&owner),
+        "cannot write {}: it would replace the file of the module `{owner}`, whose name differs \
+         only in case; remove that file, or choose another folder with `-o`",
+        path.display()
+    );
+    Ok(())
 }
 
 fn summary(Output { object, .. }: &Output) -> String {
