@@ -57,6 +57,8 @@ pub struct Bridge {
     files: Files,
     streams: Option<Streams>,
     pub(crate) output: Option<OutputBuffer>,
+    /// Whether the last read of input has filled the guest's buffer.
+    input_flows: bool,
     failures: Vec<FolderError>,
 }
 
@@ -143,14 +145,18 @@ impl Bridge {
         code: u32,
         [address, size, ..]: [u32; 4],
     ) -> io::Result<Option<u32>> {
-        // A wait for input may be long, and may end with Ctrl-C.
-        if code == operation::FILL_INPUT {
+        // A wait for input may be long, and may end with Ctrl-C. Input that flows means no wait.
+        if code == operation::FILL_INPUT && !self.input_flows {
             self.save_unclosed(ram);
         }
         self.flush_output(ram)?;
         let Some(streams) = &mut self.streams else { return Ok(None) };
         match (code, &mut self.output) {
-            (operation::FILL_INPUT, _) => return streams.read(ram, address, size).map(Some),
+            (operation::FILL_INPUT, _) => {
+                let count = streams.read(ram, address, size)?;
+                self.input_flows = count == size;
+                return Ok(Some(count));
+            }
             (operation::DRAIN_OUTPUT, Some(buffer)) => buffer.clear(ram),
             (operation::ATTACH_OUTPUT, None) => self.output = Some(OutputBuffer::at(address)),
             _ => {}

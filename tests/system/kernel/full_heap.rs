@@ -3,6 +3,7 @@
 use risc5_disk_image::text;
 use risc5_emulator::Screen;
 use risc5_harness::Session;
+use risc5_harness::input::{Event, Stroke};
 use risc5_harness::script::{Player, parse};
 
 use crate::{boot, heap_in_use, run, system_with};
@@ -19,7 +20,12 @@ fn play(session: &mut Session, script: &str) {
     }
 }
 
-fn survive(leaks: &[&str]) {
+fn stored(session: &Session, name: &str) -> String {
+    String::from_utf8_lossy(text::plain(&session.image().read(name).unwrap())).into_owned()
+}
+
+/// A system on which each of the texts has been changed.
+fn editing() -> Session {
     let mut image = system_with(&["kernel/Leaks.Mod"]);
     for (name, _) in TEXTS {
         image.write(name, "Some words.\r".repeat(400).as_bytes()).unwrap();
@@ -28,6 +34,11 @@ fn survive(leaks: &[&str]) {
     for (name, point) in TEXTS {
         play(&mut session, &format!("Edit.Open {name}\nclick left {point}\ntype before{name}"));
     }
+    session
+}
+
+fn survive(leaks: &[&str]) {
+    let mut session = editing();
     for (round, leak) in leaks.iter().cycle().take(100).enumerate() {
         let outcome = session.run_command(&format!("Leaks.{leak}")).unwrap();
         let trap = outcome.trap().cloned().or_else(|| session.take_stray_trap());
@@ -36,9 +47,7 @@ fn survive(leaks: &[&str]) {
     }
     for (name, point) in TEXTS {
         play(&mut session, &format!("click left {point}\ntype after{name}\nkey ctrl+s"));
-        let stored = session.image().read(name).unwrap();
-        let stored = String::from_utf8_lossy(text::plain(&stored));
-        assert!(stored.contains(&format!("before{name}after{name}")), "{name}");
+        assert!(stored(&session, name).contains(&format!("before{name}after{name}")), "{name}");
     }
     run(&mut session, "System.Free Leaks ~");
     assert!(heap_in_use(&mut session) < 100_000);
@@ -53,4 +62,26 @@ fn a_hundred_leaks_of_small_records_lose_no_text() {
 #[test]
 fn a_hundred_leaks_of_every_kind_lose_no_text() {
     survive(&["Large", "Pieces", "InTask", "Small"]);
+}
+
+#[test]
+fn texts_can_be_stored_after_typing_has_used_up_the_desktops_share() {
+    let mut session = editing();
+    session.run_command("Leaks.Small").unwrap();
+    let keys: [Stroke; 2] = ["x", "left"].map(|key| key.parse().unwrap());
+    let mut traps = 0;
+    for _ in 0..400 {
+        keys.iter().for_each(|&key| session.send(Event::Key(key)));
+        session.settle().unwrap();
+        traps += usize::from(session.take_stray_trap().is_some());
+    }
+    assert!(traps > 100, "{traps}");
+    for (name, point) in TEXTS {
+        let script = format!("click left {point}\nkey ctrl+s\nwait idle");
+        let mut player = Player::new(&mut session);
+        for line in parse(script.as_bytes(), Screen::STANDARD).unwrap() {
+            player.play(&line.step).unwrap();
+        }
+        assert!(stored(&session, name).contains(&format!("before{name}")), "{name}");
+    }
 }
