@@ -50,6 +50,7 @@ MODULE FilePages;
       changed*: BOOLEAN;  (** Written to since it was opened or saved. *)
       shared*: BOOLEAN;  (** It stands for the file of its name in the host's folder. *)
       handle*: INTEGER;  (** Where the host keeps the contents, or OnDisk. *)
+      writes*: INTEGER;  (** Rises when the contents change, though not for each byte. *)
       length: INTEGER;  (* but tail may have grown since *)
       tail: Page;
       pages: Page;
@@ -333,6 +334,7 @@ MODULE FilePages;
     VAR n, address: INTEGER; isNew, scratch, resident: BOOLEAN;
   BEGIN
     IF position >= MaxLength THEN Traps.Raise(Traps.DiskFull) END;
+    INC(file.writes);
     n := (position + HeaderSize) DIV PageSize;
     address := SectorOf(file, n);
     isNew := (address = 0) & (Existing(file, n) = NIL);
@@ -538,6 +540,7 @@ MODULE FilePages;
     WHILE file.pages # NIL DO Drop(file.pages) END;
     GiveBack(file);
     file.length := 0;
+    INC(file.writes);
     file.changed := TRUE
   END Purge;
 

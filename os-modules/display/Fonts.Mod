@@ -7,7 +7,9 @@ MODULE Fonts;
 
   CONST
     DefaultName = "Oberon10.Scn.Fnt";
-    Codes = 128;  (* a character's glyph is that of its code modulo this *)
+    Codes = 256;
+    AsciiCodes = 128;  (* one beyond these shows as a box, unless the font has a glyph for it *)
+    BoxWidth = 5; BoxHeight = 7;
 
     (* A file has a header, the runs of codes that it covers, a box for each code, and the rasters. *)
     FileTag = 0DBH;
@@ -75,15 +77,29 @@ MODULE Fonts;
     RETURN SYSTEM.VAL(Glyph, address)
   END NewGlyph;
 
-  (* A table in which every code has the same empty glyph. *)
+  PROCEDURE Fill(table: GlyphTable; first: INTEGER; glyph: Glyph);
+  BEGIN
+    table.glyph[first] := ORD(glyph);
+    SYSTEM.COPY(SYSTEM.ADR(table.glyph[first]), SYSTEM.ADR(table.glyph[first + 1]), AsciiCodes - 1)
+  END Fill;
+
+  (* A table in which the ASCII codes have an empty glyph, and the others a box. *)
   PROCEDURE NewTable(advance: INTEGER): GlyphTable;
-    VAR table: GlyphTable; empty: Glyph;
+    VAR table: GlyphTable; empty, box: Glyph; row: INTEGER;
   BEGIN
     NEW(table);
     empty := NewGlyph(table, 0);
     empty.advance := advance;
-    table.glyph[0] := ORD(empty);
-    SYSTEM.COPY(SYSTEM.ADR(table.glyph[0]), SYSTEM.ADR(table.glyph[1]), Codes - 1)
+    Fill(table, 0, empty);
+    box := NewGlyph(table, BoxHeight);
+    box.advance := BoxWidth + 1;
+    box.width := BoxWidth;
+    box.height := BoxHeight;
+    FOR row := 0 TO BoxHeight - 1 DO
+      IF row MOD (BoxHeight - 1) = 0 THEN box.raster[row] := 1FH ELSE box.raster[row] := 11H END
+    END;
+    table.highest := BoxHeight;
+    Fill(table, AsciiCodes, box)
     RETURN table
   END NewTable;
 
@@ -173,6 +189,17 @@ MODULE Fonts;
     END
   END LoadGlyphs;
 
+  PROCEDURE SetName(font: Font; name: ARRAY OF CHAR);
+    VAR i: INTEGER;
+  BEGIN
+    i := 0;
+    WHILE (i < LEN(name)) & (i < LEN(font.name) - 1) & (name[i] # 0X) DO
+      font.name[i] := name[i];
+      INC(i)
+    END;
+    font.name[i] := 0X
+  END SetName;
+
   (* The font in a file, or NIL if there is none. *)
   PROCEDURE Open(name: ARRAY OF CHAR): Font;
     VAR font: Font; file: Files.File; rider: Files.Rider; header: ARRAY HeaderSize OF BYTE; i: INTEGER;
@@ -192,11 +219,7 @@ MODULE Fonts;
         font.minY := Number(header, 10);
         font.maxY := Number(header, 12);
         font.file := file;
-        i := 0;
-        WHILE (i < LEN(name)) & (i < LEN(font.name) - 1) & (name[i] # 0X) DO
-          font.name[i] := name[i];
-          INC(i)
-        END
+        SetName(font, name)
       END
     END
     RETURN font
@@ -338,6 +361,21 @@ MODULE Fonts;
     index := i;
     x := pen
   END MeasureRun;
+
+  (** Like This, but a missing font gives one that looks like Default and keeps the name, for a text to store. *)
+  PROCEDURE Named*(name: ARRAY OF CHAR): Font;
+    VAR font: Font;
+  BEGIN
+    font := This(name);
+    IF font.name # name THEN
+      NEW(font);
+      font^ := Default^;
+      font.next := NIL;
+      font.file := NIL;
+      SetName(font, name)
+    END
+    RETURN font
+  END Named;
 
   (* Without its default font the system still runs commands, with blanks for all characters. *)
   PROCEDURE OpenDefault;

@@ -365,6 +365,36 @@ MODULE Viewers;
     END
   END Broadcast;
 
+  (* Counts n down along the viewers of the tracks from track on and below them, and gives the one at 0. *)
+  PROCEDURE CountDown(track: Track; VAR n: INTEGER): Viewer;
+    VAR viewer: Viewer;
+  BEGIN
+    viewer := NIL;
+    WHILE (viewer = NIL) & (track # NIL) DO
+      viewer := Above(track.filler);
+      WHILE (viewer # track.filler) & (n > 0) DO
+        viewer := Above(viewer);
+        DEC(n)
+      END;
+      IF viewer = track.filler THEN viewer := CountDown(track.covered, n) END;
+      track := track.right
+    END
+    RETURN viewer
+  END CountDown;
+
+  (** Whether the track at X covers others, so that CloseTrack would close it. *)
+  PROCEDURE Covers*(X: INTEGER): BOOLEAN;
+    VAR track: Track;
+  BEGIN
+    track := TrackAt(X)
+    RETURN (X < curW) & (track.covered # NIL)
+  END Covers;
+
+  (** Numbers the open viewers from 0, the covered ones too, and gives NIL behind the last. *)
+  PROCEDURE Nth*(n: INTEGER): Viewer;
+    RETURN CountDown(leftmost, n)
+  END Nth;
+
 BEGIN
   minH := LeastHeight
 END Viewers.

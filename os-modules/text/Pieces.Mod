@@ -8,9 +8,7 @@ MODULE Pieces;
   CONST
     Tag* = 0F1H;  (** The first byte of a formatted text. *)
     DefaultColor* = 15;
-    CR = 0DX;
-    LF = 0AX;
-    MaxFonts = 31;  (* in one file *)
+    MaxFonts = 255;  (* in one file *)
     BlockSize = 512;
 
     (** Why a formatted text could not be loaded. *)
@@ -29,6 +27,8 @@ MODULE Pieces;
       color*, raise*: INTEGER;
       prev*, next*: Piece
     END;
+
+    Block* = ARRAY BlockSize OF BYTE;
 
     (** A ring of pieces around a head. *)
     Chain* = RECORD
@@ -190,48 +190,24 @@ MODULE Pieces;
     END
   END Copy;
 
-  (* Plain files *)
-
-  (* Whether the first line of file ends in LF or CR LF. *)
-  PROCEDURE HasHostLines(file: Files.File): BOOLEAN;
-    VAR rider: Files.Rider; ch: CHAR;
+  (** Reads the next characters of a ring, of which done of piece have been read, and gives their number.
+      It moves both along. Characters that a program has purged from their file are read as 0X. *)
+  PROCEDURE Fetch*(VAR piece: Piece; VAR done: INTEGER; VAR block: Block): INTEGER;
+    VAR count, there, i: INTEGER;
   BEGIN
-    Files.Set(rider, file, 0);
-    REPEAT Files.Read(rider, ch) UNTIL (ch = CR) OR (ch = LF) OR rider.eof;
-    IF ch = CR THEN Files.Read(rider, ch) END
-    RETURN ch = LF
-  END HasHostLines;
-
-  (* A scratch copy of file in which every line ends in CR. *)
-  PROCEDURE WithOberonLines(file: Files.File): Files.File;
-    VAR copy: Files.File; from, to: Files.Rider; block: ARRAY BlockSize OF BYTE;
-      left, count, kept, i: INTEGER; byte, before: BYTE;
-  BEGIN
-    copy := Files.New("");
-    Files.Set(from, file, 0);
-    Files.Set(to, copy, 0);
-    before := 0;
-    left := Files.Length(file);
-    WHILE left > 0 DO
-      IF left < BlockSize THEN count := left ELSE count := BlockSize END;
-      Files.ReadBytes(from, block, count);
-      kept := 0;
-      FOR i := 0 TO count - 1 DO
-        byte := block[i];
-        IF byte # ORD(LF) THEN
-          block[kept] := byte;
-          INC(kept)
-        ELSIF before # ORD(CR) THEN
-          block[kept] := ORD(CR);
-          INC(kept)
-        END;
-        before := byte
-      END;
-      Files.WriteBytes(to, block, kept);
-      DEC(left, count)
+    count := piece.length - done;
+    IF count > BlockSize THEN count := BlockSize END;
+    there := FilePages.Length(piece.file) - (piece.offset + done);
+    IF there > count THEN there := count ELSIF there < 0 THEN there := 0 END;
+    FilePages.Read(piece.file, piece.offset + done, SYSTEM.ADR(block), there);
+    FOR i := there TO count - 1 DO block[i] := 0 END;
+    INC(done, count);
+    IF done = piece.length THEN
+      piece := piece.next;
+      done := 0
     END
-    RETURN copy
-  END WithOberonLines;
+    RETURN count
+  END Fetch;
 
   (** Makes chain the bytes of file from offset on, in the default looks, and gives their number. *)
   PROCEDURE LoadBytes*(VAR chain: Chain; file: Files.File; offset: INTEGER): INTEGER;
@@ -248,13 +224,6 @@ MODULE Pieces;
     Open(chain, head)
     RETURN all.length
   END LoadBytes;
-
-  (** Makes chain the lines of a plain file, and gives their length. *)
-  PROCEDURE LoadPlain*(VAR chain: Chain; file: Files.File): INTEGER;
-  BEGIN
-    IF HasHostLines(file) THEN file := WithOberonLines(file) END
-    RETURN LoadBytes(chain, file, 0)
-  END LoadPlain;
 
   (* Formatted files: where the characters start, runs of equal looks, 0, length, characters *)
 
@@ -274,9 +243,9 @@ MODULE Pieces;
     fontCount := 0;
     Files.ReadByte(rider, number);
     WHILE (damage = Sound) & (number # 0) DO
-      IF (number = fontCount + 1) & (number <= MaxFonts) THEN
+      IF number = fontCount + 1 THEN
         Files.ReadString(rider, name);
-        fonts[number] := Fonts.This(name);
+        fonts[number] := Fonts.Named(name);
         INC(fontCount)
       END;
       Files.ReadByte(rider, byte);
@@ -318,8 +287,8 @@ MODULE Pieces;
         piece := piece.next
       UNTIL (piece = head) OR ~SameLooks(first^, piece^);
       number := 1;
-      WHILE (number <= count) & (fonts[number] # first.font) DO INC(number) END;
-      IF number > MaxFonts THEN number := 1 END;
+      WHILE (number <= count) & (fonts[number].name # first.font.name) DO INC(number) END;
+      ASSERT(number <= MaxFonts);
       Files.WriteByte(rider, number);
       IF number > count THEN
         count := number;
@@ -335,7 +304,7 @@ MODULE Pieces;
 
   (** Writes the length characters of chain at rider as a formatted text, without the tag. *)
   PROCEDURE Store*(chain: Chain; length: INTEGER; VAR rider: Files.Rider);
-    VAR front: Files.Rider; piece: Piece; block: ARRAY BlockSize OF BYTE; done, count: INTEGER;
+    VAR front: Files.Rider; piece: Piece; block: Block; done, count: INTEGER;
   BEGIN
     front := rider;
     Files.WriteInt(rider, 0);
@@ -343,17 +312,23 @@ MODULE Pieces;
     Files.WriteInt(rider, length);
     Files.WriteInt(front, Files.Pos(rider));
     piece := chain.head.next;
+    done := 0;
     WHILE piece # chain.head DO
-      done := 0;
-      WHILE done < piece.length DO
-        count := piece.length - done;
-        IF count > BlockSize THEN count := BlockSize END;
-        FilePages.Read(piece.file, piece.offset + done, SYSTEM.ADR(block), count);
-        Files.WriteBytes(rider, block, count);
-        INC(done, count)
-      END;
-      piece := piece.next
+      count := Fetch(piece, done, block);
+      Files.WriteBytes(rider, block, count)
     END
   END Store;
+
+  (** What a result of Load means. Cause needs room for 48 characters. *)
+  PROCEDURE Explain*(damage: INTEGER; VAR cause: ARRAY OF CHAR);
+  BEGIN
+    CASE damage OF
+      Sound: cause := ""
+    | BadStart: cause := "its characters start outside the file"
+    | BadFont: cause := "it uses a font that it does not name"
+    | BadRun: cause := "a run of characters leaves the file"
+    | BadTotal: cause := "its length is not the sum of its runs"
+    END
+  END Explain;
 
 END Pieces.

@@ -2,9 +2,9 @@
     Readers and scanners take them apart; writers fill buffers, which can be inserted.
 
     Positions count from 0. A range runs from beg up to end, which it does not include, and is cut
-    to fit the text. Module Pieces keeps the characters, and Numerals knows how numbers look. *)
+    to fit the text. Pieces keeps the characters, TextFiles stores them, and Numerals knows how numbers look. *)
 MODULE Texts;
-  IMPORT SYSTEM, FilePages, Files, Fonts, Pieces, Decimals, Numerals;
+  IMPORT SYSTEM, FilePages, Files, Fonts, Pieces, TextFiles, Decimals, Numerals;
 
   CONST
     (** Classes of a scanner's tokens *)
@@ -37,7 +37,8 @@ MODULE Texts;
       changed*: BOOLEAN;  (** Since it was opened or stored. *)
       damage: BYTE;
       notify*: Notifier;
-      chain: Pieces.Chain
+      chain: Pieces.Chain;
+      origin: TextFiles.Origin
     END;
 
     (** A position in a text, with the looks of the character read last. *)
@@ -92,62 +93,41 @@ MODULE Texts;
   PROCEDURE Notify(T: Text; op, beg, end: INTEGER);
   BEGIN
     T.changed := op # unmark;
+    IF T.changed & (T.origin # NIL) THEN INC(T.origin.distance) END;
     IF T.notify # NIL THEN T.notify(T, op, beg, end) END
   END Notify;
-
-  PROCEDURE LoadFrom(VAR R: Files.Rider; T: Text; rawStart: INTEGER);
-  BEGIN
-    T.damage := Pieces.Load(T.chain, R, T.len);
-    IF T.damage # Pieces.Sound THEN
-      T.len := Pieces.LoadBytes(T.chain, Files.Base(R), rawStart);
-      Files.Set(R, Files.Base(R), rawStart + T.len)
-    END;
-    T.changed := FALSE
-  END LoadFrom;
 
   (** Makes T the formatted text at R, which stands behind its tag. If that is damaged, T holds
       the rest of the file byte for byte: see Damaged. *)
   PROCEDURE Load*(VAR R: Files.Rider; T: Text);
   BEGIN
-    LoadFrom(R, T, Files.Pos(R))
+    T.damage := TextFiles.Load(T.chain, T.len, R, Files.Pos(R));
+    T.origin := NIL;
+    T.changed := FALSE
   END Load;
 
   (** Makes T the text in file name, or empty if there is none. If the first line of a plain file
       ends in LF or CR LF, all such line ends become CR. *)
   PROCEDURE Open*(T: Text; name: ARRAY OF CHAR);
-    VAR file: Files.File; R: Files.Rider; first: BYTE;
   BEGIN
-    file := Files.Old(name);
-    T.damage := Pieces.Sound;
-    IF file = NIL THEN
-      Pieces.Open(T.chain, Pieces.NewRing());
-      T.len := 0
-    ELSE
-      Files.Set(R, file, 0);
-      Files.ReadByte(R, first);
-      IF first = Pieces.Tag THEN LoadFrom(R, T, 0) ELSE T.len := Pieces.LoadPlain(T.chain, file) END
-    END;
+    T.damage := TextFiles.Open(T.chain, T.len, T.origin, name);
     T.changed := FALSE
   END Open;
 
-  (** Writes T at W as a formatted text. The caller has written the tag. *)
+  (** Writes T at W as a formatted text. The caller has written the tag. If that is all there is of
+      a new file, the file is treated as in Close. *)
   PROCEDURE Store*(VAR W: Files.Rider; T: Text);
   BEGIN
-    Pieces.Store(T.chain, T.len, W);
+    TextFiles.Store(T.chain, T.len, T.origin, W);
     Notify(T, unmark, 0, 0)
   END Store;
 
-  (** Stores T as the formatted file name, which must be well formed. T stays usable, and counts as
-      unchanged only once the file is safe. *)
+  (** Stores T as the file name, which must be well formed: formatted, but a plain file of the host stays plain.
+      If T has read or written that file and it has changed since, that version is kept under another name.
+      T stays usable, and counts as unchanged only once the file is safe. *)
   PROCEDURE Close*(T: Text; name: ARRAY OF CHAR);
-    VAR file: Files.File; W: Files.Rider;
   BEGIN
-    file := Files.New(name);
-    ASSERT(file # NIL);
-    Files.Set(W, file, 0);
-    Files.WriteByte(W, Pieces.Tag);
-    Pieces.Store(T.chain, T.len, W);
-    Files.Register(file);
+    TextFiles.Close(T.chain, T.len, T.origin, name, FALSE);
     Notify(T, unmark, 0, 0)
   END Close;
 
@@ -630,13 +610,7 @@ MODULE Texts;
       they are. cause, with room for 48 characters, then says what was wrong. *)
   PROCEDURE Damaged*(T: Text; VAR cause: ARRAY OF CHAR): BOOLEAN;
   BEGIN
-    CASE T.damage OF
-      Pieces.Sound: cause := ""
-    | Pieces.BadStart: cause := "its characters start outside the file"
-    | Pieces.BadFont: cause := "it uses a font that it does not name"
-    | Pieces.BadRun: cause := "a run of characters leaves the file"
-    | Pieces.BadTotal: cause := "its length is not the sum of its runs"
-    END
+    Pieces.Explain(T.damage, cause)
     RETURN T.damage # Pieces.Sound
   END Damaged;
 
@@ -666,5 +640,17 @@ MODULE Texts;
       END
     END
   END ReadRun;
+
+  (** Like Close, for an editor: a text with no looks is stored plain, and any file that T has not seen is kept. *)
+  PROCEDURE CloseForUser*(T: Text; name: ARRAY OF CHAR);
+  BEGIN
+    TextFiles.Close(T.chain, T.len, T.origin, name, TRUE);
+    Notify(T, unmark, 0, 0)
+  END CloseForUser;
+
+  (** T's latest TextFiles.Origin. That type is not named here, or it would count as an import of every client. *)
+  PROCEDURE Origin*(T: Text): INTEGER;
+    RETURN ORD(T.origin)
+  END Origin;
 
 END Texts.

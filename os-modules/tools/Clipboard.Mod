@@ -75,8 +75,8 @@ MODULE Clipboard;
     IF frame # NIL THEN
       SYSTEM.GET(LengthPort, length);
       Texts.OpenWriter(writer);
-      IF length > MaxLength THEN
-        TextCalls.Say("The clipboard holds more than a million characters, too many to paste", "", "")
+      IF (length > MaxLength) & (length # copied.len) THEN
+        TextCalls.Refuse("The clipboard holds more than a million characters, too many to paste", "", "")
       ELSIF (length <= 0) OR Receive(length) THEN
         Texts.OpenBuf(writer.buf);
         Texts.Save(copied, 0, copied.len, writer.buf)

@@ -1,4 +1,4 @@
-(** The text viewers on the screen: opening them, finding them, and knowing which hold unsaved work. *)
+(** The text viewers on the screen: opening them and finding them. *)
 MODULE Desk;
   IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextNames, TextCalls, TextFrames;
 
@@ -77,6 +77,19 @@ MODULE Desk;
     RETURN viewer
   END Find;
 
+  (** A viewer that shows text below its menu, or NIL. It may be covered. *)
+  PROCEDURE Showing*(text: Texts.Text): Viewers.Viewer;
+    VAR viewer: Viewers.Viewer; frame: TextFrames.Frame; n: INTEGER;
+  BEGIN
+    n := 0;
+    REPEAT
+      viewer := Viewers.Nth(n);
+      frame := MainFrame(viewer);
+      INC(n)
+    UNTIL (viewer = NIL) OR (frame # NIL) & (frame.text = text)
+    RETURN viewer
+  END Showing;
+
   (** The text in a file. The log says so if that is damaged. *)
   PROCEDURE Load*(name: ARRAY OF CHAR): Texts.Text;
     VAR text: Texts.Text; cause: ARRAY 48 OF CHAR;
@@ -88,25 +101,43 @@ MODULE Desk;
 
   (** Opens a viewer on text with its top left corner at (x, y). *)
   PROCEDURE OpenAt*(title, menu: ARRAY OF CHAR; text: Texts.Text; x, y: INTEGER): Viewers.Viewer;
-    RETURN MenuViewers.New(TextFrames.NewMenu(title, menu), TextFrames.NewText(text, 0), TextFrames.menuH, x, y)
+    VAR viewer, before, gone: Viewers.Viewer; frame: TextFrames.Frame; name: TextNames.Word;
+  BEGIN
+    Viewers.Recall(before);
+    viewer := MenuViewers.New(TextFrames.NewMenu(title, menu), TextFrames.NewText(text, 0), TextFrames.menuH, x, y);
+    Viewers.Recall(gone);
+    frame := MainFrame(gone);
+    IF (gone # before) & (frame # NIL) & frame.text.changed THEN
+      GetTitle(gone, name);
+      TextCalls.Say(name, " had to make room. ", "Edit.Open brings it back with its unstored edits.")
+    END
+    RETURN viewer
   END OpenAt;
 
-  (** Opens a viewer on text in the right track. *)
-  PROCEDURE OpenTool*(title, menu: ARRAY OF CHAR; text: Texts.Text);
-    VAR viewer: Viewers.Viewer; x, y: INTEGER;
+  (** Opens a viewer on text in the left track. *)
+  PROCEDURE OpenDocument*(title: ARRAY OF CHAR; text: Texts.Text): Viewers.Viewer;
+    VAR x, y: INTEGER;
   BEGIN
-    Oberon.AllocateSystemViewer(0, x, y);
-    viewer := OpenAt(title, menu, text, x, y)
+    Oberon.AllocateUserViewer(0, x, y)
+    RETURN OpenAt(title, EditMenu, text, x, y)
+  END OpenDocument;
+
+  (** Opens a viewer on text in the right track. *)
+  PROCEDURE OpenTool*(title, menu: ARRAY OF CHAR; text: Texts.Text): Viewers.Viewer;
+    VAR x, y: INTEGER;
+  BEGIN
+    Oberon.AllocateSystemViewer(0, x, y)
+    RETURN OpenAt(title, menu, text, x, y)
   END OpenTool;
 
   (** Shows what a writer has collected in a new viewer of the right track. *)
   PROCEDURE OpenListing*(title: ARRAY OF CHAR; VAR writer: Texts.Writer);
-    VAR text: Texts.Text;
+    VAR text: Texts.Text; viewer: Viewers.Viewer;
   BEGIN
     text := TextFrames.Text("");
     Texts.Append(text, writer.buf);
     text.changed := FALSE;
-    OpenTool(title, ToolMenu, text)
+    viewer := OpenTool(title, ToolMenu, text)
   END OpenListing;
 
 END Desk.

@@ -1,15 +1,17 @@
 (** The commands of the text editor. Typing and the mouse are the business of TextFrames. *)
 MODULE Edit;
-  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextNames, TextCalls, TextFrames, Desk, Arguments, PlainTexts;
+  IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextNames, TextCalls, TextFrames, Desk, Documents,
+    Arguments;
 
   CONST
     CR = 0DX;
-    MaxPattern = 128;
+    MaxPattern = 128;  (* of a longer pattern, the rest is compared wherever so many characters match *)
     Font = 0; Colour = 1; Offset = 2;  (* the looks, as Texts.ChangeLooks numbers them *)
 
   VAR
     log: Texts.Writer;
-    pattern: ARRAY MaxPattern OF CHAR;  (* what was searched for last *)
+    wanted: Texts.Text;  (* what was searched for last *)
+    pattern: ARRAY MaxPattern OF CHAR;  (* its start *)
     patternLength, patternTime: INTEGER;
 
   (* The frame with the caret. If there is none, the log says so. *)
@@ -49,17 +51,6 @@ MODULE Edit;
     RETURN number
   END Coordinate;
 
-  PROCEDURE OpenViewer(name: ARRAY OF CHAR): Viewers.Viewer;
-    VAR other: TextFrames.Frame; x, y: INTEGER;
-  BEGIN
-    other := Desk.MainFrame(Desk.Find(name));
-    IF (other # NIL) & other.text.changed THEN
-      TextCalls.Say(name, " has unsaved changes in another viewer. ", "The new one shows the stored text.")
-    END;
-    Oberon.AllocateUserViewer(0, x, y)
-    RETURN Desk.OpenAt(name, Desk.EditMenu, Desk.Load(name), x, y)
-  END OpenViewer;
-
   PROCEDURE IsAtPlace(VAR arguments: Arguments.Scanner): BOOLEAN;
   BEGIN
     Arguments.AllowMention(arguments)
@@ -67,10 +58,12 @@ MODULE Edit;
   END IsAtPlace;
 
   PROCEDURE OpenPlace(VAR arguments: Arguments.Scanner);
-    VAR viewer: Viewers.Viewer; frame: TextFrames.Frame; line: INTEGER;
+    VAR viewer: Viewers.Viewer; frame: TextFrames.Frame; text: Texts.Text; line: INTEGER;
   BEGIN
+    text := Documents.Find(arguments.s);
     viewer := Desk.Find(arguments.s);
-    IF (viewer = NIL) & (Files.Old(arguments.s) # NIL) THEN viewer := OpenViewer(arguments.s) END;
+    IF (viewer = NIL) & (text = NIL) & (Files.Old(arguments.s) # NIL) THEN text := Desk.Load(arguments.s) END;
+    IF (viewer = NIL) & (text # NIL) THEN viewer := Desk.OpenDocument(arguments.s, text) END;
     IF viewer = NIL THEN
       TextCalls.Refuse("There is no file ", arguments.s, "")
     ELSE
@@ -93,7 +86,7 @@ MODULE Edit;
       IF (arguments.s[last] = ".") & (Files.Old(arguments.s) = NIL) THEN
         arguments.s[last] := 0X  (* the period ends a sentence *)
       END;
-      viewer := OpenViewer(arguments.s)
+      viewer := Desk.OpenDocument(arguments.s, Documents.Text(arguments.s))
     END
   END Open;
 
@@ -115,11 +108,7 @@ MODULE Edit;
       ELSIF ~TextNames.IsName(name) THEN
         TextCalls.RefuseName(name)
       ELSE
-        IF PlainTexts.IsPlain(frame.text) THEN
-          PlainTexts.Close(frame.text, name)
-        ELSE
-          Texts.Close(frame.text, name)
-        END;
+        Texts.CloseForUser(frame.text, name);
         Texts.WriteString(log, name);
         Texts.WriteString(log, " stored, ");
         Texts.WriteInt(log, frame.text.len, 0);
@@ -174,11 +163,15 @@ MODULE Edit;
 
   (* Makes the selection the pattern if it is new. *)
   PROCEDURE TakePattern;
-    VAR text: Texts.Text; reader: Texts.Reader; beg, end, time: INTEGER;
+    VAR text: Texts.Text; buffer: Texts.Buffer; reader: Texts.Reader; beg, end, time: INTEGER;
   BEGIN
     Oberon.GetSelection(text, beg, end, time);
     IF time > patternTime THEN
       patternTime := time;
+      buffer := TextEdits.NewBuffer();
+      Texts.Save(text, beg, end, buffer);
+      Texts.Open(wanted, "");
+      Texts.Append(wanted, buffer);
       patternLength := 0;
       Texts.OpenReader(reader, text, beg);
       WHILE (patternLength < end - beg) & (patternLength < MaxPattern) DO
@@ -188,10 +181,23 @@ MODULE Edit;
     END
   END TakePattern;
 
-  (* The position behind the first match from pos on, or -1. It reads each character once (Knuth, Morris, Pratt). *)
+  (* Whether what is wanted beyond the pattern stands at pos. *)
+  PROCEDURE RestMatches(text: Texts.Text; pos: INTEGER): BOOLEAN;
+    VAR rest, reader: Texts.Reader; expected, ch: CHAR;
+  BEGIN
+    Texts.OpenReader(rest, wanted, patternLength);
+    Texts.OpenReader(reader, text, pos);
+    REPEAT
+      Texts.Read(rest, expected);
+      Texts.Read(reader, ch)
+    UNTIL rest.eot OR reader.eot OR (ch # expected)
+    RETURN rest.eot
+  END RestMatches;
+
+  (* The position behind the first match from pos on, or -1. It never steps back (Knuth, Morris, Pratt). *)
   PROCEDURE Find(text: Texts.Text; pos: INTEGER): INTEGER;
     VAR
-      fallback: ARRAY MaxPattern OF INTEGER;  (* how much still matches when the character at an index does not *)
+      fallback: ARRAY MaxPattern + 1 OF INTEGER;  (* how much still matches when the character at an index does not *)
       reader: Texts.Reader;
       ch: CHAR;
       i, matched: INTEGER;
@@ -202,15 +208,17 @@ MODULE Edit;
       WHILE (matched >= 0) & (pattern[matched] # pattern[i]) DO matched := fallback[matched] END;
       INC(matched)
     END;
+    fallback[patternLength] := matched;
     Texts.OpenReader(reader, text, pos);
     matched := 0;
     WHILE (matched < patternLength) & (pos < text.len) DO
       Texts.Read(reader, ch);
       INC(pos);
       WHILE (matched >= 0) & (pattern[matched] # ch) DO matched := fallback[matched] END;
-      INC(matched)
+      INC(matched);
+      IF (matched = patternLength) & ~RestMatches(text, pos) THEN matched := fallback[matched] END
     END;
-    IF matched < patternLength THEN pos := -1 END
+    IF matched < patternLength THEN pos := -1 ELSE INC(pos, wanted.len - patternLength) END
     RETURN pos
   END Find;
 
@@ -231,7 +239,7 @@ MODULE Edit;
         TextCalls.Say("Edit.Search finds nothing", "", "")
       ELSE
         TextFrames.GoTo(frame, pos);
-        TextFrames.SetSelection(frame, pos - patternLength, pos);
+        TextFrames.SetSelection(frame, pos - wanted.len, pos);
         patternTime := frame.time
       END
     END
@@ -267,7 +275,23 @@ MODULE Edit;
     END
   END Recall;
 
+  (** Carries out System.Open. *)
+  PROCEDURE OpenTool*;
+    VAR arguments: Arguments.Scanner; viewer: Viewers.Viewer;
+  BEGIN
+    Arguments.Open(arguments);
+    Arguments.AllowMention(arguments);
+    IF ~Arguments.HasName(arguments, "System.Open", "the name of a text") THEN
+      (* the log says why *)
+    ELSIF arguments.s = Desk.LogName THEN
+      viewer := Desk.OpenTool(Desk.LogName, Desk.LogMenu, Oberon.Log)
+    ELSE
+      viewer := Desk.OpenTool(arguments.s, Desk.ToolMenu, Documents.Text(arguments.s))
+    END
+  END OpenTool;
+
 BEGIN
   Texts.OpenWriter(log);
+  NEW(wanted);
   patternTime := -1
 END Edit.

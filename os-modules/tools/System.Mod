@@ -2,7 +2,7 @@
     Most commands are carried out by ViewerTool, FileTool and StateTool. Those are called by name, not
     imported, so that they cost a boot nothing. *)
 MODULE System;
-  IMPORT Traps, TrapCallers, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk;
+  IMPORT Traps, TrapCallers, Viewers, Fonts, Texts, Oberon, TextCalls, TextFrames, Desk, Drafts;
 
   CONST
     CR = 0DX;
@@ -52,7 +52,7 @@ MODULE System;
   (** System.Open name: opens a text in the right track. *)
   PROCEDURE Open*;
   BEGIN
-    TextCalls.Run("ViewerTool.Open")
+    TextCalls.Run("Edit.OpenTool")
   END Open;
 
   (** Empties the text of the viewer in whose menu it stands, or else the log. *)
@@ -235,5 +235,6 @@ BEGIN
   Oberon.OpenLog(TextFrames.Text(""));
   Traps.SetTracer(TrapCallers.Trace);
   Traps.Install(HandleTrap);
-  OpenFirstScreen
+  OpenFirstScreen;
+  Drafts.Start
 END System.

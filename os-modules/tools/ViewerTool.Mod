@@ -1,54 +1,48 @@
-(** The commands of System that open, copy and close viewers. None of them loses a changed text unasked. *)
+(** The commands of System that copy and close viewers. None of them loses a changed text unasked. *)
 MODULE ViewerTool;
-  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextEdits, TextNames, TextCalls, TextFrames, Desk, Arguments;
-
-  TYPE
-    (* Two viewers of one text. A covered viewer cannot be found on the screen, so copies are remembered. *)
-    Twins = POINTER TO TwinsDesc;
-    TwinsDesc = RECORD
-      original, copy: Viewers.Viewer;
-      next: Twins
-    END;
+  IMPORT Display, Viewers, Texts, Oberon, MenuViewers, TextEdits, TextNames, TextCalls, TextFrames, Desk, Drafts;
 
   VAR
-    twins: Twins;
     warned: Viewers.Viewer;  (* closing it has just been refused *)
     warnedAt: INTEGER;  (* TextEdits.changes at that time *)
 
-  PROCEDURE IsOpen(viewer: Viewers.Viewer): BOOLEAN;
-    RETURN viewer.state # 0
-  END IsOpen;
+  (* Whether other goes when viewer is closed, alone or with its whole track. *)
+  PROCEDURE GoesWith(other, viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
+    RETURN (other = viewer) OR withTrack & (other.state > 0) & (other.X = viewer.X)
+  END GoesWith;
 
-  (* Whether other will still be open once viewer is closed, alone or with its whole track. *)
-  PROCEDURE Outlasts(other, viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    RETURN (other.state < 0) OR (other.state > 0) & ~(withTrack & (other.X = viewer.X))
-  END Outlasts;
-
-  PROCEDURE WouldLoseWork(viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    VAR frame: TextFrames.Frame; pair: Twins; loses: BOOLEAN;
+  (* The unstored text of other, if that goes with viewer and no viewer stays to show it; or else NIL. *)
+  PROCEDURE WorkLost(other, viewer: Viewers.Viewer; withTrack: BOOLEAN): Texts.Text;
+    VAR frame: TextFrames.Frame; text: Texts.Text; n: INTEGER;
   BEGIN
-    frame := Desk.MainFrame(viewer);
-    loses := (frame # NIL) & frame.text.changed & (frame.text # Oberon.Log);
-    pair := twins;
-    WHILE loses & (pair # NIL) DO
-      loses := ~((pair.original = viewer) & Outlasts(pair.copy, viewer, withTrack)
-        OR (pair.copy = viewer) & Outlasts(pair.original, viewer, withTrack));
-      pair := pair.next
+    text := NIL;
+    frame := Desk.MainFrame(other);
+    IF GoesWith(other, viewer, withTrack) & (frame # NIL) & frame.text.changed & (frame.text # Oberon.Log) THEN
+      text := frame.text
+    END;
+    n := 0;
+    WHILE (text # NIL) & (Viewers.Nth(n) # NIL) DO
+      frame := Desk.MainFrame(Viewers.Nth(n));
+      IF (frame # NIL) & (frame.text = text) & ~GoesWith(Viewers.Nth(n), viewer, withTrack) THEN text := NIL END;
+      INC(n)
     END
-    RETURN loses
-  END WouldLoseWork;
+    RETURN text
+  END WorkLost;
 
   (* Whether viewer may be closed. If work would be lost, that takes a second request with no editing between. *)
   PROCEDURE MayClose(viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    VAR other: Viewers.Viewer; title: TextNames.Word; may, confirmed: BOOLEAN;
+    VAR other: Viewers.Viewer; text: Texts.Text; title: TextNames.Word; may, confirmed: BOOLEAN;
   BEGIN
     confirmed := (viewer = warned) & (warnedAt = TextEdits.changes);
     warned := viewer;  (* first, as a full heap may not take the warning *)
     warnedAt := TextEdits.changes;
     may := TRUE;
     other := Desk.Next(NIL);
-    WHILE ~confirmed & (other # NIL) DO
-      IF ((other = viewer) OR withTrack & (other.X = viewer.X)) & WouldLoseWork(other, withTrack) THEN
+    WHILE other # NIL DO
+      text := WorkLost(other, viewer, withTrack);
+      IF (text # NIL) & confirmed THEN
+        Drafts.Discard(text)
+      ELSIF text # NIL THEN
         Desk.GetTitle(other, title);
         TextCalls.Say(title, " has unsaved changes. ", "Edit.Store saves them; closing again discards them.");
         may := FALSE
@@ -59,37 +53,14 @@ MODULE ViewerTool;
     RETURN may
   END MayClose;
 
-  (* Keeps the pairs that are both open, and so lets the collector have the texts of the others. *)
-  PROCEDURE ForgetClosed;
-    VAR pair, rest: Twins;
-  BEGIN
-    rest := twins;
-    twins := NIL;
-    WHILE rest # NIL DO
-      pair := rest;
-      rest := rest.next;
-      IF IsOpen(pair.original) & IsOpen(pair.copy) THEN
-        pair.next := twins;
-        twins := pair
-      END
-    END
-  END ForgetClosed;
-
   (* A closed copy of viewer, or NIL if it makes none. *)
   PROCEDURE CopyOf(viewer: Viewers.Viewer): Viewers.Viewer;
-    VAR message: Oberon.CopyMsg; copy: Viewers.Viewer; pair: Twins;
+    VAR message: Oberon.CopyMsg; copy: Viewers.Viewer;
   BEGIN
     message.F := NIL;
     Display.Handle(viewer, message);
     copy := NIL;
-    IF (message.F # NIL) & (message.F IS Viewers.Viewer) THEN
-      copy := message.F(Viewers.Viewer);
-      NEW(pair);
-      pair.original := viewer;
-      pair.copy := copy;
-      pair.next := twins;
-      twins := pair
-    END
+    IF (message.F # NIL) & (message.F IS Viewers.Viewer) THEN copy := message.F(Viewers.Viewer) END
     RETURN copy
   END CopyOf;
 
@@ -105,20 +76,6 @@ MODULE ViewerTool;
     RETURN viewer
   END Subject;
 
-  PROCEDURE Open*;
-    VAR arguments: Arguments.Scanner;
-  BEGIN
-    Arguments.Open(arguments);
-    Arguments.AllowMention(arguments);
-    IF ~Arguments.HasName(arguments, "System.Open", "the name of a text") THEN
-      (* the log says why *)
-    ELSIF arguments.s = Desk.LogName THEN
-      Desk.OpenTool(Desk.LogName, Desk.LogMenu, Oberon.Log)
-    ELSE
-      Desk.OpenTool(arguments.s, Desk.ToolMenu, Desk.Load(arguments.s))
-    END
-  END Open;
-
   PROCEDURE Clear*;
     VAR frame: TextFrames.Frame; text: Texts.Text;
   BEGIN
@@ -131,24 +88,24 @@ MODULE ViewerTool;
     VAR viewer: Viewers.Viewer;
   BEGIN
     viewer := Subject();
-    IF (viewer # NIL) & MayClose(viewer, FALSE) THEN Viewers.Close(viewer) END;
-    ForgetClosed
+    IF (viewer # NIL) & MayClose(viewer, FALSE) THEN Viewers.Close(viewer) END
   END Close;
 
   PROCEDURE CloseTrack*;
     VAR viewer: Viewers.Viewer;
   BEGIN
     viewer := Desk.Subject();
-    IF (viewer # NIL) & MayClose(viewer, TRUE) THEN Viewers.CloseTrack(viewer.X) END;
-    ForgetClosed
+    IF (viewer # NIL) & Viewers.Covers(viewer.X) & MayClose(viewer, TRUE) THEN Viewers.CloseTrack(viewer.X) END
   END CloseTrack;
 
   PROCEDURE Recall*;
-    VAR viewer: Viewers.Viewer;
+    VAR viewer: Viewers.Viewer; frame: TextFrames.Frame;
   BEGIN
     Viewers.Recall(viewer);
-    IF (viewer # NIL) & ~IsOpen(viewer) THEN
-      MenuViewers.Reopen(viewer, viewer.X, viewer.Y + viewer.H)
+    IF (viewer # NIL) & (viewer.state = 0) THEN
+      MenuViewers.Reopen(viewer, viewer.X, viewer.Y + viewer.H);
+      frame := Desk.MainFrame(viewer);
+      IF frame # NIL THEN Drafts.Keep(frame.text) END
     ELSE
       TextCalls.Refuse("There is no closed viewer to recall", "", "")
     END

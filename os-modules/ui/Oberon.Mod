@@ -94,6 +94,7 @@ MODULE Oberon;
     tasks: Task;  (* the one that has waited longest for its turn comes first *)
     runningTask: Task;
     calling: BOOLEAN;  (* a command is running; those that it calls have its right to the heap's reserve *)
+    beforeCommand: Handler;
     actionsUntilCollection: INTEGER;
 
   (* User and time *)
@@ -367,6 +368,7 @@ MODULE Oberon;
     VAR part: Modules.ModuleName; position: INTEGER; module: Modules.Module; command: Modules.Command;
       right: INTEGER; nested: BOOLEAN;
   BEGIN
+    IF beforeCommand # NIL THEN beforeCommand END;
     position := 0;
     IF ~TakeName(name, position, part) THEN
       res := Modules.NotFound
@@ -554,6 +556,7 @@ MODULE Oberon;
     trackedX := x;
     trackedY := y;
     cursorExpected := keys # {};
+    IF (keys # {}) & (beforeCommand # NIL) THEN beforeCommand END;
     SendInput(Viewers.This(x, y), track, 0X, keys, x, y);
     IF mouse.on THEN cursorExpected := TRUE END
   END TrackMouse;
@@ -593,6 +596,12 @@ MODULE Oberon;
     SYSTEM.LDREG(StackPointer, Kernel.stackOrg);
     Loop
   END Reset;
+
+  (** Has h called before each command and each click, since the main loop may not get its turn again. *)
+  PROCEDURE OnCommand*(h: Handler);
+  BEGIN
+    beforeCommand := h
+  END OnCommand;
 
   PROCEDURE ClearFiller(x: INTEGER);
     VAR filler, bottom, other, tallest: Display.Frame;

@@ -1,7 +1,7 @@
 (** What a middle click on a word means: a command is called, and a text or a place in one is opened.
     A place is written Name.Mod:LINE or Name.Mod:LINE:COLUMN. At the start of a line it stands for the whole line. *)
 MODULE TextCalls;
-  IMPORT Modules, CommandStatus, Display, Texts, Oberon, TextLines, Names := TextNames;
+  IMPORT Modules, CommandStatus, Display, TextFiles, Texts, Oberon, TextLines, Names := TextNames;
 
   CONST
     Opener = "Edit.Open";
@@ -174,5 +174,6 @@ MODULE TextCalls;
   END Call;
 
 BEGIN
-  Texts.OpenWriter(log)
+  Texts.OpenWriter(log);
+  TextFiles.SetReporter(Say)
 END TextCalls.

@@ -18,6 +18,8 @@ MODULE TextEdits;
       other: Texts.Buffer
     END;
 
+    Watcher* = PROCEDURE (text: Texts.Text; op, beg, end: INTEGER; byUser: BOOLEAN);
+
   VAR
     deleted*: Texts.Buffer;  (** what the latest Delete took out *)
     changes*: INTEGER;  (** counts those of all texts but the log *)
@@ -25,6 +27,7 @@ MODULE TextEdits;
     typing: Step;  (* the step that further keystrokes may join *)
     editing: Texts.Text;  (* the text that this module is changing just now *)
     writer: Texts.Writer;
+    watcher: Watcher;
 
   (** An empty buffer. *)
   PROCEDURE NewBuffer*(): Texts.Buffer;
@@ -136,7 +139,9 @@ MODULE TextEdits;
       before := NewBuffer();
       Texts.Save(text, beg, end, before);
       Record(text, beg, before.len, before);
-      Texts.ChangeLooks(text, beg, end, which, font, colour, lift)
+      editing := text;
+      Texts.ChangeLooks(text, beg, end, which, font, colour, lift);
+      editing := NIL
     END
   END ChangeLooks;
 
@@ -217,6 +222,18 @@ MODULE TextEdits;
   PROCEDURE Redo*(text: Texts.Text): INTEGER;
     RETURN Swap(text, undone, done)
   END Redo;
+
+  (** Says who hears from Announce. *)
+  PROCEDURE SetWatcher*(new: Watcher);
+  BEGIN
+    watcher := new
+  END SetWatcher;
+
+  (** Passes a change on once the screen shows it, and tells whether it was made through this module. *)
+  PROCEDURE Announce*(text: Texts.Text; op, beg, end: INTEGER);
+  BEGIN
+    IF watcher # NIL THEN watcher(text, op, beg, end, text = editing) END
+  END Announce;
 
   PROCEDURE DropDead(VAR list: Step);
     VAR step: Step;

@@ -258,7 +258,8 @@ MODULE TextFrames;
     message.text := T;
     message.beg := beg;
     message.end := end;
-    Viewers.Broadcast(message)
+    Viewers.Broadcast(message);
+    TextEdits.Announce(T, op, beg, end)
   END NotifyDisplay;
 
   (** Does what a middle click on the word at pos does. With new, the command's module is loaded afresh. *)

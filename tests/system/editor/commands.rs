@@ -1,7 +1,5 @@
 //! The first screen, the log, and the commands of `System` and `Edit`.
 
-use risc5_harness::host::{Bridge, Folder};
-
 use super::*;
 
 fn changed() -> Desk {
@@ -30,13 +28,6 @@ fn closing_a_changed_text_takes_two_clicks_with_no_editing_between() {
     assert!(is_left_track_empty(&mut desk));
     desk.play("System.Recall");
     assert_eq!(desk.text(MAIN), "new xold");
-}
-
-#[test]
-fn opening_a_changed_text_again_gives_a_warning() {
-    let mut desk = changed();
-    assert!(desk.play("Edit.Open My.Text").contains("unsaved changes in another viewer"));
-    assert_eq!(desk.text(MAIN), "old");
 }
 
 #[test]
@@ -141,6 +132,25 @@ fn search_finds_each_match_in_turn_and_starts_over() {
 }
 
 #[test]
+fn search_compares_all_of_a_long_selection() {
+    let start = "ab ".repeat(50);
+    let mut desk = Desk::editing(&format!("{start}1\n{start}2\nab {start}1\n"));
+    desk.click("left", MAIN, "b");
+    desk.select(MAIN, 0, 150, &[]);
+    desk.play("key ctrl+f");
+    assert_eq!(desk.state(MAIN).selection, Some((307, 458)));
+}
+
+#[test]
+fn a_text_that_a_full_track_pushes_out_keeps_its_edits() {
+    let mut desk = changed();
+    let opens: String = (0..100).map(|number| format!("Edit.Open N{number}.Text\n")).collect();
+    desk.play(&opens);
+    desk.play("Edit.Open Last.Text\nPeek.Clear\nEdit.Open My.Text");
+    assert_eq!(desk.text(MAIN), "new old");
+}
+
+#[test]
 fn recall_brings_back_what_was_deleted() {
     let mut desk = Desk::editing("one two");
     desk.select(MAIN, 0, 3, &["left"]);
@@ -182,7 +192,7 @@ fn the_directory_merges_the_shared_folder_with_the_disk() {
         ("Huge!", " 00.00.00 00:00:00\t4000000\tHuge\n"),
     ] {
         let mut desk = Desk::with_files(&[("Q2.Text", ""), ("Q3.Text", "")]);
-        desk.0.connect_host(Bridge::new(Some(Folder::open(folder.path()).unwrap()), None));
+        desk.share(folder.path());
         desk.play(&format!("System.Directory {pattern}"));
         assert_eq!(desk.text(TOOL), listing);
     }
@@ -249,7 +259,7 @@ fn the_first_screen_shows_all_of_its_texts_and_their_commands_work() {
 fn a_click_in_the_tool_rebuilds_the_whole_system() {
     let mut desk = Desk::with_files(&[]);
     // The seed has compiled the test's own module, which must not count.
-    desk.play("Peek.Clear\nSystem.DeleteFiles Peek.Mod ~");
+    desk.play("Peek.Clear\nSystem.DeleteFiles Peek.Mod Meddle.Mod ~");
     let log = desk.click("middle", TOOL, "Rebuild.All");
     let modules = crate::sources().keys().filter(|name| name.ends_with(".Mod")).count();
     let conclusion = format!(

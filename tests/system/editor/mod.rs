@@ -1,13 +1,18 @@
 //! Text frames, the editor and the commands of `System`, driven by keys and the mouse.
 
 mod commands;
+mod drafts;
 mod keys;
 mod mouse;
 mod names;
 mod random;
+mod storing;
+
+use std::path::Path;
 
 use risc5_disk_image::text;
 use risc5_emulator::Screen;
+use risc5_harness::host::{Bridge, Folder};
 use risc5_harness::script::{Player, StepFailure, parse};
 use risc5_harness::{Failure, Session, bundled};
 
@@ -33,7 +38,7 @@ struct Desk(Session);
 impl Desk {
     /// The first screen, with more files on the disk.
     fn with_files(files: &[(&str, &str)]) -> Desk {
-        let mut image = crate::system_with(&["editor/Peek.Mod"]);
+        let mut image = crate::system_with(&["editor/Peek.Mod", "editor/Meddle.Mod"]);
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into()));
         bundled::install(&mut image, &files.collect()).unwrap();
         Desk(crate::boot(image))
@@ -44,6 +49,10 @@ impl Desk {
         let mut desk = Desk::with_files(&[("My.Text", text)]);
         desk.play("Peek.Clear\nEdit.Open My.Text");
         desk
+    }
+
+    fn share(&mut self, folder: &Path) {
+        self.0.connect_host(Bridge::new(Some(Folder::open(folder).unwrap()), None));
     }
 
     /// Plays a script in which nothing may fail, and gives what it has added to the log.

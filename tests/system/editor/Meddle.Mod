@@ -1,0 +1,85 @@
+(** Does to files and texts what programs do behind an editor's back. Commands take the name of a file. *)
+MODULE Meddle;
+  IMPORT Files, Fonts, Texts, In;
+
+  TYPE
+    Node = POINTER TO RECORD next: Node; bytes: ARRAY 100 OF BYTE END;
+
+  VAR
+    name: ARRAY 32 OF CHAR;
+    held: Texts.Text;
+    hoard: Node;
+
+  PROCEDURE Start;
+  BEGIN
+    In.Open;
+    In.Name(name)
+  END Start;
+
+  (** Opens a text and gives it another font. *)
+  PROCEDURE Hold*;
+  BEGIN
+    Start;
+    NEW(held);
+    Texts.Open(held, name);
+    Texts.ChangeLooks(held, 0, held.len, {0}, Fonts.This("Mono10.Scn.Fnt"), 0, 0)
+  END Hold;
+
+  PROCEDURE Close*;
+  BEGIN
+    Start;
+    Texts.Close(held, name)
+  END Close;
+
+  PROCEDURE Store*;
+    VAR rider: Files.Rider;
+  BEGIN
+    Start;
+    Files.Set(rider, Files.New(name), 0);
+    Files.WriteByte(rider, 0F1H);
+    Texts.Store(rider, held);
+    Files.Register(Files.Base(rider))
+  END Store;
+
+  (** Leaves "#" in the file, without making a new one. *)
+  PROCEDURE Overwrite*;
+    VAR rider: Files.Rider;
+  BEGIN
+    Start;
+    Files.Purge(Files.Old(name));
+    Files.Set(rider, Files.Old(name), 0);
+    Files.Write(rider, "#");
+    Files.Close(Files.Base(rider))
+  END Overwrite;
+
+  (** Makes a file of so many sectors. *)
+  PROCEDURE Fill*;
+    VAR rider: Files.Rider; block: ARRAY 1024 OF BYTE; sectors: INTEGER;
+  BEGIN
+    Start;
+    In.Int(sectors);
+    Files.Set(rider, Files.New(name), 0);
+    WHILE sectors > 0 DO
+      Files.WriteBytes(rider, block, LEN(block));
+      DEC(sectors)
+    END;
+    Files.Register(Files.Base(rider))
+  END Fill;
+
+  PROCEDURE Hoard*;
+    VAR node: Node;
+  BEGIN
+    REPEAT
+      NEW(node);
+      node.next := hoard;
+      hoard := node
+    UNTIL FALSE
+  END Hoard;
+
+  PROCEDURE Spin*;
+    VAR rounds: INTEGER;
+  BEGIN
+    REPEAT INC(rounds) UNTIL FALSE
+  END Spin;
+
+END Meddle.
