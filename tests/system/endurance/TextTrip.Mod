@@ -22,7 +22,7 @@ MODULE TextTrip;
     REPEAT
       Texts.Read(a, x);
       Texts.Read(b, y);
-      ASSERT((x = y) & (a.eot = b.eot) & (a.fnt = b.fnt) & (a.col = b.col) & (a.voff = b.voff))
+      ASSERT((x = y) & (a.eot = b.eot) & (a.fnt.name = b.fnt.name) & (a.col = b.col) & (a.voff = b.voff))
     UNTIL a.eot
   END Compare;
 
