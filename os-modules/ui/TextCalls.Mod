@@ -105,6 +105,19 @@ MODULE TextCalls;
     Refuse(word, " is not a name: ", "a letter, then letters, digits and dots, 31 at most")
   END RefuseName;
 
+  PROCEDURE SayCycle;
+    VAR member: Modules.ModuleName; number: INTEGER;
+  BEGIN
+    Texts.WriteString(log, "the imports form a cycle: ");
+    number := 0;
+    WHILE Modules.CycleMember(number, member) DO
+      Texts.WriteString(log, member);
+      Texts.WriteString(log, " -> ");
+      INC(number)
+    END;
+    Say(Modules.importing, "", "")
+  END SayCycle;
+
   (** Calls a command with the parameters that are set. If that cannot be done, the log says why. *)
   PROCEDURE Run*(command: ARRAY OF CHAR);
     VAR result: INTEGER;
@@ -120,13 +133,21 @@ MODULE TextCalls;
         Say(Modules.importing, " was compiled for another kind of system", "")
       ELSIF result = Modules.WrongKey THEN
         Texts.WriteString(log, Modules.importing);
-        Say(" was compiled with another version of ", Modules.imported, "; compile it again, or free the old one")
+        Texts.WriteString(log, " was compiled against another version of ");
+        Texts.WriteString(log, Modules.imported);
+        Say(", so ", Modules.importing, ".rsc is stale; compile it again, or free the old import")
+      ELSIF result = Modules.Cyclic THEN
+        SayCycle
+      ELSIF result = Modules.TooDeep THEN
+        Say("the imports of ", Modules.importing, " form a chain of more modules than can be loaded, or a long cycle")
+      ELSIF result = Modules.Misnamed THEN
+        Say(Modules.importing, ".rsc holds the module ", Modules.imported)
       ELSIF result = Modules.NoCommand THEN
         Say("the module has no such command", "", "")
       ELSIF result = Modules.NoRoom THEN
         Say("there is no room for ", Modules.importing, "; System.Free makes some")
       ELSE
-        Say("the object file of ", Modules.importing, " is damaged")
+        Say("the object file of ", Modules.importing, " is damaged, or was made for another kind of Oberon system")
       END
     END
   END Run;

@@ -2,6 +2,7 @@
 
 mod callers;
 mod full_heap;
+mod loading;
 
 use risc5_compiler::object::{ObjectFile, Part};
 use risc5_disk_image::Image;
