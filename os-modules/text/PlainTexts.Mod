@@ -13,7 +13,7 @@ MODULE PlainTexts;
     (** How the lines ended in a file that has several kinds of line end. *)
     Mixture* = RECORD
       lines: FilePages.File;  (* the characters that the text was made of *)
-      kinds: Files.File  (* has the kind wherever lines has a CR; NIL if there is only one *)
+      kinds*: Files.File  (** Has the kind wherever those have a CR. It is NIL if there is only one. *)
     END;
 
   (* Reads a character or a line end, and gives its kind. *)

@@ -216,7 +216,7 @@ MODULE TextFiles;
       ELSE
         PlainTexts.Store(chain.head, LineEndFor(replaced, known), origin.mixture, rider)
       END;
-      IF ~PlainTexts.IsPlain(chain.head) THEN origin.distance := Far END;
+      IF ~PlainTexts.IsPlain(chain.head) OR (origin.mixture.kinds # NIL) THEN origin.distance := Far END;
       IF PlainTexts.HasLooks(chain.head) & byUser & (report # NIL) THEN
         report(origin.name, " stays a plain text: ", "its fonts are not stored")
       END

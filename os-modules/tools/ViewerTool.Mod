@@ -98,11 +98,24 @@ MODULE ViewerTool;
     IF (viewer # NIL) & Viewers.Covers(viewer.X) & MayClose(viewer, TRUE) THEN Viewers.CloseTrack(viewer.X) END
   END CloseTrack;
 
+  (* A file that has been opened again since its viewer was closed must not get a second text. *)
+  PROCEDURE ShareText(closed: Viewers.Viewer);
+    VAR frame, open: TextFrames.Frame; title: TextNames.Word;
+  BEGIN
+    Desk.GetTitle(closed, title);
+    frame := Desk.MainFrame(closed);
+    open := Desk.MainFrame(Desk.Find(title));
+    IF (frame # NIL) & (open # NIL) & ~frame.text.changed & (Texts.Origin(frame.text) # 0) THEN
+      frame.text := open.text
+    END
+  END ShareText;
+
   PROCEDURE Recall*;
     VAR viewer: Viewers.Viewer; frame: TextFrames.Frame;
   BEGIN
     Viewers.Recall(viewer);
     IF (viewer # NIL) & (viewer.state = 0) THEN
+      ShareText(viewer);
       MenuViewers.Reopen(viewer, viewer.X, viewer.Y + viewer.H);
       frame := Desk.MainFrame(viewer);
       IF frame # NIL THEN Drafts.Keep(frame.text) END

@@ -110,6 +110,32 @@ fn a_draft_keeps_up_with_steady_typing_in_a_long_text_without_slowing_it() {
 }
 
 #[test]
+fn a_draft_whose_copy_is_incomplete_waits_for_its_file() {
+    let mut image = edited().0.image();
+    image.remove("Unstored.Basis1").unwrap();
+    image.write("My.Text", b"another").unwrap();
+    let (desk, log) = start(image);
+    assert!(log.contains("waits for a start that finds this file as it was: My.Text"), "{log}");
+    let mut image = desk.0.image();
+    image.write("My.Text", b"old").unwrap();
+    let (mut desk, _) = start(image);
+    assert_eq!(desk.text(MAIN), "oldnew");
+    assert_eq!(drafts(&desk).len(), 2);
+}
+
+#[test]
+fn a_text_that_is_rewritten_again_and_again_does_not_grow_its_draft_without_end() {
+    let text = numbered_lines(6000);
+    let mut desk = Desk::editing(&text);
+    desk.play("click left 20 25");
+    desk.play(&"key ctrl+home ctrl+a backspace\nwait 1 s\nkey ctrl+z\nwait 2 s\n".repeat(12));
+    assert!(desk.0.image().read(EDITS).unwrap().len() < 8 * text.len());
+    let (mut desk, _) = start(desk.0.image());
+    assert_eq!(desk.play("key ctrl+s"), format!("My.Text stored, {} characters\n", text.len()));
+    assert!(desk.file("My.Text").unwrap() == text);
+}
+
+#[test]
 fn what_was_typed_just_before_an_endless_command_comes_back() {
     let mut desk = Desk::editing("Meddle.Spin ");
     let point = desk.at(MAIN, 2);

@@ -32,6 +32,15 @@ fn a_file_that_is_opened_again_shows_the_same_text() {
 }
 
 #[test]
+fn a_recalled_viewer_shows_the_text_that_its_file_has_now() {
+    let mut desk = Desk::editing(&numbered_lines(300));
+    desk.play("click left 300 700\nkey ctrl+end\nPeek.Clear\nSystem.Open My.Text");
+    desk.play("click left 900 700\nkey ctrl+home ctrl+a backspace\ntype short\nSystem.Recall");
+    assert_eq!(desk.text(MAIN), "short");
+    desk.play("Peek.CheckScreen");
+}
+
+#[test]
 fn a_stored_text_follows_its_file_when_that_is_opened_again() {
     let (mut desk, folder) = sharing(b"old\n");
     desk.play(OPEN);

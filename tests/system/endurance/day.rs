@@ -103,7 +103,7 @@ fn clear_desk(user: &mut User) {
             // A changed text takes two calls. A full heap may not suffice to draw what comes to light.
             for command in ["System.Close", "System.Close", "System.CloseTrack"] {
                 let outcome = user.session.run_command(command).unwrap();
-                assert!(outcome.ok() || outcome.trap().unwrap().number == HEAP_EXHAUSTED);
+                assert!(outcome.trap().is_none_or(|trap| trap.number == HEAP_EXHAUSTED));
             }
         }
         unchanged = if user.session.screen_crc32() == before { unchanged + 1 } else { 0 };

@@ -50,6 +50,10 @@ impl Run {
     /// Starts from a root that is nearly full, so that it spans both blocks and soon splits.
     fn start() -> Run {
         let mut image = system_with(&[WORK]);
+        // With these the root would have split already.
+        for file in image.files().unwrap().iter().filter(|file| file.name.ends_with(".Mod")) {
+            image.remove(&file.name).unwrap();
+        }
         let system_files = image.files().unwrap().len();
         let mut model = Contents::new();
         while root_entries(&image) < 23 {
