@@ -10,7 +10,7 @@ MODULE CompilerRoom;
     StandardStackTop = 80000H;
 
     AmpleHeap = 280 * 1024;  (* enough for most modules *)
-    GraphShare = 6;          (* a graph with this part of the room needs half of it by the back end *)
+    GraphShare = 6;          (* a graph with this part of the room is to blame: the later stages add to it *)
     StockMargin = 8 * 1024;  (* of the heap, for the files and the log *)
     OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
     LargeBlock = 256;        (* of a stock heap *)
@@ -212,7 +212,8 @@ MODULE CompilerRoom;
       IF own < AmpleHeap THEN
         Errors.Number(Kernel.allocated DIV 1024);
         Errors.Number(heap DIV 1024);
-        Errors.Report(Errors.here, "there is not enough memory: modules and texts hold % of the heap's % KiB; free some")
+        Errors.Report(Errors.here,
+          "there is not enough memory: modules and texts hold % of the heap's % KiB; free some")
       ELSIF graphBytes >= own DIV GraphShare THEN
         Errors.Report(Errors.here, "for this module there is not enough memory; split its largest procedure")
       ELSE

@@ -90,7 +90,9 @@ MODULE CompilerExpansions;
   BEGIN
     rest := bytes;
     IF bytes DIV 4 > MaxUnrolled THEN
-      IF (to.a = NIL) & (IR.Declared IN to.symbol.properties) & (bytes = to.symbol.size) & (from.symbol # to.symbol) THEN
+      IF (to.a = NIL) & (IR.Declared IN to.symbol.properties) & (bytes = to.symbol.size)
+        & (from.symbol # to.symbol)
+      THEN
         Build.Overwrite(to.symbol)
       END;
       IF bytes DIV 4 >= LongCopy THEN step := 16 ELSE step := 8 END;

@@ -69,7 +69,9 @@ MODULE CompilerZeroing;
   BEGIN
     header := counter.block;
     block := header;
-    WHILE (block # header.last) & Flow.InLoop(header, block.yes) & ((block.no = NIL) OR Flow.InLoop(header, block.no)) DO
+    WHILE (block # header.last) & Flow.InLoop(header, block.yes)
+      & ((block.no = NIL) OR Flow.InLoop(header, block.no))
+    DO
       block := block.next
     END;
     test := block.tail;
@@ -186,9 +188,8 @@ MODULE CompilerZeroing;
     first := 0;
     WHILE ~(first IN words) DO INC(first) END;
     end := (local.size + 3) DIV 4;
-    WHILE ~(end - 1 IN words) & (end <= Rest) & (end > first) OR (end > Rest) & ~(Rest IN words) DO
-      IF end > Rest THEN end := Rest ELSE DEC(end) END
-    END;
+    IF (end > Rest) & ~(Rest IN words) THEN end := Rest END;
+    WHILE (end <= Rest) & (end > first) & ~(end - 1 IN words) DO DEC(end) END;
     loops := end - first > MaxUnrolled;
     IF loops THEN
       bytes := 4 * (end - first) DIV RoundBytes * RoundBytes;
