@@ -94,6 +94,18 @@ fn a_loop_reads_what_an_interrupt_may_change_in_each_round() {
 }
 
 #[test]
+fn a_search_along_a_list_reads_what_it_looks_for_once() {
+    let source = "TYPE List = POINTER TO RECORD name: ARRAY 32 OF CHAR; next: List END;
+        VAR wanted: ARRAY 32 OF CHAR;
+        PROCEDURE P*(list: List): List;
+        BEGIN WHILE (list # NIL) & (list.name # wanted) DO list := list.next END RETURN list END P;";
+    let graph = graph(source, "");
+    let block =
+        graph.split("\nb").find(|block| block.contains("load byte variable")).expect(&graph);
+    assert!(!block.lines().next().unwrap().contains("loop"), "{graph}");
+}
+
+#[test]
 fn a_loop_that_ends_by_a_flag_does_not_test_it() {
     let source = "PROCEDURE P*(a: ARRAY OF INTEGER): INTEGER; VAR i: INTEGER; found: BOOLEAN;
         BEGIN i := 0; found := FALSE;

@@ -6,8 +6,8 @@ MODULE CompilerDump;
     Operations = "const param address phi add sub mul div mod and andnot or xor lsl asr ror fadd fsub fmul fdiv ";
     Effects = "float floor load store argument call new check machine jump branch return base frame copy ";
     Relations = "= # < >= <= > below notbelow ";
-    Reaches = "variable heap reference unchanging anywhere ";
-    Classes = "byte char boolean word integer real set pointer procedure ";
+    Reaches = "variable pointer reference unchanging anywhere ";
+    Classes = "byte boolean word ";
     Kinds = "local global literal procedure import import ";
 
   (* Writes word number index of a text in which each word ends with a blank. *)

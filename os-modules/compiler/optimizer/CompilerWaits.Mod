@@ -8,7 +8,7 @@ MODULE CompilerWaits;
   IMPORT IR := CompilerIR, Flow := CompilerFlow, Memory := CompilerMemory;
 
   CONST
-    MaxDepth = 6;  (* of the operands that are searched for a counter *)
+    MaxDepth = 9;  (* of the operands that are searched for a counter *)
 
   PROCEDURE IsInside(node: IR.Node; header: IR.Block): BOOLEAN;
     RETURN (node # NIL) & (node.block # NIL) & Flow.InLoop(header, node.block)
@@ -39,7 +39,7 @@ MODULE CompilerWaits;
     RETURN stepped
   END IsStepped;
 
-  (* Tells whether node depends on something that each round steps. *)
+  (* Tells whether node depends on something that each round steps. A call depends on its arguments. *)
   PROCEDURE Moves(node: IR.Node; header: IR.Block; depth: INTEGER): BOOLEAN;
     VAR moves: BOOLEAN;
   BEGIN
@@ -50,6 +50,8 @@ MODULE CompilerWaits;
     ELSE
       moves := Moves(node.a, header, depth - 1) OR Moves(node.b, header, depth - 1)
         OR (node.op = IR.Load) & IsStepped(node, header)
+        OR ((node.op = IR.Argument) OR (node.op = IR.Call)) & (node.previous # NIL) & (node.previous.op = IR.Argument)
+          & Moves(node.previous, header, depth)
     END
     RETURN moves
   END Moves;
