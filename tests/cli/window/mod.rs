@@ -2,6 +2,7 @@
 
 mod bundled;
 mod desktop;
+mod drafts;
 mod files;
 mod input;
 mod kills;
@@ -88,6 +89,12 @@ impl Bench {
         command.current_dir(&self.folder).args(arguments.split_whitespace());
         command.env("RISC5_DATA_DIR", self.path("own"));
         command
+    }
+
+    /// The user's own copy of the bundled system, which this makes.
+    fn own_copy(&self) -> Image {
+        self.risc5("run --max-cycles 1").output().unwrap();
+        Image::open(self.path("own/Oberon.dsk")).unwrap()
     }
 
     /// Runs the image, and waits until the ROM has handed over.

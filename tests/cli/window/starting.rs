@@ -6,12 +6,6 @@ use risc5_disk_image::Image;
 
 use super::{BOOTED, Bench, echo_image, eventually, refusal, system_image};
 
-/// The user's own copy, freshly made.
-fn own_copy(bench: &Bench) -> Image {
-    bench.risc5("run --max-cycles 1").output().unwrap();
-    Image::open(bench.path("own/Oberon.dsk")).unwrap()
-}
-
 fn errors(bench: &Bench, arguments: &str) -> String {
     let output = bench.risc5(&format!("run {arguments} --max-cycles 1")).output().unwrap();
     assert_eq!(output.status.code(), Some(3), "{output:?}");
@@ -21,7 +15,7 @@ fn errors(bench: &Bench, arguments: &str) -> String {
 #[test]
 fn a_key_restores_our_system_and_keeps_the_users_files() {
     let bench = Bench::new(&echo_image());
-    let mut image = own_copy(&bench);
+    let mut image = bench.own_copy();
     image.write("Texts.rsc", b"rubbish").unwrap();
     image.write("Mine.Text", b"mine").unwrap();
     image.save(bench.path("own/Oberon.dsk")).unwrap();
@@ -60,7 +54,7 @@ fn another_system_is_explained_but_not_offered_ours() {
 #[test]
 fn a_sound_system_and_a_bare_program_get_no_message() {
     let bench = Bench::new(&system_image());
-    let mut ours = own_copy(&bench);
+    let mut ours = bench.own_copy();
     ours.write_boot_area(&echo_image().boot_area().unwrap()).unwrap();
     ours.save(bench.path("bare.dsk")).unwrap();
     fs::create_dir(bench.path("shared")).unwrap();
