@@ -45,6 +45,8 @@ impl StartFailure {
         if is_ours {
             return match bundled::check_start(image, &setup) {
                 Err(cause) => Some(StartFailure::Ours(cause)),
+                // It has written to the folder, which only the trial refuses.
+                Ok(()) if !session.host().take_failures().is_empty() => None,
                 Ok(()) => Some(StartFailure::Folder(failure)),
             };
         }

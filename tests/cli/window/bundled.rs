@@ -3,6 +3,7 @@
 use std::fs;
 
 use risc5_disk_image::Image;
+use risc5_harness::bundled::install;
 
 use super::{Bench, echo_image, refusal};
 use crate::bundled::older_system;
@@ -24,14 +25,30 @@ fn the_users_copy_is_made_once_and_never_replaced() {
 }
 
 #[test]
-fn the_guest_sees_the_shared_folder_from_its_boot_on() {
+fn the_guest_sees_the_shared_folder_from_its_boot_on_and_a_failure_names_the_folder() {
     let bench = Bench::new(&echo_image());
     let mark = r#"MODULE Mark; IMPORT Files; BEGIN Files.Register(Files.New("Seen")) END Mark."#;
-    let system = String::from_utf8(risc5_os_modules::embedded()["System.Mod"].clone()).unwrap();
-    fs::write(bench.path("Mark.Mod"), mark).unwrap();
-    fs::write(bench.path("System.Mod"), system.replacen("IMPORT ", "IMPORT Mark, ", 1)).unwrap();
-    assert!(bench.risc5("compile System.Mod -o shared").output().unwrap().status.success());
-    bench.risc5("run --share shared --max-cycles 30000000").output().unwrap();
+    let fonts = String::from_utf8(risc5_os_modules::embedded()["Fonts.Mod"].clone()).unwrap();
+    let sources =
+        [("Mark.Mod", mark), ("Fonts.Mod", &fonts.replacen("IMPORT ", "IMPORT Mark, ", 1))];
+    let mut image = bench.own_copy();
+    install(&mut image, &sources.map(|(name, text)| (name.into(), text.into())).into()).unwrap();
+    image.save(bench.path("own/Oberon.dsk")).unwrap();
+    fs::create_dir(bench.path("shared")).unwrap();
+    let run = |cycles: u32| {
+        let output = bench.risc5(&format!("run --share shared --max-cycles {cycles}")).output();
+        String::from_utf8(output.unwrap().stderr).unwrap()
+    };
+
+    fs::write(bench.path("shared/Pieces.rsc"), "a namesake of the system's").unwrap();
+    let said = run(1);
+    assert!(!said.contains("does not start"), "{said}");
+    assert!(!bench.path("shared/Seen").exists(), "the trial boot has changed the folder");
+    run(30_000_000);
     assert!(bench.path("shared/Seen").exists());
+
+    fs::write(bench.path("shared/Mark.rsc"), "rubbish").unwrap();
+    let said = run(1);
+    assert!(said.contains("does not start with the shared folder: Mark.rsc"), "{said}");
     assert!(refusal(&mut bench.risc5("run a.dsk --share shared")).contains("the bundled system"));
 }

@@ -62,11 +62,11 @@ fn the_last_key_survives_every_way_out_with_no_question() {
 #[test]
 fn typing_survives_a_held_button_a_reset_and_after_two_seconds_a_kill() {
     let bench = bundled();
-    let mut run = start_typing(&bench, "", "<held>");
-    bench.desktop.act("mousedown 3 key F1");
+    let mut run = start_typing(&bench, "", "<he");
+    bench.desktop.act("mousedown 2 key l d greater F1");
     bench.await_notice(true);
     assert_eq!(run.quit(), Some(0));
-    bench.desktop.act("mouseup 3");
+    bench.desktop.act("mouseup 2");
     check_comes_back(&bench, "<held>");
 
     let mut run = start_typing(&bench, "", "<killed>");
