@@ -97,7 +97,7 @@ MODULE Compiler;
     RETURN (ch >= "0") & (ch <= "9")
   END IsDigit;
 
-  (* options = {"/" {letter | digit}}. The stock compiler's s asks for what always happens here. *)
+  (* options = {"/" {letter | digit}}. *)
   PROCEDURE ReadOptions(VAR arguments: Arguments): BOOLEAN;
     VAR options: SET; known: BOOLEAN; ch: CHAR;
   BEGIN
@@ -117,9 +117,11 @@ MODULE Compiler;
           INCL(options, Unit.Verify)
         ELSIF ch = "o" THEN
           INCL(options, Unit.Plain)
+        ELSIF ch = "s" THEN
+          INCL(options, Unit.Insist)
         ELSIF IsDigit(ch) THEN
           INCL(options, Unit.FirstDigit + ORD(ch) - ORD("0"))
-        ELSIF (ch # "s") & (ch # "/") THEN
+        ELSIF ch # "/" THEN
           known := FALSE
         END;
         Read(arguments)

@@ -1,7 +1,7 @@
 (** Compiles one module, from its heading to its two files. *)
 MODULE CompilerDriver;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, Names := CompilerNames,
-    Scanner := CompilerScanner, Types := CompilerTypes, Imports := CompilerImports, Exports := CompilerExports,
+    Scanner := CompilerScanner, Types := CompilerTypes, Imports := CompilerImports, Output := CompilerOutput,
     Builtins := CompilerBuiltins, Declarations := CompilerDeclarations, Passes := CompilerPasses,
     BackEnd := CompilerBackEnd;
 
@@ -73,9 +73,7 @@ MODULE CompilerDriver;
     IF Errors.count = 0 THEN
       Errors.Blame(position);
       IF name.length > MaxNameLength THEN Errors.Fail("the name of a module has at most 27 characters here") END;
-      Exports.Make(scope.next);
-      codeWords := BackEnd.Finish();
-      isNewInterface := ~Unit.bare & Exports.Register()  (* nothing can import a bare module *)
+      Output.Write(scope.next, codeWords, isNewInterface)
     END
   END Compile;
 
@@ -93,7 +91,7 @@ MODULE CompilerDriver;
     Passes.Close;
     Declarations.Close;
     Imports.Close;
-    Exports.Close;
+    Output.Close;
     Types.Close;
     Scanner.Close;
     Names.Close;

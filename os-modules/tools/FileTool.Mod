@@ -1,6 +1,6 @@
 (** The commands of System that list, copy, rename and delete files. *)
 MODULE FileTool;
-  IMPORT Host, FileDir, Files, FileVersions, Texts, TextNames, TextCalls, Desk, Arguments;
+  IMPORT Host, FileDir, Files, FileVersions, Texts, TextNames, TextCalls, Desk, Arguments, StartFiles;
 
   CONST
     TAB = 9X;
@@ -129,7 +129,7 @@ MODULE FileTool;
 
   PROCEDURE Copy(from, to: ARRAY OF CHAR);
   BEGIN
-    IF MakeWay(from, to) THEN
+    IF StartFiles.MayChange(to) & MakeWay(from, to) THEN
       FileVersions.Copy(Files.Old(from), to);
       TextCalls.Say(from, " copied to ", to)
     END
@@ -149,7 +149,7 @@ MODULE FileTool;
   PROCEDURE Rename(from, to: ARRAY OF CHAR);
     VAR result: INTEGER;
   BEGIN
-    IF MakeWay(from, to) THEN
+    IF StartFiles.MayChange(from) & StartFiles.MayChange(to) & MakeWay(from, to) THEN
       Files.Rename(from, to, result);
       Report(result, from, " renamed to ", to)
     END
@@ -192,8 +192,10 @@ MODULE FileTool;
     Arguments.Open(arguments);
     IF Arguments.HasName(arguments, "System.DeleteFiles", "names, ended by ~") THEN
       REPEAT
-        Files.Delete(arguments.s, result);
-        Report(result, arguments.s, " deleted", "");
+        IF StartFiles.MayChange(arguments.s) THEN
+          Files.Delete(arguments.s, result);
+          Report(result, arguments.s, " deleted", "")
+        END;
         Arguments.Next(arguments)
       UNTIL ~Arguments.IsName(arguments)
     END

@@ -4,7 +4,7 @@
     length byte and that much data, each acknowledged; the first one shorter than 255 is the last.
     If the other side falls silent, the transfer is dropped and no file changes. *)
 MODULE PCLink1;
-  IMPORT Files, Oberon, TextCalls, RS232;
+  IMPORT Files, Oberon, TextCalls, RS232, StartFiles;
 
   CONST
     Accept = 10H;
@@ -94,6 +94,8 @@ MODULE PCLink1;
       ELSE
         TextCalls.Say(name, " not found", "")
       END
+    ELSIF incoming & ~StartFiles.MayChange(name) THEN
+      RS232.Send(Refuse)
     ELSE
       RS232.Send(Accept);
       IF incoming THEN Receive(file) ELSE Send(file) END;

@@ -9,6 +9,7 @@ mod front_end;
 mod kernel;
 mod optimizer;
 mod rebuilding;
+mod starting;
 
 use std::sync::LazyLock;
 

@@ -7,7 +7,7 @@ use risc5_harness::bundled;
 
 use crate::{boot, run, sources, system_with};
 
-fn source(name: &str, old: &str, new: &str) -> Vec<u8> {
+pub fn source(name: &str, old: &str, new: &str) -> Vec<u8> {
     let text = String::from_utf8(sources()[name].clone()).unwrap();
     assert!(text.contains(old), "{name} lacks {old:?}");
     text.replace(old, new).into_bytes()

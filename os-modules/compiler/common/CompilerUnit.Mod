@@ -13,6 +13,7 @@ MODULE CompilerUnit;
     PrintPasses* = 2;  (** p: after each pass *)
     Verify* = 3;       (** v *)
     Plain* = 4;        (** o: no optimization *)
+    Insist* = 5;       (** s: replace even a module that the system needs to start *)
     FirstDigit* = 16;  (** The digit n gives FirstDigit + n, which switches off pass n. *)
 
   TYPE

@@ -45,6 +45,11 @@ fn pclink_copies_files_both_ways() {
     }
     let missing = Transfer::from_guest("Missing").unwrap();
     assert_eq!(finish(&mut session, missing), Err(TransferError::NoSuchFile));
+    let needed = HostFile { name: "Texts.rsc".into(), contents: Vec::new() };
+    assert_eq!(
+        finish(&mut session, Transfer::to_guest(needed).unwrap()),
+        Err(TransferError::Refused)
+    );
 }
 
 #[test]
