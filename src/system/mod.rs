@@ -1,5 +1,6 @@
 //! The bundled system on the host: built on first use, kept in the cache, copied for the user.
 
+mod advice;
 mod cache;
 pub mod own_copy;
 pub mod standby;
@@ -17,6 +18,7 @@ use risc5_harness::bootstrap::{Progress, bootstrap};
 use risc5_harness::{Setup, bundled};
 
 use crate::output;
+pub use advice::{cure, no_start};
 use cache::Entry;
 pub use cache::Stages;
 

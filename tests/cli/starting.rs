@@ -27,7 +27,7 @@ fn every_job_that_looks_at_a_disk_says_why_it_does_not_start() {
     let folder = with_disk(with_other_pieces);
     for job in ["check", "upgrade", "recover"] {
         let said = folder.risc5(&format!("disk {job} a.dsk"), 1).concat();
-        for part in ["another version of Pieces", "Pieces.rsc", "risc5 disk restore"] {
+        for part in ["another version of Pieces", "Pieces.rsc", "risc5 disk restore a.dsk"] {
             assert!(said.contains(part) && !said.contains("up to date"), "{job}: {said}");
         }
     }

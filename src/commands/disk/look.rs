@@ -9,10 +9,11 @@ use risc5_disk_image::{
 use risc5_harness::{Setup, bundled};
 use serde_json::{Value, json};
 
-use super::{ConversionOption, no_start, report_damage};
+use super::{ConversionOption, report_damage};
 use crate::files::{self, is_same_file, make_folder};
 use crate::output::{self, Format, hex};
 use crate::status::Status;
+use crate::system::no_start;
 
 #[derive(clap::Args)]
 pub struct Ls {

@@ -13,6 +13,7 @@ use risc5_harness::{Setup, bundled};
 
 use super::Examples;
 use crate::status::Status;
+use crate::system::no_start;
 pub use upgrade::restore;
 
 /// The arguments of `risc5 disk`.
@@ -120,13 +121,6 @@ fn report_start(path: &Path) -> anyhow::Result<Status> {
         crate::output::note(format_args!("error: {}", no_start(path, cause)));
     }
     Ok(Status::holds_if(start.is_ok()))
-}
-
-fn no_start(path: &Path, cause: &bundled::NoStart) -> String {
-    format!(
-        "{} does not start: {cause}\n`risc5 disk restore` puts the system's files back and keeps yours",
-        path.display()
-    )
 }
 
 /// [`Image::update`], with advice in its errors.

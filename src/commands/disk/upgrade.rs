@@ -25,10 +25,10 @@ impl Upgrade {
         let age = Age::of(&open_ours(&path).with_context(context)?, &system::pristine()?);
         match age {
             Age::Foreign => bail!(
-                "{}: it has no readable {}, which tells your files from the system's; \
-                 `risc5 disk restore` does without it",
+                "{}: it has no readable {}, which tells your files from the system's\n{}",
                 context(),
-                Manifest::FILE
+                Manifest::FILE,
+                system::cure(&path)
             ),
             Age::Newer => bail!("{}: its system is newer than this command", context()),
             Age::Same => {}

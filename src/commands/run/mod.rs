@@ -23,7 +23,7 @@ use crate::machine_options::MachineOptions;
 use crate::output;
 use crate::serial::SerialOptions;
 use crate::status::Status;
-use crate::system::own_copy;
+use crate::system::{cure, own_copy};
 use crate::window::{self, Appearance, DesktopClipboard, Window};
 use disk::Disk;
 use question::Question;
@@ -106,7 +106,7 @@ impl Args {
         let mut machine = Machine::new(setup.config);
         machine.devices.switches = if self.boot_from_serial { SERIAL_BOOT } else { 0 };
         machine.watch_stores(Port::LEDS, self.leds);
-        let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::open)?;
+        let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::load)?;
         ensure!(
             folder.is_none() || bundled::is_ours(&image) || image.find("Host.rsc")?.is_some(),
             "cannot share a folder with {}: that takes the bundled system",
@@ -122,7 +122,7 @@ impl Args {
         let context = || format!("cannot run {}", path.display());
         match image.boot_area() {
             Err(error) if bundled::is_ours(&image) => {
-                bail!("{}: {error}\n{}", context(), advice::cure(path))
+                bail!("{}: {error}\n{}", context(), cure(path))
             }
             other => other.with_context(context)?,
         };
