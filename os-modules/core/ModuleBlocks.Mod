@@ -72,8 +72,9 @@ MODULE ModuleBlocks;
     RETURN (slot - TableOrigin) DIV 4
   END UnusedNumber;
 
-  (* The break key's interrupt may walk the list, so it is whole after each store. *)
-  PROCEDURE MergeFreeBlocks;
+  (** Joins free neighbours, and gives up those at the top. The break key's interrupt may walk the list,
+      so it is whole after each store. *)
+  PROCEDURE MergeFreeBlocks*;
     VAR above, block: Block;
   BEGIN
     WHILE top.pointers = 0 DO

@@ -254,7 +254,9 @@ MODULE Modules;
       res := HasClients
     ELSIF block # NIL THEN
       ModuleBlocks.Hide(block);
-      Kernel.Scan
+      Kernel.Scan;
+      ModuleBlocks.MergeFreeBlocks;
+      Publish
     END
   END Free;
 

@@ -1,7 +1,7 @@
 (** The commands of the text editor. Typing and the mouse are the business of TextFrames. *)
 MODULE Edit;
   IMPORT Files, Viewers, Fonts, Texts, Oberon, TextEdits, TextNames, TextCalls, TextFrames, Desk, Documents,
-    Arguments;
+    Arguments, StartFiles;
 
   CONST
     CR = 0DX;
@@ -107,7 +107,7 @@ MODULE Edit;
         TextCalls.Refuse("Edit.Store needs a name, ", "behind it or at the start of the menu", "")
       ELSIF ~TextNames.IsName(name) THEN
         TextCalls.RefuseName(name)
-      ELSE
+      ELSIF StartFiles.MayChange(name) THEN
         Texts.CloseForUser(frame.text, name);
         Texts.WriteString(log, name);
         Texts.WriteString(log, " stored, ");

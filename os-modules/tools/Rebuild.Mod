@@ -270,6 +270,7 @@ MODULE Rebuild;
     ELSIF first = NIL THEN
       TextCalls.Say("Verdict: no-evidence; there are no sources", "", "")
     ELSE
+      unloaded := UnloadCompiler();  (* the linker needs its room *)
       Conclude(round)
     END;
     found := NIL;

@@ -1,5 +1,6 @@
 //! No ordinary action in the guest leaves a disk that does not start.
 
+use risc5_harness::input::Event;
 use risc5_harness::{Session, bundled};
 
 use crate::rebuilding::source;
@@ -63,14 +64,17 @@ fn a_round_in_which_every_module_changes_has_room_for_the_old_files() {
 #[test]
 fn the_file_commands_spare_what_the_start_needs() {
     let mut session = boot(system_with(&[]));
+    session.send(Event::Move { x: 300, y: 300 });
+    session.send(Event::Key("shift+f1".parse().unwrap()));
     for command in [
-        "DeleteFiles Pieces.rsc",
-        "DeleteFiles System.rsc",
-        "RenameFiles Kernel.rsc => Other.rsc",
-        "RenameFiles Snake.rsc => Oberon.rsc",
-        "CopyFiles Snake.rsc => Texts.rsc",
+        "Edit.Store Texts.rsc",
+        "System.DeleteFiles Pieces.rsc",
+        "System.DeleteFiles System.rsc",
+        "System.RenameFiles Kernel.rsc => Other.rsc",
+        "System.RenameFiles Snake.rsc => Oberon.rsc",
+        "System.CopyFiles Snake.rsc => Texts.rsc",
     ] {
-        let outcome = session.run_command(&format!("System.{command} ~")).unwrap();
+        let outcome = session.run_command(&format!("{command} ~")).unwrap();
         assert!(outcome.log.contains("needs it to start"), "{command}: {}", outcome.log);
         assert!(outcome.failure.is_some() && session.take_written_sectors().is_empty());
     }
