@@ -98,6 +98,11 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 
 /// The first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.
 pub fn backup_path(path: &Path) -> PathBuf {
-    let mut names = (1u32..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    numbered_path(path, "bak")
+}
+
+/// The same with another `ending`.
+pub fn numbered_path(path: &Path, ending: &str) -> PathBuf {
+    let mut names = (1u32..).map(|number| path.with_added_extension(format!("{number}.{ending}")));
     names.find(|name| name.symlink_metadata().is_err()).expect("no folder holds so many files")
 }

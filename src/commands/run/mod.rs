@@ -8,7 +8,7 @@ mod recording;
 mod sitting;
 mod turns;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use risc5_disk_image::{Image, Kind};
@@ -151,7 +151,12 @@ impl Args {
         }
         let mut sitting = Sitting::new(console, start.disk, self.serial.connect(&spared)?);
         if let Some((path, system_up)) = self.record.as_ref().zip(start.system_up) {
-            sitting.record(recording::begin(path, setup.config)?, system_up);
+            let script = recording::begin(path, setup.config)?;
+            // A pipe or a terminal has no place beside it.
+            if let Some(image) = self.image.as_ref().filter(|_| !self.read_only && path.is_file()) {
+                recording::keep_image(path, image)?;
+            }
+            sitting.record(script, system_up);
         }
         if let Some((failure, path)) = start.failure.zip(self.image.as_ref()) {
             let advice = advice::explain(&failure, path);

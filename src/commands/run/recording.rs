@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use risc5_disk_image::Image;
 use risc5_emulator::Config;
 
-use crate::files;
+use crate::{files, output};
 
 /// How each recording begins.
 const HEADER: &str = "# On the image as it was: risc5 batch IMAGE --script FILE";
@@ -36,4 +37,12 @@ pub fn begin(path: &Path, config: Config) -> anyhow::Result<File> {
     File::create(path)
         .and_then(|mut file| file.write_all(header.as_bytes()).map(|()| file))
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Keeps the `image` that a run is about to change beside its `script`, whose replay needs it.
+pub fn keep_image(script: &Path, image: &Path) -> anyhow::Result<()> {
+    let copy = files::numbered_path(script, "dsk");
+    Image::open(image)?.save_new(&copy)?;
+    output::note(format_args!("note: the recording replays on {}", copy.display()));
+    Ok(())
 }

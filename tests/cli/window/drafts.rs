@@ -1,6 +1,5 @@
 //! On the bundled system, what was typed and never stored comes back at the next start.
 
-use std::fs;
 use std::thread;
 use std::time::Duration;
 
@@ -81,10 +80,9 @@ fn typing_survives_a_held_button_a_reset_and_after_two_seconds_a_kill() {
 #[test]
 fn a_recording_that_ends_with_a_draft_replays() {
     let bench = bundled();
-    fs::copy(bench.path("a.dsk"), bench.path("before.dsk")).unwrap();
     let mut run = start_typing(&bench, "--record script", "<recorded>");
     bench.desktop.act("key alt+F4");
     assert_eq!(run.await_end(), Some(0));
-    let replay = bench.risc5("batch before.dsk --script script").output().unwrap();
+    let replay = bench.risc5("batch script.1.dsk --script script").output().unwrap();
     assert!(replay.status.success(), "{replay:?}");
 }

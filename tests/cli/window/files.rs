@@ -78,7 +78,6 @@ fn work_that_fits_nowhere_fails_the_run_and_leaves_the_image_sound() {
 #[test]
 fn a_recording_with_a_paste_and_a_reset_replays_to_the_same_screen_and_cycle() {
     let bench = Bench::new(&system_image());
-    fs::copy(bench.path("a.dsk"), bench.path("before.dsk")).unwrap();
     fs::write(bench.path("text"), "one “line”\r\ntwö").unwrap();
     let mut xclip = bench.desktop.command("xclip");
     xclip.args(["-selection", "clipboard"]).arg(bench.path("text"));
@@ -96,7 +95,7 @@ fn a_recording_with_a_paste_and_a_reset_replays_to_the_same_screen_and_cycle() {
     assert_eq!(run.quit(), Some(0));
 
     let script = fs::read_to_string(bench.path("script")).unwrap();
-    let replay = bench.risc5("batch before.dsk --script script --json").output().unwrap();
+    let replay = bench.risc5("batch script.1.dsk --script script --json").output().unwrap();
     let report: Value = serde_json::from_slice(&replay.stdout).unwrap();
     assert!(replay.status.success(), "{report}\n{script}");
     let screen = report["screen_crc32"].as_str().unwrap();
