@@ -15,6 +15,9 @@ pub struct LiveDisk(Rc<RefCell<State>>);
 struct State {
     image: Image,
     written: BTreeSet<Sector>,
+    follows_settling: bool,
+    /// The last state between two changes of the directory, until the host takes it.
+    settled: Option<Image>,
     /// The card cannot tell the guest of a failure, so the first one waits here for the host.
     failure: Option<DiskError>,
 }
@@ -22,7 +25,13 @@ struct State {
 impl LiveDisk {
     /// Puts `image` into the card slot of `machine`.
     pub fn insert(machine: &mut Machine, image: Image) -> LiveDisk {
-        let state = State { image, written: BTreeSet::new(), failure: None };
+        let state = State {
+            image,
+            written: BTreeSet::new(),
+            follows_settling: false,
+            settled: None,
+            failure: None,
+        };
         let disk = LiveDisk(Rc::new(RefCell::new(state)));
         machine.devices.spi.card.insert(Box::new(disk.clone()));
         disk
@@ -36,6 +45,17 @@ impl LiveDisk {
     /// The sectors that the guest has written since this was last asked, changed or not.
     pub fn take_written(&self) -> BTreeSet<Sector> {
         std::mem::take(&mut self.0.borrow_mut().written)
+    }
+
+    /// Keeps what [`take_settled`](Self::take_settled) gives, at the cost of a snapshot a sector.
+    pub fn follow_settling(&self) {
+        self.0.borrow_mut().follows_settling = true;
+    }
+
+    /// The last [settled](Image::is_settled_by) state since this was last asked. It is how the work
+    /// of a guest that never stops writing can be saved.
+    pub fn take_settled(&self) -> Option<Image> {
+        self.0.borrow_mut().settled.take()
     }
 
     /// Fails if a block could not be read or written since this was last asked.
@@ -58,6 +78,9 @@ impl BlockStore for LiveDisk {
         match state.image.write_block(number, block) {
             Ok(()) => state.written.extend(Sector::containing(number)),
             Err(error) => _ = state.failure.get_or_insert(error),
+        }
+        if state.follows_settling && state.image.is_settled_by(number) {
+            state.settled = Some(state.image.clone());
         }
     }
 }

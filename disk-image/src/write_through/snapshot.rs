@@ -4,6 +4,7 @@ use crate::error::{Damage, DiskError, Place};
 use crate::file_system::check::Survey;
 use crate::file_system::{directory, file};
 use crate::image::Image;
+use crate::layout::{DIRECTORY_MARK, Sector};
 use crate::store::Store;
 
 /// The most pages that entering a name writes: two on each of five levels, and a new root.
@@ -55,8 +56,17 @@ impl DirectoryRun {
 }
 
 impl Image {
-    /// The image of a running guest that has written nothing for [`QUIET`](crate::QUIET), as it is
-    /// to be stored: sound, and with each unfinished file as long as its data goes.
+    /// Whether a guest that has just written `block` is between two changes of the directory: the
+    /// block ends a sector, and that is no directory page.
+    pub fn is_settled_by(&self, block: u32) -> bool {
+        let first = Sector::containing(block).map(Sector::block).filter(|&first| first != block);
+        let start = first.and_then(|first| self.read_block(first).ok());
+        start.is_some_and(|start| !start.starts_with(&DIRECTORY_MARK.to_le_bytes()))
+    }
+
+    /// The image of a running guest that is [settled](Image::is_settled_by) or has written nothing for
+    /// [`QUIET`](crate::QUIET), as it is to be stored: sound, and with each unfinished file as long as
+    /// its data goes.
     pub fn fit_to_keep(&self) -> Result<Image, DiskError> {
         let Snapshot { store, .. } = Snapshot::of(&self.store).map_err(DiskError::Unsaved)?;
         Ok(Image { store, space: None, half_written: false })
