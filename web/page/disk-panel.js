@@ -1,82 +1,79 @@
-// The Disk panel, and files that are dropped on the page.
+// The Disk panel, the other buttons that concern the disk, and files that are dropped on the page.
 
-import { ask, attempt, byId, download, grouped, inputById, make, notify, table } from "./dom.js";
+import { attempt, byId, download, grouped, inputById, make, notify, table } from "./dom.js";
 
 /** @import { Bytes } from "./protocol" */
+/** @import { DiskActions } from "./disk-actions.js" */
 /** @import { Disk } from "./disk.js" */
 /** @import { Remote } from "./remote.js" */
 
-/** Room for the image of a whole SD card as `risc5 disk new --card` writes it. */
-const MAX_MEBIBYTES = 512;
 const IMAGE_NAME = /\.(dsk|img)$/i;
-const RESTART_WARNING = "The machine restarts, so text that you have not stored is lost.";
-
-/** @param {File} file */
-async function contentsOf(file) {
-  if (file.size > MAX_MEBIBYTES << 20)
-    throw new Error(`${file.name} is larger than ${MAX_MEBIBYTES} MiB`);
-  const contents = await file.arrayBuffer().catch(() => {
-    throw new Error(`${file.name} is a folder, or a file that cannot be read`);
-  });
-  return new Uint8Array(contents);
-}
 
 export class DiskPanel {
   #machine;
   #disk;
+  #actions;
   #pristine;
+  /** The names and lengths that are shown. */
+  #listed = "";
 
   /**
    * @param {Remote} machine
    * @param {Disk} disk
+   * @param {DiskActions} actions
    * @param {Bytes} pristine the site's system
    */
-  constructor(machine, disk, pristine) {
+  constructor(machine, disk, actions, pristine) {
     this.#machine = machine;
     this.#disk = disk;
+    this.#actions = actions;
     this.#pristine = pristine;
-    disk.onChange = () => void this.refresh();
+    disk.onBoot = (image) => attempt("Cannot examine the disk", () => this.#examine(image));
+    disk.onChange = (image) => attempt("Cannot list the files", () => this.#list(image));
+  }
 
-    onClick("download", "Cannot download the disk", async () =>
-      download("Oberon.dsk", await disk.snapshot()),
-    );
-    onClick("upgrade", "Cannot upgrade the disk", () => this.#upgrade());
-    onClick("fresh", "Cannot start afresh", () =>
-      this.#offer("Start with a fresh system?", pristine),
-    );
-    onClick("restore", "Cannot restore the disk", async () => {
-      const previous = await disk.storage?.read("previous");
-      if (previous) await this.#offer("Return to the previous disk?", previous);
-    });
-    pickWith("add", (files) => this.#add(files));
-    pickWith("open", ([file]) => this.#open(file));
+  /** Takes clicks and drops from now on. */
+  connect() {
+    const actions = this.#actions;
+    byId("download").onclick = byId("rescue").onclick = () => this.#disk.download();
+    byId("upgrade").onclick = () => actions.upgrade();
+    byId("fresh").onclick = () => actions.bootFresh();
+    byId("previous").onclick = () => actions.bootPrevious();
+    byId("home").onclick = () => actions.bootOwn();
+    byId("restore").onclick = () => actions.restore({ asks: true });
+    byId("revive").onclick = () => actions.restore({ asks: false });
+    pickWith("add", (files) => actions.add(files));
+    pickWith("open", ([file]) => actions.bootFile(file));
     inputById("filter").oninput = () => this.#filter();
     onDrop((files) => {
       const image = files.find(({ name }) => IMAGE_NAME.test(name));
-      if (!image) this.#add(files);
-      else if (files.length === 1) this.#open(image);
+      if (!image) actions.add(files);
+      else if (files.length === 1) actions.bootFile(image);
       else notify(`Nothing was added. ${image.name} is an image: drop it alone to boot it`);
     });
   }
 
-  /** Lists the files, and offers an upgrade if there is one. */
-  refresh() {
-    return attempt("Cannot list the files", async () => {
-      const image = await this.#disk.snapshot();
-      const { value: files } = await this.#machine.call({ kind: "list" }, image);
-      const rows = files.map(({ name, length }) => [this.#link(name), grouped(length)]);
-      byId("files").replaceChildren(table([`${files.length} files`, "Bytes"], rows));
-      this.#filter();
+  /** @param {Bytes} image which has just been booted. Shows what can be done about it. */
+  async #examine(image) {
+    const { storage, isOwn } = this.#disk;
+    byId("previous").hidden = !(await storage.has("previous").catch(() => false));
+    await this.#list(image);
+    const request = /** @type {const} */ ({ kind: "examine", length: this.#pristine.length });
+    const { value } = await this.#machine.call(request, image, this.#pristine);
+    byId("upgrade-offer").hidden = !value.canUpgrade || !isOwn;
+    byId("restore").hidden = !value.canRestore;
+    byId("dead").hidden = value.failure === null;
+    byId("dead-text").textContent = `The system does not start: ${value.failure}`;
+  }
 
-      const { length } = this.#pristine;
-      const { value: age } = await this.#machine.call(
-        { kind: "age", length },
-        image,
-        this.#pristine,
-      );
-      byId("upgrade-offer").hidden = age !== "older" || !this.#disk.storage;
-      byId("restore").hidden = !(await this.#disk.storage?.read("previous"));
-    });
+  /** @param {Bytes} image */
+  async #list(image) {
+    const { value: files } = await this.#machine.call({ kind: "list" }, image);
+    if (this.#listed === JSON.stringify(files)) return;
+    this.#listed = JSON.stringify(files);
+    const rows = files.map(({ name, length }) => [this.#link(name), grouped(length)]);
+    byId("files").replaceChildren(table([`${files.length} files`, "Bytes"], rows));
+    this.#filter();
   }
 
   /** @param {string} name */
@@ -98,99 +95,6 @@ export class DiskPanel {
       row.hidden = !row.cells[0].textContent.toLowerCase().includes(part);
     }
   }
-
-  /** @param {File} file */
-  #open(file) {
-    return attempt(`Cannot boot ${file.name}`, async () => {
-      const { bytes } = await this.#machine.call({ kind: "accept" }, await contentsOf(file));
-      await this.#offer(`Boot ${file.name}?`, bytes);
-    });
-  }
-
-  /**
-   * @param {string} question
-   * @param {Bytes} image
-   */
-  async #offer(question, image) {
-    const { storage } = this.#disk;
-    if (!storage) {
-      const warning =
-        "Work in this tab is not saved, and is lost unless you download the disk first.";
-      if ((await ask(question, warning, "Boot it")) !== "Cancel") await this.#disk.visit(image);
-      return;
-    }
-    const options =
-      "Trying it leaves your disk as it is, and saves nothing. Replacing your disk keeps that as " +
-      "the previous disk, in place of any earlier one.";
-    const choice = await ask(
-      question,
-      `${options} ${RESTART_WARNING}`,
-      "Try it",
-      "Replace my disk",
-    );
-    if (choice === "Cancel") return;
-    // A guest that has damaged its disk can still be left: the last sound state is the stored one.
-    const own = await this.#disk
-      .snapshot()
-      .catch(async () => (await storage.read("current")) ?? this.#pristine);
-    if (choice === "Try it")
-      await storage.write({ current: own }).then(() => this.#disk.visit(image));
-    else await this.#disk.replace({ current: image, previous: own });
-  }
-
-  /** @param {File[]} files all of which are added, or none */
-  #add(files) {
-    const withFiles = async () => {
-      let image = await this.#disk.snapshot();
-      for (const file of files) {
-        const request = /** @type {const} */ ({ kind: "put", name: file.name, length: file.size });
-        image = (await this.#machine.call(request, image, await contentsOf(file))).bytes;
-      }
-      return image;
-    };
-    return attempt("Nothing was added", async () => {
-      // What does not fit is refused before any question. The guest runs on during that.
-      await withFiles();
-      const { value: present } = await this.#machine.call(
-        { kind: "list" },
-        await this.#disk.snapshot(),
-      );
-      const names = files.map(({ name }) =>
-        present.some((old) => old.name === name) ? `${name} (replaces the one on the disk)` : name,
-      );
-      const choice = await ask(
-        "Add files to the disk?",
-        `${names.join("\n")}\n\n${RESTART_WARNING}`,
-        "Add and restart",
-      );
-      if (choice !== "Cancel") await this.#disk.replace({ current: await withFiles() });
-    });
-  }
-
-  async #upgrade() {
-    const plan =
-      "Your own files and edits stay, and the disk as it is now is kept as the previous disk.";
-    if ((await ask("Upgrade your disk?", `${plan} ${RESTART_WARNING}`, "Upgrade")) === "Cancel")
-      return;
-    const previous = await this.#disk.snapshot();
-    const { length } = this.#pristine;
-    const { value, bytes } = await this.#machine.call(
-      { kind: "upgrade", length },
-      previous,
-      this.#pristine,
-    );
-    await this.#disk.replace({ current: bytes, previous });
-    notify(`Your disk is upgraded.\n${value}`);
-  }
-}
-
-/**
- * @param {string} id
- * @param {string} failure as for `attempt`
- * @param {() => Promise<unknown>} job
- */
-function onClick(id, failure, job) {
-  byId(id).onclick = () => attempt(failure, job);
 }
 
 /**

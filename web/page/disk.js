@@ -1,137 +1,267 @@
-// Which disk the machine has, and keeping the user's work on it.
+// Which disk the machine has, and what of the user's work is safe.
 
-import { byId, causeOf, notify } from "./dom.js";
+import { byId, causeOf, download, notify, offer } from "./dom.js";
+import { Saver } from "./saver.js";
 import { Storage, lock } from "./storage.js";
 
-/** @import { Bytes, Input } from "./protocol" */
+/** @import { Bytes, Input, Work } from "./protocol" */
 /** @import { Remote } from "./remote.js" */
+/** @import { Images } from "./storage.js" */
+
+/** @type {Work} */
+const NO_WORK = { writing: false, keepsDrafts: false, drafting: false, typed: false, bare: false };
 
 export class Disk {
-  /**
-   * Where the running disk is saved. There is none if this tab may not save it.
-   * @type {Storage | undefined}
-   */
-  storage;
-  /** Called when the files may have changed. */
-  onChange = () => {};
+  storage = new Storage();
+  /** Whether this tab has the right to write the storage. */
+  mayWrite = false;
+  /** What the machine last said about work that is not on its disk. */
+  work = NO_WORK;
+  /** @type {(image: Bytes) => Promise<unknown>} gets what the machine has been started with */
+  onBoot = () => Promise.resolve();
+  /** @param {Bytes} _image what the guest has made of that */
+  onChange = (_image) => {};
 
   #machine;
-  /** Why there is no storage. */
+  #pristine;
+  #saver = new Saver(this.storage, () => this.#showState());
+  /** Why the running disk is not saved, if it is not the user's own. */
   #hindrance = "";
-  /** How often the guest has begun to write, and how many of those changes are stored. */
-  #changes = { begun: 0, stored: 0 };
+  /** Why the machine gives no image that is fit to keep. */
+  #damage = "";
+  /** The last one that it gave. */
+  #sound;
+  /** Whether a disk that is not saved has been changed. */
+  #isChanged = false;
+  /** Whether the browser has promised not to delete the storage by itself. */
+  #isPersistent = false;
+  /** What the action that is under way does. */
+  #action = "";
+  /** The last failure that the user was told of, while it lasts. */
+  #toldFailure = "";
   /** Counts of inputs: all so far, those up to the last key or click, and those dealt with. */
   #inputs = { sent: 0, pressed: 0, done: 0 };
-  /** Whether the machine's disk is about to be exchanged, so that its changes no longer count. */
-  #isLeaving = false;
 
-  /** @param {Remote} machine */
-  constructor(machine) {
+  /**
+   * @param {Remote} machine
+   * @param {Bytes} pristine the site's system, for a first visit
+   */
+  constructor(machine, pristine) {
     this.#machine = machine;
+    this.#pristine = this.#sound = pristine;
     addEventListener("beforeunload", (event) => {
-      const mayStore = this.storage && this.#inputs.done < this.#inputs.pressed;
-      if (mayStore || this.#changes.begun !== this.#changes.stored) event.preventDefault();
+      const isUnderWay = this.#action || this.#inputs.done < this.#inputs.pressed;
+      if (isUnderWay || this.#isSaving || this.isAtRisk) event.preventDefault();
+    });
+    // A hidden page may be slowed down, frozen or discarded without a further word.
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden && this.work.drafting && !this.#action) this.#finish(false);
     });
   }
 
-  /** @param {Bytes} pristine the site's system, for a first visit */
-  async start(pristine) {
-    try {
-      const storage = await Storage.open();
-      const isOurs = await lock();
-      const stored = await storage.read("current");
-      await this.#machine.call({ kind: "boot" }, stored ?? pristine);
-      if (isOurs) this.storage = storage;
-      else this.#hindrance = "your disk is open in another tab. Close that one and reload.";
-    } catch (error) {
-      this.#hindrance = `${causeOf(error)}.`;
-      await this.#machine.call({ kind: "boot" }, pristine);
-    }
-    if (!this.storage) notify(`Work in this tab is not saved: ${this.#hindrance}`);
-    this.#showState();
+  /** Whether the running disk is the user's own, which is saved. */
+  get isOwn() {
+    return !this.#hindrance;
   }
 
-  /** The running machine's image. */
+  get isBusy() {
+    return this.#action !== "";
+  }
+
+  /** Whether the machine has work that will not be saved by waiting. */
+  get isAtRisk() {
+    if (this.#damage) return true;
+    return this.isOwn ? this.work.bare : this.#isChanged || this.work.typed || this.work.writing;
+  }
+
+  get #isSaving() {
+    return this.#saver.isBehind || (this.isOwn && (this.work.writing || this.work.drafting));
+  }
+
+  /** Boots the user's disk. If that cannot be had, it boots a stand-in and gives the reason. */
+  async start() {
+    // The browser may put this to the user, and the machine does not wait for the answer.
+    navigator.storage?.persist().then((isGranted) => {
+      this.#isPersistent = isGranted;
+      this.#showState();
+    });
+    try {
+      await this.bootOwn();
+    } catch (error) {
+      const { image, damage } = await this.readOwn();
+      await this.#boot(image && !damage ? image : this.#pristine, causeOf(error));
+      return this.#hindrance;
+    }
+  }
+
+  /** Boots the user's disk. If that cannot be had, this fails and the machine stays as it is. */
+  async bootOwn() {
+    await this.storage.connect();
+    this.mayWrite ||= await lock();
+    if (!this.mayWrite) throw new Error("your disk is open in another tab");
+    const { image, damage } = await this.readOwn();
+    if (!image || damage) throw new Error(`your disk cannot be read (${damage})`);
+    this.#saver.latest = image;
+    await this.#boot(image, "");
+  }
+
+  /**
+   * The user's disk as far as it can be read, and why it is of no use if it is not.
+   * @returns {Promise<{ image?: Bytes, damage?: string }>}
+   */
+  async readOwn() {
+    let image = this.#saver.latest;
+    try {
+      image ??= (await this.storage.read("current")) ?? this.#pristine;
+      await this.#machine.call({ kind: "list" }, image);
+      return { image };
+    } catch (error) {
+      return { image, damage: causeOf(error) };
+    }
+  }
+
+  /**
+   * Stores an image as the user's disk and boots it. If it cannot be stored, nothing changes.
+   * @param {Images} images
+   */
+  async replace(images) {
+    await this.#saver.replace(images);
+    await this.#boot(images.current, "");
+  }
+
+  /**
+   * Boots a changed form of the running disk, which is saved if that is.
+   * @param {Images} images
+   */
+  async change(images) {
+    if (this.isOwn) return this.replace(images);
+    await this.#boot(images.current, this.#hindrance);
+    this.#isChanged = true;
+  }
+
+  /** @param {Bytes} image which is booted, and not saved */
+  visit(image) {
+    return this.#boot(image, "this image is only being tried");
+  }
+
+  /**
+   * @param {Bytes} image
+   * @param {string} hindrance
+   */
+  async #boot(image, hindrance) {
+    await this.#machine.call({ kind: "boot" }, image);
+    [this.#sound, this.#hindrance, this.work] = [image, hindrance, NO_WORK];
+    [this.#damage, this.#isChanged] = ["", false];
+    this.#showState();
+    await this.onBoot(image);
+  }
+
+  /**
+   * Does an action alone: the machine stands still, with its work on its disk, and gets no input.
+   * @param {string} action what is being done, as in "Adding files"
+   * @param {() => Promise<unknown>} job
+   */
+  async alone(action, job) {
+    if (this.isBusy) throw new Error("another action on the disk is not finished yet");
+    this.#showAction(action);
+    try {
+      await this.#finish(true);
+      await job();
+    } finally {
+      this.#showAction("");
+      await this.#machine.call({ kind: "resume" });
+    }
+  }
+
+  /** @param {boolean} pause whether the machine then waits for "resume" */
+  #finish(pause) {
+    return this.#machine.call({ kind: "finish", pause });
+  }
+
+  /** The running machine's image, which must be sound. */
   async snapshot() {
-    return (await this.#machine.call({ kind: "snapshot" })).bytes;
+    const { value: damage, bytes } = await this.#machine.call({ kind: "snapshot" });
+    if (damage) throw new Error(damage);
+    return bytes;
+  }
+
+  /** Downloads the running machine's image, whatever has become of it or of the machine. */
+  async download() {
+    const { value: damage, bytes } = await this.#finish(this.isBusy)
+      .then(() => this.#machine.call({ kind: "snapshot" }))
+      .catch(() => ({ value: null, bytes: this.#sound }));
+    download("Oberon.dsk", bytes);
+    if (damage) notify("The disk is damaged. The command risc5 disk recover rescues its files.");
+  }
+
+  downloadButton() {
+    return offer("Download this disk", () => this.download());
   }
 
   /** @param {Input} input any key or click may be the one that stores a text */
   noteInput({ type }) {
     this.#inputs.sent++;
-    if (type === "key" || type === "button") this.#inputs.pressed = this.#inputs.sent;
+    if (["key", "text", "paste", "button"].includes(type)) this.#inputs.pressed = this.#inputs.sent;
   }
 
-  /** @param {number} inputs how many of them the guest has dealt with */
-  noteIdle(inputs) {
-    this.#inputs.done = inputs;
-  }
-
-  noteWriting() {
-    this.#changes.begun++;
+  /**
+   * @param {Work} work
+   * @param {number} inputs how many of them the guest has dealt with
+   */
+  noteWork(work, inputs) {
+    [this.work, this.#inputs.done] = [work, inputs];
     this.#showState();
   }
 
   /** @param {Bytes} image the disk after a change by the guest */
-  async save(image) {
-    if (this.#isLeaving) return;
-    this.onChange();
-    if (!this.storage) return;
-    this.noteWriting();
-    const { begun } = this.#changes;
-    try {
-      await this.storage.write({ current: image });
-      this.#changes.stored = begun;
-      this.#showState();
-    } catch (error) {
-      this.noteFailure(causeOf(error));
-    }
+  save(image) {
+    [this.#sound, this.#damage] = [image, ""];
+    if (this.isOwn) this.#saver.save(image);
+    else this.#isChanged = true;
+    this.onChange(image);
   }
 
-  /** @param {string} cause */
-  noteFailure(cause) {
-    notify(`Your work is not being saved: ${cause}`);
-    showState("unsaved", `Not saved: ${cause}`);
-  }
-
-  /**
-   * Stores an image in place of the disk and boots it. If it cannot be stored, nothing changes.
-   * @param {{ current: Bytes, previous?: Bytes }} images
-   */
-  async replace(images) {
-    this.#isLeaving = true;
-    try {
-      await this.storage?.write(images);
-      await this.#machine.call({ kind: "boot" }, images.current);
-      this.#changes.stored = this.#changes.begun;
-    } finally {
-      this.#isLeaving = false;
-    }
+  /** @param {string} cause why the guest's disk cannot be kept as it is */
+  noteDamage(cause) {
+    this.#damage = cause;
     this.#showState();
-    this.onChange();
   }
 
-  /**
-   * Boots an image and leaves the stored disk alone from now on.
-   * @param {Bytes} image
-   */
-  async visit(image) {
-    this.storage = undefined;
-    this.#hindrance = "this image is only being tried. Reload to return to your disk.";
-    await this.replace({ current: image });
+  /** @param {string} action */
+  #showAction(action) {
+    this.#action = action;
+    Object.assign(byId("busy"), { hidden: !action, textContent: `${action}…` });
+    byId("side").inert = this.isBusy;
+    this.#showState();
   }
 
   #showState() {
-    if (!this.storage) showState("unsaved", `Not saved: ${this.#hindrance}`);
-    else if (this.#changes.begun !== this.#changes.stored) showState("saving", "Saving…");
-    else showState("saved", "Your disk is saved in this browser");
-  }
-}
+    const { refusal } = this.#saver;
+    const failure = this.#damage || (refusal && `the browser refuses to write (${refusal})`);
+    if (failure && failure !== this.#toldFailure)
+      notify(`Your work is not being saved: ${failure}`, this.downloadButton());
+    this.#toldFailure = failure;
 
-/**
- * @param {"saved" | "saving" | "unsaved"} state
- * @param {string} text
- */
-function showState(state, text) {
-  Object.assign(byId("saving"), { className: state, textContent: text });
+    const [state, text] = this.#state(failure);
+    byId("status").className = state;
+    if (byId("saving").textContent !== text) byId("saving").textContent = text;
+    byId("rescue").hidden = this.isOwn && !failure && this.#isPersistent;
+    byId("home").hidden = this.isOwn;
+  }
+
+  /**
+   * @param {string} failure
+   * @returns {["saved" | "saving" | "unsaved", string]}
+   */
+  #state(failure) {
+    if (this.#damage) return ["unsaved", `Not saved: ${failure}.`];
+    if (failure) return ["unsaved", `Not saved: ${failure}. The page keeps trying.`];
+    if (!this.isOwn)
+      return ["unsaved", `Not saved: ${this.#hindrance}. Download to keep your work.`];
+    if (this.isBusy) return ["saving", `${this.#action}…`];
+    if (this.#isSaving) return ["saving", "Saving…"];
+    if (this.work.bare) return ["saving", "What you have typed is saved only once you store it."];
+    if (this.#isPersistent) return ["saved", "Your disk is saved in this browser."];
+    return ["saved", "Your disk is saved, but this browser may delete it to make room."];
+  }
 }

@@ -40,14 +40,17 @@ export const grouped = (number) => number.toLocaleString("en-US");
 /**
  * Shows a message over the screen, until it is dismissed or another takes its place.
  * @param {string} text
+ * @param {HTMLElement[]} offers
  */
-export function notify(text) {
+export function notify(text, ...offers) {
+  byId("notice-offers").replaceChildren(...offers);
   byId("notice-text").textContent = text;
   byId("notice").hidden = false;
 }
 
 /** @param {unknown} error */
-export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
+export const causeOf = (error) =>
+  error instanceof Error ? error.message || error.name : String(error);
 
 /**
  * Does a job, and tells the user if it fails.
@@ -59,27 +62,40 @@ export function attempt(failure, job) {
 }
 
 /**
- * Asks a question, and gives the label that was chosen: "Cancel" unless it is one of `choices`.
+ * A button that goes with a message or a question, and leaves that open.
+ * @param {string} label
+ * @param {() => Promise<unknown>} job
+ */
+export function offer(label, job) {
+  const button = make("button", label);
+  button.onclick = () => attempt(`${label} has failed`, job);
+  return button;
+}
+
+/**
+ * Asks a question, and gives the label that was chosen among `choices`, or "" for "Cancel".
  * @param {string} title
- * @param {string} text
+ * @param {(HTMLElement | string)[]} parts paragraphs, and the offers that go with them
  * @param {string[]} choices
  * @returns {Promise<string>}
  */
-export function ask(title, text, ...choices) {
+export function ask(title, parts, ...choices) {
+  const body = parts.map((part) => (typeof part === "string" ? make("p", part) : part));
   const buttons = [
     make("button", "Cancel"),
     ...choices.map((label) => make("button.primary", label)),
   ];
   const dialog = /** @type {HTMLDialogElement} */ (
-    make("dialog", make("h2", title), make("p", text), make("div.buttons", ...buttons))
+    make("dialog", make("h2", title), ...body, make("div.buttons", ...buttons))
   );
-  for (const button of buttons) button.onclick = () => dialog.close(button.textContent);
+  buttons.forEach((button, at) => (button.onclick = () => dialog.close(choices[at - 1])));
+  buttons[0].autofocus = true;
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();
-      resolve(dialog.returnValue || "Cancel");
+      resolve(dialog.returnValue);
     };
   });
 }

@@ -1,5 +1,6 @@
 // Starts the machine and joins the parts of the page.
 
+import { DiskActions } from "./disk-actions.js";
 import { DiskPanel } from "./disk-panel.js";
 import { Disk } from "./disk.js";
 import { attempt, byId, notify } from "./dom.js";
@@ -8,7 +9,7 @@ import { RebuildPanel } from "./rebuild-panel.js";
 import { Remote } from "./remote.js";
 import { show, toggleFullScreen } from "./screen.js";
 
-/** @import { Input, News } from "./protocol" */
+/** @import { Copy, Input, News } from "./protocol" */
 
 const PANELS = ["guide", "rebuild", "disk"];
 
@@ -37,26 +38,42 @@ const fullScreen = () => attempt("No full screen", () => toggleFullScreen().then
 
 /**
  * @param {News} news
+ * @param {Remote} machine
  * @param {Disk} disk
  */
-function hear(news, disk) {
+function hear(news, machine, disk) {
   switch (news.news) {
     case "screen":
       return show(news.bytes);
-    case "writing":
-      return disk.noteWriting();
-    case "idle":
-      return disk.noteIdle(news.inputs);
+    case "work":
+      return disk.noteWork(news.work, news.inputs);
     case "disk":
       return disk.save(news.bytes);
     case "unsaved":
-      return disk.noteFailure(news.text);
+      return disk.noteDamage(news.text);
     case "copied":
-      return attempt("The copy stays within the machine", () =>
-        navigator.clipboard.writeText(news.text),
-      );
+      return deliver(news, machine);
     case "crash":
-      return notify(`The machine has stopped: ${news.text}`);
+      return disk.noteDamage(`the machine has stopped (${news.text})`);
+  }
+}
+
+/** A browser that refuses one copy refuses them all, and the user is told once. */
+let knowsOfRefusal = false;
+
+/**
+ * Puts a copy on the host's clipboard. Until it is there, the machine pastes its own.
+ * @param {Copy} copy
+ * @param {Remote} machine
+ */
+async function deliver({ text, number }, machine) {
+  try {
+    await navigator.clipboard.writeText(text);
+    await machine.call({ kind: "delivered", copy: number });
+  } catch {
+    if (!knowsOfRefusal)
+      notify("The browser refuses the copy, so it can be pasted only within the machine.");
+    knowsOfRefusal = true;
   }
 }
 
@@ -67,6 +84,9 @@ function hear(news, disk) {
 function connectControls(machine, disk) {
   /** @param {Input} input */
   const send = async (input) => {
+    // What is let go of during an action must not stay down in the guest.
+    const isRelease = input.type === "blur" || ("down" in input && !input.down);
+    if (disk.isBusy && !isRelease) return;
     disk.noteInput(input);
     for (const wish of (await machine.call({ kind: "input", input })).value) {
       if (wish.wish === "notice") notify(wish.text);
@@ -84,15 +104,17 @@ async function start() {
   const loadSystem = async () => new Uint8Array(await (await load("system.lzma")).arrayBuffer());
   const [module, system] = await Promise.all([loadModule(), loadSystem()]);
   const machine = new Remote(module);
-  const disk = new Disk(machine);
-  machine.onNews = (news) => hear(news, disk);
   const { bytes: pristine } = await machine.call({ kind: "unpack" }, system);
-  await disk.start(pristine);
+  const disk = new Disk(machine, pristine);
+  machine.onNews = (news) => hear(news, machine, disk);
+  const actions = new DiskActions(machine, disk, pristine);
+  const diskPanel = new DiskPanel(machine, disk, actions, pristine);
+  await actions.start();
   connectControls(machine, disk);
+  diskPanel.connect();
 
   const { value: sabotages } = await machine.call({ kind: "sabotages" });
   const rebuildPanel = new RebuildPanel(module, disk, sabotages);
-  await new DiskPanel(machine, disk, pristine).refresh();
   byId("panels").inert = false;
   if (new URLSearchParams(location.search).has("rebuild")) {
     showPanel("rebuild");
@@ -105,4 +127,6 @@ byId("dismiss").onclick = () => {
   byId("notice").hidden = true;
   focusMachine();
 };
+// A file that is dropped early must not take the page's place.
+document.ondragover = document.ondrop = (event) => event.preventDefault();
 attempt("The machine cannot start", start);

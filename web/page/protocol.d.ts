@@ -19,8 +19,14 @@ export interface Requests {
   /** nothing → the screen, if it has changed */
   run: [{}, Turn];
   input: [{ input: Input }, Wish[]];
-  /** nothing → the running machine's image */
-  snapshot: [{}, null];
+  /** The host's clipboard has taken the guest's copy of that number. */
+  delivered: [{ copy: number }, null];
+  /** Lets the guest finish its drafts. The news of that come before the reply. */
+  finish: [{ pause: boolean }, null];
+  /** Ends such a pause. The worker serves this by itself. */
+  resume: [{}, null];
+  /** nothing → the running machine's image; the value tells of damage to that */
+  snapshot: [{}, string | null];
   /** the site's packed system → image */
   unpack: [{}, null];
   /** a user's file → image */
@@ -29,12 +35,17 @@ export interface Requests {
   list: [{}, { name: string; length: number }[]];
   /** image → file */
   get: [{ name: string }, null];
-  /** image, and a file of `length` → image */
-  put: [{ name: string; length: number }, null];
-  /** image, and the site's system of `length` → nothing */
-  age: [{ length: number }, "foreign" | "older" | "same" | "newer"];
+  /** image, and these files → image */
+  put: [{ files: { name: string; length: number }[] }, Addition[]];
+  /** image, and the site's system of `length` → nothing; `failure` is why our system does not start */
+  examine: [
+    { length: number },
+    { canUpgrade: boolean; canRestore: boolean; failure: string | null },
+  ];
   /** the same → image */
   upgrade: [{ length: number }, string];
+  /** the same → image */
+  restore: [{ length: number }, string];
   sabotages: [{}, { name: string; description: string }[]];
   /** image → nothing */
   rebuild: [{ all: boolean; sabotage: string | null }, Report];
@@ -47,16 +58,37 @@ export interface Reply<Kind extends keyof Requests> {
 
 export type Call<Kind extends keyof Requests> = { kind: Kind } & Requests[Kind][0];
 
+/** What an added file meets on the disk: nothing, its equal, or another of the user's or the system's. */
+export type Addition = "new" | "equal" | "own" | "system";
+
+/** What the guest has that its disk may lack. */
+export interface Work {
+  /** It may be in the middle of a change to its disk. */
+  writing: boolean;
+  /** It writes unstored texts to its disk by itself. */
+  keepsDrafts: boolean;
+  /** It may be about to. */
+  drafting: boolean;
+  /** The user has typed since the start. */
+  typed: boolean;
+  /** They have typed since the last write, and no draft will hold that. */
+  bare: boolean;
+}
+
 export interface Turn {
   busy: boolean;
   /** The guest has dealt with all input. */
   idle: boolean;
-  /** The guest may be in the middle of a change to its disk. */
-  writing: boolean;
-  /** It has finished one. */
+  work: Work;
+  /** The disk has a new state to keep. */
   changed: boolean;
   failure: string | null;
-  copied: string | null;
+  copied: Copy | null;
+}
+
+export interface Copy {
+  text: string;
+  number: number;
 }
 
 export interface Progress {
@@ -68,9 +100,9 @@ export interface Progress {
 /** What a worker says without being asked. */
 export type News =
   | { news: "screen" | "disk"; bytes: Bytes }
-  | { news: "writing" }
-  | { news: "idle"; inputs: number }
-  | { news: "copied" | "unsaved" | "crash"; text: string }
+  | { news: "work"; work: Work; inputs: number }
+  | ({ news: "copied" } & Copy)
+  | { news: "unsaved" | "crash"; text: string }
   | ({ news: "progress" } & Progress);
 
 export interface Module {

@@ -6,6 +6,11 @@ export class Remote {
   #worker = new Worker(new URL("worker/main.js", import.meta.url), { type: "module" });
   /** @type {{ resolve(reply: any): void, reject(error: Error): void }[]} */
   #waiting = [];
+  /**
+   * Why the worker is gone, once it is.
+   * @type {Error | undefined}
+   */
+  #ending;
   /** @param {News} _news */
   onNews = (_news) => {};
 
@@ -30,13 +35,15 @@ export class Remote {
    * @returns {Promise<Reply<Kind>>}
    */
   call(request, ...parts) {
+    if (this.#ending) return Promise.reject(this.#ending);
     this.#worker.postMessage({ request, parts });
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
-  /** @param {string} reason what the requests that are under way fail with */
+  /** @param {string} reason what all requests fail with from now on */
   end(reason) {
     this.#worker.terminate();
-    for (const { reject } of this.#waiting.splice(0)) reject(new Error(reason));
+    this.#ending = new Error(reason);
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#ending);
   }
 }

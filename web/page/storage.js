@@ -4,6 +4,7 @@
 // and "previous" each hold the bytes of an image file.
 
 /** @import { Bytes } from "./protocol" */
+/** @typedef {{ current: Bytes, previous?: Bytes }} Images */
 
 const [NAME, FORMAT, STORE] = ["risc5", 1, "disks"];
 /** After a reload, the old page's lock may take a moment to go. */
@@ -26,6 +27,7 @@ function outcome(request) {
  * @returns {Promise<boolean>}
  */
 export function lock() {
+  if (!isSecureContext) throw new Error("a browser locks a disk only for https and localhost");
   return new Promise((resolve) => {
     const holdForever = () => new Promise(() => resolve(true));
     const signal = AbortSignal.timeout(LOCK_PATIENCE);
@@ -34,43 +36,59 @@ export function lock() {
 }
 
 export class Storage {
+  /** Called when the browser has taken the database away, as when the site's data are cleared. */
+  onLoss = () => {};
+  /** @type {IDBDatabase | undefined} */
   #database;
 
-  /** @param {IDBDatabase} database */
-  constructor(database) {
-    this.#database = database;
-  }
-
-  static async open() {
-    if (!isSecureContext) throw new Error("a browser locks a disk only for https and localhost");
+  /** Opens the database, unless it is open. */
+  async connect() {
+    if (this.#database) return this.#database;
     const request = indexedDB.open(NAME, FORMAT);
     request.onupgradeneeded = () => request.result.createObjectStore(STORE);
     const database = await outcome(request).catch((error) => {
       throw error.name === "VersionError" ? new Error("a newer site has stored your disk") : error;
     });
-    return new Storage(database);
+    database.onclose = database.onversionchange = () => {
+      database.close();
+      this.#database = undefined;
+      this.onLoss();
+    };
+    return (this.#database = database);
+  }
+
+  async #store() {
+    return (await this.connect()).transaction(STORE).objectStore(STORE);
+  }
+
+  /** @param {keyof Images} key */
+  async has(key) {
+    return (await outcome((await this.#store()).count(key))) > 0;
   }
 
   /**
-   * @param {"current" | "previous"} key
+   * @param {keyof Images} key
    * @returns {Promise<Bytes | undefined>}
    */
-  read(key) {
-    return outcome(this.#database.transaction(STORE).objectStore(STORE).get(key));
+  async read(key) {
+    const image = await outcome((await this.#store()).get(key));
+    if (image === undefined || ArrayBuffer.isView(image)) return /** @type {Bytes} */ (image);
+    throw new Error("the browser holds something else than an image");
   }
 
   /**
    * Writes all of the images or none.
-   * @param {{ current: Bytes, previous?: Bytes }} images
+   * @param {Images} images
    */
-  write(images) {
-    const transaction = this.#database.transaction(STORE, "readwrite", { durability: "strict" });
+  async write(images) {
+    const database = await this.connect();
+    const transaction = database.transaction(STORE, "readwrite", { durability: "strict" });
     for (const [key, image] of Object.entries(images))
-      transaction.objectStore(STORE).put(image, key);
+      if (image) transaction.objectStore(STORE).put(image, key);
     transaction.commit();
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
+      transaction.onabort = () => reject(transaction.error ?? new Error("the write was aborted"));
     });
   }
 }

@@ -1,65 +1,62 @@
-//! The machine on the page: its time, its screen and its disk.
+//! The machine on the page: its time, its screen and its input.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::ensure;
-use risc5_disk_image::{Image, QUIET, text};
+use risc5_disk_image::{Image, text};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Computer, Config, Machine, fastest_engine};
-use risc5_harness::LiveDisk;
-use risc5_harness::bundled::Manifest;
-use risc5_harness::clipboard::TextClipboard;
+use risc5_harness::bundled;
 use risc5_harness::input::{Event, KeyError, Stroke};
 use risc5_harness::live::{Action, Console, Controls, Pace, in_ascii};
 use serde_json::{Value, json};
 
+use crate::clipboard::Clipboard;
 use crate::input::Input;
+use crate::keeper::Keeper;
 use crate::{Host, Reply};
 
 /// How long a busy guest runs before the page gets its screen and a word in.
 const TURN: Duration = Duration::from_millis(12);
-const QUIET_CYCLES: u64 = QUIET.as_millis() as u64 * CYCLES_PER_MILLISECOND;
-/// A snapshot waits for a pause in the guest's writing for so many times [`QUIET`].
-const MAX_SETTLING_STEPS: u32 = 300;
+/// A guest that keeps drafts has begun to write them so long after it has read an input.
+const DRAFT_CYCLES: u64 = 1100 * CYCLES_PER_MILLISECOND;
+/// How many times [`Desk::finish`] gives the guest to pause in its writing.
+const MAX_SETTLING_STEPS: u32 = 25;
+const DOUBT: &str = "The machine's own copy was pasted, since the browser has refused to take it. \
+                     If you meant a text from elsewhere, copy that again.";
 
 pub struct Desk {
     console: Console,
     controls: Controls,
-    disk: LiveDisk,
-    clipboard: Clipboard,
+    pub keeper: Keeper,
+    pub clipboard: Clipboard,
     /// Whether the system is ours, which reads the clipboard at Ctrl-V.
     knows_clipboard: bool,
     started: Duration,
-    /// The cycle by which the guest last wrote to the disk, until it has been quiet since.
-    last_write: Option<u64>,
-    /// Whether the page has yet to hear of a change to the disk that is complete.
-    has_changed: bool,
     /// Whether the user has pressed something since the guest was last idle.
     was_prompted: bool,
+    /// The cycle until which a key or click may still lead to a draft.
+    drafts_due: u64,
     /// The screen that the page has.
     shown: Vec<u8>,
 }
 
 impl Desk {
     pub fn new(image: Image, now: Duration) -> Desk {
-        let knows_clipboard = Manifest::read(&image).is_some();
+        let knows_clipboard = bundled::is_ours(&image);
         let mut machine = Machine::new(Config::default());
-        let disk = LiveDisk::insert(&mut machine, image);
+        let keeper = Keeper::insert(&mut machine, image);
         let mut console = Console::new(Computer::new(machine, fastest_engine()), Pace::Adaptive);
         let clipboard = Clipboard::default();
         console.connect_clipboard(clipboard.clone());
         Desk {
             console,
             controls: Controls::default(),
-            disk,
+            keeper,
             clipboard,
             knows_clipboard,
             started: now,
-            last_write: None,
-            has_changed: false,
             was_prompted: false,
+            drafts_due: 0,
             shown: Vec::new(),
         }
     }
@@ -69,23 +66,28 @@ impl Desk {
         let mut now = host.now();
         let end = now + TURN;
         while now < end && self.console.run_slice(now - self.started) {
+            self.keeper.watch(&mut self.console);
             now = host.now();
         }
-        self.watch_disk();
+        if self.drafts_due > 0 && !self.console.has_read_input() {
+            self.expect_drafts();
+        }
         let is_idle = now < end && self.console.has_read_input();
         // What the user has stored must be saved before they can reload. A guest that keeps writing
         // by itself is not hurried, or its clock would race.
         if is_idle && std::mem::take(&mut self.was_prompted) {
-            self.skip_pause();
+            self.keeper.skip_pause(&mut self.console);
         }
-        let is_writing = self.last_write.is_some();
+        if self.console.machine().cycles() >= self.drafts_due {
+            self.drafts_due = 0;
+        }
         let value = json!({
             "busy": now >= end,
             "idle": is_idle,
-            "writing": is_writing,
-            "changed": !is_writing && std::mem::take(&mut self.has_changed),
-            "failure": self.disk.check().err().map(|error| error.to_string()),
-            "copied": self.clipboard.0.borrow_mut().copied.take(),
+            "work": self.work(),
+            "changed": self.keeper.take_news(now),
+            "failure": self.keeper.take_failure(),
+            "copied": self.clipboard.take_copy(),
         });
         let screen = self.console.machine().frame_buffer();
         if screen == self.shown {
@@ -95,30 +97,30 @@ impl Desk {
         Reply { value, bytes: screen.to_vec() }
     }
 
-    fn watch_disk(&mut self) {
-        let cycles = self.console.machine().cycles();
-        if !self.disk.take_written().is_empty() {
-            self.last_write = Some(cycles);
-        }
-        self.has_changed |=
-            self.last_write.take_if(|last| cycles - *last >= QUIET_CYCLES).is_some();
+    /// What the guest has that its disk may lack.
+    fn work(&self) -> Value {
+        let keeps_drafts = self.console.keeps_drafts();
+        json!({
+            "writing": self.keeper.is_writing(),
+            "keepsDrafts": keeps_drafts,
+            "drafting": keeps_drafts && self.drafts_due > 0,
+            "typed": self.console.has_work_at_risk(false),
+            "bare": self.console.has_work_at_risk(true),
+        })
     }
 
-    /// Runs ahead of the wall clock to where the guest's last write counts as the end of a change.
-    fn skip_pause(&mut self) {
-        if let Some(last_write) = self.last_write {
-            self.console.run_until(last_write + QUIET_CYCLES);
-            self.watch_disk();
-        }
+    fn expect_drafts(&mut self) {
+        self.drafts_due = self.console.machine().cycles() + DRAFT_CYCLES;
     }
 
-    /// The disk, once the guest has finished the change that it may be making.
-    pub fn snapshot(&mut self) -> anyhow::Result<Vec<u8>> {
+    /// Lets the guest write its drafts, and end the change that it may be making.
+    pub fn finish(&mut self) {
+        self.console.finish_drafts();
+        self.keeper.watch(&mut self.console);
         for _ in 0..MAX_SETTLING_STEPS {
-            self.skip_pause();
+            self.keeper.skip_pause(&mut self.console);
         }
-        ensure!(self.last_write.is_none(), "the guest is still writing to its disk");
-        Ok(self.disk.image().fit_to_keep()?.to_bytes()?)
+        self.keeper.settle();
     }
 
     /// Passes an input on, and lists what is left for the page to do.
@@ -127,21 +129,25 @@ impl Desk {
             self.controls.handle(event, |x, y| (x.max(0) as u32, y.max(0) as u32));
         }
         self.was_prompted |= !matches!(input, Input::Pointer { .. });
+        let is_wheel = matches!(input, Input::Wheel { .. });
         let mut wishes = Vec::new();
         match input {
             Input::Reset => self.controls.reset(),
-            Input::Paste { text } => {
-                wishes.extend(
-                    self.paste(text)
-                        .err()
-                        .map(|error| notice(format!("Nothing was pasted: {error}"))),
-                );
-            }
+            Input::Blur => self.clipboard.note_leaving(),
+            Input::Paste { text } => match self.paste(text) {
+                Ok(is_in_doubt) => wishes.extend(is_in_doubt.then(|| notice(DOUBT.to_owned()))),
+                Err(error) => wishes.push(notice(format!("Nothing was pasted: {error}"))),
+            },
             _ => {}
         }
         for action in self.controls.take_actions() {
             match action {
-                Action::Send(event) => self.console.send(event),
+                Action::Send(event) => {
+                    if !is_wheel && !matches!(event, Event::Move { .. }) {
+                        self.expect_drafts();
+                    }
+                    self.console.send(event);
+                }
                 Action::Reset => self.console.reset(),
                 Action::Untypable(error) => wishes.push(notice(error.to_string())),
                 Action::ToggleHelp => wishes.push(json!({ "wish": "help" })),
@@ -153,40 +159,20 @@ impl Desk {
     }
 
     /// A system that does not know the clipboard has the text typed, whole or not at all.
-    fn paste(&mut self, pasted: String) -> Result<(), KeyError> {
+    /// Tells whether the guest's own copy takes the place of a text that the user may have meant.
+    fn paste(&mut self, pasted: String) -> Result<bool, KeyError> {
         let strokes = if self.knows_clipboard {
             vec!["ctrl+v".parse()?]
         } else {
             let lines = text::with_line_ends(in_ascii(&pasted).as_bytes(), b'\n');
             String::from_utf8_lossy(&lines).chars().map(Stroke::typing).collect::<Result<_, _>>()?
         };
-        self.clipboard.0.borrow_mut().text = pasted;
         strokes.into_iter().for_each(|stroke| self.console.send(Event::Key(stroke)));
-        Ok(())
+        self.expect_drafts();
+        Ok(self.clipboard.note_paste(pasted) && self.knows_clipboard)
     }
 }
 
 fn notice(text: String) -> Value {
     json!({ "wish": "notice", "text": text })
-}
-
-/// A page may read the host's clipboard only at a paste, so the guest gets the last text it has seen.
-#[derive(Clone, Default)]
-struct Clipboard(Rc<RefCell<Clipping>>);
-
-#[derive(Default)]
-struct Clipping {
-    text: String,
-    /// What the guest has copied, until the page has heard of it.
-    copied: Option<String>,
-}
-
-impl TextClipboard for Clipboard {
-    fn get(&mut self) -> String {
-        self.0.borrow().text.clone()
-    }
-
-    fn set(&mut self, text: String) {
-        self.0.replace(Clipping { copied: Some(text.clone()), text });
-    }
 }

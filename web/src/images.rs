@@ -1,14 +1,16 @@
 //! Jobs on a disk image that no guest is using.
 
+use std::collections::HashSet;
 use std::io::Read;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use lzma_rust2::LzmaReader;
-use risc5_disk_image::{Conversion, HostFile, Image, Kind, text};
+use risc5_disk_image::{Conversion, DiskError, HostFile, Image, Kind, text};
 use risc5_emulator::fastest_engine;
 use risc5_harness::Setup;
-use risc5_harness::bundled::{self, Age};
+use risc5_harness::bundled::{self, Age, Manifest, Upgrade};
 use risc5_harness::rebuild::{self, Check, Options, Progress, Sabotage};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{Host, Reply};
@@ -40,26 +42,67 @@ pub fn get(bytes: Vec<u8>, name: &str) -> anyhow::Result<Reply> {
     Ok(text::to_host(name, &Image::from_bytes(bytes)?.read(name)?).into_owned().into())
 }
 
-pub fn put(bytes: Vec<u8>, name: &str, contents: Vec<u8>) -> anyhow::Result<Reply> {
-    let file = HostFile::new(name, contents, Conversion::Texts)?;
-    let mut image = Image::from_bytes(bytes)?;
-    image.write(&file.name, &file.contents)?;
-    Ok(image.to_bytes()?.into())
+/// The heading of a file that is to be added.
+#[derive(Deserialize)]
+pub struct Addition {
+    name: String,
+    length: usize,
 }
 
-pub fn age(bytes: Vec<u8>, pristine: Vec<u8>) -> anyhow::Result<Reply> {
-    let name = match Age::of(&Image::from_bytes(bytes)?, &Image::from_bytes(pristine)?) {
-        Age::Foreign => "foreign",
-        Age::Older => "older",
-        Age::Same => "same",
-        Age::Newer => "newer",
-    };
-    Ok(json!(name).into())
+/// `bytes` are an image and then the files. The value tells what each of them has met on the disk.
+/// Refuses files with which our system would no longer start.
+pub fn put(mut bytes: Vec<u8>, files: &[Addition]) -> anyhow::Result<Reply> {
+    let contents = take_last(&mut bytes, files.iter().map(|file| file.length).sum());
+    let before = Image::from_bytes(bytes)?;
+    let system = Manifest::read(&before).map(|manifest| manifest.checksums).unwrap_or_default();
+    let (mut image, mut rest) = (before.clone(), &contents[..]);
+    let (mut names, mut meetings) = (HashSet::new(), Vec::new());
+    for Addition { name, length } in files {
+        ensure!(names.insert(name), "two of the files are called {name}");
+        let bytes = rest.split_off(..*length).context("the request is cut short")?;
+        let file = HostFile::new(name, bytes.to_vec(), Conversion::Texts)?;
+        meetings.push(match before.find(name)? {
+            None => "new",
+            Some(old) if before.contents(&old)? == file.contents => "equal",
+            Some(_) if system.contains_key(name) => "system",
+            Some(_) => "own",
+        });
+        image.write(name, &file.contents)?;
+    }
+    bundled::check_change(&before, &image, &setup()).context("the system would not start")?;
+    Ok(Reply { value: meetings.into(), bytes: image.to_bytes()? })
 }
 
-pub fn upgrade(bytes: Vec<u8>, pristine: Vec<u8>) -> anyhow::Result<Reply> {
-    let (mut disk, pristine) = (Image::from_bytes(bytes)?, Image::from_bytes(pristine)?);
-    let report = bundled::upgrade(&mut disk, &pristine, &Setup::new(fastest_engine))?;
+/// An image, and after it the site's system of `length` bytes.
+pub fn with_system(mut bytes: Vec<u8>, length: usize) -> anyhow::Result<[Image; 2]> {
+    let pristine = take_last(&mut bytes, length);
+    Ok([Image::from_bytes(bytes)?, Image::from_bytes(pristine)?])
+}
+
+fn take_last(bytes: &mut Vec<u8>, length: usize) -> Vec<u8> {
+    bytes.split_off(bytes.len().saturating_sub(length))
+}
+
+fn setup() -> Setup {
+    Setup::new(fastest_engine)
+}
+
+/// What the site's system can do for a disk, and why the disk's own does not start.
+pub fn examine([disk, pristine]: [Image; 2]) -> Value {
+    let age = Age::of(&disk, &pristine);
+    json!({
+        "canUpgrade": age == Age::Older,
+        "canRestore": age != Age::Newer && bundled::is_ours(&disk),
+        "failure": bundled::check_start(&disk, &setup()).err().map(|cause| cause.to_string()),
+    })
+}
+
+/// Upgrades or restores a disk. The value is the report.
+pub fn renew(
+    [mut disk, pristine]: [Image; 2],
+    job: fn(&mut Image, &Image, &Setup) -> Result<Upgrade, DiskError>,
+) -> anyhow::Result<Reply> {
+    let report = job(&mut disk, &pristine, &setup())?;
     Ok(Reply { value: report.to_string().into(), bytes: disk.to_bytes()? })
 }
 
@@ -88,8 +131,7 @@ pub fn rebuild(
         };
         host.progress(json!({ "text": step.to_string(), "share": share }));
     };
-    let setup = Setup::new(fastest_engine);
-    let report = rebuild::rebuild(&Image::from_bytes(bytes)?, &setup, options, &mut tell)?;
+    let report = rebuild::rebuild(&Image::from_bytes(bytes)?, &setup(), options, &mut tell)?;
 
     let mut value = report.to_json();
     value["instructions"] = report.counts.instructions.into();

@@ -6,24 +6,30 @@
 //! | File | Its job |
 //! |---|---|
 //! | `exports` | Moving requests and replies through the module's memory |
-//! | `desk` | The machine on the page: its time, its screen and its disk |
+//! | `desk` | The machine on the page: its time, its screen and its input |
+//! | `keeper` | Which states of its disk the page gets to save, and when |
+//! | `clipboard` | The host's clipboard as far as a page knows it |
 //! | `input` | The browser's events as those of the harness |
 //! | `images` | Jobs on a disk image that no guest is using |
 
+mod clipboard;
 mod desk;
 #[cfg(any(target_arch = "wasm32", clippy))]
 mod exports;
 mod images;
 mod input;
+mod keeper;
 
 use std::time::Duration;
 
 use anyhow::Context;
 use risc5_disk_image::Image;
+use risc5_harness::bundled;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::desk::Desk;
+use crate::images::{Addition, with_system};
 use crate::input::Input;
 
 /// What the binding needs of the script that runs it.
@@ -42,6 +48,10 @@ enum Request {
     Input {
         input: Input,
     },
+    Delivered {
+        copy: u32,
+    },
+    Finish,
     Snapshot,
     Unpack,
     Accept,
@@ -49,17 +59,20 @@ enum Request {
     Get {
         name: String,
     },
-    /// The bytes are the image and then the file, which has `length` of them.
+    /// The bytes are the image and then the files.
     Put {
-        name: String,
-        length: usize,
+        files: Vec<Addition>,
     },
     /// The bytes are the image and then the site's system, which has `length` of them.
-    Age {
+    Examine {
         length: usize,
     },
-    /// The bytes are as for `Age`.
+    /// The bytes are as for `Examine`.
     Upgrade {
+        length: usize,
+    },
+    /// So are these.
+    Restore {
         length: usize,
     },
     Sabotages,
@@ -98,13 +111,7 @@ pub struct Lab {
 
 impl Lab {
     /// Answers a request. One that fails has changed nothing.
-    pub fn serve(
-        &mut self,
-        json: &[u8],
-        mut bytes: Vec<u8>,
-        host: &dyn Host,
-    ) -> anyhow::Result<Reply> {
-        let mut take_last = |length| bytes.split_off(bytes.len().saturating_sub(length));
+    pub fn serve(&mut self, json: &[u8], bytes: Vec<u8>, host: &dyn Host) -> anyhow::Result<Reply> {
         match serde_json::from_slice(json)? {
             Request::Boot => {
                 self.desk = Some(Desk::new(Image::from_bytes(bytes)?, host.now()));
@@ -112,22 +119,26 @@ impl Lab {
             }
             Request::Run => Ok(self.desk()?.run(host)),
             Request::Input { input } => Ok(self.desk()?.take(input).into()),
-            Request::Snapshot => Ok(self.desk()?.snapshot()?.into()),
+            Request::Delivered { copy } => {
+                self.desk()?.clipboard.note_delivery(copy);
+                Ok(Reply::default())
+            }
+            Request::Finish => {
+                self.desk()?.finish();
+                Ok(Reply::default())
+            }
+            Request::Snapshot => Ok(self.desk()?.keeper.snapshot()?),
             Request::Unpack => images::unpack(&bytes),
             Request::Accept => images::accept(bytes),
             Request::List => images::list(bytes),
             Request::Get { name } => images::get(bytes, &name),
-            Request::Put { name, length } => {
-                let contents = take_last(length);
-                images::put(bytes, &name, contents)
-            }
-            Request::Age { length } => {
-                let pristine = take_last(length);
-                images::age(bytes, pristine)
-            }
+            Request::Put { files } => images::put(bytes, &files),
+            Request::Examine { length } => Ok(images::examine(with_system(bytes, length)?).into()),
             Request::Upgrade { length } => {
-                let pristine = take_last(length);
-                images::upgrade(bytes, pristine)
+                images::renew(with_system(bytes, length)?, bundled::upgrade)
+            }
+            Request::Restore { length } => {
+                images::renew(with_system(bytes, length)?, bundled::restore)
             }
             Request::Sabotages => Ok(images::sabotages().into()),
             Request::Rebuild { all, sabotage } => {

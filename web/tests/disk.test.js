@@ -1,73 +1,26 @@
-// Keeping work, and moving images and files in and out.
+// Moving images and files in and out.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readFileSync, truncateSync } from "node:fs";
 import { test } from "node:test";
-import { SITE, STOCK, SYSTEM, bootScreen, eventually, risc5, scratch, visitor } from "./lab.js";
-
-function hostFile(name, contents) {
-  writeFileSync(scratch(name), contents);
-  return scratch(name);
-}
+import {
+  RELEASED,
+  STOCK,
+  SYSTEM,
+  bootScreen,
+  eventually,
+  hostFile,
+  risc5,
+  scratch,
+  systemWith,
+  visitor,
+} from "./lab.js";
 
 async function assertSameDisk(tab, image) {
   const report = risc5("disk", "diff", await tab.download("Download the disk"), image, "--json");
   assert.ok(JSON.parse(report).equal, report);
 }
-
-test("work survives a reload and a closed tab, and a second tab cannot touch it", async (t) => {
-  const { open } = await visitor(t);
-  const first = await open();
-  await first.write("mine");
-  await first.store("mine");
-  await first.page.reload();
-  assert.equal(await first.file("Welcome.Text"), "mine");
-
-  const second = await open();
-  assert.match(await second.notice(), /not saved: your disk is open in another tab/);
-  await second.write("intruder");
-  await second.store("intruder");
-  await first.page.close();
-  await second.page.close();
-  assert.equal(await (await open()).file("Welcome.Text"), "mine");
-});
-
-test("a store is saved without the help of the wall clock", async (t) => {
-  const { open, overrides } = await visitor(t);
-  const slowly =
-    "const now = performance.now.bind(performance); performance.now = () => now() / 1000;";
-  overrides["worker/binding.js"] = slowly + readFileSync(join(SITE, "worker/binding.js"));
-  const tab = await open();
-  await tab.write("mine");
-  await tab.keys("Control+s");
-  const isStored = () =>
-    tab.page.evaluate(async () => {
-      const { Storage } = await import("./storage.js");
-      return (await (await Storage.open()).read("current")) !== undefined;
-    });
-  await eventually(isStored, true);
-  delete overrides["worker/binding.js"];
-  await tab.page.reload();
-  assert.equal(await tab.file("Welcome.Text"), "mine");
-});
-
-test("leaving brings up the warning from the key that stores until the disk is saved", async (t) => {
-  const tab = await (await visitor(t)).open();
-  await tab.write("mine");
-  const warnsAfter = (keys) =>
-    tab.page.evaluate((keys) => {
-      for (const key of keys) keyboard.dispatchEvent(new KeyboardEvent("keydown", key));
-      return !dispatchEvent(new Event("beforeunload", { cancelable: true }));
-    }, keys);
-  await eventually(() => warnsAfter([]), false);
-  const control = { code: "ControlLeft", key: "Control" };
-  assert.ok(await warnsAfter([control, { code: "KeyS", key: "s", ctrlKey: true }]));
-  await eventually(() => warnsAfter([]), false);
-  await tab.page.reload();
-  assert.equal(await tab.file("Welcome.Text"), "mine");
-});
 
 test("a dropped image replaces the disk only on request, and that can be undone", async (t) => {
   const tab = await (await visitor(t)).open();
@@ -76,22 +29,22 @@ test("a dropped image replaces the disk only on request, and that can be undone"
   const stock = hostFile("stock.dsk", readFileSync(STOCK));
   for (const choice of ["Cancel", "Try it"]) {
     await tab.drop(stock);
-    await tab.press(choice);
+    await tab.answer(choice);
     if (choice === "Try it") await eventually(() => tab.screen(), bootScreen(stock));
-    await tab.page.reload();
+    await tab.reload();
     assert.equal(await tab.file("Welcome.Text"), "mine");
   }
 
   await tab.drop(stock);
   await tab.page.locator("dialog").waitFor();
   await tab.screenshot("question");
-  await tab.press("Replace my disk");
+  await tab.answer("Replace my disk");
   await eventually(() => tab.screen(), bootScreen(stock));
-  await tab.page.reload();
+  await tab.reload();
   assert.match(await tab.file("ORP.Mod"), /MODULE ORP;/);
   await tab.screenshot("stock");
   await tab.press("Previous disk…");
-  await tab.press("Replace my disk");
+  await tab.answer("Replace my disk");
   assert.equal(await tab.file("Welcome.Text"), "mine");
 });
 
@@ -99,7 +52,7 @@ test("dropped files give the image that the native command makes", async (t) => 
   const tab = await (await visitor(t)).open();
   const files = [hostFile("A.Mod", "\uFEFFMODULE A;\r\nEND A.\r\n"), hostFile("B.bin", "\0\n\r")];
   await tab.drop(...files);
-  await tab.press("Add and restart");
+  await tab.answer("Add and restart");
   assert.equal(await tab.file("A.Mod"), "MODULE A;\nEND A.\n");
 
   copyFileSync(SYSTEM, scratch("native.dsk"));
@@ -119,6 +72,10 @@ test("what cannot be used is refused with its cause, and changes nothing", async
     [[scratch("blank.dsk")], /no system in its boot area/],
     [[scratch("huge.img")], /larger than 512 MiB/],
     [[scratch("Sources")], /Nothing was added: Sources is a folder/],
+    [[hostFile("Greeting.Mod_old", "")], /"Greeting.Mod_old" cannot be/],
+    [[hostFile("Greeting.Mod ", "")], /"Greeting.Mod " cannot be/],
+    [[hostFile("N".repeat(32), "")], /longer than 31 characters/],
+    [[hostFile("Texts.rsc", "rubbish")], /the system would not start: .*Texts/],
     [[SYSTEM, hostFile("Other.Mod", "")], /system.dsk is an image: drop it alone/],
     [
       [hostFile("Good.Text", ""), hostFile("<b>bold.txt", "")],
@@ -128,6 +85,9 @@ test("what cannot be used is refused with its cause, and changes nothing", async
     await tab.drop(...files);
     assert.match(await tab.notice(), message);
   }
+  const twin = { name: "Twin.Mod", mimeType: "text/plain", buffer: Buffer.from("") };
+  await tab.page.locator("#add + input").setInputFiles([twin, twin]);
+  assert.match(await tab.notice(), /two of the files are called Twin.Mod/);
   await tab.panel("Disk");
   await assertSameDisk(tab, SYSTEM);
 });
@@ -141,7 +101,7 @@ test("a name on an image is shown as text", async (t) => {
 
   const tab = await (await visitor(t)).open();
   await tab.drop(hostFile("named.dsk", Buffer.from(forged, "latin1")));
-  await tab.press("Try it");
+  await tab.answer("Try it");
   await eventually(async () => (await tab.text("#files")).includes(markup), true);
   assert.equal(await tab.page.locator("#files img").count(), 0);
 });
@@ -166,14 +126,14 @@ test("a newer site offers the upgrade of the native command", async (t) => {
   const offer = tab.page.locator("#upgrade-offer");
   assert.ok(await offer.isHidden());
   await tab.drop(hostFile("Own.Mod", "MODULE Own; END Own."));
-  await tab.press("Add and restart");
+  await tab.answer("Add and restart");
   await tab.file("Own.Mod");
   copyFileSync(await tab.download("Download the disk"), scratch("old.dsk"));
 
   delete overrides["system.lzma"];
-  await tab.page.reload();
+  await tab.reload();
   await tab.press("Upgrade…");
-  await tab.press("Upgrade");
+  await tab.answer("Upgrade");
   assert.equal(await tab.notice(), "Your disk is upgraded.\nkept Own.Mod\nrecompiled Own.Mod\n");
   await offer.waitFor({ state: "hidden" });
   risc5("disk", "upgrade", "old.dsk");
@@ -181,10 +141,113 @@ test("a newer site offers the upgrade of the native command", async (t) => {
   await assertSameDisk(tab, scratch("old.dsk"));
 });
 
-test("a disk in a later format is left alone", async (t) => {
-  const { open, overrides } = await visitor(t);
-  overrides["main.js"] = 'indexedDB.open("risc5", 2).onsuccess = () => (panels.inert = false);';
-  await (await open()).page.close();
-  delete overrides["main.js"];
-  assert.match(await (await open()).notice(), /not saved: a newer site has stored your disk/);
+test("a second image is refused while the question about the first is open", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("mine");
+  await tab.store("mine");
+  await tab.drop(hostFile("first.dsk", readFileSync(STOCK)));
+  await tab.question();
+  await tab.drop(hostFile("second.dsk", readFileSync(STOCK)));
+  assert.match(await tab.text("#notice-text:not(:empty)"), /second.dsk: another action/);
+  assert.equal(await tab.page.locator("dialog").count(), 1);
+  await tab.answer("Try it");
+
+  await tab.drop(scratch("second.dsk"));
+  await tab.answer("Try it");
+  await tab.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("an action shows that it is busy, and takes no input until it is stored", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("mine");
+  await tab.store("mine");
+  await tab.drop(hostFile("Added.Text", "added"));
+  await tab.question();
+  // A transaction that keeps itself alive makes the page's write wait.
+  await tab.page.evaluate(async () => {
+    const { Storage } = await import("./storage.js");
+    const store = (await new Storage().connect()).transaction("disks").objectStore("disks");
+    const hold = () => window.isReleased || (store.count().onsuccess = hold);
+    hold();
+  });
+  await tab.press("Add and restart");
+  await tab.says("Adding files…");
+  assert.ok(await tab.page.locator("#busy").isVisible());
+  assert.ok(await tab.warns());
+  await tab.screenshot("busy");
+  const inputs = await tab.page.evaluate(() => {
+    const [sent, { postMessage }] = [[], Worker.prototype];
+    Worker.prototype.postMessage = (message) => sent.push(message);
+    keyboard.dispatchEvent(new KeyboardEvent("keydown", { code: "Enter", key: "Enter" }));
+    Worker.prototype.postMessage = postMessage;
+    window.isReleased = true;
+    return sent;
+  });
+  assert.deepEqual(inputs, []);
+  await tab.says("is saved");
+  await tab.reload();
+  assert.equal(await tab.file("Added.Text"), "added");
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("an added file replaces another only under that word", async (t) => {
+  const { open, plant } = await visitor(t);
+  await plant({ current: systemWith("own.dsk", { "A.Text": "edited", "B.Text": "same" }) });
+  const tab = await open();
+  const files = [hostFile("A.Text", "old"), scratch("B.Text"), hostFile("Greeting.Mod", "")];
+  await tab.drop(...files);
+  assert.match(
+    await tab.question(),
+    /A.Text \(replaces a different .*\nB.Text \(is on .*\nGreeting.Mod \(replaces a file of the system/,
+  );
+  await tab.screenshot("replace-files");
+  const before = await tab.download("Download this disk");
+  assert.equal(risc5("disk", "cat", before, "A.Text"), "edited");
+  await tab.answer("Replace and restart");
+  assert.equal(await tab.file("A.Text"), "old");
+});
+
+test("the previous disk is deleted only under that word", async (t) => {
+  const { open, plant } = await visitor(t);
+  for (const [action, choice, previous] of [
+    ["Upgrade…", "Upgrade and keep it", STOCK],
+    ["Upgrade…", "Upgrade and delete it", RELEASED],
+    ["Fresh system…", "Replace and delete", RELEASED],
+  ]) {
+    await plant({ current: RELEASED, previous: STOCK });
+    const tab = await open();
+    await tab.panel("Disk");
+    await tab.press(action);
+    const offered = await tab.download("Download the previous disk");
+    assert.ok(readFileSync(offered).equals(readFileSync(STOCK)));
+    await tab.screenshot(choice.replaceAll(" ", "-"));
+    await tab.answer(choice);
+    assert.ok((await tab.stored("previous")).equals(readFileSync(previous)), choice);
+    assert.ok(await tab.page.locator("#upgrade-offer").isHidden());
+    await tab.page.close();
+  }
+});
+
+test("the disk that the release has stored opens, and is upgraded with its files", async (t) => {
+  const { open, plant } = await visitor(t);
+  await plant({ current: RELEASED });
+  const tab = await open();
+  await eventually(() => tab.screen(), bootScreen(RELEASED));
+  const notes = risc5("disk", "cat", RELEASED, "Notes.Text");
+  assert.equal(await tab.file("Notes.Text"), notes);
+  await tab.write("stored on the old system");
+  await tab.store("stored on the old system");
+
+  await tab.press("Upgrade…");
+  await tab.answer("Upgrade");
+  assert.match(await tab.notice(), /Your disk is upgraded.*kept Notes.Text/s);
+  await tab.reload();
+  assert.ok(await tab.page.locator("#upgrade-offer").isHidden());
+  assert.equal(await tab.file("Notes.Text"), notes);
+  assert.equal(await tab.file("Welcome.Text"), "stored on the old system");
+  assert.match(
+    risc5("batch", await tab.download("Download the disk"), "-c", "Kept.Say"),
+    /^kept$/m,
+  );
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
@@ -17,6 +17,8 @@ const TOP = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = join(TOP, "target/web");
 export const SYSTEM = join(TOP, "target/wasm/system.dsk");
 export const STOCK = process.env.STOCK_IMAGE;
+/** The last release's system, with Notes.Text and the compiled module Kept. */
+export const RELEASED = process.env.RELEASED_DISK;
 /** The first word of the text that the bundled system opens on the left. */
 export const FIRST_WORD = [40, 26];
 
@@ -42,6 +44,11 @@ after(async () => {
 
 export const scratch = (name) => join(folder, name);
 
+export function hostFile(name, contents) {
+  writeFileSync(scratch(name), contents);
+  return scratch(name);
+}
+
 /** Runs the native command, and gives its output. A negative verdict is no failure. */
 export function risc5(...words) {
   const environment = { ...process.env, RISC5_CACHE_DIR: join(TOP, "target/cache") };
@@ -52,6 +59,13 @@ export function risc5(...words) {
   });
   assert.ok([0, 1].includes(run.status), run.stderr);
   return run.stdout;
+}
+
+/** A copy of the bundled system with these files, given by name and contents. */
+export function systemWith(name, files) {
+  const paths = Object.entries(files).map((file) => hostFile(...file));
+  risc5("disk", "put", hostFile(name, readFileSync(SYSTEM)), ...paths);
+  return scratch(name);
 }
 
 /** The checksum of the screen once the native command has booted an image. */
@@ -76,7 +90,7 @@ export async function visitor(test, options = {}) {
     response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
     response.end(overrides[name] ?? readFileSync(join(SITE, name)));
   }).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  await once(server.unref(), "listening");
   const base = `http://127.0.0.1:${server.address().port}/lab/`;
 
   const permissions = ["clipboard-read", "clipboard-write"];
@@ -101,7 +115,26 @@ export async function visitor(test, options = {}) {
     await page.locator("#panels:not([inert])").waitFor();
     return new Tab(page);
   };
-  return { open, overrides };
+  /** Fills the storage before the first visit, in the way of the first release's page. */
+  const plant = async (images) => {
+    const page = await context.newPage();
+    await page.goto(`${base}icon.svg`);
+    const entries = Object.entries(images).map(([key, path]) => [
+      key,
+      readFileSync(path, "base64"),
+    ]);
+    await page.evaluate(async (entries) => {
+      const request = indexedDB.open("risc5", 1);
+      request.onupgradeneeded = () => request.result.createObjectStore("disks");
+      await new Promise((resolve) => (request.onsuccess = resolve));
+      const transaction = request.result.transaction("disks", "readwrite");
+      for (const [key, image] of entries)
+        transaction.objectStore("disks").put(Uint8Array.fromBase64(image), key);
+      await new Promise((resolve) => (transaction.oncomplete = resolve));
+    }, entries);
+    await page.close();
+  };
+  return { open, plant, overrides, context };
 }
 
 /** An open page, with the things that a user does there. */
@@ -113,6 +146,36 @@ class Tab {
   text = (selector) => this.page.locator(selector).textContent();
   press = (name) => this.page.getByRole("button", { name, exact: true }).click();
   panel = (name) => this.page.getByRole("tab", { name }).click();
+
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("#panels:not([inert])").waitFor();
+  }
+
+  /** The text of the question that is asked. */
+  question = () => this.text("dialog");
+
+  /** Answers the question, and waits for the end of the action. */
+  async answer(choice) {
+    await this.page.locator("dialog").getByRole("button", { name: choice, exact: true }).click();
+    await this.page.locator("#busy").waitFor({ state: "hidden" });
+  }
+
+  /** Waits until the state of saving matches. */
+  says = (state) => this.page.locator("#saving", { hasText: state }).waitFor();
+
+  /** Whether leaving would bring up the browser's warning. */
+  warns = () =>
+    this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
+  /** What the storage holds under a key; empty if nothing. */
+  async stored(key) {
+    const image = await this.page.evaluate(async (key) => {
+      const { Storage } = await import("./storage.js");
+      return (await new Storage().read(key))?.toBase64() ?? "";
+    }, key);
+    return Buffer.from(image, "base64");
+  }
 
   /** The message that is shown, which is then dismissed. */
   async notice() {
@@ -157,6 +220,7 @@ class Tab {
 
   /** Types a text in place of Welcome.Text. */
   async write(text) {
+    await this.page.locator("#busy").waitFor({ state: "hidden" });
     await this.click(FIRST_WORD);
     await this.keys("Control+End", "Control+a", "Backspace");
     await this.page.keyboard.type(text);

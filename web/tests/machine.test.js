@@ -55,6 +55,38 @@ test("keys, composed characters and the clipboard reach the guest", async (t) =>
   await tab.store(expected);
 });
 
+test("a cut is pasted where the browser refuses to take it, until the host has a new text", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.page.evaluate(async () => {
+    window.copyElsewhere = navigator.clipboard.writeText.bind(navigator.clipboard);
+    await copyElsewhere("old");
+    navigator.clipboard.writeText = () => Promise.reject(new Error("not allowed"));
+  });
+  const cut = async (text) => {
+    await tab.write(text);
+    await tab.keys("Control+a", "Control+x");
+    await tab.store("");
+  };
+  const paste = async (expected) => {
+    await tab.click(FIRST_WORD);
+    await tab.keys("Control+End", "Control+v");
+    await tab.store(expected);
+  };
+  await tab.write("cut");
+  await tab.keys("Control+a", "Control+x", "Control+v");
+  assert.match(await tab.notice(), /pasted only within the machine/);
+  await paste("cutcut");
+  await tab.page.evaluate(() => copyElsewhere("new"));
+  await paste("cutcutnew");
+
+  // The page cannot know what the user has copied while they were away.
+  await cut("two");
+  await tab.page.evaluate(() => copyElsewhere("newer"));
+  await paste("two");
+  assert.match(await tab.notice(), /copy that again/);
+  await paste("twonewer");
+});
+
 test("the middle button and Alt run commands, and a chord deletes", async (t) => {
   const tab = await (await visitor(t)).open();
   await tab.write("System.CopyFiles Greeting.Mod => First.Mod ~");
@@ -119,7 +151,7 @@ test("a stock system has a paste typed, whole or not at all", async (t) => {
     tab.press("Boot an image…"),
   ]);
   await chooser.setFiles(STOCK);
-  await tab.press("Try it");
+  await tab.answer("Try it");
   await eventually(() => tab.screen(), bootScreen(STOCK));
 
   const startOfTool = [661, 291];

@@ -20,7 +20,7 @@ async function verdictAsNative(tab, ...words) {
 async function tabWith(t, image) {
   const tab = await (await visitor(t)).open();
   await tab.drop(image);
-  await tab.press("Try it");
+  await tab.answer("Try it");
   await eventually(() => tab.screen(), bootScreen(image));
   await tab.panel("Rebuild");
   return tab;

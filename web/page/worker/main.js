@@ -3,7 +3,7 @@
 
 import { bind } from "./binding.js";
 
-/** @import { News } from "../protocol" */
+/** @import { Call, News } from "../protocol" */
 
 /** Milliseconds between turns while the screen changes or the user acts, and at rest. */
 const [LIVELY_PAUSE, RESTING_PAUSE] = [8, 60];
@@ -12,9 +12,9 @@ const REST_AFTER = 300;
 
 /** @type {ReturnType<typeof bind>} */
 let serve;
-let [timer, lastEvent, isTurnPosted, wasWriting] = [0, 0, false, false];
-/** How many inputs have come, and how many of them the page knows to be dealt with. */
-const inputs = { served: 0, told: 0 };
+let [timer, lastEvent, isTurnPosted, isPaused, toldWork] = [0, 0, false, false, ""];
+/** How many inputs have come, and how many of them the guest has dealt with. */
+const inputs = { served: 0, done: 0 };
 
 /** A message comes round at once, where a timer would take 4 ms. */
 const soon = new MessageChannel();
@@ -29,20 +29,33 @@ const tell = (news) => postMessage(news);
 onmessage = ({ data: module }) => {
   serve = bind(module, (step) => tell({ news: "progress", ...step }));
   onmessage = ({ data: { request, parts } }) => {
-    if (request.kind === "input") inputs.served++;
     try {
-      postMessage({ reply: serve(request, ...parts) });
+      postMessage({ reply: answer(request, parts) });
     } catch (error) {
       postMessage({ refusal: /** @type {Error} */ (error).message });
-      return;
-    }
-    if (request.kind === "boot") wasWriting = false;
-    if (request.kind === "boot" || request.kind === "input") {
-      lastEvent = performance.now();
-      turnSoon();
     }
   };
 };
+
+/**
+ * @param {Call<any>} request
+ * @param {Uint8Array[]} parts
+ */
+function answer(request, parts) {
+  if (request.kind === "input") inputs.served++;
+  const reply = request.kind === "resume" ? {} : serve(request, ...parts);
+  if (request.kind === "boot") toldWork = "";
+  if (request.kind === "resume") isPaused = false;
+  if (request.kind === "finish") {
+    turn();
+    isPaused = request.pause;
+  }
+  if (["boot", "input", "resume"].includes(request.kind)) {
+    lastEvent = performance.now();
+    turnSoon();
+  }
+  return reply;
+}
 
 function turnSoon() {
   clearTimeout(timer);
@@ -51,17 +64,17 @@ function turnSoon() {
 }
 
 function turn() {
+  clearTimeout(timer);
+  if (isPaused) return;
   const { value, bytes } = serve({ kind: "run" });
-  // The page hears of a write before it hears that the input which caused it is dealt with.
-  if (value.writing && !wasWriting) tell({ news: "writing" });
-  wasWriting = value.writing;
+  // The page has a change before it hears that the write, or the input that caused it, is over.
   if (value.changed) offerDisk();
   if (value.failure !== null) tell({ news: "unsaved", text: value.failure });
-  if (value.idle && inputs.told < inputs.served) {
-    inputs.told = inputs.served;
-    tell({ news: "idle", inputs: inputs.told });
-  }
-  if (value.copied !== null) tell({ news: "copied", text: value.copied });
+  if (value.idle) inputs.done = inputs.served;
+  const work = /** @type {const} */ ({ news: "work", work: value.work, inputs: inputs.done });
+  if (toldWork !== JSON.stringify(work)) tell(work);
+  toldWork = JSON.stringify(work);
+  if (value.copied !== null) tell({ news: "copied", ...value.copied });
   if (bytes.length > 0) {
     lastEvent = performance.now();
     tell({ news: "screen", bytes });
@@ -73,9 +86,6 @@ function turn() {
 }
 
 function offerDisk() {
-  try {
-    tell({ news: "disk", bytes: serve({ kind: "snapshot" }).bytes });
-  } catch (error) {
-    tell({ news: "unsaved", text: /** @type {Error} */ (error).message });
-  }
+  const { value: damage, bytes } = serve({ kind: "snapshot" });
+  tell(damage === null ? { news: "disk", bytes } : { news: "unsaved", text: damage });
 }

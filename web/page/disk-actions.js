@@ -1,0 +1,226 @@
+// What the user can do that restarts the machine, and the questions that go before it.
+//
+// Each question names what would be lost, and offers it for download.
+
+import { ask, attempt, download, notify, offer } from "./dom.js";
+import { focusMachine } from "./input.js";
+
+/** @import { Addition, Bytes } from "./protocol" */
+/** @import { Disk } from "./disk.js" */
+/** @import { Remote } from "./remote.js" */
+
+/** Room for the image of a whole SD card as `risc5 disk new --card` writes it. */
+const MAX_MEBIBYTES = 512;
+/** @type {Record<Addition, string>} */
+const REMARKS = {
+  new: "",
+  equal: " (is on the disk already)",
+  own: " (replaces a different one on the disk)",
+  system: " (replaces a file of the system)",
+};
+
+/** @param {File[]} files */
+async function contentsOf(files) {
+  if (files.reduce((sum, { size }) => sum + size, 0) > MAX_MEBIBYTES << 20)
+    throw new Error(`that is larger than ${MAX_MEBIBYTES} MiB`);
+  const read = async (/** @type {File} */ file) =>
+    new Uint8Array(
+      await file.arrayBuffer().catch(() => {
+        throw new Error(`${file.name} is a folder, or a file that cannot be read`);
+      }),
+    );
+  return Promise.all(files.map(read));
+}
+
+export class DiskActions {
+  #machine;
+  #disk;
+  #pristine;
+
+  /**
+   * @param {Remote} machine
+   * @param {Disk} disk
+   * @param {Bytes} pristine the site's system
+   */
+  constructor(machine, disk, pristine) {
+    this.#machine = machine;
+    this.#disk = disk;
+    this.#pristine = pristine;
+  }
+
+  /** The first boot. If the user's disk is unreadable, the ways out are offered. */
+  async start() {
+    const hindrance = await this.#disk.start();
+    if (!hindrance) return;
+    const offers = [];
+    if (this.#disk.mayWrite) {
+      if (await this.#disk.storage.has("previous"))
+        offers.push(offer("Return to the previous disk…", () => this.bootPrevious()));
+      offers.push(offer("Start afresh…", () => this.bootFresh()));
+      offers.push(this.#storedButton("current"));
+    }
+    notify(`Work in this tab is not saved: ${hindrance}.`, ...offers);
+  }
+
+  /** @param {File} file */
+  bootFile(file) {
+    return this.#act(`Opening ${file.name}`, `Cannot boot ${file.name}`, async () => {
+      const { bytes } = await this.#machine.call({ kind: "accept" }, ...(await contentsOf([file])));
+      await this.#propose(`Boot ${file.name}?`, bytes);
+    });
+  }
+
+  bootFresh() {
+    return this.#act("Starting afresh", "Cannot start afresh", () =>
+      this.#propose("Start with a fresh system?", this.#pristine),
+    );
+  }
+
+  bootPrevious() {
+    return this.#act("Opening the previous disk", "Cannot boot the previous disk", async () => {
+      const image = await this.#stored("previous");
+      await this.#machine.call({ kind: "list" }, image);
+      await this.#propose("Return to the previous disk?", image, { isPrevious: true });
+    });
+  }
+
+  bootOwn() {
+    return this.#act("Opening your disk", "Cannot go back to your disk", async () => {
+      if (!this.#disk.isAtRisk || (await ask("Leave this disk?", this.#losses(), "Leave it")))
+        await this.#disk.bootOwn();
+    });
+  }
+
+  /** @param {File[]} files all of which are added, or none */
+  add(files) {
+    return this.#act("Adding files", "Nothing was added", async () => {
+      const [before, contents] = [await this.#disk.snapshot(), await contentsOf(files)];
+      const sizes = files.map(({ name }, at) => ({ name, length: contents[at].length }));
+      const request = /** @type {const} */ ({ kind: "put", files: sizes });
+      const { value: additions, bytes } = await this.#machine.call(request, before, ...contents);
+      const names = files.map(({ name }, at) => name + REMARKS[additions[at]]).join("\n");
+      const replaces = additions.includes("own") || additions.includes("system");
+      const parts = [names, this.#restart(), ...(replaces ? [this.#disk.downloadButton()] : [])];
+      const choice = replaces ? "Replace and restart" : "Add and restart";
+      if (await ask("Add files to the disk?", parts, choice))
+        await this.#disk.change({ current: bytes });
+    });
+  }
+
+  upgrade() {
+    return this.#act("Upgrading your disk", "Cannot upgrade the disk", async () => {
+      const [before, title] = [await this.#disk.snapshot(), "Upgrade your disk?"];
+      const plan = `Your own files and edits stay. ${this.#restart()}`;
+      const [keep, replace] = ["Upgrade and keep it", "Upgrade and delete it"];
+      const conflict =
+        "There is a previous disk already. Keep it, or delete it so that your disk as it is now " +
+        "can take its place.";
+      const downloads = [this.#disk.downloadButton(), this.#storedButton("previous")];
+      const choice = (await this.#disk.storage.has("previous"))
+        ? await ask(title, [plan, conflict, ...downloads], keep, replace)
+        : await ask(title, [plan, "The disk as it is now becomes the previous disk."], "Upgrade");
+      if (!choice) return;
+      const { value, bytes } = await this.#withSystem("upgrade", before);
+      await this.#disk.change({ current: bytes, previous: choice === keep ? undefined : before });
+      notify(`Your disk is upgraded.\n${value}`);
+    });
+  }
+
+  /** @param {{ asks: boolean }} manner a system that is down has nothing to lose by a restart */
+  restore({ asks }) {
+    return this.#act("Restoring the system", "Cannot restore the system", async () => {
+      const before = await this.#disk.snapshot();
+      const parts = [`Your own files stay. ${this.#restart()}`, this.#disk.downloadButton()];
+      if (asks && !(await ask("Put the system's files back?", parts, "Restore"))) return;
+      const { value, bytes } = await this.#withSystem("restore", before);
+      const hasRoom = this.#disk.isOwn && !(await this.#disk.storage.has("previous"));
+      await this.#disk.change({ current: bytes, previous: hasRoom ? before : undefined });
+      const old = offer("Download the disk as it was", async () => download("Before.dsk", before));
+      notify(`The system's files are back.\n${value}`, old);
+    });
+  }
+
+  /**
+   * @param {string} action as for `Disk.alone`
+   * @param {string} failure as for `attempt`
+   * @param {() => Promise<unknown>} job
+   */
+  #act(action, failure, job) {
+    return attempt(failure, () => this.#disk.alone(action, job).then(focusMachine));
+  }
+
+  /**
+   * Lets the user try an image, or make it their disk.
+   * @param {string} question
+   * @param {Bytes} image
+   */
+  async #propose(question, image, { isPrevious = false } = {}) {
+    if (!this.#disk.mayWrite) {
+      if (await ask(question, this.#losses(), "Boot it")) await this.#disk.visit(image);
+      return;
+    }
+    const { parts, label, previous } = await this.#replacement(isPrevious);
+    const trying = "Trying it leaves your disk as it is, and saves nothing.";
+    const choice = await ask(question, [trying, ...parts, ...this.#losses()], "Try it", label);
+    if (choice === label) await this.#disk.replace({ current: image, previous });
+    else if (choice) await this.#disk.visit(image);
+  }
+
+  /**
+   * What replacing the user's disk would do. There is room for one previous disk, and an unreadable
+   * one does not push that out.
+   * @param {boolean} isPrevious whether the previous disk itself is to be the user's
+   */
+  async #replacement(isPrevious) {
+    const { image, damage } = await this.#disk.readOwn();
+    const hasRoom = isPrevious || !(await this.#disk.storage.has("previous"));
+    if (damage) {
+      const text =
+        "Replacing your disk deletes the one that cannot be read. From a download of that, the " +
+        "command risc5 disk recover may rescue files.";
+      return { parts: [text, this.#storedButton("current")], label: "Replace my disk" };
+    }
+    const text = "Replacing your disk keeps that as the previous disk.";
+    if (hasRoom) return { parts: [text], label: "Replace my disk", previous: image };
+    const parts = [`${text} The one that is there now is deleted.`, this.#storedButton("previous")];
+    return { parts, label: "Replace and delete", previous: image };
+  }
+
+  /** What leaving the running disk costs, as parts of a question. */
+  #losses() {
+    const { isAtRisk, isOwn, work } = this.#disk;
+    if (!isAtRisk || (isOwn && work.bare)) return [this.#restart()];
+    const loss = "The work on the running disk is not saved, and is lost unless you download it.";
+    return [`${loss} ${this.#restart()}`, this.#disk.downloadButton()];
+  }
+
+  /** What a restart does to unstored texts. */
+  #restart() {
+    const { keepsDrafts, bare } = this.#disk.work;
+    if (bare) return "The machine restarts, and what you have typed and not stored is lost.";
+    if (keepsDrafts) return "The machine restarts. Unstored texts stay on their disk as drafts.";
+    return "The machine restarts, so text that you have not stored is lost.";
+  }
+
+  /**
+   * @param {"upgrade" | "restore"} kind
+   * @param {Bytes} image
+   */
+  #withSystem(kind, image) {
+    return this.#machine.call({ kind, length: this.#pristine.length }, image, this.#pristine);
+  }
+
+  /** @param {"current" | "previous"} key */
+  async #stored(key) {
+    const image = await this.#disk.storage.read(key);
+    if (!image) throw new Error("the browser no longer has it");
+    return image;
+  }
+
+  /** @param {"current" | "previous"} key the current disk is offered only if it is unreadable */
+  #storedButton(key) {
+    const kind = key === "current" ? "unreadable" : key;
+    const job = async () => download(`Oberon-${kind}.dsk`, await this.#stored(key));
+    return offer(`Download the ${kind} disk`, job);
+  }
+}

@@ -1,0 +1,195 @@
+// Keeping work, and telling the truth about it.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  FIRST_WORD,
+  RELEASED,
+  SITE,
+  STOCK,
+  eventually,
+  hostFile,
+  risc5,
+  scratch,
+  systemWith,
+  visitor,
+} from "./lab.js";
+
+/** Makes the machine's wall clock all but stand still. */
+function stopClock(overrides) {
+  const slowly =
+    "const now = performance.now.bind(performance); performance.now = () => now() / 1000;";
+  overrides["worker/binding.js"] = slowly + readFileSync(join(SITE, "worker/binding.js"));
+}
+
+test("work survives a reload and a closed tab, and a second tab cannot touch it", async (t) => {
+  const { open } = await visitor(t);
+  const first = await open();
+  await first.write("mine");
+  await first.store("mine");
+  await first.reload();
+  assert.equal(await first.file("Welcome.Text"), "mine");
+
+  const second = await open();
+  assert.match(await second.notice(), /not saved: your disk is open in another tab/);
+  assert.ok(!(await second.warns()));
+  await second.write("intruder");
+  await second.store("intruder");
+  await second.says(/Not saved: .* Download to keep/);
+  assert.ok(await second.warns());
+  assert.equal(risc5("disk", "cat", await second.download("Download"), "Welcome.Text"), "intruder");
+  await second.press("Back to my disk");
+  await second.answer("Leave it");
+  assert.match(await second.notice(), /open in another tab/);
+  assert.equal(await second.file("Welcome.Text"), "intruder");
+
+  await first.page.close();
+  await second.press("Back to my disk");
+  await second.answer("Leave it");
+  await second.says("is saved");
+  assert.equal(await second.file("Welcome.Text"), "mine");
+  await second.page.close();
+  assert.equal(await (await open()).file("Welcome.Text"), "mine");
+});
+
+test("a store is saved without the help of the wall clock", async (t) => {
+  const { open, overrides } = await visitor(t);
+  stopClock(overrides);
+  const tab = await open();
+  await tab.write("mine");
+  await tab.keys("Control+s");
+  await eventually(async () => (await tab.stored("current")).length > 0, true);
+  delete overrides["worker/binding.js"];
+  await tab.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("leaving brings up the warning from the key that stores until the disk is saved", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("mine");
+  const warnsAfter = (keys) =>
+    tab.page.evaluate((keys) => {
+      for (const key of keys) keyboard.dispatchEvent(new KeyboardEvent("keydown", key));
+      return !dispatchEvent(new Event("beforeunload", { cancelable: true }));
+    }, keys);
+  await eventually(() => warnsAfter([]), false);
+  const control = { code: "ControlLeft", key: "Control" };
+  assert.ok(await warnsAfter([control, { code: "KeyS", key: "s", ctrlKey: true }]));
+  await eventually(() => warnsAfter([]), false);
+  await tab.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("a refused write is shown, and tried again until it succeeds", async (t) => {
+  const { open, context } = await visitor(t);
+  const tab = await open();
+  const session = await context.newCDPSession(tab.page);
+  const { origin } = new URL(tab.page.url());
+  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1000 });
+  await tab.write("mine");
+  await tab.store("mine");
+  await tab.says("Not saved: the browser refuses");
+  assert.ok(await tab.warns());
+  await tab.screenshot("refused");
+  const rescued = await tab.download("Download this disk");
+  assert.equal(risc5("disk", "cat", rescued, "Welcome.Text"), "mine");
+
+  await session.send("Storage.overrideQuotaForOrigin", { origin });
+  await tab.says("is saved");
+  await tab.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("a disk that is cleared away under an open page is stored again", async (t) => {
+  const { open, context } = await visitor(t);
+  const tab = await open();
+  await tab.write("mine");
+  await tab.store("mine");
+  const session = await context.newCDPSession(tab.page);
+  const { origin } = new URL(tab.page.url());
+  await session.send("Storage.clearDataForOrigin", { origin, storageTypes: "indexeddb" });
+  await eventually(async () => (await tab.stored("current")).length > 0, true);
+  await tab.reload();
+  assert.equal(await tab.file("Welcome.Text"), "mine");
+});
+
+test("the page asks for lasting storage, and says if it has none, in a narrow window too", async (t) => {
+  for (const [isGranted, state] of [
+    [true, "Your disk is saved in this browser."],
+    [false, "may delete it"],
+  ]) {
+    const { open, context } = await visitor(t, { viewport: { width: 420, height: 700 } });
+    await context.addInitScript(
+      (answer) => navigator.storage && (navigator.storage.persist = async () => answer),
+      isGranted,
+    );
+    const tab = await open();
+    await tab.panel("Disk");
+    await tab.says(state);
+    assert.equal(await tab.page.locator("#rescue").isVisible(), !isGranted);
+    const { y, height } = await tab.page.locator("#status").boundingBox();
+    assert.equal(Math.round(y + height), 700);
+    await tab.screenshot("narrow");
+  }
+});
+
+test("a tried image warns of its work, and the way back keeps the user's disk", async (t) => {
+  const { open, plant } = await visitor(t);
+  await plant({ current: systemWith("own.dsk", { "Own.Text": "own" }) });
+  const tab = await open();
+  await tab.drop(RELEASED);
+  await tab.answer("Try it");
+  assert.ok(!(await tab.warns()));
+  await tab.drop(hostFile("Added.Text", "added"));
+  await tab.answer("Add and restart");
+  await tab.says(/Not saved: .* Download to keep/);
+  assert.ok(await tab.warns());
+
+  await tab.press("Back to my disk");
+  assert.match(await tab.question(), /is lost unless you download it/);
+  const tried = await tab.download("Download this disk");
+  assert.equal(risc5("disk", "cat", tried, "Added.Text"), "added");
+  await tab.answer("Leave it");
+  assert.equal(await tab.file("Own.Text"), "own");
+  assert.ok(!(await tab.warns()));
+});
+
+test("on a system without drafts, typing is at risk until the next write", async (t) => {
+  const { open, plant } = await visitor(t);
+  await plant({ current: RELEASED });
+  const tab = await open();
+  await tab.write("mine");
+  await tab.says("saved only once you store it");
+  assert.ok(await tab.warns());
+  await tab.drop(hostFile("stock.dsk", readFileSync(STOCK)));
+  assert.match(await tab.question(), /what you have typed and not stored is lost/);
+  await tab.answer("Cancel");
+  await tab.store("mine");
+  await eventually(tab.warns, false);
+});
+
+test("the work of a guest that never stops writing is saved", async (t) => {
+  const source = `MODULE Busy; IMPORT Files;
+    PROCEDURE Go*; BEGIN Files.Register(Files.New("Began"));
+      REPEAT Files.Register(Files.New("Again")) UNTIL FALSE
+    END Go; END Busy.`;
+  risc5("compile", hostFile("Busy.Mod", source));
+  const tab = await (await visitor(t)).open();
+  await tab.drop(scratch("Busy.rsc"));
+  await tab.answer("Add and restart");
+  await tab.write("Busy.Go");
+  await tab.click(FIRST_WORD, "middle");
+  const names = async () => risc5("disk", "ls", hostFile("busy.dsk", await tab.stored("current")));
+  await eventually(async () => /Began/.test(await names()), true);
+  assert.equal(await tab.text("#saving"), "Saving…");
+});
+
+test("a disk in a later format is left alone", async (t) => {
+  const { open, overrides } = await visitor(t);
+  overrides["main.js"] = 'indexedDB.open("risc5", 2).onsuccess = () => (panels.inert = false);';
+  await (await open()).page.close();
+  delete overrides["main.js"];
+  assert.match(await (await open()).notice(), /not saved: a newer site has stored your disk/);
+});
