@@ -146,7 +146,7 @@ export class DiskActions {
    * @param {() => Promise<unknown>} job
    */
   #act(action, failure, job) {
-    return attempt(failure, () => this.#disk.alone(action, job).then(focusMachine));
+    return attempt(failure, () => this.#disk.alone(action, job)).then(focusMachine);
   }
 
   /**

@@ -1,6 +1,6 @@
 // Which disk the machine has, and what of the user's work is safe.
 
-import { byId, causeOf, download, notify, offer } from "./dom.js";
+import { byId, causeOf, dismiss, download, notify, offer } from "./dom.js";
 import { Saver } from "./saver.js";
 import { Storage, lock } from "./storage.js";
 
@@ -50,12 +50,13 @@ export class Disk {
     this.#machine = machine;
     this.#pristine = this.#sound = pristine;
     addEventListener("beforeunload", (event) => {
-      const isUnderWay = this.#action || this.#inputs.done < this.#inputs.pressed;
+      const isUnderWay = this.isBusy || this.#hasUnreadInput;
       if (isUnderWay || this.#isSaving || this.isAtRisk) event.preventDefault();
     });
     // A hidden page may be slowed down, frozen or discarded without a further word.
     document.addEventListener("visibilitychange", () => {
-      if (document.hidden && this.work.drafting && !this.#action) this.#finish(false);
+      const mayDraft = this.work.drafting || this.#hasUnreadInput;
+      if (document.hidden && mayDraft && !this.isBusy) this.#finish(false);
     });
   }
 
@@ -72,6 +73,10 @@ export class Disk {
   get isAtRisk() {
     if (this.#damage) return true;
     return this.isOwn ? this.work.bare : this.#isChanged || this.work.typed || this.work.writing;
+  }
+
+  get #hasUnreadInput() {
+    return this.#inputs.done < this.#inputs.pressed;
   }
 
   get #isSaving() {
@@ -152,6 +157,7 @@ export class Disk {
     await this.#machine.call({ kind: "boot" }, image);
     [this.#sound, this.#hindrance, this.work] = [image, hindrance, NO_WORK];
     [this.#damage, this.#isChanged] = ["", false];
+    dismiss();
     this.#showState();
     await this.onBoot(image);
   }
@@ -240,6 +246,7 @@ export class Disk {
     const failure = this.#damage || (refusal && `the browser refuses to write (${refusal})`);
     if (failure && failure !== this.#toldFailure)
       notify(`Your work is not being saved: ${failure}`, this.downloadButton());
+    if (!failure && this.#toldFailure) dismiss();
     this.#toldFailure = failure;
 
     const [state, text] = this.#state(failure);

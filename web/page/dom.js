@@ -48,6 +48,10 @@ export function notify(text, ...offers) {
   byId("notice").hidden = false;
 }
 
+export function dismiss() {
+  byId("notice").hidden = true;
+}
+
 /** @param {unknown} error */
 export const causeOf = (error) =>
   error instanceof Error ? error.message || error.name : String(error);
@@ -91,6 +95,8 @@ export function ask(title, parts, ...choices) {
   buttons.forEach((button, at) => (button.onclick = () => dialog.close(choices[at - 1])));
   buttons[0].autofocus = true;
   document.body.append(dialog);
+  // A field to which a closing dialog hands the focus back gets keys but no text, in Chromium.
+  byId("keyboard").blur();
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {

@@ -3,7 +3,7 @@
 import { DiskActions } from "./disk-actions.js";
 import { DiskPanel } from "./disk-panel.js";
 import { Disk } from "./disk.js";
-import { attempt, byId, notify } from "./dom.js";
+import { attempt, byId, dismiss, notify } from "./dom.js";
 import { focusMachine, listen } from "./input.js";
 import { RebuildPanel } from "./rebuild-panel.js";
 import { Remote } from "./remote.js";
@@ -124,7 +124,7 @@ async function start() {
 
 for (const name of PANELS) byId(`${name}-tab`).onclick = () => showPanel(name);
 byId("dismiss").onclick = () => {
-  byId("notice").hidden = true;
+  dismiss();
   focusMachine();
 };
 // A file that is dropped early must not take the page's place.

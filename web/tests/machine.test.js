@@ -5,7 +5,16 @@ import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { FIRST_WORD, SITE, STOCK, SYSTEM, bootScreen, eventually, visitor } from "./lab.js";
+import {
+  FIRST_WORD,
+  SITE,
+  STOCK,
+  SYSTEM,
+  bootScreen,
+  eventually,
+  hostFile,
+  visitor,
+} from "./lab.js";
 
 test("the whole site is less than 1 MB compressed", (t) => {
   const paths = readdirSync(SITE, { recursive: true }).map((name) => join(SITE, name));
@@ -123,6 +132,15 @@ test("after a click in the side bar, pointing gives the keys back to the machine
   await tab.point(FIRST_WORD);
   await tab.page.keyboard.type("First");
   assert.equal(await tab.page.locator("#filter").inputValue(), "First");
+});
+
+test("after a question, typing reaches the machine again", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("before");
+  await tab.drop(hostFile("Added.Text", ""));
+  await tab.answer("Cancel");
+  await tab.page.keyboard.type(" after");
+  await tab.store("before after");
 });
 
 test("the page answers while the guest loops, and a break ends the loop", async (t) => {

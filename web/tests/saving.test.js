@@ -82,6 +82,50 @@ test("leaving brings up the warning from the key that stores until the disk is s
   assert.equal(await tab.file("Welcome.Text"), "mine");
 });
 
+/** Stores the Welcome.Text that a reload has brought back, which must be `expected`. */
+async function assertDraft(tab, expected) {
+  await tab.reload();
+  assert.notEqual(await tab.file("Welcome.Text"), expected);
+  await tab.click(FIRST_WORD);
+  await tab.store(expected);
+}
+
+test("an unstored text comes back after a reload, and after an added file", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("unstored");
+  await eventually(tab.warns, false);
+  await assertDraft(tab, "unstored");
+
+  await tab.write("again");
+  await tab.drop(hostFile("Added.Text", ""));
+  await tab.answer("Add and restart");
+  await assertDraft(tab, "again");
+});
+
+test("a draft is saved while the typing goes on", async (t) => {
+  const tab = await (await visitor(t)).open();
+  await tab.write("endless");
+  const isSaved = async () => {
+    await tab.keys("s");
+    return (await tab.stored("current")).includes("endlesssss");
+  };
+  await eventually(isSaved, true);
+});
+
+test("a tab that is hidden saves its drafts without the help of the wall clock", async (t) => {
+  const { open, overrides } = await visitor(t);
+  stopClock(overrides);
+  const tab = await open();
+  await tab.write("hidden");
+  await tab.page.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  await eventually(tab.warns, false);
+  delete overrides["worker/binding.js"];
+  await assertDraft(tab, "hidden");
+});
+
 test("a refused write is shown, and tried again until it succeeds", async (t) => {
   const { open, context } = await visitor(t);
   const tab = await open();
@@ -98,6 +142,7 @@ test("a refused write is shown, and tried again until it succeeds", async (t) =>
 
   await session.send("Storage.overrideQuotaForOrigin", { origin });
   await tab.says("is saved");
+  assert.ok(await tab.page.locator("#notice").isHidden());
   await tab.reload();
   assert.equal(await tab.file("Welcome.Text"), "mine");
 });
