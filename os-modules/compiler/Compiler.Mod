@@ -47,6 +47,7 @@ MODULE Compiler;
   END PrintTokens;
 
   PROCEDURE Report(succeeded: BOOLEAN);
+    VAR ignored: INTEGER;
   BEGIN
     Errors.WriteString("  compiling ");
     IF Unit.name = "" THEN Errors.WriteString(sourceName) ELSE Errors.WriteString(Unit.name) END;
@@ -58,7 +59,8 @@ MODULE Compiler;
       Errors.WritePadded(Unit.DataSize(), 5);
       Errors.WriteHex(Unit.key)
     ELSE
-      Errors.WriteString(": compilation FAILED")
+      Errors.WriteString(": compilation FAILED");
+      Oberon.Call("CommandStatus.Fail", ignored)  (* by name, since stock systems lack it *)
     END;
     Errors.WriteLn
   END Report;

@@ -140,7 +140,7 @@ MODULE FileTool;
     IF result = 0 THEN
       TextCalls.Say(name, done, to)
     ELSIF result = NoSuchFile THEN
-      TextCalls.Say("There is no file ", name, "")
+      TextCalls.Refuse("There is no file ", name, "")
     ELSE
       TextCalls.Refuse(name, " cannot be", done)
     END

@@ -31,3 +31,36 @@ fn a_clicked_command_fails_a_script_at_its_end() {
         assert!(log.ends_with(&format!("{}\nyes\n", procedure.to_lowercase())), "{log}");
     }
 }
+
+#[test]
+fn bundled_commands_fail_when_they_say_so_and_only_then() {
+    let folder = Folder::with(&[("Empty.Mod", "MODULE Empty; END Empty.")]);
+    folder.write("Bad.Mod", "MODULE Bad; BEGIN x END Bad.");
+    for (command, status) in [
+        ("System.CopyFiles Greeting.Mod => A.Mod ~", 0),
+        ("System.CopyFiles None => A.Mod ~", 1),
+        ("System.RenameFiles None => A.Mod ~", 1),
+        ("System.RenameFiles Greeting.Mod ~", 1),
+        ("System.DeleteFiles Greeting.Mod ~", 0),
+        ("System.DeleteFiles None Greeting.Mod ~", 1),
+        ("System.DeleteFiles Greeting.Mod_old ~", 1),
+        ("System.Free Greeting ~", 0),
+        ("System.Free Texts ~", 1),
+        ("Edit.Store A_b", 1),
+        ("Compiler.Compile Empty.Mod ~", 0),
+        ("Compiler.Compile Bad.Mod ~", 1),
+        ("Compiler.Compile None.Mod ~", 1),
+        ("Linker.Link", 0),
+    ] {
+        for job in ["batch --put Empty.Mod --put Bad.Mod", "exec Empty.Mod"] {
+            Folder::finish(folder.command(job).args(["-c", command]), status);
+        }
+    }
+}
+
+#[test]
+fn a_rebuild_that_does_not_reach_the_fixed_point_fails() {
+    let folder = Folder::with(&[("Kernel.Mod", "MODULE Kernel; BEGIN x END Kernel.")]);
+    let [log, _] = folder.risc5("batch --put Kernel.Mod -c Rebuild.All", 1);
+    assert!(log.contains("Verdict: build-failed"), "{log}");
+}

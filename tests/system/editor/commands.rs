@@ -173,7 +173,7 @@ fn files_are_copied_renamed_listed_and_deleted() {
     desk.play("System.RenameFiles Q2.Text => Q5.Text ~");
     assert_eq!(desk.file("Q5.Text").unwrap(), contents);
     assert_eq!(
-        desk.play("System.DeleteFiles Q1.Text Q2.Text"),
+        desk.refused("System.DeleteFiles Q1.Text Q2.Text"),
         "Q1.Text deleted\nThere is no file Q2.Text\n"
     );
     desk.play("System.Directory Q*T*t");
