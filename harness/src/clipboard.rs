@@ -20,21 +20,35 @@ pub trait TextClipboard {
 
 /// Lets the guest use `clipboard`. It sees UTF-8 with CR line ends.
 pub fn connect(machine: &mut Machine, clipboard: impl TextClipboard + 'static) {
-    machine.devices.clipboard.connect(Box::new(Converted(clipboard)));
+    machine.devices.clipboard.connect(Box::new(Converted::new(clipboard)));
 }
 
-struct Converted<C>(C);
+struct Converted<C> {
+    host: C,
+    /// The guest's latest copy, and what it would become on the way to the host and back.
+    copied: Vec<u8>,
+    returned: Vec<u8>,
+}
+
+impl<C> Converted<C> {
+    fn new(host: C) -> Self {
+        Converted { host, copied: Vec::new(), returned: Vec::new() }
+    }
+}
 
 impl<C: TextClipboard> HostClipboard for Converted<C> {
     fn get(&mut self) -> Vec<u8> {
-        with_line_ends(self.0.get().as_bytes(), b'\r')
+        let text = with_line_ends(self.host.get().as_bytes(), b'\r');
+        if text == self.returned { self.copied.clone() } else { text }
     }
 
-    fn set(&mut self, text: &[u8]) {
+    fn set(&mut self, bytes: &[u8]) {
         // Bytes that are not UTF-8 are taken as Latin-1, which loses none of them.
-        let text = String::from_utf8(with_line_ends(text, b'\n'))
+        let text = String::from_utf8(with_line_ends(bytes, b'\n'))
             .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
-        self.0.set(text);
+        self.copied = bytes.to_vec();
+        self.returned = with_line_ends(text.as_bytes(), b'\r');
+        self.host.set(text);
     }
 }
 

@@ -129,7 +129,8 @@ fn modules_that_follow_each_other_at_one_address_are_told_apart() {
     folder.risc5("compile Work.Mod Twin.Mod", 0);
     let mut command =
         folder.command("batch --put Work.rsc --put Twin.rsc --no-video --profile p.txt");
-    for line in ["System.Free Work ~", "Work.Loop", "System.Free Work ~", "Twin.Loop", "Twin.Loop"] {
+    for line in ["System.Free Work ~", "Work.Loop", "System.Free Work ~", "Twin.Loop", "Twin.Loop"]
+    {
         command.args(["-c", line]);
     }
     Folder::finish(&mut command, 0);

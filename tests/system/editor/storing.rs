@@ -149,3 +149,21 @@ fn a_text_keeps_the_names_of_many_fonts_that_are_missing() {
     desk.play(&format!("{OPEN}\nkey ctrl+s\nPeek.CheckScreen"));
     assert_eq!(desk.0.image().read("My.Text").unwrap(), file);
 }
+
+#[test]
+fn bytes_above_127_look_like_no_letter_and_survive_cut_and_paste() {
+    let showing = |bytes: &[u8]| {
+        let (mut desk, folder) = sharing(bytes);
+        desk.play("Peek.Clear\nEdit.Open My.Text");
+        (desk, folder)
+    };
+    let (mut desk, folder) = showing(b"caf\xE9");
+    for other in [&b"cafi"[..], b"caf"] {
+        assert_ne!(desk.0.screen_crc32(), showing(other).0.0.screen_crc32());
+    }
+    // The host holds the cut as Unicode.
+    desk.play(
+        "click left 300 700\nkey ctrl+a ctrl+x\nwait idle\nclipboard café\nkey ctrl+v ctrl+s",
+    );
+    assert_eq!(read(&folder, "My.Text"), r"caf\xe9");
+}
