@@ -107,7 +107,7 @@ MODULE Desk;
     viewer := MenuViewers.New(TextFrames.NewMenu(title, menu), TextFrames.NewText(text, 0), TextFrames.menuH, x, y);
     Viewers.Recall(gone);
     frame := MainFrame(gone);
-    IF (gone # before) & (frame # NIL) & frame.text.changed THEN
+    IF (gone # before) & (frame # NIL) & frame.text.changed & (Showing(frame.text) = NIL) THEN
       GetTitle(gone, name);
       TextCalls.Say(name, " had to make room. ", "Edit.Open brings it back with its unstored edits.")
     END

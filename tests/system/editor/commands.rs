@@ -145,8 +145,9 @@ fn search_compares_all_of_a_long_selection() {
 fn a_text_that_a_full_track_pushes_out_keeps_its_edits() {
     let mut desk = changed();
     let opens: String = (0..100).map(|number| format!("Edit.Open N{number}.Text\n")).collect();
-    desk.play(&opens);
-    desk.play("Edit.Open Last.Text\nPeek.Clear\nEdit.Open My.Text");
+    let log = desk.play(&format!("Peek.Clear\n{opens}Edit.Open My.Text\nEdit.Open Last.Text"));
+    assert!(log.starts_with("My.Text had to make room"), "{log}");
+    desk.play("Peek.Clear\nEdit.Open My.Text");
     assert_eq!(desk.text(MAIN), "new old");
 }
 
