@@ -141,6 +141,15 @@ fn a_failed_compilation_and_a_check_write_nothing() {
 }
 
 #[test]
+fn the_sources_of_the_bundled_system_get_no_warning() {
+    let folder = Folder::with(&[]);
+    let mut sources = risc5_os_modules::embedded();
+    sources.retain(|name, _| name.ends_with(".Mod"));
+    sources.iter().for_each(|(name, text)| folder.write(name, text));
+    assert_eq!(Folder::finish(folder.command("check").args(sources.keys()), 0), ["", ""]);
+}
+
+#[test]
 fn json_lists_modules_and_errors() {
     let folder = Folder::with(&[("Main.Mod", &CLIENT.replace(":=", "=")), ("Lib.Mod", LIBRARY)]);
     let report = folder.json("compile Main.Mod", 1);
