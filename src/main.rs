@@ -1,8 +1,5 @@
 //! The `risc5` command: arguments in, output and an exit status out. A file to a subcommand.
 
-// Unoptimized, it is slower than the C library.
-#[cfg(all(target_os = "linux", any(test, not(debug_assertions))))]
-mod allocator;
 mod commands;
 mod files;
 mod machine_options;
@@ -19,6 +16,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use commands::Examples;
+
+/// It asks for huge pages, which spare a short job most of its page faults.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A whole Oberon computer, built from source and able to prove it.
 #[derive(Parser)]

@@ -10,9 +10,11 @@ pub fn crc32(machine: &Machine) -> u32 {
 /// The screen as a PNG file, in black and white.
 pub fn png(machine: &Machine) -> Vec<u8> {
     let screen = machine.config().layout.screen();
-    // The frame buffer has its bottom row first and its leftmost pixel lowest; PNG has neither.
-    let rows = machine.frame_buffer().chunks(screen.width as usize / 8).rev();
-    let pixels: Vec<u8> = rows.flatten().map(|byte| byte.reverse_bits()).collect();
+    let pack = |eight: &[u32]| eight.iter().fold(0, |byte, &pixel| byte << 1 | pixel as u8);
+    let mut pixels = Vec::new();
+    for row in screen.rows(machine.frame_buffer()) {
+        pixels.extend(row.pixels([0, 1]).chunks(8).map(pack));
+    }
 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, screen.width, screen.height);

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use font8x8::legacy::BASIC_LEGACY;
 use risc5_emulator::Screen;
 
-/// A line of a notice has each row of the font twice.
-const LINE_HEIGHT: usize = 16;
+/// Black and white, as softbuffer wants them.
+const COLOURS: [u32; 2] = [0, 0xFF_FFFF];
 
 /// The zooms that a picture may have.
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ pub enum Fit {
     Any,
 }
 
-/// A window's worth of pixels, and the frame that they show.
+/// Where the screen lies in a window, and the frame that is shown there.
 pub struct Canvas {
     screen: Screen,
     size: (usize, usize),
@@ -25,15 +24,12 @@ pub struct Canvas {
     picture: (usize, usize),
     /// The window's pixel that shows the top left of the screen.
     origin: (usize, usize),
-    /// A bit for each pixel, top line first. See [`is_white`].
-    bits: Vec<u8>,
+    /// Empty while the window's pixels are unknown.
     shown: Vec<u8>,
-    /// The lines that the desktop lacks.
-    stale: Option<Range<usize>>,
 }
 
 impl Canvas {
-    /// A black canvas. One that is smaller than the picture shows its top left part.
+    /// A canvas that is smaller than the picture shows its top left part.
     pub fn new(screen: Screen, size: (usize, usize), fit: Fit) -> Canvas {
         let room =
             (size.0 as f64 / f64::from(screen.width)).min(size.1 as f64 / f64::from(screen.height));
@@ -42,9 +38,7 @@ impl Canvas {
             Fit::Any => zoomed(screen, room),
         };
         let origin = (size.0.saturating_sub(picture.0) / 2, size.1.saturating_sub(picture.1) / 2);
-        let bits = vec![0; line_bytes(size.0) * size.1];
-        let shown = vec![0; screen.bytes() as usize];
-        Canvas { screen, size, picture, origin, bits, shown, stale: Some(0..size.1) }
+        Canvas { screen, size, picture, origin, shown: Vec::new() }
     }
 
     /// Width and height.
@@ -52,15 +46,14 @@ impl Canvas {
         self.size
     }
 
-    /// The bits of some lines. Each line is a whole number of 32-bit words.
-    pub fn lines(&self, lines: Range<usize>) -> &[u8] {
-        let length = line_bytes(self.size.0);
-        &self.bits[lines.start * length..lines.end * length]
+    /// Has the next `draw` make all pixels anew.
+    pub fn expose(&mut self) {
+        self.shown.clear();
     }
 
-    /// Has the next `draw` name all lines.
-    pub fn expose(&mut self) {
-        self.stale = Some(0..self.size.1);
+    /// Whether the window shows this frame buffer already.
+    pub fn shows(&self, frame: &[u8]) -> bool {
+        self.shown == frame
     }
 
     /// The pixel of the screen that is nearest to one of the window.
@@ -75,72 +68,37 @@ impl Canvas {
         )
     }
 
-    /// Draws a frame buffer with `notice` over its top left, and tells which lines must be shown.
-    pub fn draw(&mut self, frame: &[u8], notice: &str) -> Option<Range<usize>> {
-        if notice.is_empty() {
-            self.draw_changed_rows(frame);
-        } else {
-            let mut frame = frame.to_vec();
-            write_notice(&mut frame, self.screen.width as usize / 8, notice);
-            self.draw_changed_rows(&frame);
-        }
-        self.stale.take()
-    }
-
-    fn draw_changed_rows(&mut self, frame: &[u8]) {
-        if frame == self.shown {
-            return;
-        }
+    /// Brings the window's `pixels` up to date with a frame buffer, and tells which of their lines
+    /// have changed.
+    pub fn draw(&mut self, frame: Vec<u8>, pixels: &mut [u32]) -> Range<usize> {
         let (width, height) = (self.screen.width as usize, self.screen.height as usize);
         let visible = 0..self.picture.0.min(self.size.0);
         let columns = Vec::from_iter(visible.map(|x| x * width / self.picture.0));
-        let length = line_bytes(self.size.0);
         let first_line =
             |row: usize| (self.origin.1 + (row * self.picture.1).div_ceil(height)).min(self.size.1);
-        let rows = frame.rchunks(width / 8).zip(self.shown.rchunks(width / 8));
-        for (y, (row, _)) in rows.enumerate().filter(|(_, (row, shown))| row != shown) {
-            let (top, end) = (first_line(y), first_line(y + 1));
-            let mut band = self.bits[top * length..end * length].chunks_mut(length);
-            let Some(first) = band.next() else { continue };
-            first.fill(0);
-            for (place, &x) in (self.origin.0..).zip(&columns) {
-                first[place / 8] |= u8::from(is_white(row, x)) << (place % 8);
-            }
-            band.for_each(|copy| copy.copy_from_slice(first));
-            let stale = self.stale.get_or_insert(top..end);
-            stale.end = stale.end.max(end);
+        let mut changed = None;
+        if self.shown.is_empty() {
+            pixels.fill(COLOURS[0]);
+            changed = Some(0..self.size.1);
         }
-        self.shown.copy_from_slice(frame);
+        let (rows, shown) = (self.screen.rows(&frame), self.screen.rows(&self.shown));
+        for (y, row) in rows.iter().enumerate().filter(|&(y, row)| shown.get(y) != Some(row)) {
+            let (top, end) = (first_line(y), first_line(y + 1));
+            let plain = row.pixels(COLOURS);
+            let zoomed = Vec::from_iter(columns.iter().map(|&x| plain[x]));
+            for line in pixels[top * self.size.0..end * self.size.0].chunks_mut(self.size.0) {
+                line[self.origin.0..][..zoomed.len()].copy_from_slice(&zoomed);
+            }
+            let lines = changed.get_or_insert(top..end);
+            lines.end = lines.end.max(end);
+        }
+        self.shown = frame;
+        changed.unwrap_or_default()
     }
-}
-
-/// Reads a pixel of a line, in the guest's frame buffer as on the canvas.
-pub fn is_white(line: &[u8], x: usize) -> bool {
-    line[x / 8] >> (x % 8) & 1 == 1
-}
-
-fn line_bytes(width: usize) -> usize {
-    width.div_ceil(32) * 4
 }
 
 /// The width and height of `screen` at a zoom.
 pub fn zoomed(screen: Screen, zoom: f64) -> (usize, usize) {
     let side = |length: u32| ((f64::from(length) * zoom).round() as usize).max(1);
     (side(screen.width), side(screen.height))
-}
-
-/// Writes black on white, with a margin of one character, and breaks lines that are too long.
-fn write_notice(frame: &mut [u8], row_bytes: usize, notice: &str) {
-    let characters: Vec<Vec<char>> = notice.lines().map(|line| line.chars().collect()).collect();
-    let wrapped = characters.iter().flat_map(|line| line.chunks(row_bytes - 2));
-    let blank: &[char] = &[];
-    let lines: Vec<&[char]> = [blank].into_iter().chain(wrapped).chain([blank]).collect();
-    let columns = lines.iter().map(|line| line.len()).max().unwrap_or(0) + 2;
-    for (y, row) in frame.rchunks_mut(row_bytes).take(lines.len() * LINE_HEIGHT).enumerate() {
-        row[..columns].fill(0xFF);
-        for (pixels, &character) in row[1..].iter_mut().zip(lines[y / LINE_HEIGHT]) {
-            let glyph = BASIC_LEGACY.get(character as usize).unwrap_or(&BASIC_LEGACY['?' as usize]);
-            *pixels = !glyph[y % LINE_HEIGHT / 2];
-        }
-    }
 }

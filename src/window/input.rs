@@ -4,7 +4,7 @@ use risc5_harness::input::Button;
 use risc5_harness::live::{HostEvent, Key};
 use winit::event::{DeviceEvent, Ime, MouseButton, MouseScrollDelta, WindowEvent};
 
-use super::{keys, surface};
+use super::{desktop, keys};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -76,7 +76,7 @@ impl Input {
     /// Takes an event of a device, which comes ahead of the window's event for the same deed.
     pub fn hear_device(&mut self, event: DeviceEvent) {
         if let DeviceEvent::Button { button, state } = event {
-            self.wheel_echoes = surface::WHEEL_BUTTONS.contains(&button) && !state.is_pressed();
+            self.wheel_echoes = desktop::WHEEL_BUTTONS.contains(&button) && !state.is_pressed();
         }
     }
 

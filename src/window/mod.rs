@@ -6,17 +6,17 @@
 //! | `view` | The open window |
 //! | `input`, `keys` | winit's events as those of the harness |
 //! | `canvas` | The guest's screen, zoomed to the window |
-//! | `x11`, `portable` | Putting the canvas on the desktop |
+//! | `notice` | A message over that screen |
+//! | `desktop` | Connecting, and what differs between hosts |
 //! | `clipboard` | The desktop's clipboard |
 
 mod appearance;
 mod canvas;
 mod clipboard;
+mod desktop;
 mod input;
 mod keys;
-#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
-#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
-mod surface;
+mod notice;
 mod view;
 
 use std::time::Duration;
@@ -48,7 +48,7 @@ impl Window {
     /// Opens a window for a machine with this screen.
     pub fn open(title: &str, screen: Screen, appearance: Appearance) -> anyhow::Result<Window> {
         appearance.check(screen)?;
-        let mut events = surface::connect()
+        let mut events = desktop::connect()
             .context("there is no display for a window; `risc5 batch` runs without one")?;
         let mut opener = Opener { title, screen, appearance, view: None, early: Vec::new() };
         while opener.view.is_none() {
@@ -85,7 +85,7 @@ impl Window {
     }
 
     /// Shows a frame buffer with `notice` over it, unless the last picture is too recent.
-    pub fn show(&mut self, frame: &[u8], notice: &str) -> anyhow::Result<()> {
+    pub fn show(&mut self, frame: Vec<u8>, notice: &str) -> anyhow::Result<()> {
         self.view.show(frame, notice).context("cannot draw in the window")
     }
 }

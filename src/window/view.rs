@@ -1,24 +1,29 @@
 //! The open window: its place on the desktop, and its picture.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use anyhow::anyhow;
 use risc5_emulator::Screen;
+use softbuffer::{Context, Rect, SoftBufferError, Surface};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::appearance::{Appearance, Place};
 use super::canvas::{Canvas, Fit};
-use super::surface::Surface;
+use super::{desktop, notice};
 
 /// The least time from one picture to the next: just short of a frame at 60 Hz.
 const FRAME: Duration = Duration::from_millis(15);
 
 /// What the user sees.
 pub struct View {
-    surface: Surface,
+    surface: Surface<Rc<Window>, Rc<Window>>,
     native: Rc<Window>,
+    /// Whether there is anybody to grant a wish for the full screen.
+    is_managed: bool,
     screen: Screen,
     fit: Fit,
     canvas: Canvas,
@@ -31,26 +36,30 @@ pub struct View {
 impl View {
     /// Opens a window in the middle of the first monitor.
     pub fn open(
-        desktop: &ActiveEventLoop,
+        events: &ActiveEventLoop,
         title: &str,
         screen: Screen,
         appearance: Appearance,
     ) -> anyhow::Result<View> {
-        let monitor = desktop.primary_monitor().map(Place::from).unwrap_or_default();
+        let monitor = events.primary_monitor().map(Place::from).unwrap_or_default();
         let home = appearance.place(screen, monitor);
         let attributes = Window::default_attributes()
             .with_title(title)
             .with_position(home.corner)
             .with_inner_size(home.size);
-        let native = Rc::new(desktop.create_window(attributes)?);
+        let native = Rc::new(events.create_window(attributes)?);
         native.set_cursor_visible(false);
         // Only there do dead keys need an input method.
         native.set_ime_allowed(cfg!(target_os = "macos"));
 
         let fit = appearance.fit();
         let canvas = Canvas::new(screen, sides(native.inner_size()), fit);
-        let (surface, next_picture) = (Surface::new(&native)?, Instant::now());
-        let view = View { surface, native, screen, fit, canvas, monitor, home, next_picture };
+        let is_managed = desktop::find_manager(&native)?;
+        let context = Context::new(native.clone()).map_err(describe)?;
+        let surface = Surface::new(&context, native.clone()).map_err(describe)?;
+        let next_picture = Instant::now();
+        let view =
+            View { surface, native, is_managed, screen, fit, canvas, monitor, home, next_picture };
         if appearance.fullscreen {
             view.toggle_full_screen();
         }
@@ -61,7 +70,7 @@ impl View {
     pub fn toggle_full_screen(&self) {
         let fills = self.native.fullscreen().is_none();
         self.native.set_fullscreen(fills.then_some(Fullscreen::Borderless(None)));
-        if !self.surface.has_window_manager() {
+        if !self.is_managed {
             let place = if fills { self.monitor } else { self.home };
             self.native.set_outer_position(place.corner);
             _ = self.native.request_inner_size(place.size);
@@ -86,16 +95,37 @@ impl View {
     }
 
     /// Shows a frame buffer with `notice` over it, unless the last picture is too recent.
-    pub fn show(&mut self, frame: &[u8], notice: &str) -> anyhow::Result<()> {
+    pub fn show(&mut self, mut frame: Vec<u8>, notice: &str) -> anyhow::Result<()> {
         let now = Instant::now();
-        if now >= self.next_picture
-            && let Some(lines) = self.canvas.draw(frame, notice)
-        {
-            self.surface.present(&self.canvas, lines)?;
+        notice::write(&mut frame, self.screen, notice);
+        if now >= self.next_picture && !self.canvas.shows(&frame) {
+            self.present(frame).map_err(describe)?;
             self.next_picture = now + FRAME;
         }
         Ok(())
     }
+
+    fn present(&mut self, frame: Vec<u8>) -> Result<(), SoftBufferError> {
+        let side = |length: usize| NonZeroU32::new(length as u32).expect("a canvas has pixels");
+        let (width, height) = self.canvas.size();
+        self.surface.resize(side(width), side(height))?;
+        let mut buffer = self.surface.buffer_mut()?;
+        let holds_last_picture = buffer.age() == 1;
+        if !holds_last_picture {
+            self.canvas.expose();
+        }
+        let lines = self.canvas.draw(frame, &mut buffer);
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let (y, height) = (lines.start as u32, side(lines.len()));
+        buffer.present_with_damage(&[Rect { x: 0, y, width: side(width), height }])
+    }
+}
+
+/// These errors cannot go to another thread, as anyhow's must.
+fn describe(error: SoftBufferError) -> anyhow::Error {
+    anyhow!("{error}")
 }
 
 fn sides(size: PhysicalSize<u32>) -> (usize, usize) {

@@ -44,7 +44,7 @@ const fullScreen = () => attempt("No full screen", () => toggleFullScreen().then
 function hear(news, machine, disk) {
   switch (news.news) {
     case "screen":
-      return show(news.bytes);
+      return show(news.top, news.bytes);
     case "work":
       return disk.noteWork(news.work, news.inputs);
     case "disk":

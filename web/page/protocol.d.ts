@@ -16,7 +16,7 @@ export type Wish = { wish: "help" | "fullScreen" } | { wish: "notice"; text: str
 export interface Requests {
   /** image → nothing */
   boot: [{}, null];
-  /** nothing → the screen, if it has changed */
+  /** nothing → the pixels of the rows that have changed, four bytes each */
   run: [{}, Turn];
   input: [{ input: Input }, Wish[]];
   /** The host's clipboard has taken the guest's copy of that number. */
@@ -76,6 +76,8 @@ export interface Work {
 }
 
 export interface Turn {
+  /** The first row of the screen that has changed. */
+  top: number;
   busy: boolean;
   /** The guest has dealt with all input. */
   idle: boolean;
@@ -99,7 +101,8 @@ export interface Progress {
 
 /** What a worker says without being asked. */
 export type News =
-  | { news: "screen" | "disk"; bytes: Bytes }
+  | { news: "screen"; top: number; bytes: Bytes }
+  | { news: "disk"; bytes: Bytes }
   | { news: "work"; work: Work; inputs: number }
   | ({ news: "copied" } & Copy)
   | { news: "unsaved" | "crash"; text: string }

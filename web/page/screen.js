@@ -5,45 +5,28 @@ import { byId } from "./dom.js";
 /** @import { Bytes } from "./protocol" */
 
 const [WIDTH, HEIGHT] = [1024, 768];
-const ROW_BYTES = WIDTH / 8;
-/** The colours of a clear and a set bit, with red in the lowest byte. */
-const COLOURS = [0xff000000, 0xffffffff];
 /** A whole zoom is taken if it gives this share of the size that would fit. */
 const LEAST_SHARE = 0.8;
 
 const stage = byId("stage");
 const canvas = /** @type {HTMLCanvasElement} */ (byId("screen"));
 const plain = new OffscreenCanvas(WIDTH, HEIGHT);
-const picture = new ImageData(WIDTH, HEIGHT);
-const pixels = new Uint32Array(picture.data.buffer);
 
-/** @type {Bytes} */
-let shown = new Uint8Array();
-let latest = shown;
+let isPaintDue = false;
 
-/** @param {Bytes} frameBuffer bottom row first, leftmost pixel in the lowest bit */
-export function show(frameBuffer) {
-  if (latest === shown) requestAnimationFrame(update);
-  latest = frameBuffer;
-}
-
-function update() {
-  let [top, bottom] = [HEIGHT, 0];
-  for (let index = 0; index < latest.length; index++) {
-    const bits = latest[index];
-    if (bits === shown[index]) continue;
-    const y = HEIGHT - 1 - Math.floor(index / ROW_BYTES);
-    const start = y * WIDTH + (index % ROW_BYTES) * 8;
-    for (let bit = 0; bit < 8; bit++) pixels[start + bit] = COLOURS[(bits >> bit) & 1];
-    top = y;
-    bottom = Math.max(bottom, y + 1);
-  }
-  shown = latest;
-  plain.getContext("2d")?.putImageData(picture, 0, 0, 0, top, WIDTH, bottom - top);
-  paint();
+/**
+ * @param {number} top the first row that has changed
+ * @param {Bytes} rows whole rows from there down, with four bytes to a pixel
+ */
+export function show(top, rows) {
+  const pixels = new Uint8ClampedArray(rows.buffer, rows.byteOffset, rows.length);
+  plain.getContext("2d")?.putImageData(new ImageData(pixels, WIDTH), 0, top);
+  if (!isPaintDue) requestAnimationFrame(paint);
+  isPaintDue = true;
 }
 
 function paint() {
+  isPaintDue = false;
   const context = /** @type {CanvasRenderingContext2D} */ (
     canvas.getContext("2d", { alpha: false })
   );

@@ -4,17 +4,20 @@ use std::time::Duration;
 
 use risc5_disk_image::{Image, text};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_emulator::{Computer, Config, Machine, fastest_engine};
+use risc5_emulator::{Computer, Config, Machine, Screen, fastest_engine};
 use risc5_harness::bundled;
 use risc5_harness::input::{Event, KeyError, Stroke};
 use risc5_harness::live::{Action, Console, Controls, Pace, in_ascii};
 use serde_json::{Value, json};
+use zerocopy::IntoBytes;
 
 use crate::clipboard::Clipboard;
 use crate::input::Input;
 use crate::keeper::Keeper;
 use crate::{Host, Reply};
 
+/// Black and white as a canvas has them, with red in the lowest byte.
+const COLOURS: [u32; 2] = [0xFF00_0000, 0xFFFF_FFFF];
 /// How long a busy guest runs before the page gets its screen and a word in.
 const TURN: Duration = Duration::from_millis(12);
 /// A guest that keeps drafts has begun to write them so long after it has read an input.
@@ -61,7 +64,7 @@ impl Desk {
         }
     }
 
-    /// Runs for one turn, or until the guest waits. The reply has the screen if that is new.
+    /// Runs for one turn, or until the guest waits. The reply has what is new on the screen.
     pub fn run(&mut self, host: &dyn Host) -> Reply {
         let mut now = host.now();
         let end = now + TURN;
@@ -81,6 +84,7 @@ impl Desk {
         if self.console.machine().cycles() >= self.drafts_due {
             self.drafts_due = 0;
         }
+        let (top, bytes) = self.take_new_rows();
         let value = json!({
             "busy": now >= end,
             "idle": is_idle,
@@ -88,13 +92,21 @@ impl Desk {
             "changed": self.keeper.take_news(now),
             "failure": self.keeper.take_failure(),
             "copied": self.clipboard.take_copy(),
+            "top": top,
         });
-        let screen = self.console.machine().frame_buffer();
-        if screen == self.shown {
-            return value.into();
-        }
-        self.shown = screen.to_vec();
-        Reply { value, bytes: screen.to_vec() }
+        Reply { value, bytes }
+    }
+
+    /// The number of the first row that has changed, and the pixels from there to the last such row.
+    fn take_new_rows(&mut self) -> (usize, Vec<u8>) {
+        let frame = self.console.machine().frame_buffer();
+        let (rows, shown) = (Screen::STANDARD.rows(frame), Screen::STANDARD.rows(&self.shown));
+        let mut changed = (0..rows.len()).filter(|&y| shown.get(y) != Some(&rows[y]));
+        let Some(top) = changed.next() else { return Default::default() };
+        let band = &rows[top..=changed.next_back().unwrap_or(top)];
+        let pixels = Vec::from_iter(band.iter().map(|row| row.pixels(COLOURS))).concat();
+        self.shown = frame.to_vec();
+        (top, pixels.as_bytes().to_vec())
     }
 
     /// What the guest has that its disk may lack.

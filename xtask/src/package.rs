@@ -39,7 +39,7 @@ pub fn install() -> anyhow::Result<()> {
     trial::check(&risc5)
 }
 
-/// Checks that the packages hold all that the command is built from, and that no C is among it.
+/// Checks that the packages hold all that the command is built from.
 pub fn check() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let sources = unpack(folder.path())?;
@@ -66,10 +66,9 @@ fn patches(folder: &Path) -> impl Iterator<Item = String> {
     })
 }
 
-/// A `cargo` that sees neither the checkout's configuration nor a compiler for C.
+/// A `cargo` that does not see the checkout's configuration.
 fn cargo_alone(arguments: &str, folder: &Path) -> Command {
     let mut cargo = command(&format!("cargo {arguments}"));
     cargo.current_dir(folder).env("CARGO_TARGET_DIR", workspace().join("target/install"));
-    cargo.env("CC", "false").env("CXX", "false");
     cargo
 }

@@ -65,7 +65,7 @@ fn serve(
             break;
         }
         let (frame, notice) = borrow().picture();
-        if let Err(error) = window.show(&frame, &notice) {
+        if let Err(error) = window.show(frame, &notice) {
             return lost(error);
         }
     }

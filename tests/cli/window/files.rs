@@ -42,12 +42,15 @@ fn a_read_only_image_is_refused_at_once_and_runs_without_saving() {
 
 /// A run that has saved a file while the image could not grow.
 fn without_room(bench: &Bench) -> Run {
-    let blocks = fs::metadata(bench.path("a.dsk")).unwrap().len() / 512;
+    let limit = format!("--fsize={}:", fs::metadata(bench.path("a.dsk")).unwrap().len());
     let mut limited = bench.desktop.command("sh");
-    let script = format!("trap '' XFSZ; ulimit -S -f {blocks}; exec \"$0\" run a.dsk --leds");
-    limited.args(["-c", &script, RISC5]).current_dir(&bench.folder);
+    let script = "trap '' XFSZ; exec \"$0\" run a.dsk --leds";
+    limited.args(["-c", script, RISC5]).current_dir(&bench.folder);
     limited.env("TMPDIR", bench.folder.path()).env("HOME", bench.folder.path());
     let run = bench.launch(limited);
+    // The window's pixels lie in a file of shared memory, which the limit would hit too.
+    eventually("the window is drawn", || bench.desktop.screenshot().contains(&0xFF_FFFF));
+    bench.desktop.run("prlimit", [&limit, "--pid", &run.child.id().to_string()]);
     bench.click_command("Desk.Save");
     eventually("the terminal has the error", || run.errors().contains("not being saved"));
     eventually("the window has the error", || bench.desktop.screenshot()[0] != 0);

@@ -77,7 +77,7 @@ function turn() {
   if (value.copied !== null) tell({ news: "copied", ...value.copied });
   if (bytes.length > 0) {
     lastEvent = performance.now();
-    tell({ news: "screen", bytes });
+    tell({ news: "screen", top: value.top, bytes });
   }
 
   const isResting = performance.now() - lastEvent > REST_AFTER;
