@@ -15,6 +15,7 @@ use risc5_disk_image::{Image, text};
 use risc5_emulator::{Counts, Interpreter, fastest_engine};
 use risc5_harness::{EngineMaker, Session, Setup};
 
+use crate::programs;
 use crate::table::{PEER, Run, Table};
 
 const ENGINES: [EngineMaker; 2] = [fastest_engine, || Box::new(Interpreter::default())];
@@ -34,12 +35,7 @@ pub fn measure(table: &mut Table) {
     commands(table, "compile the stock compiler", &image, &COMPILATIONS, &COMPILATIONS);
 
     let folder = tempfile::tempdir().unwrap();
-    let mut programs: Vec<_> = fs::read_dir(test_support::workspace().join("benches/programs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    programs.sort();
-    for path in programs {
+    for path in programs::SETS.into_iter().flat_map(programs::sources) {
         let module = path.file_stem().unwrap().to_str().unwrap();
         let file = format!("{module}.Mod");
         let mut image = Image::open(test_support::dated_image("2020-08-18")).unwrap();

@@ -10,6 +10,7 @@ mod host;
 mod inputs;
 mod optimizer;
 mod process;
+mod programs;
 mod system;
 mod table;
 

@@ -17,12 +17,11 @@ use risc5_harness::rebuild::{Options, rebuild};
 use risc5_harness::{Outcome, Session, Setup};
 
 use crate::disk_wait::WaitMeter;
+use crate::programs;
 
 const OURS: &str = "Compiler";
 const STOCK: &str = "ORP";
 const STOCK_COMPILER: [&str; 4] = ["ORS", "ORB", "ORG", "ORP"];
-/// The target is set on the first. The optimizer is never tuned on the last.
-const PROGRAM_FOLDERS: [&str; 3] = ["programs", "more-programs", "held-out-programs"];
 
 pub fn print_targets() -> Result<()> {
     if env::var_os("RISC5_STOCK_IMAGES").is_none() {
@@ -40,7 +39,7 @@ pub fn print_targets() -> Result<()> {
     bundled::install(&mut with_ours, &compiler)?;
 
     println!("\n| Measure | Stock | Ours | Stock / ours |\n|---|---|---|---|");
-    for folder in PROGRAM_FOLDERS {
+    for folder in programs::SETS {
         print_programs(folder, &with_ours)?;
     }
 
@@ -77,11 +76,8 @@ fn print_row(title: &str, stock: u64, ours: u64) -> f64 {
 
 /// Either compiler's code runs on the stock system, and must print the same.
 fn print_programs(folder: &str, image: &Image) -> Result<()> {
-    let entries = fs::read_dir(test_support::workspace().join("benches").join(folder))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
     let mut ratios = Vec::new();
-    for path in paths {
+    for path in programs::sources(folder) {
         let module = path.file_stem().context("a program has no name")?.to_string_lossy();
         let (file, mut image) = (format!("{module}.Mod"), image.clone());
         image.write(&file, &text::to_guest(&file, &fs::read(&path)?))?;

@@ -39,9 +39,9 @@ fn cycles(mut image: Image) -> Vec<(&'static str, u64)> {
     let setup = Setup::new(fastest_engine);
     let mut rows = vec![("Boot", Session::boot(image.clone(), &setup).unwrap().counts().cycles)];
     let text = [
-        include_str!("../programs/Tokenizer.Mod"),
-        include_str!("../programs/Search.Mod"),
-        include_str!("../programs/Tree.Mod"),
+        include_str!("../programs/tuning/Tokenizer.Mod"),
+        include_str!("../programs/tuning/Search.Mod"),
+        include_str!("../programs/tuning/Tree.Mod"),
     ];
     let files = [("Chores.Mod", include_str!("Chores.Mod")), ("Chores.Text", &text.concat())];
     bundled::install(&mut image, &files.map(|(name, text)| (name.into(), text.into())).into())

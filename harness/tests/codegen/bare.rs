@@ -19,7 +19,7 @@ pub fn run_with(compiler: Compiler, source: &str, table: &[u32]) -> Vec<u32> {
     }
     let mut computer = Computer::new(machine, fastest_engine());
     computer.stop_at_halt(true);
-    assert_eq!(computer.run(100_000_000), Stop::Halt);
+    assert_eq!(computer.run(100_000_000).unwrap(), Stop::Halt);
     (TABLE..).step_by(4).take(table.len()).map(|address| computer.ram.word(address)).collect()
 }
 

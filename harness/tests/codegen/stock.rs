@@ -69,7 +69,7 @@ fn our_modules_and_stock_modules_call_each_other_on_the_dated_images() {
 #[test]
 fn the_benchmark_programs_print_their_checksums() {
     for (module, checksum) in CHECKSUMS {
-        let path = test_support::workspace().join(format!("benches/programs/{module}.Mod"));
+        let path = test_support::workspace().join(format!("benches/programs/tuning/{module}.Mod"));
         for compiler in COMPILERS {
             let mut image = wheel();
             compiler.install(&[fs::read(&path).unwrap()], &mut image);

@@ -1,0 +1,16 @@
+//! The programs in `benches/programs`. Each has the command `Run`.
+
+use std::fs;
+use std::path::PathBuf;
+
+/// The folders. The interpreter's table is chosen on the first, the optimizer is tuned on the first
+/// two, and nothing is ever tuned on the last.
+pub const SETS: [&str; 3] = ["tuning", "further", "held-out"];
+
+/// The sources of a set, in the order of their names.
+pub fn sources(set: &str) -> Vec<PathBuf> {
+    let folder = test_support::workspace().join("benches/programs").join(set);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
