@@ -14,7 +14,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Examples;
 
 /// It asks for huge pages, which spare a short job most of its page faults.
@@ -31,5 +31,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    status::conclude(Cli::parse().command.run())
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let options = matches.subcommand().map_or(&matches, |(_, options)| options);
+    status::conclude(cli.command.run(), matches!(options.try_get_one("json"), Ok(Some(true))))
 }

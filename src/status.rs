@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use risc5_emulator::Fault;
 use risc5_harness::SessionError;
 use risc5_harness::optimizer::Refusal;
+use serde_json::json;
 
 use crate::output;
 
@@ -34,10 +36,15 @@ impl Status {
 }
 
 /// The status of a job that could not start.
-pub const COULD_NOT_START: u8 = 2;
+const COULD_NOT_START: u8 = 2;
 
 /// Reports a job's error, if any, and gives the exit status. A closed pipe ends the job quietly.
-pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
+pub fn conclude(result: anyhow::Result<Status>, json: bool) -> ExitCode {
+    if let Err(error) = &result
+        && let Some(fault) = error.chain().find_map(|cause| cause.downcast_ref())
+    {
+        return report_fault(fault, json);
+    }
     match result {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -46,6 +53,19 @@ pub fn conclude(result: anyhow::Result<Status>) -> ExitCode {
             ExitCode::from(if is_limit(&error) { Status::Limit as u8 } else { COULD_NOT_START })
         }
     }
+}
+
+/// Verilog that breaks the machine's rules is a finding. A trace that cannot be written is not.
+fn report_fault(fault: &Fault, json: bool) -> ExitCode {
+    output::note(format_args!("error: {fault}"));
+    if fault.0.is::<io::Error>() {
+        return ExitCode::from(COULD_NOT_START);
+    }
+    if json {
+        // The status stands even if nobody reads the output.
+        _ = output::print_json(&json!({ "engine": "rtl", "fault": fault.to_string() }));
+    }
+    ExitCode::from(Status::Fails as u8)
 }
 
 /// The optimizing compiler has no report in which to say that it ran out of cycles.

@@ -1,5 +1,7 @@
 //! Which machine to build: the standard board, or a larger one that only emulators have.
 
+use serde::{Deserialize, Serialize};
+
 const MIB: u32 = 1 << 20;
 /// The most memory that a machine can have.
 pub const MAX_MIB: u32 = 32;
@@ -20,7 +22,7 @@ pub enum ConfigError {
 }
 
 /// The frame buffer: a bit for each pixel, bottom row first, bit 0 leftmost, 1 for white.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Screen {
     /// Pixels in a row.
     pub width: u32,
@@ -41,7 +43,7 @@ impl Screen {
 }
 
 /// Where things lie in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     screen: Screen,
 }
@@ -94,7 +96,7 @@ impl Layout {
 }
 
 /// Everything that is fixed when a machine is built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Config {
     /// The memory and the screen.
     pub layout: Layout,

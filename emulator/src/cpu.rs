@@ -1,9 +1,11 @@
 //! The processor's state.
 
+use serde::{Deserialize, Serialize};
+
 use crate::isa::PC_MASK;
 
 /// The condition flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Flags {
     /// The last value written to a register was negative.
@@ -34,7 +36,7 @@ impl Flags {
 }
 
 /// The state of the one interrupt source, the millisecond tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interrupts {
     /// Set by STI, cleared by CLI.
     pub enabled: bool,
@@ -56,7 +58,7 @@ impl Interrupts {
 }
 
 /// The processor between two instructions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
     /// R0 to R15.
     pub registers: [u32; 16],

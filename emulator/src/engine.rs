@@ -1,9 +1,15 @@
 //! The interface that all engines stand behind.
 
+use std::error::Error;
 use std::ops::{Deref, DerefMut};
 
 use crate::machine::Machine;
 use crate::run::Stop;
+
+/// Why an engine cannot go on, as when changed Verilog breaks the rules. The emulators never fail.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub Box<dyn Error + Send + Sync>);
 
 /// A way to run a machine. All engines give the same state, instruction count and cycle count.
 ///
@@ -13,7 +19,7 @@ pub trait Engine {
     fn name(&self) -> &'static str;
 
     /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop;
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault>;
 
     /// Hears that the machine has been reset.
     fn reset(&mut self) {}
@@ -51,10 +57,10 @@ impl Engine for Stepper {
         "step"
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault> {
         loop {
             if let Some(stop) = machine.due_stop(deadline) {
-                return stop;
+                return Ok(stop);
             }
             machine.step();
         }
@@ -84,7 +90,7 @@ impl Computer {
     }
 
     /// Runs until the cycle count is at least `deadline`, or to an earlier stop.
-    pub fn run(&mut self, deadline: u64) -> Stop {
+    pub fn run(&mut self, deadline: u64) -> Result<Stop, Fault> {
         self.engine.run(&mut self.machine, deadline)
     }
 

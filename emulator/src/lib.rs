@@ -3,7 +3,8 @@
 //! A [`Machine`] is plain state: processor, clock, memory and devices. [`Machine::step`] states
 //! every rule once, an instruction at a time. An [`Engine`] gets to the same state sooner, and a
 //! [`Computer`] is a machine with its engine. Guest time comes from the cycle count alone, so a run
-//! is a pure function of the initial state and the input events.
+//! is a pure function of the initial state and the input events. A [`Snapshot`] keeps a state
+//! to go back to.
 
 pub mod alu;
 pub mod asm;
@@ -24,14 +25,16 @@ mod meter;
 mod picture;
 pub mod rom;
 mod run;
+mod snapshot;
 mod step;
 #[cfg(feature = "testing")]
 pub mod testing;
 pub mod timing;
+mod unit_times;
 
 pub use config::{Config, ConfigError, Layout, MAX_MIB, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
-pub use engine::{Computer, Engine, Stepper, fastest_engine, fastest_engine_name};
+pub use engine::{Computer, Engine, Fault, Stepper, fastest_engine, fastest_engine_name};
 pub use interp::Interpreter;
 #[cfg(target_arch = "x86_64")]
 pub use jit::Jit;
@@ -40,3 +43,4 @@ pub use memory::Ram;
 pub use meter::{Meter, Passage, Transfer};
 pub use picture::Row;
 pub use run::Stop;
+pub use snapshot::{Excursion, Snapshot};

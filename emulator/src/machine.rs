@@ -5,7 +5,7 @@ use std::ops::{AddAssign, Sub};
 
 use crate::config::{Config, Layout, Screen};
 use crate::cpu::Cpu;
-use crate::devices::{Devices, Port};
+use crate::devices::{Attachments, BlockStore, Card, Devices, HostClipboard, Port};
 use crate::isa::Size;
 use crate::memory::Ram;
 use crate::run::Watch;
@@ -62,49 +62,48 @@ pub struct Machine {
     pub devices: Devices,
     pub(crate) clock: Clock,
     pub(crate) instructions: u64,
-    pub(crate) skipped_instructions: u64,
+    pub(crate) attachments: Attachments,
     pub(crate) watch: Watch,
     layout: Layout,
     /// The project's own is assembled when it is first needed, since not every run begins there.
-    rom: OnceCell<Box<Rom>>,
+    pub(crate) rom: OnceCell<Box<Rom>>,
 }
 
 impl Machine {
     /// A machine just after power-up, about to run the project's boot ROM.
     pub fn new(config: Config) -> Machine {
-        Machine::power_up(config, OnceCell::new())
+        Machine::power_up(config, None)
     }
 
     /// A machine without a ROM, about to run the word at address 0.
     pub fn bare(config: Config) -> Machine {
-        Machine::around(config, Ram::new(config.layout.ram_bytes()))
-    }
-
-    /// A [`Machine::bare`] with the memory of another machine of the same layout.
-    pub fn around(config: Config, ram: Ram) -> Machine {
-        assert_eq!(ram.bytes().len(), config.layout.ram_bytes() as usize);
-        let mut cpu = Cpu::default();
-        cpu.interrupts.pending_from = next_tick(0);
-        Machine {
-            cpu,
-            ram,
-            devices: Devices::new(config.layout),
-            clock: Clock::new(config.video),
-            instructions: 0,
-            skipped_instructions: 0,
-            watch: Watch::default(),
-            layout: config.layout,
-            rom: Box::new([0; ROM_WORDS]).into(),
-        }
+        Machine::blank(config, Some(&[0; _]))
     }
 
     /// A machine just after power-up, about to run `rom`.
     pub fn with_rom(config: Config, rom: &Rom) -> Machine {
-        Machine::power_up(config, Box::new(*rom).into())
+        Machine::power_up(config, Some(rom))
     }
 
-    fn power_up(config: Config, rom: OnceCell<Box<Rom>>) -> Machine {
-        let mut machine = Machine { rom, ..Machine::bare(config) };
+    /// A machine with zeros in its memory, and with `rom` or else the project's.
+    pub(crate) fn blank(config: Config, rom: Option<&Rom>) -> Machine {
+        let mut cpu = Cpu::default();
+        cpu.interrupts.pending_from = next_tick(0);
+        Machine {
+            cpu,
+            ram: Ram::new(config.layout.ram_bytes()),
+            devices: Devices::new(config.layout),
+            clock: Clock::new(config.video),
+            instructions: 0,
+            attachments: Attachments::default(),
+            watch: Watch::default(),
+            layout: config.layout,
+            rom: rom.map_or_else(OnceCell::new, |rom| Box::new(*rom).into()),
+        }
+    }
+
+    fn power_up(config: Config, rom: Option<&Rom>) -> Machine {
+        let mut machine = Machine::blank(config, rom);
         if !config.layout.is_standard() {
             let Screen { width, height, base } = config.layout.screen();
             let mark = [Layout::MARK, width, height, base].map(u32::to_le_bytes);
@@ -142,9 +141,27 @@ impl Machine {
     pub fn counts(&self) -> Counts {
         Counts {
             instructions: self.instructions,
-            skipped_instructions: self.skipped_instructions,
+            skipped_instructions: self.watch.skipped_instructions,
             cycles: self.cycles(),
         }
+    }
+
+    /// How often the guest has looked at what only the outside world can change: the timer, the
+    /// mouse, the switches, the pins or a silent serial line. A host can tell by this that the
+    /// guest waits. Engines may differ in it.
+    pub fn polls(&self) -> u64 {
+        self.watch.polls
+    }
+
+    /// Puts a card into the slot.
+    pub fn insert_card(&mut self, blocks: impl BlockStore + 'static) {
+        self.devices.spi.card = Card::default();
+        self.attachments.card = Some(Box::new(blocks));
+    }
+
+    /// Switches the clipboard device on.
+    pub fn connect_clipboard(&mut self, host: impl HostClipboard + 'static) {
+        self.attachments.clipboard = Some(Box::new(host));
     }
 
     /// The bytes of the frame buffer, in address order.
@@ -176,19 +193,20 @@ impl Machine {
         Port::at(address | missing_bits)
     }
 
-    /// The data access of a load that starts now.
+    /// The data access of a load that starts now. Gives the value and, for a device, until which
+    /// cycle a load would repeat it.
     #[inline]
-    pub(crate) fn load(&mut self, address: u32, size: Size) -> u32 {
-        let word = match self.port_at(address) {
+    pub(crate) fn load(&mut self, address: u32, size: Size) -> (u32, Option<u64>) {
+        let (word, holds_until) = match self.port_at(address) {
             Some(port) => {
-                self.watch.note_load(port);
-                self.devices.load(port, self.clock.access_cycle())
+                let (word, holds_until) = self.load_port(port, self.clock.access_cycle());
+                (word, Some(holds_until))
             }
-            None => self.ram.word(self.ram_address(address)),
+            None => (self.ram.word(self.ram_address(address)), None),
         };
         match size {
-            Size::Word => word,
-            Size::Byte => word >> lane(address) & 0xFF,
+            Size::Word => (word, holds_until),
+            Size::Byte => (word >> lane(address) & 0xFF, holds_until),
         }
     }
 
@@ -206,9 +224,23 @@ impl Machine {
             }
         };
         if let Some(port) = self.port_at(address) {
-            self.watch.note_store(port, on_bus);
-            self.devices.store(port, on_bus, self.clock.access_cycle());
+            self.store_port(port, on_bus, self.clock.access_cycle());
         }
+    }
+
+    /// Loads from `port` in `cycle`. Gives the word, and until which cycle a load would repeat it.
+    #[inline]
+    pub fn load_port(&mut self, port: Port, cycle: u64) -> (u32, u64) {
+        let reading = self.devices.load(port, cycle, &mut self.attachments);
+        self.watch.note_load(port, reading.is_poll);
+        (reading.word, reading.holds_until)
+    }
+
+    /// Stores to `port` in `cycle`. The RAM behind it stays as it is.
+    #[inline(always)]
+    pub fn store_port(&mut self, port: Port, word: u32, cycle: u64) {
+        self.watch.note_store(port, word);
+        self.devices.store(port, word, cycle, &mut self.attachments);
     }
 }
 

@@ -16,7 +16,7 @@ impl Machine {
     /// accounts for the further rounds. It passes neither `deadline` nor anything to stop for.
     pub(crate) fn skip_main_loop(&mut self, deadline: u64) {
         let limit = self.free_limit(deadline);
-        let (start, start_free, start_polls) = (self.cpu, self.clock.free, self.devices.polls);
+        let (start, start_free, start_polls) = (self.cpu, self.clock.free, self.watch.polls);
         // The address of each word that is stored to, and what it held at the start.
         let mut stored: Vec<(u32, u32)> = Vec::new();
         let mut holds_until = u64::MAX;
@@ -37,9 +37,7 @@ impl Machine {
             } else if !fits_a_waiting_loop(instruction) {
                 return;
             }
-            self.devices.last_load_holds_until = u64::MAX;
-            self.execute(instruction);
-            holds_until = holds_until.min(self.devices.last_load_holds_until);
+            holds_until = holds_until.min(self.execute(instruction).unwrap_or(u64::MAX));
             if self.watch.hit.is_some() || holds_until == 0 {
                 return;
             }
@@ -47,7 +45,7 @@ impl Machine {
                 && self.cpu == start
                 && stored.iter().all(|&(address, word)| self.ram.word(address) == word)
             {
-                let polls = self.devices.polls - start_polls + u64::from(length == 1);
+                let polls = self.watch.polls - start_polls + u64::from(length == 1);
                 let free_cycles = self.clock.free - start_free;
                 return self.skip_rounds(length, free_cycles, polls, limit, holds_until);
             }

@@ -1,28 +1,50 @@
-//! The RAM, which also tells an engine when code that it has translated is overwritten.
+//! The RAM, and its record of which words have been written.
+
+use std::ops::Range;
+
+/// Writes are recorded for groups of so many words, a bit to a word.
+const GROUP_WORDS: usize = u64::BITS as usize;
 
 /// The machine's memory. It reads as 0 beyond its end, and drops what is written there.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Ram {
     pub(crate) bytes: Box<[u8]>,
-    /// A byte for each word: not 0 while the engine keeps something that it derived from the word.
-    pub(crate) code_marks: Box<[u8]>,
-    /// Marked words that have changed since, by index. Their marks are cleared already.
-    pub(crate) stale_code: Vec<u32>,
+    writes: Writes,
+}
+
+/// The words that the host and [`Machine::step`](crate::Machine::step) have written. An engine asks
+/// for them, to learn that code which it has translated is gone. Its own stores it checks itself.
+#[derive(Clone)]
+pub(crate) struct Writes {
+    /// For each group of the RAM.
+    bits: Box<[u64]>,
+    /// The groups with a bit that is set.
+    groups: Vec<usize>,
+    /// If the writes are to be undone: what each of those groups held before the first.
+    originals: Option<Vec<Box<[u8]>>>,
+}
+
+impl Writes {
+    fn none(ram_bytes: usize) -> Writes {
+        let bits = vec![0; ram_bytes.div_ceil(4 * GROUP_WORDS)].into();
+        Writes { bits, groups: Vec::new(), originals: None }
+    }
 }
 
 impl Ram {
     pub(crate) fn new(bytes: u32) -> Ram {
-        let bytes = bytes as usize;
-        Ram {
-            bytes: vec![0; bytes].into(),
-            code_marks: vec![0; bytes / 4].into(),
-            stale_code: Vec::new(),
-        }
+        Ram { bytes: vec![0; bytes as usize].into(), writes: Writes::none(bytes as usize) }
     }
 
     /// The whole memory.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Its size in words.
+    #[inline]
+    pub(crate) fn words(&self) -> usize {
+        self.bytes.len() / 4
     }
 
     /// The word that holds `address`.
@@ -38,18 +60,18 @@ impl Ram {
     /// Replaces the word that holds `address`.
     #[inline]
     pub fn set_word(&mut self, address: u32, value: u32) {
+        self.touch(address);
         if let Some(word) = self.bytes.as_chunks_mut().0.get_mut(address as usize / 4) {
             *word = value.to_le_bytes();
-            self.invalidate(address);
         }
     }
 
     /// Replaces one byte.
     #[inline]
     pub fn set_byte(&mut self, address: u32, value: u8) {
+        self.touch(address);
         if let Some(byte) = self.bytes.get_mut(address as usize) {
             *byte = value;
-            self.invalidate(address);
         }
     }
 
@@ -57,29 +79,64 @@ impl Ram {
     pub fn write(&mut self, address: u32, data: &[u8]) {
         let start = (address as usize).min(self.bytes.len());
         let end = (start + data.len()).min(self.bytes.len());
+        (start / 4..end.div_ceil(4)).for_each(|word| self.touch(word as u32 * 4));
         self.bytes[start..end].copy_from_slice(&data[..end - start]);
-        let words = start / 4..end.div_ceil(4);
-        // Most data is far from code, and a sum of marks is much quicker than a look at each.
-        if self.code_marks[words.clone()].iter().fold(0, |any, mark| any | mark) != 0 {
-            words.for_each(|index| self.invalidate(index as u32 * 4));
+    }
+
+    /// Records the word that holds `address` as written. Call it before the write.
+    #[inline]
+    pub(crate) fn touch(&mut self, address: u32) {
+        let word = address as usize / 4;
+        let Some(bits) = self.writes.bits.get_mut(word / GROUP_WORDS) else { return };
+        if std::mem::replace(bits, *bits | 1 << (word % GROUP_WORDS)) == 0 {
+            self.begin_group(word / GROUP_WORDS);
         }
     }
 
-    /// Whether the engine keeps something that it derived from the word that holds `address`.
-    #[cfg(target_arch = "x86_64")]
-    #[inline]
-    pub(crate) fn is_code(&self, address: u32) -> bool {
-        self.code_marks.get(address as usize / 4).is_some_and(|&mark| mark != 0)
+    fn begin_group(&mut self, group: usize) {
+        self.writes.groups.push(group);
+        let place = self.place_of(group);
+        if let Some(originals) = &mut self.writes.originals {
+            originals.push(self.bytes[place].into());
+        }
     }
 
-    /// Makes the engine look at the word that holds `address` again before it runs it.
+    fn place_of(&self, group: usize) -> Range<usize> {
+        let start = 4 * GROUP_WORDS * group;
+        start..self.bytes.len().min(start + 4 * GROUP_WORDS)
+    }
+
+    /// The index of a word that has been written. Each is given once.
     #[inline]
-    pub(crate) fn invalidate(&mut self, address: u32) {
-        if let Some(mark) = self.code_marks.get_mut(address as usize / 4)
-            && *mark != 0
-        {
-            *mark = 0;
-            self.stale_code.push(address / 4);
+    pub(crate) fn take_written(&mut self) -> Option<usize> {
+        let &group = self.writes.groups.last()?;
+        let bits = &mut self.writes.bits[group];
+        let word = group * GROUP_WORDS + bits.trailing_zeros() as usize;
+        *bits &= *bits - 1;
+        if *bits == 0 {
+            self.writes.groups.pop();
+        }
+        Some(word)
+    }
+
+    /// Keeps what is overwritten from now on. Gives the record so far, for [`Ram::undo`].
+    pub(crate) fn begin_undoable(&mut self) -> Writes {
+        let undoable = Writes { originals: Some(Vec::new()), ..Writes::none(self.bytes.len()) };
+        std::mem::replace(&mut self.writes, undoable)
+    }
+
+    /// Whether [`Ram::undo`] would change nothing.
+    pub(crate) fn is_as_it_was(&self) -> bool {
+        let mut groups = self.writes.groups.iter().zip(self.writes.originals.iter().flatten());
+        groups.all(|(&group, original)| self.bytes[self.place_of(group)] == **original)
+    }
+
+    /// Puts back all that has been overwritten since `earlier` was given, and swaps that in.
+    pub(crate) fn undo(&mut self, earlier: &mut Writes) {
+        std::mem::swap(&mut self.writes, earlier);
+        for (&group, original) in earlier.groups.iter().zip(earlier.originals.iter().flatten()) {
+            let place = self.place_of(group);
+            self.bytes[place].copy_from_slice(original);
         }
     }
 }

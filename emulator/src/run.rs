@@ -22,7 +22,8 @@ pub enum Stop {
     Store(Port, u32),
 }
 
-/// What the host wants to be stopped for.
+/// What the host wants to be stopped for, and what it can learn about a run. None of it changes
+/// what the guest does.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     /// In words.
@@ -37,6 +38,8 @@ pub(crate) struct Watch {
     pub(crate) stores: u16,
     /// A watched access that the host has not been told of yet.
     pub(crate) hit: Option<Stop>,
+    pub(crate) polls: u64,
+    pub(crate) skipped_instructions: u64,
 }
 
 impl Watch {
@@ -45,7 +48,13 @@ impl Watch {
         self.breakpoint_filter >> (pc % 64) & 1 != 0 && self.breakpoints.contains(&pc)
     }
 
-    pub(crate) fn note_load(&mut self, port: Port) {
+    /// Keeps only what the host has asked for.
+    pub(crate) fn forget_the_run(&mut self) {
+        (self.reported, self.hit, self.polls, self.skipped_instructions) = (None, None, 0, 0);
+    }
+
+    pub(crate) fn note_load(&mut self, port: Port, is_poll: bool) {
+        self.polls += u64::from(is_poll);
         if self.loads & port.bit() != 0 {
             self.hit = Some(Stop::Load(port));
         }
@@ -67,7 +76,8 @@ impl Machine {
         }
         self.watch.breakpoint_filter =
             self.watch.breakpoints.iter().fold(0, |bits, pc| bits | 1 << (pc % 64));
-        self.ram.invalidate(self.ram_address(address));
+        // The engine must look at the word again.
+        self.ram.touch(self.ram_address(address));
     }
 
     /// Stops runs before the word [`HALT`], or no longer does.
@@ -126,15 +136,12 @@ impl Machine {
     /// Runs one instruction. If it is part of a waiting loop, skips rounds up to the `limit`.
     #[inline(always)]
     pub(crate) fn step_over_waits(&mut self, limit: impl FnOnce(&Machine) -> u64) {
-        self.devices.last_load_holds_until = 0;
         let pc = self.cpu.pc;
-        self.step();
-        if self.cpu.pc == pc {
-            // A branch to itself waits for nothing at all.
-            self.devices.last_load_holds_until = u64::MAX;
-        }
-        if self.devices.last_load_holds_until != 0 && self.watch.hit.is_none() {
-            self.skip_waiting_loop(limit(self));
+        let load_holds_until = self.execute(Instruction::decode(self.fetch(pc)));
+        // A branch to itself waits for nothing at all.
+        let holds_until = if self.cpu.pc == pc { u64::MAX } else { load_holds_until.unwrap_or(0) };
+        if holds_until != 0 && self.watch.hit.is_none() {
+            self.skip_waiting_loop(limit(self), holds_until);
         }
     }
 
@@ -151,9 +158,8 @@ impl Machine {
 
     /// Called after a load from a device that will give the same value for a while. Goes round
     /// once more, and if that changes nothing but the time, accounts for the further rounds.
-    fn skip_waiting_loop(&mut self, limit: u64) {
-        let (start, start_free, start_polls) = (self.cpu, self.clock.free, self.devices.polls);
-        let mut holds_until = self.devices.last_load_holds_until;
+    fn skip_waiting_loop(&mut self, limit: u64, mut holds_until: u64) {
+        let (start, start_free, start_polls) = (self.cpu, self.clock.free, self.watch.polls);
         for length in 1..=MAX_WAITING_LOOP {
             let word = self.fetch(self.cpu.pc);
             let instruction = Instruction::decode(word);
@@ -162,15 +168,14 @@ impl Machine {
             if may_stop || self.clock.free + 2 > limit || !fits_a_waiting_loop(instruction) {
                 return;
             }
-            self.execute(instruction);
-            holds_until = holds_until.min(self.devices.last_load_holds_until);
+            holds_until = holds_until.min(self.execute(instruction).unwrap_or(u64::MAX));
             if self.watch.hit.is_some() || holds_until == 0 {
                 return;
             }
             if self.cpu.pc == start.pc {
                 if self.cpu == start {
                     let is_halted = length == 1;
-                    let polls = self.devices.polls - start_polls + u64::from(is_halted);
+                    let polls = self.watch.polls - start_polls + u64::from(is_halted);
                     let free_cycles = self.clock.free - start_free;
                     self.skip_rounds(length, free_cycles, polls, limit, holds_until);
                 }
@@ -195,8 +200,8 @@ impl Machine {
         let rounds = u64::from(time / free_cycles as u32);
         self.clock.free += rounds * free_cycles;
         self.instructions += rounds * instructions;
-        self.skipped_instructions += rounds * instructions;
-        self.devices.polls += rounds * polls;
+        self.watch.skipped_instructions += rounds * instructions;
+        self.watch.polls += rounds * polls;
     }
 }
 

@@ -16,10 +16,11 @@ impl Machine {
         self.execute(Instruction::decode(self.fetch(self.cpu.pc)));
     }
 
-    /// [`Machine::step`], for a caller that has decoded the next instruction already.
+    /// [`Machine::step`], for a caller that has decoded the next instruction already. If that loads
+    /// from a device, the result is the cycle until which a load would give the same.
     #[inline(always)]
-    pub(crate) fn execute(&mut self, instruction: Instruction) {
-        self.execute_timed(instruction, Clock::cycles);
+    pub(crate) fn execute(&mut self, instruction: Instruction) -> Option<u64> {
+        self.execute_timed(instruction, Clock::cycles)
     }
 
     /// [`Machine::execute`], for a caller that has a quicker way to read the clock.
@@ -28,34 +29,37 @@ impl Machine {
         &mut self,
         instruction: Instruction,
         read: impl FnOnce(&Clock) -> u64,
-    ) {
+    ) -> Option<u64> {
         let armed = self.cpu.interrupts.armed();
         self.cpu.pc = (self.cpu.pc + 1) & PC_MASK;
-        self.perform(instruction);
+        let holds_until = self.perform(instruction);
         self.instructions += 1;
         if armed && read(&self.clock) > self.cpu.interrupts.pending_from {
             self.accept_interrupt();
         }
+        holds_until
     }
 
     #[inline(always)]
-    fn perform(&mut self, instruction: Instruction) {
+    fn perform(&mut self, instruction: Instruction) -> Option<u64> {
         let cpu = &mut self.cpu;
         match instruction {
             Instruction::Compute { op, a, b, n, u, v } => {
                 let value = cpu.compute(op, cpu.registers[b], cpu.operand(n), u, v);
                 cpu.write(a, value);
                 if let Some(unit) = op.unit() {
-                    return self.clock.occupy(unit);
+                    self.clock.occupy(unit);
+                    return None;
                 }
             }
             Instruction::MoveH { a } => cpu.write(a, cpu.h),
             Instruction::MoveFlags { a } => cpu.write(a, cpu.flags.word()),
             Instruction::Load { size, a, b, offset } => {
                 let address = cpu.registers[b].wrapping_add_signed(offset);
-                let value = self.load(address, size);
+                let (value, holds_until) = self.load(address, size);
                 self.cpu.write(a, value);
-                self.clock.free += 1;
+                self.clock.free += 2;
+                return holds_until;
             }
             Instruction::Store { size, a, b, offset } => {
                 let (address, value) =
@@ -80,6 +84,7 @@ impl Machine {
             }
         }
         self.clock.free += 1;
+        None
     }
 
     #[cold]

@@ -4,6 +4,8 @@
 //! Ordinary instructions just add to that number. It is converted to real cycles only where those
 //! matter: at multi-cycle units, devices and deadlines.
 
+use serde::{Deserialize, Serialize};
+
 /// Cycles in a millisecond, which is also the period of the interrupt request.
 pub const CYCLES_PER_MILLISECOND: u64 = 25_000;
 /// Cycles in a video line.
@@ -19,7 +21,7 @@ const FRAME_STALLS: u64 = VISIBLE_LINES * LINE_STALLS;
 pub(crate) const FRAME_FREE: u64 = FRAME_CYCLES - FRAME_STALLS;
 
 /// A part of the processor that works for several cycles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
     /// MUL.
     Multiplier,
@@ -34,6 +36,12 @@ pub enum Unit {
 }
 
 impl Unit {
+    /// Every unit, by number.
+    pub const ALL: [Unit; 5] = {
+        use Unit::*;
+        [Multiplier, Divider, FloatAdder, FloatMultiplier, FloatDivider]
+    };
+
     /// The cycles that an instruction takes when the unit was idle.
     pub const fn latency(self) -> u64 {
         match self {
@@ -64,7 +72,7 @@ pub const fn is_stall(cycle: u64) -> bool {
 }
 
 /// The machine's time. Cycle 0 is the first of the first instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clock {
     /// Free cycles used so far.
     pub(crate) free: u64,
@@ -77,6 +85,11 @@ impl Clock {
     /// A clock at cycle 0, with or without video stalls.
     pub fn new(video: bool) -> Clock {
         Clock { free: 0, last_unit: None, video }
+    }
+
+    /// A clock with stalls after so many free cycles, in the last of which a unit may have ended.
+    pub(crate) fn at(free: u64, just_used: Option<Unit>) -> Clock {
+        Clock { free, last_unit: just_used.map(|unit| (unit, free)), video: true }
     }
 
     /// Whether the video controller stalls the processor.
@@ -217,8 +230,7 @@ mod tests {
 
     #[test]
     fn a_unit_ends_at_its_first_try_that_meets_a_free_cycle() {
-        use Unit::*;
-        for unit in [Multiplier, Divider, FloatAdder, FloatMultiplier, FloatDivider] {
+        for unit in Unit::ALL {
             for free in 0..FRAME_FREE + LINE_FREE {
                 let mut clock = Clock { free, ..Clock::new(true) };
                 for first_try in [unit.latency(), unit.period()] {

@@ -20,7 +20,7 @@ pub trait TextClipboard {
 
 /// Lets the guest use `clipboard`. It sees UTF-8 with CR line ends.
 pub fn connect(machine: &mut Machine, clipboard: impl TextClipboard + 'static) {
-    machine.devices.clipboard.connect(Box::new(Converted::new(clipboard)));
+    machine.connect_clipboard(Converted::new(clipboard));
 }
 
 struct Converted<C> {

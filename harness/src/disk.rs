@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use risc5_disk_image::{DiskError, Image, Sector};
 use risc5_emulator::Machine;
-use risc5_emulator::devices::{Block, BlockStore};
+use risc5_emulator::devices::{Block, BlockStore, DiskContents};
 
 /// An image that a guest is working on.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ impl LiveDisk {
             failure: None,
         };
         let disk = LiveDisk(Rc::new(RefCell::new(state)));
-        machine.devices.spi.card.insert(Box::new(disk.clone()));
+        machine.insert_card(disk.clone());
         disk
     }
 
@@ -82,5 +83,13 @@ impl BlockStore for LiveDisk {
         if state.follows_settling && state.image.is_settled_by(number) {
             state.settled = Some(state.image.clone());
         }
+    }
+
+    fn snapshot(&self) -> Option<DiskContents> {
+        Some(Arc::new(self.image()))
+    }
+
+    fn restore(&mut self, contents: &DiskContents) {
+        self.0.borrow_mut().image.clone_from(contents.downcast_ref().expect("an image"));
     }
 }

@@ -35,5 +35,6 @@ pub use guest::modules::{LoadedModule, Location};
 pub use guest::trap::Trap;
 pub use session::{
     BootFailure, Ending, Failure, Halt, LoadError, Outcome, PlacedError, Session, SessionError,
+    Standby,
 };
 pub use setup::{EngineMaker, Setup};

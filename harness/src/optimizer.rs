@@ -73,7 +73,7 @@ impl Workshop {
         Ok(Workshop::new(Workshop::stand_by(image, setup)?, setup))
     }
 
-    /// The first half of [`Workshop::start`], whose result can be [suspended](Session::suspend).
+    /// The first half of [`Workshop::start`], whose result can be kept as a [`Standby`](crate::Standby).
     pub fn stand_by(image: Image, setup: &Setup) -> Result<Session, Refusal> {
         let mut session = Session::stand_by(image, setup)?;
         let failure = session.load_module(Compiler::OURS.module)?.failure;
@@ -186,8 +186,8 @@ pub fn optimize<E: From<SessionError>>(
         };
         match result {
             Ok(object) => output.object = object,
-            Err(Refusal::Session(limit @ SessionError::Limit { .. })) => {
-                return Err(limit.into());
+            Err(Refusal::Session(error)) if error.is_limit() || error.blames_the_host() => {
+                return Err(error.into());
             }
             Err(refusal) => {
                 let name = syntax::heading(source).expect("the source has compiled").name;

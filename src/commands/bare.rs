@@ -49,7 +49,7 @@ impl Args {
         let mut computer = Computer::new(Machine::bare(setup.config), (setup.engine)());
         computer.ram.write(0, &image);
         computer.stop_at_halt(true);
-        let stop = computer.run(setup.max_cycles);
+        let stop = computer.run(setup.max_cycles)?;
 
         if let Some(dump) = &self.dump {
             files::write(dump, computer.ram.bytes())?;

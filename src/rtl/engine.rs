@@ -1,19 +1,15 @@
-//! Makes the engines that the options ask for, and reports the Verilog's faults.
+//! Makes the engines that the options ask for.
 
 use std::cell::Cell;
 use std::ops::Range;
 use std::path::Path;
-use std::process;
 use std::rc::Rc;
 
-use risc5_emulator::Engine;
+use risc5_emulator::{Engine, Fault, Machine, Stop};
 use risc5_harness::Setup;
-use risc5_verilog::{Fault, Hardware, Lockstep, Waves};
-use serde_json::json;
+use risc5_verilog::{Hardware, Lockstep, Waves};
 
 use super::RtlOptions;
-use crate::output;
-use crate::status::{COULD_NOT_START, Status};
 
 impl RtlOptions {
     /// The standard machine on the Verilog.
@@ -23,11 +19,10 @@ impl RtlOptions {
         let machines = Cell::new(0);
         let engine = move || -> Box<dyn Engine> {
             machines.set(machines.get() + 1);
-            let hardware = match &path {
-                Some(path) => {
-                    Hardware::with_waves(create_waves(path, machines.get(), &cycles), report)
-                }
-                None => Hardware::new(report),
+            let waves = path.as_ref().map(|path| create_waves(path, machines.get(), &cycles));
+            let hardware = match waves.transpose() {
+                Ok(waves) => waves.map_or_else(Hardware::default, Hardware::with_waves),
+                Err(cause) => return Box::new(Unusable(cause)),
             };
             if lockstep { Box::new(Lockstep::new(hardware)) } else { Box::new(hardware) }
         };
@@ -40,21 +35,22 @@ impl RtlOptions {
     }
 }
 
-fn create_waves(path: &Path, machine: u32, cycles: &Range<u64>) -> Waves {
+fn create_waves(path: &Path, machine: u32, cycles: &Range<u64>) -> Result<Waves, String> {
     let numbered = path.with_extension(format!("{machine}.vcd"));
     let path = if machine == 1 { path } else { &numbered };
-    Waves::create(path, cycles.clone()).unwrap_or_else(|error| {
-        output::note(format_args!("error: cannot write {}: {error}", path.display()));
-        process::exit(COULD_NOT_START.into())
-    })
+    Waves::create(path, cycles.clone())
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
-/// Ends the program. A fault can strike deep within any subcommand, whose options are out of reach.
-fn report(fault: &Fault) -> ! {
-    if std::env::args_os().any(|argument| argument == "--json") {
-        // The status stands even if nobody reads the output.
-        _ = output::print_json(&json!({ "engine": "rtl", "fault": fault.to_string() }));
+/// Stands in for an engine that could not be made, and gives the cause when it is asked to run.
+struct Unusable(String);
+
+impl Engine for Unusable {
+    fn name(&self) -> &'static str {
+        "rtl"
     }
-    output::note(format_args!("error: {fault}"));
-    process::exit(Status::Fails as i32)
+
+    fn run(&mut self, _: &mut Machine, _: u64) -> Result<Stop, Fault> {
+        Err(Fault(Box::new(std::io::Error::other(self.0.clone()))))
+    }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use risc5_harness::optimizer::Workshop;
-use risc5_harness::{Session, Setup};
+use risc5_harness::{Session, Setup, Standby};
 
 use super::Choice;
 use super::cache::Entry;
@@ -33,14 +33,12 @@ fn resume_or_boot(
     }
     let (disk, entry) =
         (super::pristine()?, Entry::named(&format!("{purpose} {:?}", setup.config)));
-    let resume = |state: &[u8]| Session::resume(state, disk.clone(), setup);
-    if let Some(session) = entry.read().as_deref().and_then(resume) {
-        return Ok(session);
+    if let Some(standby) = entry.read().and_then(|bytes| Standby::from_bytes(&bytes, disk)) {
+        return Ok(standby.resume(setup));
     }
     let mut booted = boot(&Setup { config: setup.config, ..Setup::fastest() })?;
     assert!(booted.take_written_sectors().is_empty(), "the bundled system starts without a write");
-    let state = booted.suspend();
-    let session = resume(&state).expect("what was just suspended can be resumed");
-    entry.write(state);
-    Ok(session)
+    let standby = Standby::of(&booted);
+    entry.write(standby.to_bytes());
+    Ok(standby.resume(setup))
 }

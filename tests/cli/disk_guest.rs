@@ -56,14 +56,14 @@ where
     fn on(disk: T) -> Guest<T> {
         let disk = Rc::new(RefCell::new(disk));
         let mut machine = Machine::new(Config::default());
-        machine.devices.spi.card.insert(Box::new(Card(disk.clone())));
+        machine.insert_card(Card(disk.clone()));
         Guest { computer: Computer::new(machine, Box::new(Interpreter::default())), disk }
     }
 
     /// Runs on for some milliseconds, and gives the guest's time.
     fn run(&mut self, milliseconds: u64) -> Duration {
         let deadline = self.computer.cycles() + milliseconds * CYCLES_PER_MILLISECOND;
-        self.computer.run(deadline);
+        self.computer.run(deadline).unwrap();
         Duration::from_millis(deadline / CYCLES_PER_MILLISECOND)
     }
 }

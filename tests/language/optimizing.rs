@@ -8,21 +8,18 @@ use anyhow::{Context, ensure};
 use risc5_compiler::build::Output;
 use risc5_compiler::syntax::{self, Source};
 use risc5_compiler::{import_order, symbols};
-use risc5_disk_image::Image;
 use risc5_emulator::{Config, Layout, fastest_engine};
 use risc5_harness::optimizer::{Refusal, Workshop};
-use risc5_harness::{Session, Setup, bundled};
+use risc5_harness::{Setup, Standby, bundled};
 
 use crate::case::Module;
 use crate::expectation::Place;
 use crate::target::{BUNDLED, Compiled, Error, MAX_CYCLES, SUPPORT, seed_build};
 
 /// Each with its compiler loaded.
-static GENERATIONS: LazyLock<[(Vec<u8>, Image); 2]> = LazyLock::new(|| {
-    [bundled::build(&risc5_os_modules::embedded()).unwrap(), BUNDLED.clone()].map(|image| {
-        let session = Workshop::stand_by(image, &setup()).unwrap();
-        (session.suspend(), session.image())
-    })
+static GENERATIONS: LazyLock<[Standby; 2]> = LazyLock::new(|| {
+    [bundled::build(&risc5_os_modules::embedded()).unwrap(), BUNDLED.clone()]
+        .map(|image| Standby::of(&Workshop::stand_by(image, &setup()).unwrap()))
 });
 
 /// With room for the tests of large procedures.
@@ -33,9 +30,8 @@ fn setup() -> Setup {
 
 /// Compiles `modules` up to the first with errors.
 pub fn compile(modules: &[Module]) -> anyhow::Result<Compiled> {
-    let mut workshops = GENERATIONS.each_ref().map(|(state, image)| {
-        Workshop::new(Session::resume(state, image.clone(), &setup()).unwrap(), &setup())
-    });
+    let mut workshops =
+        GENERATIONS.each_ref().map(|standby| Workshop::new(standby.resume(&setup()), &setup()));
     let seeds: Vec<Output> =
         seed_build(modules, &BUNDLED)?.units.into_iter().filter_map(|unit| unit.output).collect();
 

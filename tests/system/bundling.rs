@@ -1,7 +1,7 @@
 //! Building the system, and suspending it once it has booted.
 
 use risc5_harness::host::{Bridge, Recording, Streams};
-use risc5_harness::{Session, bundled};
+use risc5_harness::{Session, Standby, bundled};
 
 use crate::{setup, sources, system_with};
 
@@ -20,9 +20,10 @@ fn an_error_in_a_source_is_shown_at_its_place() {
 }
 
 #[test]
-fn a_resumed_system_goes_on_exactly_as_the_suspended_one() {
+fn a_resumed_system_goes_on_exactly_as_the_booted_one() {
     let booted = Session::stand_by(system_with(&[]), &setup()).unwrap();
-    let resumed = Session::resume(&booted.suspend(), booted.image(), &setup()).unwrap();
+    let bytes = Standby::of(&booted).to_bytes();
+    let resumed = Standby::from_bytes(&bytes, booted.image()).unwrap().resume(&setup());
     let commands = ["System.CopyFiles Texts.Mod => Copy.Mod ~", "System.Directory *.Mod"];
     let [first, second] = [booted, resumed].map(|mut session| {
         let recording = Recording::default();

@@ -4,6 +4,7 @@ mod bundling;
 mod desktop;
 mod editor;
 mod endurance;
+mod engine_faults;
 mod files;
 mod front_end;
 mod kernel;

@@ -65,7 +65,7 @@ trait Desk {
 impl Desk for Computer {
     fn next_poll(&mut self) -> anyhow::Result<u64> {
         let deadline = self.cycles() + PATIENCE;
-        while self.run(deadline) == Stop::Load(Port::MOUSE) {
+        while self.run(deadline)? == Stop::Load(Port::MOUSE) {
             if !self.cpu.interrupts.in_handler {
                 return Ok(self.cycles());
             }
@@ -113,7 +113,7 @@ fn main() -> anyhow::Result<()> {
     let mut machine = Machine::new(Config::default());
     let mut board = Board::new(machine.rom());
     let board_disk = LiveDisk::insert(&mut machine, image.clone());
-    board.slot.card = std::mem::take(&mut machine.devices.spi.card);
+    board.slot.blocks = Some(Box::new(board_disk.clone()));
     let emulator_disk = LiveDisk::insert(&mut machine, image);
     machine.watch_loads(Port::MOUSE, true);
     let mut emulator = Computer::new(machine, fastest_engine());

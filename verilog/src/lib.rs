@@ -14,4 +14,4 @@ mod model;
 #[cfg(feature = "waves")]
 pub use engine::Waves;
 #[cfg(feature = "engine")]
-pub use engine::{Difference, Fault, Hardware, Lockstep, OnFault};
+pub use engine::{Difference, Fault, Hardware, Lockstep};

@@ -3,6 +3,11 @@
 //! It is addressed by block and always ready. It answers 0 to every command at the next byte, and
 //! FF when it has nothing to say. Commands 17 and 24 read and write a block; checksums are ignored.
 
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
 /// The size of a block.
 pub const BLOCK_BYTES: usize = 512;
 /// The contents of a block.
@@ -22,10 +27,25 @@ pub trait BlockStore {
     fn read_block(&mut self, number: u32, block: &mut Block);
     /// Replaces the block of that number.
     fn write_block(&mut self, number: u32, block: &Block);
+
+    /// The contents, for a snapshot of the machine. A store that gives none is left as it is when
+    /// the machine goes back.
+    fn snapshot(&self) -> Option<DiskContents> {
+        None
+    }
+
+    /// Goes back to what [`BlockStore::snapshot`] of a store of this type has given.
+    fn restore(&mut self, _: &DiskContents) {}
 }
 
+/// The contents of a [`BlockStore`] at one moment, in a form that only its type knows.
+pub type DiskContents = Arc<dyn Any + Send + Sync>;
+
+/// The blocks of the card in the slot. An empty slot never answers.
+pub type Slot = Option<Box<dyn BlockStore>>;
+
 /// What the card does in the next exchange of a byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum State {
     AwaitCommand,
     /// `received` bytes of the argument have come; the check byte follows the fourth.
@@ -47,26 +67,22 @@ enum State {
     Acknowledge,
 }
 
-/// The card slot.
+/// Where the card stands in its protocol.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Card {
-    store: Option<Box<dyn BlockStore>>,
     state: State,
     argument: u32,
+    #[serde(with = "serde_bytes")]
     block: Block,
 }
 
 impl Default for Card {
     fn default() -> Card {
-        Card { store: None, state: State::AwaitCommand, argument: 0, block: [0; BLOCK_BYTES] }
+        Card { state: State::AwaitCommand, argument: 0, block: [0; BLOCK_BYTES] }
     }
 }
 
 impl Card {
-    /// Puts a card into the slot. An empty slot never answers.
-    pub fn insert(&mut self, store: Box<dyn BlockStore>) {
-        *self = Card { store: Some(store), ..Card::default() };
-    }
-
     /// Abandons whatever was under way, so that a reset in the middle of a block does no harm.
     pub fn deselect(&mut self) {
         self.state = State::AwaitCommand;
@@ -74,7 +90,7 @@ impl Card {
 
     /// Exchanges four bytes, the lowest first.
     #[inline]
-    pub fn exchange_word(&mut self, word: u32) -> u32 {
+    pub fn exchange_word(&mut self, word: u32, slot: &mut Slot) -> u32 {
         match &mut self.state {
             State::Send { position } if *position + 4 < BLOCK_BYTES => {
                 let bytes = std::array::from_fn(|index| self.block[*position + index]);
@@ -86,7 +102,7 @@ impl Card {
                 *position += 4;
                 u32::MAX
             }
-            _ => u32::from_le_bytes(word.to_le_bytes().map(|byte| self.exchange(byte))),
+            _ => u32::from_le_bytes(word.to_le_bytes().map(|byte| self.exchange(byte, slot))),
         }
     }
 
@@ -102,9 +118,9 @@ impl Card {
     }
 
     /// Takes a byte from the master and gives the one that the card sends meanwhile.
-    pub fn exchange(&mut self, byte: u8) -> u8 {
+    pub fn exchange(&mut self, byte: u8, slot: &mut Slot) -> u8 {
         let reply = self.next_reply();
-        let Some(store) = &mut self.store else { return SILENCE };
+        let Some(store) = slot else { return SILENCE };
         self.state = match self.state {
             State::AwaitCommand if byte >> 6 == 1 => {
                 State::Argument { command: byte & 0x3F, received: 0 }

@@ -9,6 +9,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 /// Longer texts than this are not copied to the host.
 const MAX_TEXT_BYTES: u32 = 32 << 20;
 
@@ -20,23 +22,20 @@ pub trait HostClipboard {
     fn set(&mut self, text: &[u8]);
 }
 
+/// The host's clipboard, if one is connected.
+pub(crate) type Host = Option<Box<dyn HostClipboard>>;
+
 /// The device's state.
-#[derive(Default)]
-pub struct Clipboard {
-    host: Option<Box<dyn HostClipboard>>,
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Clipboard {
     pasting: VecDeque<u8>,
     copied: Vec<u8>,
     still_to_copy: u32,
 }
 
 impl Clipboard {
-    /// Switches the device on.
-    pub fn connect(&mut self, host: Box<dyn HostClipboard>) {
-        self.host = Some(host);
-    }
-
-    pub(crate) fn begin_paste(&mut self) -> u32 {
-        self.pasting = self.host.as_mut().map(|host| host.get()).unwrap_or_default().into();
+    pub(crate) fn begin_paste(&mut self, host: &mut Host) -> u32 {
+        self.pasting = host.as_mut().map(|host| host.get()).unwrap_or_default().into();
         self.pasting.len() as u32
     }
 
@@ -49,8 +48,8 @@ impl Clipboard {
         self.still_to_copy = if length <= MAX_TEXT_BYTES { length } else { 0 };
     }
 
-    pub(crate) fn copy_byte(&mut self, byte: u8) {
-        if let Some(host) = &mut self.host
+    pub(crate) fn copy_byte(&mut self, byte: u8, host: &mut Host) {
+        if let Some(host) = host
             && self.still_to_copy > 0
         {
             self.copied.push(byte);

@@ -7,12 +7,14 @@
 //!
 //! The mouse is ready at once: its start-up dialogue is not emulated.
 
+use serde::{Deserialize, Serialize};
+
 use crate::config::Layout;
 
 const RING: usize = 16;
 
 /// The ring of scan codes (PS/2 set 2) that the guest has not read yet.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keyboard {
     ring: [u8; RING],
     oldest: usize,
@@ -51,7 +53,7 @@ impl Keyboard {
 }
 
 /// The mouse buttons that are held down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buttons {
     /// The left one.
     pub left: bool,
@@ -62,7 +64,7 @@ pub struct Buttons {
 }
 
 /// The state of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mouse {
     /// Pixels from the left.
     pub x: u32,

@@ -9,12 +9,15 @@ mod input;
 mod serial;
 mod spi;
 
-pub use card::{BLOCK_BYTES, Block, BlockStore, Card};
-pub use clipboard::{Clipboard, HostClipboard};
+pub use card::{BLOCK_BYTES, Block, BlockStore, Card, DiskContents, Slot};
+pub use clipboard::HostClipboard;
 pub use input::{Buttons, Keyboard, Mouse};
 pub use serial::Serial;
 pub use spi::Spi;
 
+use serde::{Deserialize, Serialize};
+
+use self::clipboard::Clipboard;
 use crate::config::Layout;
 use crate::timing::{CYCLES_PER_MILLISECOND, next_tick};
 
@@ -71,7 +74,7 @@ impl Port {
 }
 
 /// Eight pins that are each an input or an output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gpio {
     /// The levels that the outside applies.
     pub inputs: u8,
@@ -88,7 +91,24 @@ impl Gpio {
     }
 }
 
+/// What the host has plugged in. It stays there when the machine goes back to a snapshot.
+#[derive(Default)]
+pub(crate) struct Attachments {
+    pub card: Slot,
+    pub clipboard: clipboard::Host,
+}
+
+/// What a load from a port gives.
+pub(crate) struct Reading {
+    pub word: u32,
+    /// Until this cycle, repeating the load gives the same word and changes nothing.
+    pub holds_until: u64,
+    /// Whether only the outside world or the timer can change the word.
+    pub is_poll: bool,
+}
+
 /// Everything on the board but processor and memory.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Devices {
     /// Switch 0 boots from the serial line; switch 7 inverts the picture.
     pub switches: u8,
@@ -107,10 +127,7 @@ pub struct Devices {
     /// The general-purpose pins.
     pub gpio: Gpio,
     /// The bridge to the host's clipboard, which the real board lacks.
-    pub clipboard: Clipboard,
-    /// Until this cycle, repeating the last load gives the same value and changes nothing.
-    pub(crate) last_load_holds_until: u64,
-    pub(crate) polls: u64,
+    clipboard: Clipboard,
 }
 
 impl Devices {
@@ -125,16 +142,7 @@ impl Devices {
             mouse: Mouse::new(layout),
             gpio: Gpio::default(),
             clipboard: Clipboard::default(),
-            last_load_holds_until: 0,
-            polls: 0,
         }
-    }
-
-    /// How often the guest has looked at what only the outside world can change: the timer, the
-    /// mouse, the switches, the pins or a silent serial line. A host can tell by this that the
-    /// guest waits. It is no part of the machine's state, and engines may differ in it.
-    pub fn polls(&self) -> u64 {
-        self.polls
     }
 
     pub(crate) fn reset(&mut self, cycle: u64) {
@@ -146,9 +154,9 @@ impl Devices {
         self.gpio.direction = 0;
     }
 
-    /// The word that a load from `port` gets in `cycle`.
+    /// Loads from `port` in `cycle`.
     #[inline]
-    pub(crate) fn load(&mut self, port: Port, cycle: u64) -> u32 {
+    pub(crate) fn load(&mut self, port: Port, cycle: u64, attached: &mut Attachments) -> Reading {
         const NOT_AT_ALL: u64 = 0;
         const FOR_THIS_RUN: u64 = u64::MAX;
         let (word, holds_until) = match port {
@@ -167,28 +175,28 @@ impl Devices {
             Port::KEYBOARD => (self.keyboard.take().into(), NOT_AT_ALL),
             Port::GPIO_DATA => (self.gpio.levels().into(), FOR_THIS_RUN),
             Port::GPIO_DIRECTION => (self.gpio.direction.into(), NOT_AT_ALL),
-            Port::CLIPBOARD_CONTROL => (self.clipboard.begin_paste(), NOT_AT_ALL),
+            Port::CLIPBOARD_CONTROL => {
+                (self.clipboard.begin_paste(&mut attached.clipboard), NOT_AT_ALL)
+            }
             Port::CLIPBOARD_DATA => (self.clipboard.paste_byte().into(), NOT_AT_ALL),
             _ => (0, NOT_AT_ALL),
         };
-        self.last_load_holds_until = holds_until;
-        self.polls += u64::from(port == Port::TIMER || holds_until == FOR_THIS_RUN);
-        word
+        Reading { word, holds_until, is_poll: port == Port::TIMER || holds_until == FOR_THIS_RUN }
     }
 
     /// Hands `word` to `port` in `cycle`.
     #[inline(always)]
-    pub(crate) fn store(&mut self, port: Port, word: u32, cycle: u64) {
+    pub(crate) fn store(&mut self, port: Port, word: u32, cycle: u64, attached: &mut Attachments) {
         match port {
             Port::LEDS => self.leds = word as u8,
             Port::SERIAL_DATA => self.serial.transmit(word as u8, cycle),
             Port::SERIAL_STATUS => self.serial.choose_speed(word & 1 != 0, cycle),
-            Port::SPI_DATA => self.spi.start(word, cycle),
+            Port::SPI_DATA => self.spi.start(word, cycle, &mut attached.card),
             Port::SPI_STATUS => self.spi.set_control(word as u8),
             Port::GPIO_DATA => self.gpio.outputs = word as u8,
             Port::GPIO_DIRECTION => self.gpio.direction = word as u8,
             Port::CLIPBOARD_CONTROL => self.clipboard.begin_copy(word),
-            Port::CLIPBOARD_DATA => self.clipboard.copy_byte(word as u8),
+            Port::CLIPBOARD_DATA => self.clipboard.copy_byte(word as u8, &mut attached.clipboard),
             _ => {}
         }
     }

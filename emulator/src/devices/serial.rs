@@ -10,6 +10,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 const SLOW_BIT_CYCLES: u64 = 1303;
 const FAST_BIT_CYCLES: u64 = 218;
 const FRAME_BITS: u64 = 10;
@@ -19,7 +21,7 @@ const SYNCHRONISER_CYCLES: u64 = 2;
 const MAX_UNCOLLECTED: usize = 1 << 20;
 
 /// A byte on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Frame {
     byte: u8,
     /// The first cycle of the start bit.
@@ -46,7 +48,7 @@ impl Frame {
 }
 
 /// A byte that the far end has yet to send.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Queued {
     byte: u8,
     not_before: u64,
@@ -54,7 +56,7 @@ struct Queued {
 }
 
 /// Transmitter, receiver and the far end of the line.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Serial {
     fast: bool,
     outgoing: Option<Frame>,

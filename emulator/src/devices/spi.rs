@@ -8,16 +8,17 @@
 //! There is no radio: its data line stays high. An exchange keeps the speed and the partner that it
 //! began with, and the card sees its bytes whole even if a new exchange cuts it short.
 
-use super::card::Card;
+use serde::{Deserialize, Serialize};
+
+use super::card::{Card, Slot};
 
 const SELECT_CARD: u8 = 1;
 const FAST: u8 = 4;
 
 /// The SPI master and the card on its bus.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spi {
-    /// The SD card slot.
-    pub card: Card,
+    pub(crate) card: Card,
     control: u8,
     /// The last exchange: its speed, the words that went out and came in, and its end.
     fast: bool,
@@ -58,31 +59,26 @@ impl Spi {
         (self.received, self.control & SELECT_CARD != 0)
     }
 
-    /// Takes over the state of `other`, but for its card.
-    pub fn imitate(&mut self, other: &Spi) {
-        *self = Spi { card: std::mem::take(&mut self.card), ..*other };
-    }
-
     /// The first cycle in which the last exchange is over.
     pub(crate) fn idle_from(&self) -> u64 {
         self.idle_from
     }
 
     #[inline(always)]
-    pub(crate) fn start(&mut self, word: u32, cycle: u64) {
-        self.exchange(word);
+    pub(crate) fn start(&mut self, word: u32, cycle: u64, slot: &mut Slot) {
+        self.exchange(word, slot);
         self.time(cycle);
     }
 
     /// What a start does apart from its time.
     #[inline(always)]
-    pub(crate) fn exchange(&mut self, word: u32) {
+    pub(crate) fn exchange(&mut self, word: u32, slot: &mut Slot) {
         self.fast = self.is_fast();
         self.sent = word;
         self.received = match (self.control & SELECT_CARD != 0, self.fast) {
             (false, _) => u32::MAX,
-            (true, false) => self.card.exchange(word as u8).into(),
-            (true, true) => self.card.exchange_word(word),
+            (true, false) => self.card.exchange(word as u8, slot).into(),
+            (true, true) => self.card.exchange_word(word, slot),
         };
     }
 

@@ -50,6 +50,12 @@ pub(super) const fn number(letters: &[u8]) -> u16 {
     index as u16
 }
 
+/// The first letter of the idiom at a place in the table.
+#[cfg(feature = "testing")]
+pub(super) fn first_letter(number: u16) -> u8 {
+    KEYS[usize::from(number)].to_be_bytes()[0]
+}
+
 /// The number of letters in `key`.
 const fn length(key: Key) -> usize {
     LONGEST_IDIOM - key.trailing_zeros() as usize / 8
@@ -96,7 +102,6 @@ pub(super) fn cover(letters: &[u8]) -> impl Iterator<Item = u16> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::interp::op::{Op, Register};
 
     #[test]
     fn each_idiom_is_found_in_its_own_letters() {
@@ -108,13 +113,9 @@ mod tests {
 
     #[test]
     fn each_kind_is_an_idiom_by_itself_in_all_of_its_forms() {
-        let registers = [Register::R0, Register::R1, Register::STACK, Register::Zero];
-        for (number, kind) in Kind::ALL.into_iter().enumerate() {
-            assert_eq!(kind as usize, number);
-            for (b, c) in registers.into_iter().flat_map(|b| registers.map(|c| (b, c))) {
-                let form = Form::of(kind, &Op { b, c, ..Op::BLANK }, Some(Register::R0));
-                assert!(KEYS.contains(&key(&[letter(kind, form)])), "{kind:?}.{form:?}");
-            }
+        assert!(Kind::ALL.into_iter().enumerate().all(|(number, kind)| kind as usize == number));
+        for (kind, form) in Form::all_with_kinds() {
+            assert!(KEYS.contains(&key(&[letter(kind, form)])), "{kind:?}.{form:?}");
         }
     }
 }

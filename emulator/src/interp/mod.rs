@@ -5,6 +5,8 @@
 //! way. An exit accounts for the time up to it, and is linked to the next trace. All other code is
 //! left to `Machine::step`.
 
+#[cfg(feature = "testing")]
+pub mod census;
 mod dispatch;
 mod flags;
 mod guards;
@@ -16,12 +18,11 @@ mod spi_wait;
 mod sprint;
 mod table;
 mod traces;
-mod unit_times;
 
 use self::op::Resume;
+use self::sprint::sprint;
 use self::traces::{Traces, may_stop};
-use self::unit_times::UnitTimes;
-use crate::engine::Engine;
+use crate::engine::{Engine, Fault};
 use crate::machine::Machine;
 use crate::run::Stop;
 
@@ -29,7 +30,6 @@ use crate::run::Stop;
 #[derive(Default)]
 pub struct Interpreter {
     traces: Traces,
-    unit_times: UnitTimes,
 }
 
 impl Engine for Interpreter {
@@ -41,12 +41,25 @@ impl Engine for Interpreter {
         "interp"
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault> {
+        Ok(self.run_by(machine, deadline, |traces, machine, entry, budget| {
+            sprint(traces, machine, entry, budget)
+        }))
+    }
+}
+
+/// Runs traces from an entry on, within a budget, and gives the exit: see [`sprint`].
+trait Sprint: FnMut(&mut Traces, &mut Machine, u32, u64) -> Option<usize> {}
+impl<F: FnMut(&mut Traces, &mut Machine, u32, u64) -> Option<usize>> Sprint for F {}
+
+impl Interpreter {
+    fn run_by(&mut self, machine: &mut Machine, deadline: u64, mut sprint: impl Sprint) -> Stop {
+        self.traces.fit(machine);
         machine.run_with(deadline, |machine, limit| {
             let interrupts = machine.cpu.interrupts;
             while machine.clock.free < limit {
                 self.traces.renew_if_needed(machine);
-                if self.run_traces(machine, limit) {
+                if self.run_traces(machine, limit, &mut sprint) {
                     continue;
                 }
                 if machine.clock.free >= limit || may_stop(machine, machine.cpu.pc) {
@@ -60,13 +73,11 @@ impl Engine for Interpreter {
             }
         })
     }
-}
 
-impl Interpreter {
     /// Runs or records traces from here on, if it can. Returns false if the next instruction is
     /// left to `Machine::step`.
     #[inline]
-    fn run_traces(&mut self, machine: &mut Machine, limit: u64) -> bool {
+    fn run_traces(&mut self, machine: &mut Machine, limit: u64, sprint: &mut impl Sprint) -> bool {
         let pc = machine.cpu.pc;
         let Some(budget) = (limit - machine.clock.free).checked_sub(record::MAX_CYCLES) else {
             return false;
@@ -75,7 +86,7 @@ impl Interpreter {
             return self.traces.is_due(machine, pc)
                 && record::record(&mut self.traces, machine, limit);
         };
-        let Some(exit) = sprint::sprint(self, machine, entry, budget) else { return false };
+        let Some(exit) = sprint(&mut self.traces, machine, entry, budget) else { return false };
         match self.traces.resumes[exit] {
             Resume::Step(pc) => {
                 machine.cpu.pc = pc;

@@ -115,6 +115,18 @@ impl Form {
             _ => Form::Any,
         }
     }
+
+    /// Each kind with each form that it can have, some of them more than once.
+    #[cfg(any(test, feature = "testing"))]
+    pub(super) fn all_with_kinds() -> impl Iterator<Item = (Kind, Form)> {
+        const REGISTERS: [Register; 4] =
+            [Register::R0, Register::R1, Register::STACK, Register::Zero];
+        let ops =
+            || REGISTERS.into_iter().flat_map(|b| REGISTERS.map(|c| Op { b, c, ..Op::BLANK }));
+        let forms =
+            move |kind| ops().map(move |op| (kind, Form::of(kind, &op, Some(Register::R0))));
+        Kind::ALL.into_iter().flat_map(forms)
+    }
 }
 
 /// In place of an operation's index: there is none.

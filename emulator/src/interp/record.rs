@@ -34,7 +34,8 @@ pub(super) fn record(traces: &mut Traces, machine: &mut Machine, limit: u64) -> 
     };
     while !recorder.is_complete() && recorder.note_next().is_some() {
         recorder.machine.step();
-        if recorder.machine.clock.free >= limit || !recorder.machine.ram.stale_code.is_empty() {
+        if recorder.machine.clock.free >= limit || recorder.traces.renew_if_needed(recorder.machine)
+        {
             return true;
         }
     }
@@ -104,7 +105,7 @@ impl Recorder<'_> {
                 self.branch(condition, link, target)?
             }
         }
-        self.traces.depend_on(self.machine, pc);
+        self.traces.depend_on(pc);
         Some(())
     }
 
@@ -152,10 +153,10 @@ impl Recorder<'_> {
             return None;
         }
         self.least_length = least_length;
-        words.for_each(|pc| self.traces.depend_on(machine, pc));
+        words.for_each(|pc| self.traces.depend_on(pc));
         machine.clock.free += u64::from(cycles);
         machine.instructions += u64::from(instructions);
-        machine.skipped_instructions += u64::from(instructions);
+        machine.watch.skipped_instructions += u64::from(instructions);
         Some(length)
     }
 

@@ -4,12 +4,12 @@ use super::flags::{self, Carries, Term};
 use super::op::{Form, Kind, Op, Register};
 use super::spi_wait;
 use super::traces::Traces;
-use super::unit_times::UnitTimes;
 use crate::alu::{self, Wide};
 use crate::cpu::Cpu;
-use crate::devices::{Devices, Port};
+use crate::devices::{Attachments, Devices, Port};
 use crate::isa::{Condition, Instruction, PC_MASK};
 use crate::timing::{Clock, Unit};
+use crate::unit_times::UnitTimes;
 
 /// The machine while traces run. The processor is a copy, the rest is borrowed.
 #[repr(C)]
@@ -40,7 +40,8 @@ pub(super) struct Runner<'a> {
     /// It is set only where an operation needs it.
     pub(super) clock: &'a mut Clock,
     pub(super) devices: &'a mut Devices,
-    pub(super) unit_times: &'a mut UnitTimes,
+    pub(super) attachments: &'a mut Attachments,
+    pub(super) unit_times: &'a UnitTimes,
 }
 
 /// The values that stay in the host's registers throughout a trace.
@@ -177,7 +178,7 @@ impl<'a> Runner<'a> {
         }
         self.set_clock(op);
         if Port::at(address) == Some(Port::SPI_DATA) {
-            self.devices.spi.start(value, self.clock.access_cycle());
+            self.devices.spi.start(value, self.clock.access_cycle(), &mut self.attachments.card);
             self.spi_is_idle = false;
         } else {
             self.devices.spi.set_control(value as u8);

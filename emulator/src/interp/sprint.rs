@@ -3,15 +3,17 @@
 use super::dispatch::{MAX_NESTING, run_traces};
 use super::op::{BY_REGISTER, Register};
 use super::runner::{Runner, Shortcuts};
-use super::{Interpreter, flags, spi_wait};
+use super::traces::Traces;
+use super::{flags, spi_wait};
 use crate::machine::Machine;
+use crate::unit_times::UNIT_TIMES;
 
 /// Runs from the operation `entry` on, and begins no trace after `budget` free cycles. Gives the
 /// operation that it left by, and leaves the program counter to the caller. It does nothing and
 /// gives nothing if the flags cannot be hidden.
 #[inline(never)]
 pub(super) fn sprint(
-    Interpreter { traces, unit_times }: &mut Interpreter,
+    traces: &Traces,
     machine: &mut Machine,
     entry: u32,
     budget: u64,
@@ -33,10 +35,11 @@ pub(super) fn sprint(
         spi_is_free: spi_wait::is_unwatched(machine),
         mirror_mask: machine.ram_address(!0),
         words: machine.ram.bytes.as_chunks_mut().0,
-        code_marks: &machine.ram.code_marks,
+        code_marks: &traces.code_marks,
         clock: &mut machine.clock,
         devices: &mut machine.devices,
-        unit_times,
+        attachments: &mut machine.attachments,
+        unit_times: &UNIT_TIMES,
     };
     runner.registers[..16].copy_from_slice(&machine.cpu.registers);
     runner.registers[Register::H as usize] = machine.cpu.h;
@@ -55,7 +58,7 @@ pub(super) fn sprint(
     runner.account_for(exit);
 
     machine.instructions += runner.instructions + runner.skipped_instructions;
-    machine.skipped_instructions += runner.skipped_instructions;
+    machine.watch.skipped_instructions += runner.skipped_instructions;
     runner.clock.free = runner.end.wrapping_sub(runner.time as u64);
     machine.cpu.flags = flags::reveal(runner.result, runner.carries);
     machine.cpu.registers.copy_from_slice(&runner.registers[..16]);

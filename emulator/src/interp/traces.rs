@@ -20,10 +20,12 @@ pub(super) struct Traces {
     /// For each operation.
     pub(super) resumes: Vec<Resume>,
     /// By program counter: the first operation of its trace, or [`NO_LINK`] less the visits so far.
-    entries: Vec<u32>,
+    pub(super) entries: Vec<u32>,
     /// The program counters where traces begin.
     heads: Vec<u32>,
-    /// The words that have been marked as code.
+    /// For each word of the RAM: not 0 if a trace holds it.
+    pub(super) code_marks: Vec<u8>,
+    /// The words that are marked.
     sources: Vec<u32>,
 }
 
@@ -34,7 +36,7 @@ pub(super) fn is_traceable(machine: &Machine, pc: u32) -> bool {
 
 #[inline]
 fn is_in_ram(machine: &Machine, pc: u32) -> bool {
-    pc < ROM_START && (pc as usize) < machine.ram.code_marks.len()
+    pc < ROM_START && (pc as usize) < machine.ram.words()
 }
 
 /// Whether a run may have to stop before the word at `pc`.
@@ -44,6 +46,13 @@ pub(super) fn may_stop(machine: &Machine, pc: u32) -> bool {
 }
 
 impl Traces {
+    /// Makes the marks, when the machine is first seen.
+    pub(super) fn fit(&mut self, machine: &Machine) {
+        if self.code_marks.is_empty() {
+            self.code_marks = vec![0; machine.ram.words()];
+        }
+    }
+
     /// The first operation of the trace that begins at `pc`.
     #[inline]
     pub(super) fn entry(&self, pc: u32) -> Option<u32> {
@@ -65,9 +74,9 @@ impl Traces {
         due
     }
 
-    /// Has the machine report a change of the word at `pc`.
-    pub(super) fn depend_on(&mut self, machine: &mut Machine, pc: u32) {
-        if std::mem::replace(&mut machine.ram.code_marks[pc as usize], 1) == 0 {
+    /// Marks the word at `pc`, so that a change of it is noticed.
+    pub(super) fn depend_on(&mut self, pc: u32) {
+        if std::mem::replace(&mut self.code_marks[pc as usize], 1) == 0 {
             self.sources.push(pc);
         }
     }
@@ -86,20 +95,25 @@ impl Traces {
         self.resumes.extend(draft.iter().map(|&(.., resume)| resume));
     }
 
-    /// Forgets all traces if one holds a changed word, or if they are too many. Both are rare.
+    /// Forgets all traces if one holds a changed word, or if they are too many, and tells whether it
+    /// has. Both are rare.
     #[inline]
-    pub(super) fn renew_if_needed(&mut self, machine: &mut Machine) {
-        if !machine.ram.stale_code.is_empty() || self.ops.len() > CAPACITY {
-            self.forget(machine);
+    pub(super) fn renew_if_needed(&mut self, machine: &mut Machine) -> bool {
+        let mut is_needed = self.ops.len() > CAPACITY;
+        while let Some(word) = machine.ram.take_written() {
+            is_needed |= self.code_marks.get(word).is_some_and(|&mark| mark != 0);
         }
+        if is_needed {
+            self.forget();
+        }
+        is_needed
     }
 
     #[cold]
-    fn forget(&mut self, machine: &mut Machine) {
-        machine.ram.stale_code.clear();
+    fn forget(&mut self) {
         self.ops.clear();
         self.resumes.clear();
         self.heads.drain(..).for_each(|pc| self.entries[pc as usize] = NO_LINK);
-        self.sources.drain(..).for_each(|pc| machine.ram.code_marks[pc as usize] = 0);
+        self.sources.drain(..).for_each(|pc| self.code_marks[pc as usize] = 0);
     }
 }

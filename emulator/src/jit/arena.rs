@@ -153,7 +153,7 @@ impl Arena {
         assert!(asm.here() <= STUBS);
         arena.write(ROUTINES, asm.bytes());
         arena.frame().entry_base = arena.host_address(ROUTINES);
-        arena.frame().unit_times.fill();
+        arena.frame().unit_charges.fill();
         arena.frame().spi_times.fill();
         Ok(arena)
     }
@@ -199,12 +199,11 @@ impl Arena {
     ///
     /// # Safety
     /// Every entry leads to code that was translated for a RAM of the size of the machine's, and
-    /// for conventions that the registers in the frame keep.
+    /// for conventions that the registers in the frame keep. The frame has a mark for each word.
     pub unsafe fn run(&mut self, machine: &mut Machine) -> Option<usize> {
         let frame = self.frame();
 
         frame.ram = machine.ram.bytes.as_mut_ptr();
-        frame.code_marks = machine.ram.code_marks.as_ptr();
         frame.machine = machine;
         // SAFETY: `Routines::assemble` has put a function of this type there. Translated code
         // checks each address against the size of the RAM, which the caller vouches for.

@@ -62,7 +62,9 @@ pub struct Cache {
     exits: Vec<Exit>,
     /// The program counters of all translated instructions.
     sources: Vec<u32>,
-    /// The blocks that have an instruction in each page. The RAM's marks count them by word.
+    /// For each word of the RAM, the number of blocks that hold it.
+    code_marks: Vec<u8>,
+    /// The blocks that have an instruction in each page.
     pages: Vec<Vec<u32>>,
     code_end: Offset,
     /// The address above all RAM that has been translated.
@@ -82,6 +84,7 @@ impl Cache {
             links: Vec::new(),
             exits: Vec::with_capacity(arena::MAX_EXITS),
             sources: Vec::new(),
+            code_marks: Vec::new(),
             pages: Vec::new(),
             code_end: arena::CODE,
             source_end: 0,
@@ -103,7 +106,7 @@ impl Cache {
     /// Discards all blocks if there is no room for another, or they are for another layout or
     /// other conventions. An `eager` engine takes conventions up whenever they hold.
     #[inline]
-    pub fn prepare(&mut self, machine: &mut Machine, eager: bool) {
+    pub fn prepare(&mut self, machine: &Machine, eager: bool) {
         let mut kept = Conventions::of(machine, self.source_end);
         let now = machine.instructions;
         if self.trace.conventions.is_some_and(|relied_on| kept != Some(relied_on)) {
@@ -115,6 +118,7 @@ impl Cache {
         if kept != self.trace.conventions
             || !self.has_room()
             || self.layout != machine.config().layout
+            || self.code_marks.is_empty()
         {
             self.clear(machine);
             self.trace.conventions = kept;
@@ -127,13 +131,14 @@ impl Cache {
             && self.links.len() < arena::MAX_EXITS
     }
 
-    pub fn clear(&mut self, machine: &mut Machine) {
+    pub fn clear(&mut self, machine: &Machine) {
         for pc in self.sources.drain(..) {
             self.arena.tables().entries[pc as usize] = 0;
         }
-        let marks = &mut machine.ram.code_marks;
-        let used = marks.len().min(self.source_end as usize / 4);
-        marks[..used].fill(0);
+        self.code_marks[..self.source_end as usize / 4].fill(0);
+        if self.code_marks.len() != machine.ram.words() {
+            self.code_marks = vec![0; machine.ram.words()];
+        }
         self.blocks.clear();
         self.starts.clear();
         self.links.clear();
@@ -144,14 +149,18 @@ impl Cache {
     }
 
     /// Discards the blocks whose code has changed, and gives the number of their instructions.
+    #[inline]
     pub fn discard_stale(&mut self, machine: &mut Machine) -> usize {
         let mut instructions = 0;
-        while let Some(word) = machine.ram.stale_code.pop() {
-            let page = word as usize / PAGE_WORDS;
-            let Some(mut listed) = self.pages.get_mut(page).map(std::mem::take) else { continue };
+        while let Some(word) = machine.ram.take_written() {
+            if self.code_marks.get(word).is_none_or(|&mark| mark == 0) {
+                continue;
+            }
+            let page = word / PAGE_WORDS;
+            let mut listed = std::mem::take(&mut self.pages[page]);
             listed.retain(|&block| {
                 let sources = &self.sources[self.blocks[block as usize].sources.clone()];
-                if sources.iter().any(|&pc| ram_word(machine, pc) == Some(word as usize)) {
+                if sources.iter().any(|&pc| ram_word(machine, pc) == Some(word)) {
                     instructions += sources.len();
                     sources.iter().for_each(|&pc| self.arena.tables().hints.forget(pc));
                     self.discard(machine, block);
@@ -159,18 +168,19 @@ impl Cache {
                 !self.blocks[block as usize].sources.is_empty()
             });
             self.pages[page] = listed;
+            self.code_marks[word] = 0;
         }
         instructions
     }
 
     /// Has the load or store at an exit translated again, with `access` or a more general one.
-    pub fn generalize(&mut self, machine: &mut Machine, number: usize, access: Access) {
+    pub fn generalize(&mut self, machine: &Machine, number: usize, access: Access) {
         let exit = self.exits[number];
         self.arena.tables().hints.raise(exit.pc, access);
         self.discard(machine, exit.block);
     }
 
-    fn discard(&mut self, machine: &mut Machine, block: u32) {
+    fn discard(&mut self, machine: &Machine, block: u32) {
         let block = &mut self.blocks[block as usize];
         let sources = &self.sources[std::mem::take(&mut block.sources)];
         if let (0, Some(&pc)) = (block.depth, sources.first()) {
@@ -179,7 +189,7 @@ impl Cache {
         for &pc in sources {
             // A count that has reached its maximum stays there, which costs one needless exit.
             if let Some(word) = ram_word(machine, pc)
-                && let mark @ 1..=254 = &mut machine.ram.code_marks[word]
+                && let mark @ 1..=254 = &mut self.code_marks[word]
             {
                 *mark -= 1;
             }
@@ -221,7 +231,7 @@ impl Cache {
     }
 
     /// Translates the code at `pc` and gives it an entry, if it can be translated.
-    pub fn add_entry(&mut self, machine: &mut Machine, pc: u32) {
+    pub fn add_entry(&mut self, machine: &Machine, pc: u32) {
         self.trace.follow(machine, self.arena.tables(), pc, None, TRACE_LENGTH);
         let flags = LazyFlags::default();
         let start =
@@ -234,7 +244,7 @@ impl Cache {
     }
 
     /// Makes an exit of a branch or a block's end go straight on from now on, if it can.
-    pub fn link(&mut self, machine: &mut Machine, number: usize) {
+    pub fn link(&mut self, machine: &Machine, number: usize) {
         let exit = self.exits[number];
         if let Reason::Branch { taken } = exit.reason {
             let depth = self.blocks[exit.block as usize].depth + 1;
@@ -255,7 +265,7 @@ impl Cache {
     }
 
     /// Translates the current trace, which begins in the state of `from`.
-    fn add_block(&mut self, machine: &mut Machine, from: Exit, depth: u8) -> Option<usize> {
+    fn add_block(&mut self, machine: &Machine, from: Exit, depth: u8) -> Option<usize> {
         if self.trace.steps.is_empty() || !self.has_room() {
             return None;
         }
@@ -288,7 +298,7 @@ impl Cache {
         let mut last_page = None;
         for &pc in &self.sources[sources] {
             let Some(word) = ram_word(machine, pc) else { continue };
-            let mark = &mut machine.ram.code_marks[word];
+            let mark = &mut self.code_marks[word];
             *mark = mark.saturating_add(1);
             self.source_end = self.source_end.max(4 * word as u32 + 4);
             let page = word / PAGE_WORDS;
@@ -314,14 +324,15 @@ impl Cache {
     ) -> Option<(usize, Reason)> {
         let bytes = self.layout.ram_bytes();
         assert_eq!(machine.ram.bytes.len(), bytes as usize, "the RAM is not of this machine");
+        assert_eq!(machine.ram.words(), self.code_marks.len());
         let relied_on = self.trace.conventions;
         assert!(relied_on.is_none() || relied_on == Conventions::of(machine, self.source_end));
         let frame = self.arena.frame();
-        frame.take_from(machine, stretch);
+        frame.take_from(machine, &self.code_marks, stretch);
         frame.may_enable = may_enable;
         frame.stack_floor = self.source_end;
 
-        // SAFETY: all blocks are for `self.layout`, whose size the RAM has, and the conventions hold.
+        // SAFETY: all blocks are for `self.layout`, whose size the RAM and the marks have, and the conventions hold.
         let number = unsafe { self.arena.run(machine) };
 
         let exit = number.map(|number| &self.exits[number]);

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::line_times::{SpiTimes, Stretch, UnitTimes};
+use super::line_times::{SpiTimes, Stretch, UnitCharges};
 use super::x86::{Offset, Place, RBP, RBX, RDI, RDX, RSI, Reg};
 use crate::devices::Port;
 use crate::machine::Machine;
@@ -45,6 +45,12 @@ macro_rules! field {
     };
 }
 pub(super) use field;
+
+/// Whether a store to `address` would change translated code.
+#[inline]
+pub fn is_code(machine: &Machine, code_marks: &[u8], address: u32) -> bool {
+    code_marks.get(machine.ram_address(address) as usize / 4).is_some_and(|&mark| mark != 0)
+}
 
 /// The variables of translated code, at the start of its mapping. All zeros is a valid value.
 #[repr(C)]
@@ -89,7 +95,7 @@ pub struct Frame {
     /// Whether the limit would still hold with interrupts enabled.
     pub may_enable: bool,
     pub spill: u32,
-    pub unit_times: UnitTimes,
+    pub unit_charges: UnitCharges,
     pub spi_times: SpiTimes,
 }
 
@@ -101,7 +107,8 @@ impl Frame {
 
     /// Takes over the machine's state, to run within `stretch`.
     #[inline]
-    pub fn take_from(&mut self, machine: &Machine, stretch: Stretch) {
+    pub fn take_from(&mut self, machine: &Machine, code_marks: &[u8], stretch: Stretch) {
+        self.code_marks = code_marks.as_ptr();
         let cpu = &machine.cpu;
         (self.registers, self.h, self.address) = (cpu.registers, cpu.h, cpu.address());
         self.nz = if cpu.flags.n { -1 } else { i32::from(!cpu.flags.z) };
@@ -109,12 +116,12 @@ impl Frame {
         self.interrupts_enabled = cpu.interrupts.enabled;
         self.stretch = stretch;
         self.counter = -((stretch.end - machine.clock.free) as i64) << CYCLE_SHIFT;
-        self.skipped_instructions = machine.skipped_instructions;
+        self.skipped_instructions = machine.watch.skipped_instructions;
         let watched = machine.watch.loads | machine.watch.stores;
         [self.spi_data_address, self.spi_status_address] =
             [Port::SPI_DATA, Port::SPI_STATUS].map(|port| {
-                let is_plain = watched & port.bit() == 0
-                    && !machine.ram.is_code(machine.ram_address(port.address()));
+                let is_plain =
+                    watched & port.bit() == 0 && !is_code(machine, code_marks, port.address());
                 if is_plain { port.address().into() } else { u64::MAX }
             });
         let idle = machine.clock.free_before(machine.devices.spi.idle_from());
@@ -140,6 +147,6 @@ impl Frame {
         machine.cpu.interrupts.enabled = self.interrupts_enabled;
         machine.clock.free = self.free_cycles(counter);
         machine.instructions += counter as u64 % (1 << CYCLE_SHIFT);
-        machine.skipped_instructions = self.skipped_instructions;
+        machine.watch.skipped_instructions = self.skipped_instructions;
     }
 }

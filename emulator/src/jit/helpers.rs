@@ -1,6 +1,6 @@
 //! The Rust functions that translated code calls. They hand over to the machine's own rules.
 
-use super::frame::{CYCLE_SHIFT, Frame};
+use super::frame::{CYCLE_SHIFT, Frame, is_code};
 use crate::cpu::Cpu;
 use crate::devices::{Port, Spi};
 use crate::isa::{Op, Size};
@@ -43,7 +43,7 @@ extern "sysv64" fn load<const BYTE: bool>(
     if machine.port_at(address).is_some_and(|port| machine.watch.loads & port.bit() != 0) {
         return REFUSED;
     }
-    machine.load(address, size(BYTE)).into()
+    machine.load(address, size(BYTE)).0.into()
 }
 
 extern "sysv64" fn store<const BYTE: bool>(
@@ -54,8 +54,10 @@ extern "sysv64" fn store<const BYTE: bool>(
 ) -> i64 {
     let machine = machine_at(counter, frame);
     let port = machine.port_at(address);
+    // SAFETY: the caller of `Arena::run` vouches for the marks, which nothing changes during a run.
+    let code_marks = unsafe { std::slice::from_raw_parts(frame.code_marks, machine.ram.words()) };
     if port.is_some_and(|port| machine.watch.stores & port.bit() != 0)
-        || machine.ram.is_code(machine.ram_address(address))
+        || is_code(machine, code_marks, address)
     {
         return REFUSED;
     }
@@ -72,7 +74,7 @@ extern "sysv64" fn store<const BYTE: bool>(
 extern "sysv64" fn start_spi(_: u32, value: u32, counter: i64, frame: &mut Frame) -> i64 {
     let machine = machine(frame);
     machine.ram.set_word(machine.ram_address(Port::SPI_DATA.address()), value);
-    machine.devices.spi.exchange(value);
+    machine.devices.spi.exchange(value, &mut machine.attachments.card);
     frame.spi_start = counter;
     expect_idle(&machine.devices.spi, counter, frame);
     0

@@ -6,15 +6,12 @@
 use super::frame::{CYCLE_SHIFT, charge};
 use crate::devices::Spi;
 use crate::timing::{Clock, FRAME_FREE, LINE_FREE, Unit, VISIBLE_LINES};
+use crate::unit_times::{CALM_POSITION, UNIT_TIMES};
 
 /// The free cycles that a unit's table covers: as many lines as one `charge` can hold.
 pub const SLOTS: usize = 4 * LINE_FREE as usize;
 
-const UNITS: [Unit; 5] =
-    [Unit::Multiplier, Unit::Divider, Unit::FloatAdder, Unit::FloatMultiplier, Unit::FloatDivider];
 const VISIBLE_FREE: u64 = VISIBLE_LINES * LINE_FREE;
-/// The position of slot 0. No unit meets a stall from there, so it also serves where none occur.
-const CALM_POSITION: u64 = 320;
 
 /// A line has no stalls in so many free cycles at its end. There, the last visible line is like a
 /// blank one and the last blank line like a visible one, so the next stretch can start early.
@@ -25,23 +22,19 @@ const NO_STALLS: u8 = 63;
 
 type Table = [i32; SLOTS];
 
-/// The charge for the cycles beyond the first: by unit, by whether the instruction follows its own
-/// kind, and by slot.
+/// [`UNIT_TIMES`] in the form that translated code adds to its counter: the charge for the cycles
+/// beyond the first. Slot 0 is the [`CALM_POSITION`].
 #[repr(C)]
-pub struct UnitTimes([[Table; 2]; UNITS.len()]);
+pub struct UnitCharges([[Table; 2]; Unit::ALL.len()]);
 
-impl UnitTimes {
-    /// Asks the machine's own clock for every entry.
+impl UnitCharges {
     pub fn fill(&mut self) {
-        for unit in UNITS {
+        for unit in Unit::ALL {
             for (table, follows_its_kind) in self.0[unit as usize].iter_mut().zip([false, true]) {
-                let (line, others) = table.split_at_mut(LINE_FREE as usize);
-                for (free, entry) in (CALM_POSITION..).zip(line.iter_mut()) {
-                    let mut clock = clock_at(free, follows_its_kind.then_some(unit));
-                    clock.occupy(unit);
-                    *entry = charge(0, (clock.free - free - 1) as i32);
+                let times = UNIT_TIMES.line(unit, follows_its_kind).iter().cycle();
+                for (entry, &time) in table.iter_mut().zip(times.skip(CALM_POSITION as usize)) {
+                    *entry = charge(0, i32::from(time) - 1);
                 }
-                others.chunks_mut(line.len()).for_each(|other| other.copy_from_slice(line));
             }
         }
     }
@@ -60,7 +53,7 @@ impl SpiTimes {
     pub fn fill(&mut self) {
         for (table, fast) in self.0.iter_mut().zip([false, true]) {
             for (free, entry) in (CALM_POSITION..).zip(table) {
-                let clock = clock_at(free, None);
+                let clock = Clock::at(free, None);
                 let idle = clock.free_before(clock.access_cycle() + Spi::exchange_cycles(fast));
                 *entry = (idle - clock.free) as i32;
             }
@@ -76,12 +69,6 @@ impl SpiTimes {
             _ => self.0[usize::from(fast)][stretch.slot(counter)].into(),
         }
     }
-}
-
-fn clock_at(free: u64, just_used: Option<Unit>) -> Clock {
-    let mut clock = Clock::new(true);
-    (clock.free, clock.last_unit) = (free, just_used.map(|unit| (unit, free)));
-    clock
 }
 
 /// A span of time in which all lines are alike, and so the most that translated code runs at once.
@@ -124,7 +111,7 @@ mod tests {
         let mut times = SpiTimes([[0; _]; _]);
         times.fill();
         for (free, fast) in (0..FRAME_FREE).flat_map(|free| [(free, false), (free, true)]) {
-            let clock = clock_at(free, None);
+            let clock = Clock::at(free, None);
             let stretch = Stretch::ahead(&clock, u64::MAX);
             let counter = (free.wrapping_sub(stretch.end) << CYCLE_SHIFT) as i64;
             let predicted = free + times.get(fast, counter, &stretch) as u64;
@@ -135,11 +122,12 @@ mod tests {
 
     #[test]
     fn the_tables_agree_with_the_clock_throughout_a_frame() {
-        let mut times = UnitTimes([[[0; _]; 2]; _]);
+        let mut times = UnitCharges([[[0; _]; 2]; _]);
         times.fill();
-        for (unit, follows) in UNITS.into_iter().flat_map(|unit| [(unit, false), (unit, true)]) {
+        for (unit, follows) in Unit::ALL.into_iter().flat_map(|unit| [(unit, false), (unit, true)])
+        {
             for free in FRAME_FREE..2 * FRAME_FREE {
-                let mut clock = clock_at(free, follows.then_some(unit));
+                let mut clock = Clock::at(free, follows.then_some(unit));
                 let stretch = Stretch::ahead(&clock, u64::MAX);
                 let end = stretch.end;
                 clock.occupy(unit);

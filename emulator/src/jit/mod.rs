@@ -22,7 +22,7 @@ use self::line_times::{OVERLAP, Stretch};
 use self::trace::{Access, is_barrier};
 use self::translate::Reason;
 use crate::devices::Port;
-use crate::engine::Engine;
+use crate::engine::{Engine, Fault};
 use crate::isa::{HALT, Instruction, Size};
 use crate::machine::{Machine, ROM_START};
 use crate::run::Stop;
@@ -103,8 +103,8 @@ impl Jit {
     }
 
     fn discard_stale(&mut self, machine: &mut Machine) {
-        if !machine.ram.stale_code.is_empty() {
-            let lost = self.cache.discard_stale(machine) as u64;
+        let lost = self.cache.discard_stale(machine) as u64;
+        if lost > 0 {
             self.debt = self.debt.max(machine.instructions) + lost * TRANSLATION_COST;
         }
     }
@@ -118,7 +118,7 @@ impl Jit {
     }
 
     /// Whether a block can take over now. It is translated first if that is worth it.
-    fn can_enter(&mut self, machine: &mut Machine, at_head: bool) -> bool {
+    fn can_enter(&mut self, machine: &Machine, at_head: bool) -> bool {
         let (pc, flags, clock) = (machine.cpu.pc, machine.cpu.flags, machine.clock);
         if !(at_head || self.eager || self.cache.has_entry(pc)) {
             return false;
@@ -173,13 +173,13 @@ impl Engine for Jit {
         "jit"
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault> {
         let in_rom = machine.watch.breakpoints.iter().filter(|&&pc| pc >= ROM_START);
         if in_rom.clone().ne(&self.rom_breakpoints) {
             self.rom_breakpoints = in_rom.copied().collect();
             self.cache.clear(machine);
         }
-        machine.run_with(deadline, |machine, limit| self.sprint(machine, limit))
+        Ok(machine.run_with(deadline, |machine, limit| self.sprint(machine, limit)))
     }
 }
 
@@ -188,7 +188,7 @@ fn idle(machine: &mut Machine, limit: u64) {
     let rounds = (limit - machine.clock.free).min(u32::MAX.into());
     machine.clock.free += rounds;
     machine.instructions += rounds;
-    machine.skipped_instructions += rounds;
+    machine.watch.skipped_instructions += rounds;
 }
 
 /// The address that `instruction` would load from or store to.
@@ -238,7 +238,7 @@ mod tests {
         let (mut jit, mut machine) =
             start(&format!("B main; RTI; main: STI; again: {body} B again"));
         for deadline in (0..10_000_000).step_by(997) {
-            jit.run(&mut machine, deadline);
+            jit.run(&mut machine, deadline).unwrap();
         }
         assert!((7..20).contains(&jit.cache.blocks_made()), "{}", jit.cache.blocks_made());
     }
@@ -248,10 +248,10 @@ mod tests {
         let (mut jit, mut machine) = start(
             "again: LDW R1, [R13 + it]; XOR R1, R1, 1; STW R1, [R13 + it]; it: ADD R0, R0, 2; B again",
         );
-        jit.run(&mut machine, 2_000_000);
-        jit.cache.clear(&mut machine);
+        jit.run(&mut machine, 2_000_000).unwrap();
+        jit.cache.clear(&machine);
         let before = machine.instructions;
-        jit.run(&mut machine, 3_000_000);
+        jit.run(&mut machine, 3_000_000).unwrap();
         let rounds = (machine.instructions - before) as usize / 5;
         assert!(jit.cache.blocks_made() < rounds / 10, "{}", jit.cache.blocks_made());
     }

@@ -66,7 +66,7 @@ impl Step {
     #[inline(always)]
     fn at(machine: &Machine, pc: u32) -> Option<Step> {
         let word = machine.fetch(pc);
-        let in_memory = ram_word(machine, pc).is_none_or(|at| at < machine.ram.code_marks.len());
+        let in_memory = ram_word(machine, pc).is_none_or(|at| at < machine.ram.words());
         let instruction = Instruction::decode(word);
         (in_memory && !is_barrier(machine, pc, word, instruction)).then_some(Step {
             pc,

@@ -9,10 +9,12 @@ pub mod vectors;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::devices::{Block, BlockStore, Port};
+use crate::devices::{Block, BlockStore, DiskContents, Port};
+pub use crate::interp::census::{Census, choose_idioms};
 use crate::{Computer, Config, Engine, Layout, Machine, ROM_WORDS, Stepper, Stop};
 
 /// One random experiment.
@@ -58,11 +60,56 @@ impl BlockStore for TestCard {
     fn write_block(&mut self, number: u32, block: &Block) {
         self.0.borrow_mut().insert(number, *block);
     }
+
+    fn snapshot(&self) -> Option<DiskContents> {
+        Some(Arc::new(self.0.borrow().clone()))
+    }
+
+    fn restore(&mut self, contents: &DiskContents) {
+        self.0.borrow_mut().clone_from(contents.downcast_ref().expect("a test card's"));
+    }
 }
 
 impl Scenario {
     /// Runs the scenario, adding to `coverage`. The error describes the first difference.
     pub fn check(self, engine: Box<dyn Engine>, coverage: &mut Coverage) -> Result<(), String> {
+        self.check_with(engine, coverage, |_, _| {})
+    }
+
+    /// The same, but between runs the engine's machine goes astray and then back to a snapshot, or
+    /// is lent out. The rules' machine does neither.
+    pub fn check_going_back(self, engine: Box<dyn Engine>) -> Result<(), String> {
+        let (mut rng, mut snapshot) = (Rng::with_seed(!self.seed), None);
+        self.check_with(engine, &mut Coverage::default(), |[computer, rules], card| {
+            // After a restore, a breakpoint at this place is reported anew.
+            computer.due_stop(u64::MAX);
+            rules.due_stop(u64::MAX);
+            match rng.u8(..16) {
+                0 => {
+                    let snapshot = snapshot.insert(computer.snapshot(snapshot.as_ref()));
+                    lead_astray(computer, &mut rng);
+                    card.write_block(rng.u32(..), &[1; _]);
+                    let deadline = computer.cycles() + rng.u64(..50_000);
+                    _ = computer.run(deadline);
+                    computer.restore(snapshot);
+                    computer.due_stop(u64::MAX);
+                }
+                1 => {
+                    let mut excursion = computer.excursion();
+                    lead_astray(&mut excursion, &mut rng);
+                    (0..1000).for_each(|_| excursion.step());
+                }
+                _ => {}
+            }
+        })
+    }
+
+    fn check_with(
+        self,
+        engine: Box<dyn Engine>,
+        coverage: &mut Coverage,
+        mut between_runs: impl FnMut(&mut [Computer; 2], &mut TestCard),
+    ) -> Result<(), String> {
         let mut rng = Rng::with_seed(self.seed);
         let extended = rng.u8(..5) == 0 && !self.hardware_only;
         let layout = if extended {
@@ -80,14 +127,16 @@ impl Scenario {
             [(engine, &cards[0]), (Box::new(Stepper), &cards[1])].map(|(engine, card)| {
                 let mut computer = Computer::new(Machine::with_rom(config, &rom), engine);
                 computer.ram.write(0, &image);
-                computer.devices.spi.card.insert(Box::new(card.clone()));
+                computer.insert_card(card.clone());
                 computer
             });
 
         for round in 1.. {
             let code_before = pair[1].ram.bytes()[..image.len()].to_vec();
             let deadline = pair[1].cycles() + rng.u64(..1 << rng.clone().u32(..17));
-            let stops = pair.each_mut().map(|computer| computer.run(deadline));
+            let mut run =
+                |side: usize| pair[side].run(deadline).map_err(|it| format!("{self:?}: {it}"));
+            let stops = [run(0)?, run(1)?];
             let last = pair[1].cycles() >= self.cycles || round == MAX_ROUNDS;
             compare(&mut pair, stops, last).map_err(|difference| {
                 format!("{self:?}, {config:?}, run {round} to cycle {deadline}: {difference}")
@@ -100,6 +149,7 @@ impl Scenario {
             if last {
                 break;
             }
+            between_runs(&mut pair, &mut cards[0].clone());
             let action = rng.u64(..);
             for computer in &mut pair {
                 interfere(computer, stops[1], code_bytes, &mut Rng::with_seed(action));
@@ -145,6 +195,17 @@ fn compare(pair: &mut [Computer; 2], stops: [Stop; 2], whole_memory: bool) -> Re
     }
     let address = engine.iter().zip(rules).take_while(|(ours, theirs)| ours == theirs).count();
     same(&format!("the byte at {address:X}"), engine[address], rules[address])
+}
+
+/// Changes the devices, and often the program too.
+fn lead_astray(machine: &mut Machine, rng: &mut Rng) {
+    let now = machine.cycles();
+    machine.devices.keyboard.push(rng.u8(..));
+    machine.devices.serial.send(&[rng.u8(..)], now);
+    if rng.bool() {
+        machine.ram.write(0, &program::generate(rng));
+        machine.cpu.jump(0);
+    }
 }
 
 /// One of the things that a host does between runs.

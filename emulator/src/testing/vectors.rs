@@ -38,7 +38,7 @@ pub fn check_instructions(engines: Engines) {
                 (cpu.h, cpu.flags, cpu.pc) = (0x1357_9BDF, Flags::from_bits(flags as u8), 0);
 
                 let before = computer.cycles();
-                assert_eq!(computer.run(before + 100_000), Stop::Halt);
+                assert_eq!(computer.run(before + 100_000).unwrap(), Stop::Halt);
                 let cpu = computer.cpu;
                 let outcome =
                     (cpu.registers[word as usize >> 24 & 15], cpu.h, u32::from(cpu.flags.bits()));
@@ -83,7 +83,7 @@ fn check_program(engines: Engines, image: &[u8], expected: &[&str], number: u32)
             computer.stop_at_halt(true);
             computer.ram.write(0, image);
             let context = format!("program {number} on {}, video {video}", computer.engine_name());
-            assert_eq!(computer.run(10_000_000), Stop::Halt, "{context}");
+            assert_eq!(computer.run(10_000_000).unwrap(), Stop::Halt, "{context}");
 
             let cpu = computer.cpu;
             let state = [&cpu.registers[..], &[cpu.h, cpu.flags.bits().into()]].concat();

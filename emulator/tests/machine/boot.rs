@@ -28,7 +28,7 @@ fn card_with(file: &[u8]) -> Blocks {
 
 fn machine_with_card(config: Config, file: &[u8]) -> Machine {
     let mut machine = Machine::new(config);
-    machine.devices.spi.card.insert(Box::new(card_with(file)));
+    machine.insert_card(card_with(file));
     machine
 }
 
@@ -36,7 +36,7 @@ fn machine_with_card(config: Config, file: &[u8]) -> Machine {
 fn start(computer: &mut Computer) -> Vec<u32> {
     computer.watch_stores(Port::LEDS, true);
     let mut leds = Vec::new();
-    while let Stop::Store(_, pattern) = computer.run(DEADLINE) {
+    while let Stop::Store(_, pattern) = computer.run(DEADLINE).unwrap() {
         leds.push(pattern);
     }
     check_handover(computer);
@@ -120,8 +120,11 @@ fn the_rom_waits_for_a_card() {
     play(
         || Machine::new(Config::default()),
         |computer| {
-            assert_eq!((computer.run(1_000_000), computer.devices.leds), (Stop::Deadline, 0x82));
-            computer.devices.spi.card.insert(Box::new(card_with(&boot_file(512))));
+            assert_eq!(
+                (computer.run(1_000_000).unwrap(), computer.devices.leds),
+                (Stop::Deadline, 0x82)
+            );
+            computer.insert_card(card_with(&boot_file(512)));
             check_handover(computer);
         },
     );
@@ -210,7 +213,7 @@ impl StrictCard {
         computer.watch_loads(Port::SPI_DATA, true);
         let mut received = 0;
         loop {
-            match computer.run(DEADLINE) {
+            match computer.run(DEADLINE).unwrap() {
                 Stop::Store(Port::SPI_STATUS, control) => self.control = control,
                 Stop::Store(_, word) => received = self.exchange_word(word),
                 Stop::Load(_) => {

@@ -69,7 +69,7 @@ fn converse(blocks: &Blocks, exchanges: &[Exchange]) {
         table: {table} end:"
     );
     let computer = run_with(NO_VIDEO, &source, |machine| {
-        machine.devices.spi.card.insert(Box::new(blocks.clone()));
+        machine.insert_card(blocks.clone());
     });
     for (index, exchange) in exchanges.iter().enumerate() {
         assert_eq!(computer.ram.word(0x1_0000 + 4 * index as u32), exchange.2, "exchange {index}");

@@ -102,7 +102,7 @@ fn the_clipboard_hands_out_a_snapshot_and_takes_whole_texts_only() {
     let host = Host::default();
     let connect = |machine: &mut Machine| {
         host.clone().set(b"ab");
-        machine.devices.clipboard.connect(Box::new(host.clone()));
+        machine.connect_clipboard(host.clone());
     };
     let copy = |length| {
         format!(

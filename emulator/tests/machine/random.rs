@@ -26,3 +26,14 @@ fn engines_agree_with_the_rules_on_random_programs() {
         );
     }
 }
+
+#[test]
+fn restoring_a_snapshot_and_running_on_is_as_never_having_stopped() {
+    for (index, seed) in (0..engines().len()).flat_map(|index| (0..150).map(move |it| (index, it)))
+    {
+        let scenario = Scenario { seed, cycles: 300_000, hardware_only: false };
+        if let Err(difference) = scenario.check_going_back(engines().swap_remove(index)) {
+            panic!("{}: {difference}", engines()[index].name());
+        }
+    }
+}

@@ -67,7 +67,7 @@ pub fn play(machine: impl Fn() -> Machine, scenario: impl Fn(&mut Computer)) -> 
 /// Runs on to a HALT.
 pub fn finish(computer: &mut Computer) {
     let deadline = computer.cycles() + 10_000_000;
-    assert_eq!(computer.run(deadline), Stop::Halt, "on {}", computer.engine_name());
+    assert_eq!(computer.run(deadline).unwrap(), Stop::Halt, "on {}", computer.engine_name());
 }
 
 /// Runs `source` from address 0 to its end, on a machine that `prepare` has seen first.

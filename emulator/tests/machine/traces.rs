@@ -99,13 +99,16 @@ fn spi_ports_can_be_watched_once_they_are_in_use() {
             || Machine::bare(VIDEO),
             |computer| {
                 computer.ram.write(0, &image);
-                assert_eq!(computer.run(10_000), Stop::Deadline);
+                assert_eq!(computer.run(10_000).unwrap(), Stop::Deadline);
                 match stop {
                     Stop::Load(port) => computer.watch_loads(port, true),
                     _ => computer.watch_stores(Port::SPI_DATA, true),
                 }
                 for _ in 0..20 {
-                    assert!(matches!(computer.run(99_000), Stop::Load(_) | Stop::Store(..)));
+                    assert!(matches!(
+                        computer.run(99_000).unwrap(),
+                        Stop::Load(_) | Stop::Store(..)
+                    ));
                 }
             },
         );
@@ -122,7 +125,7 @@ fn a_run_may_end_anywhere_in_a_wait_or_a_division() {
         |computer| {
             computer.ram.write(0, &image);
             let states: Vec<_> = (1..100)
-                .map(|run| (computer.run(run * 1777), computer.cpu, computer.cycles()))
+                .map(|run| (computer.run(run * 1777).unwrap(), computer.cpu, computer.cycles()))
                 .collect();
             stops.borrow_mut().push(states);
             finish(computer);
@@ -142,7 +145,7 @@ fn a_wait_changes_with_a_word_that_only_its_skipped_rounds_run() {
         || Machine::bare(VIDEO),
         |computer| {
             computer.ram.write(0, &before);
-            assert_eq!(computer.run(10_000), Stop::Deadline);
+            assert_eq!(computer.run(10_000).unwrap(), Stop::Deadline);
             computer.ram.write(changed as u32, &after[changed..][..4]);
             finish(computer);
         },

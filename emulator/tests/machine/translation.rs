@@ -111,9 +111,9 @@ fn a_breakpoint_can_be_set_in_a_rom_that_has_run() {
     let computer = play(
         || Machine::with_rom(NO_VIDEO, &rom),
         |computer| {
-            assert_eq!(computer.run(3000), Stop::Deadline);
+            assert_eq!(computer.run(3000).unwrap(), Stop::Deadline);
             computer.set_breakpoint(0xFF_E004, true);
-            assert_eq!(computer.run(9000), Stop::Breakpoint);
+            assert_eq!(computer.run(9000).unwrap(), Stop::Breakpoint);
         },
     );
     assert_eq!(computer.cpu.registers[..2], [1001, 1000]);
@@ -127,10 +127,10 @@ fn a_breakpoint_sees_the_flags_that_its_instruction_would_overwrite() {
         || Machine::bare(NO_VIDEO),
         |computer| {
             computer.ram.write(0, &image);
-            computer.run(600);
+            computer.run(600).unwrap();
             computer.set_breakpoint(16, true);
             computer.cpu.flags = Default::default();
-            assert_eq!(computer.run(9000), Stop::Breakpoint);
+            assert_eq!(computer.run(9000).unwrap(), Stop::Breakpoint);
         },
     );
     assert!(computer.cpu.flags.c);
@@ -189,7 +189,7 @@ fn the_state_is_exact_wherever_a_dense_program_is_cut_off() {
         for _ in 0..100 {
             let deadline = computers[0].cycles() + rng.u64(..1000);
             let states = computers.iter_mut().map(|computer| {
-                computer.run(deadline);
+                computer.run(deadline).unwrap();
                 (computer.cpu, computer.counts())
             });
             states.reduce(|rules, state| {

@@ -7,7 +7,7 @@ use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
 use risc5_emulator::{Config, Interpreter};
 use risc5_harness::host::{Bridge, Streams};
-use risc5_harness::{Failure, Halt, LoadedModule, Session, Setup, bundled};
+use risc5_harness::{Failure, Halt, LoadedModule, Session, Setup, Standby, bundled};
 
 use crate::generate::{COMMANDS, MODULE, REPORT};
 
@@ -57,8 +57,7 @@ pub fn schedule() -> impl Iterator<Item = &'static str> {
 
 /// A system that has loaded `Probe`, ready to be copied.
 pub struct Stage {
-    system: Image,
-    state: Vec<u8>,
+    standby: Standby,
     probe: LoadedModule,
 }
 
@@ -76,18 +75,17 @@ impl Stage {
         let mut session = Session::stand_by(system, &setup())?;
         ensure!(session.load_module("Probe")?.ok(), "Probe does not load");
         let probe = session.module("Probe").context("Probe is not loaded")?;
-        Ok(Stage { system: session.image(), state: session.suspend(), probe })
+        Ok(Stage { standby: Standby::of(&session), probe })
     }
 
     /// The disk, with the symbol files that programs need.
     pub fn system(&self) -> &Image {
-        &self.system
+        self.standby.disk()
     }
 
     /// Runs the [`schedule`]. The free stack holds the byte `litter` at the start.
     pub fn run(&self, object: Vec<u8>, litter: u8, max_cycles: u64) -> Vec<Step> {
-        let session = Session::resume(&self.state, self.system.clone(), &setup());
-        let mut session = session.expect("the state comes from this very build");
+        let mut session = self.standby.resume(&setup());
         let mut bridge = Bridge::new(None, Some(Streams::idle()));
         bridge.provide(ObjectFile::file_name(MODULE), object);
         session.connect_host(bridge);

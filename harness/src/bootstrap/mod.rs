@@ -14,15 +14,15 @@ mod stage;
 
 use std::fmt;
 
-use risc5_disk_image::{DiskError, Image};
+use risc5_disk_image::Image;
 use risc5_emulator::Counts;
 
 pub use record::{differences, is_record};
 pub use stage::Check;
 
-use crate::Setup;
 use crate::bundled::Files;
 use crate::rebuild::{Divergence, Verdict};
+use crate::{SessionError, Setup};
 use record::{digest, digest_of_files};
 use stage::{Chain, Stop};
 
@@ -135,7 +135,7 @@ pub fn bootstrap(
     setup: &Setup,
     cache: Option<&dyn Cache>,
     progress: &mut dyn FnMut(Progress),
-) -> Result<Report, DiskError> {
+) -> Result<Report, SessionError> {
     let mut chain = Chain::new(files, setup, progress);
     let mut report = Report::default();
     // A run on another engine or machine is a witness of its own.
@@ -156,7 +156,7 @@ pub fn bootstrap(
         report.breach = match ending {
             Ok(()) => None,
             Err(Stop::Breach(breach)) => Some(*breach),
-            Err(Stop::Disk(error)) => return Err(error),
+            Err(Stop::Host(error)) => return Err(error),
         };
         let failed = report.breach.as_ref().map(|breach| breach.check);
         let checks = Check::of_generation(number).iter().copied();

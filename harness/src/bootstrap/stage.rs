@@ -10,10 +10,10 @@ use risc5_disk_image::{DiskError, Image};
 use risc5_emulator::Counts;
 
 use super::{Breach, LAST_GENERATION, Progress};
-use crate::Setup;
 use crate::building::{Compiler, Divergence, Generation, not_running, read_if_present};
 use crate::bundled::{self, BuildError, Files};
 use crate::optimizer::{Refusal, Workshop};
+use crate::{SessionError, Setup};
 
 /// A claim about a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Check {
 /// Why a generation has not come through.
 pub(super) enum Stop {
     Breach(Box<Breach>),
-    Disk(DiskError),
+    Host(SessionError),
 }
 
 impl From<Breach> for Stop {
@@ -91,7 +91,7 @@ impl From<Breach> for Stop {
 
 impl From<DiskError> for Stop {
     fn from(error: DiskError) -> Stop {
-        Stop::Disk(error)
+        Stop::Host(error.into())
     }
 }
 
@@ -192,19 +192,20 @@ impl<'a> Chain<'a> {
                 Ok(output) => outputs.push(output),
                 Err(refusal) => {
                     let subject = format!("{module} does not compile");
-                    return Err(self.breach(Check::Built, number, &subject, refusal).into());
+                    return Err(self.breach(Check::Built, number, &subject, refusal));
                 }
             }
         }
         Ok(outputs)
     }
 
-    fn breach(&self, check: Check, number: usize, subject: &str, refusal: Refusal) -> Breach {
+    fn breach(&self, check: Check, number: usize, subject: &str, refusal: Refusal) -> Stop {
         let refusal = match refusal {
+            Refusal::Session(error) if error.blames_the_host() => return Stop::Host(error),
             Refusal::Session(error) => Refusal::Session(self.setup.restate_limit(error)),
             other => other,
         };
-        check.refused(number, subject, &refusal)
+        check.refused(number, subject, &refusal).into()
     }
 }
 

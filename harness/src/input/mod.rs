@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use risc5_emulator::devices::{Buttons, Port};
-use risc5_emulator::{Computer, Machine, Stop};
+use risc5_emulator::{Computer, Fault, Machine, Stop};
 
 pub use keys::{KeyError, Stroke};
 
@@ -146,10 +146,10 @@ impl InputQueue {
 
     /// [`Computer::run`], followed by the delivery of what the guest has made room for. While
     /// events are under way a run ends at each read of keyboard or mouse, so call it in a loop.
-    pub fn run(&mut self, computer: &mut Computer, deadline: u64) -> Stop {
-        let stop = computer.run(deadline);
+    pub fn run(&mut self, computer: &mut Computer, deadline: u64) -> Result<Stop, Fault> {
+        let stop = computer.run(deadline)?;
         self.notice(computer, stop);
-        stop
+        Ok(stop)
     }
 
     /// Hands over further events, if `stop` says that the guest has read the last ones.

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use risc5_disk_image::Image;
 use risc5_emulator::devices::Port;
-use risc5_emulator::{Computer, Machine, Stop};
+use risc5_emulator::{Computer, Fault, Machine, Stop};
 
 use crate::clipboard::{self, TextClipboard};
 use crate::host::{self, Bridge, Folder, FolderError, FolderNote};
@@ -71,6 +71,7 @@ pub struct Console {
     recorder: Recorder,
     led_writes: Vec<u8>,
     bridge: Bridge,
+    fault: Option<Fault>,
     typing: Typing,
     /// Whether the user has pressed a key or a button.
     is_touched: bool,
@@ -86,6 +87,7 @@ impl Console {
             recorder: Recorder::default(),
             led_writes: Vec::new(),
             bridge: Bridge::default(),
+            fault: None,
             typing: Typing::None,
             is_touched: false,
         }
@@ -164,7 +166,7 @@ impl Console {
 
     /// Runs a millisecond of guest time if that is due at `now`, and tells whether it was.
     pub fn run_slice(&mut self, now: Duration) -> bool {
-        let is_due = self.pacer.is_due(self.computer.cycles(), now);
+        let is_due = self.fault.is_none() && self.pacer.is_due(self.computer.cycles(), now);
         if is_due {
             self.slice();
         }
@@ -172,7 +174,7 @@ impl Console {
     }
 
     fn slice(&mut self) {
-        let polls_before = self.computer.devices.polls();
+        let polls_before = self.computer.polls();
         let end = (self.computer.cycles() + 1).next_multiple_of(SLICE);
         if self.pacer.is_waiting() {
             self.run_until(end - SLICE + TIME_FOR_A_TICK);
@@ -183,25 +185,31 @@ impl Console {
         if end.is_multiple_of(1000 * SLICE) {
             self.save_shared_files();
         }
-        self.pacer.note_slice(self.computer.devices.polls() - polls_before);
+        self.pacer.note_slice(self.computer.polls() - polls_before);
     }
 
     /// Runs until the cycle count is at least `cycle`, whatever the wall clock says.
     pub fn run_until(&mut self, cycle: u64) {
-        while self.computer.cycles() < cycle {
+        while self.computer.cycles() < cycle && self.fault.is_none() {
             self.run_once(cycle);
         }
     }
 
     fn run_once(&mut self, deadline: u64) {
         match self.input.run(&mut self.computer, deadline) {
-            Stop::Store(Port::LEDS, word) => self.led_writes.push(word as u8),
-            Stop::Store(host::PORT, request) => {
+            Err(fault) => _ = self.fault.get_or_insert(fault),
+            Ok(Stop::Store(Port::LEDS, word)) => self.led_writes.push(word as u8),
+            Ok(Stop::Store(host::PORT, request)) => {
                 let served = self.bridge.serve(&mut self.computer.ram, request);
                 served.expect("only streams fail, and there are none");
             }
             _ => {}
         }
+    }
+
+    /// Why the engine cannot go on, if it cannot. The machine has stood still since.
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
     }
 
     /// What the guest has stored to the LEDs since this was last asked, if that port is watched.

@@ -60,8 +60,6 @@ fn draws(image: &Image, setup: &Setup) -> bool {
     let mut machine = Machine::new(setup.config);
     LiveDisk::insert(&mut machine, image.clone());
     let mut computer = Computer::new(machine, (setup.engine)());
-    (1..=LOOKS).any(|look| {
-        computer.run(look * LOOK_INTERVAL);
-        !super::is_blank(&computer)
-    })
+    (1..=LOOKS)
+        .any(|look| computer.run(look * LOOK_INTERVAL).is_ok() && !super::is_blank(&computer))
 }

@@ -101,7 +101,7 @@ impl Experiment<'_> {
         let Builder { session, compiler } = &mut self.builder;
         session.finish_boot().map_err(|error| match error {
             SessionError::Limit { .. } => Stop::from(error),
-            _ => RebuildError::Boot(error).into(),
+            _ => RebuildError::Session(error).into(),
         })?;
         session.take_log();
         self.resident = session.modules().into_iter().map(|module| module.name).collect();

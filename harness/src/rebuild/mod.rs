@@ -94,7 +94,7 @@ pub enum RebuildError {
     #[error(transparent)]
     Disk(#[from] DiskError),
     #[error(transparent)]
-    Boot(SessionError),
+    Session(SessionError),
     #[error(transparent)]
     NoCompiler(#[from] NoCompiler),
     #[error("the compiler on the image cannot be used: {0}")]

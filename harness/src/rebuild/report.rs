@@ -135,7 +135,7 @@ impl From<DiskError> for Stop {
 impl From<SessionError> for Stop {
     fn from(error: SessionError) -> Stop {
         match error {
-            SessionError::Disk(error @ DiskError::Host { .. }) => error.into(),
+            _ if error.blames_the_host() => RebuildError::Session(error).into(),
             _ => Halt::Guest(error).into(),
         }
     }

@@ -100,7 +100,9 @@ impl Experiment<'_> {
             }
             match self.boot_result(result) {
                 Ok(screen) => system.screen_after = Some(screen),
-                Err(limit @ SessionError::Limit { .. }) => return Err(limit.into()),
+                Err(error) if error.is_limit() || error.blames_the_host() => {
+                    return Err(error.into());
+                }
                 Err(failure) => system.boot_failure = Some(failure),
             }
         }

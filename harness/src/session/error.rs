@@ -1,6 +1,7 @@
 //! Why a session cannot go on.
 
 use risc5_disk_image::DiskError;
+use risc5_emulator::Fault;
 
 use super::Failure;
 use crate::guest::modules::Location;
@@ -40,9 +41,18 @@ pub enum SessionError {
     HeapFull,
     #[error("cannot use standard input or output: {0}")]
     Stream(std::io::Error),
+    #[error("{0}")]
+    Engine(#[from] Fault),
 }
 
 impl SessionError {
+    /// Whether the host or its engine has failed. That says nothing about the guest, so no job may
+    /// make a verdict of it.
+    pub fn blames_the_host(&self) -> bool {
+        use SessionError::{Disk, Engine, Stream};
+        matches!(self, Disk(DiskError::Host { .. }) | Engine(_) | Stream(_))
+    }
+
     /// Whether the guest has merely run out of cycles.
     pub fn is_limit(&self) -> bool {
         matches!(self, SessionError::Limit { .. })

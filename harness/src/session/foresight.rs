@@ -1,10 +1,10 @@
-//! What the guest would do, found by letting a fork do it.
+//! What the guest would do, found by letting it do so on an excursion.
 
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::LINK;
-use risc5_emulator::{Machine, Stop};
+use risc5_emulator::{Excursion, Machine, Stop};
 
-use super::fork::Fork;
+use super::excursions::{top_frame, undisturbed};
 use super::stack::STACK_POINTER;
 use crate::guest::modules::Location;
 use crate::guest::trap::{self, TRAP_VECTOR};
@@ -40,17 +40,17 @@ pub(super) fn trap_entry(machine: &mut Machine) -> Option<TrapEntry> {
 
 /// The places that the trap `number` leads through, until the handler calls or returns.
 fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<TrapEntry> {
-    let mut fork = Fork::of(machine);
-    let mut frame = fork.frame(4);
-    let site = frame.variable(&mut fork.machine.ram, 4);
-    fork.machine.ram.set_word(site, trap::instruction(number));
-    frame.enter(&mut fork.machine.cpu, TRAP_VECTOR, &[]);
+    let mut excursion = undisturbed(machine);
+    let mut frame = top_frame(&excursion);
+    let site = frame.variable(&mut excursion.ram, 4);
+    excursion.ram.set_word(site, trap::instruction(number));
+    frame.enter(&mut excursion.cpu, TRAP_VECTOR, &[]);
     let link = site + 4;
-    fork.machine.cpu.registers[LINK] = link;
+    excursion.cpu.registers[LINK] = link;
 
     let steps = std::iter::from_fn(|| {
-        fork.step();
-        let cpu = &fork.machine.cpu;
+        excursion.step();
+        let cpu = &excursion.cpu;
         let stack_bytes = frame.pointer.wrapping_sub(cpu.registers[STACK_POINTER]);
         let place = TrapEntry { address: cpu.address(), stack_bytes };
         (cpu.registers[LINK] == link && place.address != link).then_some(place)
@@ -66,29 +66,27 @@ pub(super) fn awaits_input(machine: &mut Machine) -> bool {
         return false;
     }
     // An interrupt leaves its marks on the stack, so the loop is judged once it has run for a while.
-    let mut fork = Fork::of(machine);
-    fork.machine.cpu.interrupts = interrupts;
-    fork.machine.cpu.interrupts.enabled = false;
-    only_polls(&mut fork).or_else(|| only_polls(&mut Fork::of(&mut fork.machine))).unwrap_or(false)
+    let mut excursion = undisturbed(machine);
+    only_polls(&mut excursion).or_else(|| only_polls(&mut excursion.excursion())).unwrap_or(false)
 }
 
-/// Whether the fork comes back to where it is, having read the mouse and no other device.
+/// Whether the guest comes back to where it is, having read the mouse and no other device.
 /// `None` if it neither comes back nor touches another device.
-fn only_polls(fork: &mut Fork) -> Option<bool> {
+fn only_polls(excursion: &mut Excursion) -> Option<bool> {
     for port in (Port::TIMER.address()..=u32::MAX).step_by(4).filter_map(Port::at) {
-        fork.machine.watch_loads(port, true);
-        fork.machine.watch_stores(port, true);
+        excursion.watch_loads(port, true);
+        excursion.watch_stores(port, true);
     }
-    let start = fork.machine.cpu;
+    let start = excursion.cpu;
     let mut polls = false;
     for _ in 0..MAX_ROUND {
-        fork.step();
-        match fork.machine.due_stop(u64::MAX) {
+        excursion.step();
+        match excursion.due_stop(u64::MAX) {
             None => {}
             Some(Stop::Load(Port::MOUSE)) => polls = true,
             Some(_) => return Some(false),
         }
-        if fork.machine.cpu == start && fork.memory_is_unchanged() {
+        if excursion.cpu == start && excursion.memory_is_unchanged() {
             return Some(polls);
         }
     }
@@ -98,8 +96,8 @@ fn only_polls(fork: &mut Fork) -> Option<bool> {
 /// Whether the interrupt leads into `Keys`, where it changes nothing until a key is pressed.
 fn interrupt_only_reads_keys(machine: &mut Machine) -> bool {
     const INTERRUPT_VECTOR: u32 = 4;
-    let mut fork = Fork::of(machine);
-    fork.machine.cpu.jump(INTERRUPT_VECTOR);
-    fork.step();
-    Location::of(&fork.machine).module.is_some_and(|(name, _)| name == "Keys")
+    let mut excursion = undisturbed(machine);
+    excursion.cpu.jump(INTERRUPT_VECTOR);
+    excursion.step();
+    Location::of(&excursion).module.is_some_and(|(name, _)| name == "Keys")
 }

@@ -1,12 +1,11 @@
 //! Reading `Oberon.Log` without the guest noticing.
 //!
-//! Only module `Texts` knows how a text is stored, so its own reader has to run. It runs on a fork.
+//! Only module `Texts` knows how a text is stored, so its own reader has to run. It runs on an excursion.
 
 use risc5_disk_image::{Image, text};
-use risc5_emulator::Machine;
+use risc5_emulator::{Excursion, Machine};
 
-use super::fork::Fork;
-use super::stack::Frame;
+use super::excursions::{call, top_frame, undisturbed};
 use super::system::{System, field};
 use crate::disk::LiveDisk;
 
@@ -27,13 +26,13 @@ impl Log {
     /// Finds what has been written since the last time. If the log was cleared or edited, that is
     /// everything from the first difference on.
     pub fn update(&mut self, machine: &mut Machine, system: &System, image: Image) {
-        let mut fork = Fork::of(machine);
-        LiveDisk::insert(&mut fork.machine, image);
+        let mut excursion = undisturbed(machine);
+        LiveDisk::insert(&mut excursion, image);
         let mut start = self.known.len().saturating_sub(OVERLAP);
-        let (mut read, mut whole) = fork.read_log(system, start);
+        let (mut read, mut whole) = read_log(&mut excursion, system, start);
         if whole && !read.starts_with(&self.known[start..]) {
             start = 0;
-            (read, whole) = fork.read_log(system, start);
+            (read, whole) = read_log(&mut excursion, system, start);
         }
         let same =
             read.iter().zip(&self.known[start..]).take_while(|(now, was)| now == was).count();
@@ -52,30 +51,28 @@ impl Log {
     }
 }
 
-impl Fork<'_> {
-    /// The characters from `start` on, and whether the system was able to give all of them.
-    fn read_log(&mut self, system: &System, start: usize) -> (Vec<u8>, bool) {
-        let texts = system.texts;
-        let log = self.machine.ram.word(system.oberon.log);
-        let length = self.machine.ram.word(log.wrapping_add(field::TEXT_LENGTH)) as usize;
-        if log == 0 || length > MAX_LOG_BYTES || start >= length {
-            return (Vec::new(), log != 0 && length <= start);
-        }
-
-        let mut frame = self.frame(Frame::MAX_RECORD_BYTES + 4);
-        let reader = frame.record(&mut self.machine.ram, texts.reader_type);
-        let character = frame.variable(&mut self.machine.ram, 1);
-
-        let mut characters = Vec::new();
-        if self.call(&frame, texts.open_reader, &[reader, texts.reader_type, log, start as u32]) {
-            while start + characters.len() < length
-                && self.call(&frame, texts.read, &[reader, texts.reader_type, character])
-                && self.machine.ram.word(reader + field::READER_AT_END) as u8 == 0
-            {
-                characters.push(self.machine.ram.word(character) as u8);
-            }
-        }
-        let whole = start + characters.len() == length;
-        (characters, whole)
+/// The characters from `start` on, and whether the system was able to give all of them.
+fn read_log(machine: &mut Excursion, system: &System, start: usize) -> (Vec<u8>, bool) {
+    let texts = system.texts;
+    let log = machine.ram.word(system.oberon.log);
+    let length = machine.ram.word(log.wrapping_add(field::TEXT_LENGTH)) as usize;
+    if log == 0 || length > MAX_LOG_BYTES || start >= length {
+        return (Vec::new(), log != 0 && length <= start);
     }
+
+    let mut frame = top_frame(machine);
+    let reader = frame.record(&mut machine.ram, texts.reader_type);
+    let character = frame.variable(&mut machine.ram, 1);
+
+    let mut characters = Vec::new();
+    if call(machine, &frame, texts.open_reader, &[reader, texts.reader_type, log, start as u32]) {
+        while start + characters.len() < length
+            && call(machine, &frame, texts.read, &[reader, texts.reader_type, character])
+            && machine.ram.word(reader + field::READER_AT_END) as u8 == 0
+        {
+            characters.push(machine.ram.word(character) as u8);
+        }
+    }
+    let whole = start + characters.len() == length;
+    (characters, whole)
 }

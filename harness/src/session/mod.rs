@@ -11,8 +11,8 @@ mod call;
 mod command;
 mod compilation;
 mod error;
+mod excursions;
 mod foresight;
-mod fork;
 mod loader;
 mod log;
 mod profiling;
@@ -33,6 +33,7 @@ pub use command::{Failure, Outcome};
 pub use compilation::PlacedError;
 pub use error::{BootFailure, LoadError, SessionError};
 pub use program::{Ending, Halt};
+pub use standby::Standby;
 
 use crate::disk::LiveDisk;
 use crate::guest::modules::{self, LoadedModule, Location};
@@ -82,7 +83,11 @@ impl Session {
     /// A machine that has not run yet, for a caller that wants to look at it even if
     /// [`Session::finish_boot`] fails.
     pub fn power_up(image: Image, setup: &Setup) -> Session {
-        let mut machine = Machine::new(setup.config);
+        Session::around(Machine::new(setup.config), image, setup)
+    }
+
+    fn around(mut machine: Machine, image: Image, setup: &Setup) -> Session {
+        let next_tick = machine.cycles() + watch::SECOND;
         let disk = LiveDisk::insert(&mut machine, image);
         machine.set_breakpoint(TRAP_VECTOR, true);
         machine.set_breakpoint(watch::BEHIND_TRAP_VECTOR, true);
@@ -101,7 +106,7 @@ impl Session {
             trap_stop: foresight::TrapEntry::VECTOR,
             trap_handler: None,
             at_rest: false,
-            next_tick: watch::SECOND,
+            next_tick,
             stray_trap: None,
             crashed: None,
         }

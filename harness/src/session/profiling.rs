@@ -1,6 +1,6 @@
 //! Profiling a session's commands.
 
-use risc5_emulator::Stop;
+use risc5_emulator::{Fault, Stop};
 
 use super::{Session, files_of};
 use crate::profile::{Profile, Profiler, UnfitEngine};
@@ -34,13 +34,13 @@ impl Session {
     }
 
     /// Runs to the next stop: on the engine, or under the profiler while that records.
-    pub(super) fn run_to_stop(&mut self, deadline: u64) -> Stop {
+    pub(super) fn run_to_stop(&mut self, deadline: u64) -> Result<Stop, Fault> {
         let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_recording) else {
             return self.input.run(&mut self.computer, deadline);
         };
         let files = files_of(&self.bridge, &self.disk);
         let stop = profiler.run(&mut self.computer, deadline, &files);
         self.input.notice(&mut self.computer, stop);
-        stop
+        Ok(stop)
     }
 }

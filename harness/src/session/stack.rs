@@ -15,7 +15,7 @@ pub(super) struct Frame {
 
 impl Frame {
     /// No record that the host declares is larger, whatever a damaged descriptor says.
-    pub const MAX_RECORD_BYTES: u32 = 2048;
+    const MAX_RECORD_BYTES: u32 = 2048;
 
     /// Declares a variable of zeros and gives its address.
     pub fn variable(&mut self, ram: &mut Ram, bytes: u32) -> u32 {

@@ -1,12 +1,12 @@
-//! A booted system that waits for a program, as bytes. Resuming it is quicker than booting.
+//! A booted system that waits for a program.
 
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
+use risc5_emulator::Snapshot;
 
 use super::Session;
 use super::error::{BootFailure, SessionError};
 use super::system::System;
-use super::watch::SECOND;
 use crate::building::read_if_present;
 use crate::host::{Bridge, OutputBuffer, Streams};
 use crate::setup::Setup;
@@ -14,9 +14,6 @@ use crate::setup::Setup;
 /// The body of the first turns the system's input and output over to the host's streams. Most
 /// programs need the others.
 const PRELOADED: [&str; 3] = ["HostConsole", "In", "Out"];
-
-/// Memory is saved in pages of this size, each behind its address. Pages of zeros are left out.
-const PAGE_BYTES: usize = 4096;
 
 impl Session {
     /// Boots the bundled system and makes it ready for [`Session::run_program`].
@@ -33,54 +30,47 @@ impl Session {
         }
         Ok(session)
     }
+}
 
-    /// The state that [`Session::stand_by`] has left, but for the disk. Of the devices nothing is
-    /// saved: they are idle, and the drivers set them up anew for each use.
-    pub fn suspend(&self) -> Vec<u8> {
-        let (cpu, counts) = (&self.computer.cpu, self.counts());
-        let output = self.bridge.output.map_or(0, |buffer| buffer.address);
-        let others = [cpu.h, cpu.pc, cpu.interrupts.enabled.into(), output];
-        let counts = [counts.instructions, counts.cycles, cpu.interrupts.pending_from];
-        let numbers = cpu.registers.into_iter().chain(others).map(u64::from).chain(counts);
-        let mut bytes: Vec<u8> = numbers.flat_map(u64::to_le_bytes).collect();
-        for (number, page) in self.computer.ram.bytes().chunks(PAGE_BYTES).enumerate() {
-            if page.iter().any(|&byte| byte != 0) {
-                bytes.extend(((number * PAGE_BYTES) as u32).to_le_bytes());
-                bytes.extend(page);
-            }
-        }
-        bytes
+/// A [snapshot](Snapshot) of a system that [stands by](Session::stand_by). Resuming it is quicker
+/// than booting, and can be done any number of times.
+pub struct Standby {
+    machine: Snapshot,
+    /// Where the guest gathers its output.
+    output: Option<u32>,
+    disk: Image,
+}
+
+impl Standby {
+    /// Keeps the state of `session`.
+    pub fn of(session: &Session) -> Standby {
+        let output = session.bridge.output.map(|buffer| buffer.address);
+        Standby { machine: session.computer.snapshot(None), output, disk: session.image() }
     }
 
-    /// Goes on from what this very build has [suspended](Session::suspend) with the same
-    /// configuration. `image` is the disk as it was then.
-    pub fn resume(state: &[u8], image: Image, setup: &Setup) -> Option<Session> {
-        let (numbers, pages) = state.split_at_checked(23 * size_of::<u64>())?;
-        let numbers: Vec<_> =
-            numbers.as_chunks().0.iter().map(|&n| u64::from_le_bytes(n)).collect();
-        let &[ref registers @ .., h, pc, enabled, output, instructions, cycles, pending_from] =
-            numbers.as_slice()
-        else {
-            return None;
-        };
+    /// All of it but the disk, for this very build to read.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(&(&self.machine, self.output)).expect("a snapshot is plain data")
+    }
 
-        let mut session = Session::power_up(image, setup);
-        let machine = &mut session.computer;
-        for page in pages.chunks(size_of::<u32>() + PAGE_BYTES) {
-            let (address, bytes) = page.split_first_chunk()?;
-            machine.ram.write(u32::from_le_bytes(*address), bytes);
-        }
-        machine.set_counts(instructions, cycles);
-        let cpu = &mut machine.cpu;
-        cpu.registers = std::array::from_fn(|number| registers[number] as u32);
-        (cpu.h, cpu.pc) = (h as u32, pc as u32);
-        (cpu.interrupts.enabled, cpu.interrupts.pending_from) = (enabled != 0, pending_from);
+    /// Reads those bytes. `disk` is the disk as it was then.
+    pub fn from_bytes(bytes: &[u8], disk: Image) -> Option<Standby> {
+        let (machine, output) = postcard::from_bytes(bytes).ok()?;
+        Some(Standby { machine, output, disk })
+    }
 
-        session.adopt(System::find(&session.computer.ram).ok()?);
+    /// Its disk.
+    pub fn disk(&self) -> &Image {
+        &self.disk
+    }
+
+    /// A session that goes on from here. `setup` has the configuration that the first one had.
+    pub fn resume(&self, setup: &Setup) -> Session {
+        let mut session = Session::around(self.machine.machine(), self.disk.clone(), setup);
+        session.adopt(System::find(&session.computer.ram).expect("a system stands by"));
         session.watch_polls(true);
-        session.bridge.output = Some(OutputBuffer::at(output as u32));
-        session.next_tick = cycles + SECOND;
+        session.bridge.output = self.output.map(OutputBuffer::at);
         session.at_rest = true;
-        Some(session)
+        session
     }
 }

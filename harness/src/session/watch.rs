@@ -53,7 +53,7 @@ impl Session {
         loop {
             self.follow_trap_handler();
             let end = deadline.min(self.next_tick).min(self.setup.max_cycles);
-            let sight = match self.run_to_stop(end) {
+            let sight = match self.run_to_stop(end)? {
                 Stop::Breakpoint => self.sight_at_breakpoint(),
                 Stop::Load(_) => Some(Sight::Input),
                 Stop::Deadline => Some(self.sight_at_deadline(deadline)?),

@@ -41,6 +41,8 @@ pub enum VerifyError {
     Link(#[from] LinkError),
     #[error("the system that the seed has built fails: {0}")]
     Witness(SessionError),
+    #[error(transparent)]
+    Host(SessionError),
 }
 
 /// Judges `image`, and tells `progress` of each step.
@@ -65,6 +67,7 @@ pub fn verify(
     let (rebuilt, ending) = job.rebuild_on(witness.image, "Rebuilding", &mut report);
     match ending {
         Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
+        Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
         other => other.map_err(VerifyError::Witness)?,
     }
     job.compare(&rebuilt, &mut report)?;
@@ -140,14 +143,17 @@ impl Job<'_> {
         &mut self,
         resident: &HashSet<String>,
         report: &mut Report,
-    ) -> Result<(), DiskError> {
+    ) -> Result<(), VerifyError> {
         let compiler = self.sources.closure(self.compiler.module, resident).unwrap_or_default();
         if !compiler.iter().any(|module| report.mismatched.contains_key(module)) {
             return Ok(());
         }
         let (again, ending) = self.rebuild_on(self.prepared.clone(), "Seeking causes in", report);
-        // A shipped system that fails just leaves causes unknown.
-        report.limit = ending.err().filter(SessionError::is_limit);
+        match ending {
+            Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
+            // A shipped system that fails just leaves causes unknown.
+            ending => report.limit = ending.err().filter(SessionError::is_limit),
+        }
         for (module, mismatch) in &mut report.mismatched {
             let Ok(built) = again.get(module) else { continue };
             let is_reproduced = Binaries::read(&self.prepared, module)?.mismatch(built).is_none();

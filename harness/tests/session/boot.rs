@@ -108,3 +108,20 @@ fn progress_is_reported_for_each_second_of_guest_time() {
     session.run_until(80_000_000).unwrap();
     assert_eq!(reports.get(), 3);
 }
+
+#[test]
+fn a_snapshot_takes_the_disk_back_too() {
+    let mut session = Session::boot(wheel(), &setup()).unwrap();
+    let before = session.computer().snapshot(None);
+    let mut ends = Vec::new();
+    for _ in 0..2 {
+        assert!(session.image().find("Copy.Tool").unwrap().is_none());
+        assert!(session.run_command("System.CopyFiles System.Tool => Copy.Tool ~").unwrap().ok());
+        ends.push((
+            session.computer().snapshot(Some(&before)),
+            session.image().read("Copy.Tool").unwrap(),
+        ));
+        session.machine_mut().restore(&before);
+    }
+    assert!(ends[0].0 != before && ends[0] == ends[1]);
+}

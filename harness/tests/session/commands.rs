@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use risc5_disk_image::Image;
-use risc5_emulator::{Engine, Machine, Stop, fastest_engine};
+use risc5_emulator::{Engine, Fault, Machine, Stop, fastest_engine};
 use risc5_harness::{Failure, LoadError, Session, SessionError, Setup};
 use test_support::{dated_images, test_needing};
 
@@ -186,7 +186,7 @@ impl Engine for Counting {
         self.0.name()
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault> {
         self.1.update(|runs| runs + 1);
         self.0.run(machine, deadline)
     }

@@ -60,7 +60,7 @@ fn a_recording_replays_to_the_same_memory_and_counts() {
     let run_for = |window: &mut Computer, queue: &mut InputQueue, cycles| {
         let end = window.cycles() + cycles;
         while window.cycles() < end {
-            queue.run(window, end.min(window.cycles() + 99_991));
+            queue.run(window, end.min(window.cycles() + 99_991)).unwrap();
         }
         format!("wait until {}\n", window.cycles())
     };

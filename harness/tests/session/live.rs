@@ -38,7 +38,7 @@ fn check_exact(make: impl Fn() -> Computer, wall: u64) -> f64 {
     let (mut console, mut plain) = (Console::new(make(), Pace::RealTime), make());
     serve(&mut console, wall, usize::MAX);
     let live = console.machine();
-    plain.run(live.cycles());
+    plain.run(live.cycles()).unwrap();
     assert_eq!((live.cycles(), live.cpu), (plain.cycles(), plain.cpu));
     assert_eq!(live.counts().instructions, plain.counts().instructions);
     assert!(live.ram.bytes() == plain.ram.bytes());

@@ -69,7 +69,9 @@ impl Report<'_> {
         };
         let played = match played {
             Ok(played) => played,
-            Err(error @ SessionError::Disk(_)) => return Err(error.into()),
+            Err(error @ (SessionError::Disk(_) | SessionError::Engine(_))) => {
+                return Err(error.into());
+            }
             Err(error) => {
                 player.read_log();
                 self.print_log(player)?;

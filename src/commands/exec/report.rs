@@ -75,6 +75,7 @@ impl Report<'_> {
                     anyhow::Error::new(error).context("cannot use standard input or output")
                 );
             }
+            Halt::Error(error) if error.blames_the_host() => return Err(error.into()),
             Halt::Error(error) => self.complain(format!("{step}: {error}")),
         }
         if lacks_memory {

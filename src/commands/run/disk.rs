@@ -48,7 +48,7 @@ impl Disk {
         let folder = path.parent().unwrap_or(path).to_owned();
         let saving = Saving { file: Some(file), folder, failure: None, is_written: false };
         let disk = SavedDisk(Rc::new(RefCell::new(saving)));
-        machine.devices.spi.card.insert(Box::new(disk.clone()));
+        machine.insert_card(disk.clone());
         Ok(Disk::Saved(disk))
     }
 

@@ -88,6 +88,10 @@ impl Sitting {
         self.run_guest(started, next_poll, max_cycles);
         self.pass_on();
         self.print_leds()?;
+        if let Some(fault) = self.console.fault() {
+            output::note(format_args!("error: {fault}"));
+            return Ok(Some(Outcome::Over(Status::Fails)));
+        }
         if self.console.machine().cycles() >= max_cycles {
             let location = Location::of(self.console.machine());
             let status = Status::at_limit(SessionError::Limit { max_cycles, location });

@@ -65,7 +65,7 @@ impl Run {
         run(&mut session, "FileWork.Load");
         let cuts = Rc::default();
         let card = Recorder { image: session.image(), cuts: Rc::clone(&cuts) };
-        session.machine_mut().devices.spi.card.insert(Box::new(card));
+        session.machine_mut().insert_card(card);
         Run { session, cuts, model, system_files, root_sizes: Vec::new() }
     }
 

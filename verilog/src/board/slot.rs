@@ -1,6 +1,6 @@
 //! The emulator's SD card, behind the four pins of SPI mode 0.
 
-use risc5_emulator::devices::Card;
+use risc5_emulator::devices::{BlockStore, Card};
 
 use super::wiring::Outputs;
 
@@ -8,7 +8,8 @@ use super::wiring::Outputs;
 #[derive(Default)]
 pub struct Slot {
     /// What is in it.
-    pub card: Card,
+    pub blocks: Option<Box<dyn BlockStore>>,
+    card: Card,
     clock: bool,
     /// The bits of this byte that have come, and how many of them have been answered.
     byte: u8,
@@ -27,7 +28,7 @@ impl Slot {
         match (was_high, self.clock) {
             (false, true) => self.byte = self.byte << 1 | u8::from(pins.card_data()),
             (true, false) if self.position == 7 => {
-                self.card.exchange(self.byte);
+                self.card.exchange(self.byte, &mut self.blocks);
                 self.position = 0;
             }
             (true, false) => self.position += 1,

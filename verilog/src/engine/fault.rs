@@ -5,10 +5,7 @@ use std::iter::zip;
 
 use risc5_emulator::asm::disassemble;
 
-use super::lockstep::Snapshot;
-
-/// Hears of a fault and ends the program, since no run can go on from there.
-pub type OnFault = fn(&Fault) -> !;
+use super::lockstep::Outcome;
 
 /// Something that the Verilog did and the machine's rules do not allow.
 #[derive(Debug, thiserror::Error)]
@@ -40,9 +37,9 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(super) fn new(number: u64, word: u32, snapshots: [Snapshot; 3]) -> Difference {
-        let (cycle, address) = (snapshots[0].cycles, snapshots[0].cpu.address());
-        let [before, verilog, interpreter] = snapshots.map(describe);
+    pub(super) fn new(number: u64, word: u32, outcomes: [Outcome; 3]) -> Difference {
+        let (cycle, address) = (outcomes[0].cycles, outcomes[0].cpu.address());
+        let [before, verilog, interpreter] = outcomes.map(describe);
         let state = zip(before, zip(verilog, interpreter))
             .map(|((name, before), (verilog, rules))| (name, [before, verilog.1, rules.1]))
             .collect();
@@ -61,7 +58,7 @@ fn hex(value: u32) -> String {
     format!("{value:08X}")
 }
 
-fn describe(Snapshot { cpu, cycles, leds, gpio }: Snapshot) -> Vec<(String, String)> {
+fn describe(Outcome { cpu, cycles, leds, gpio }: Outcome) -> Vec<(String, String)> {
     let interrupts = cpu.interrupts;
     let registers = zip(0.., cpu.registers).map(|(index, value)| (format!("R{index}"), hex(value)));
     let others = [

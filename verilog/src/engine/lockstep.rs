@@ -2,7 +2,7 @@
 
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::Instruction;
-use risc5_emulator::{Cpu, Engine, Machine, Stop};
+use risc5_emulator::{Cpu, Engine, Fault as EngineFault, Machine, Stop};
 
 use super::Hardware;
 use super::fault::{Difference, Fault};
@@ -13,13 +13,12 @@ use super::fault::{Difference, Fault};
 /// and then the processors, cycle counts, outputs and stored words must be equal.
 pub struct Lockstep {
     hardware: Hardware,
-    twin: Option<Machine>,
 }
 
 impl Lockstep {
     /// Watches over `hardware`, which has not run yet.
     pub fn new(hardware: Hardware) -> Lockstep {
-        Lockstep { hardware, twin: None }
+        Lockstep { hardware }
     }
 }
 
@@ -28,11 +27,10 @@ impl Engine for Lockstep {
         self.hardware.name()
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
-        let twin =
-            self.twin.get_or_insert_with(|| Machine::with_rom(machine.config(), machine.rom()));
-        twin.imitate(machine);
-        self.hardware.run_with(machine, deadline, |hardware, machine| step(hardware, machine, twin))
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, EngineFault> {
+        let twin = &mut machine.snapshot(None).machine();
+        let step = |hardware: &mut Hardware, machine: &mut Machine| step(hardware, machine, twin);
+        self.hardware.run_with(machine, deadline, step).map_err(|fault| EngineFault(fault.into()))
     }
 
     fn reset(&mut self) {
@@ -42,25 +40,31 @@ impl Engine for Lockstep {
 
 /// The parts of a machine that are compared after each instruction, but for memory.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Snapshot {
+pub(super) struct Outcome {
     pub cpu: Cpu,
     pub cycles: u64,
     pub leds: u8,
     pub gpio: (u8, u8),
 }
 
-impl Snapshot {
-    fn of(machine: &Machine, cycles: u64) -> Snapshot {
+impl Outcome {
+    fn of(machine: &Machine, cycles: u64) -> Outcome {
         let (leds, gpio) = (machine.devices.leds, machine.devices.gpio);
-        Snapshot { cpu: machine.cpu, cycles, leds, gpio: (gpio.outputs, gpio.direction) }
+        Outcome { cpu: machine.cpu, cycles, leds, gpio: (gpio.outputs, gpio.direction) }
     }
 }
 
 fn step(hardware: &mut Hardware, machine: &mut Machine, twin: &mut Machine) -> Result<(), Fault> {
-    let before = Snapshot::of(twin, hardware.cycle);
+    let before = Outcome::of(twin, hardware.cycle);
     let word = twin.fetch(before.cpu.pc);
     hardware.last_port = None;
     hardware.advance(machine, 0)?;
+    // The next run's twin starts as a copy of the machine.
+    if let Instruction::Compute { op, .. } = Instruction::decode(word)
+        && let Some(unit) = op.unit()
+    {
+        machine.note_end_of(unit);
+    }
 
     let mut stores = [hardware.last_store.take(), None];
     if let Instruction::Store { b, offset, .. } = Instruction::decode(word) {
@@ -72,12 +76,12 @@ fn step(hardware: &mut Hardware, machine: &mut Machine, twin: &mut Machine) -> R
 
     // The twin has no card, and none of the devices that only emulators have.
     match hardware.last_port {
-        Some(Port::SPI_DATA) => twin.devices.spi.imitate(&machine.devices.spi),
-        Some(port) if port.address() > Port::GPIO_DIRECTION.address() => twin.imitate(machine),
+        Some(Port::SPI_DATA) => twin.devices.spi.clone_from(&machine.devices.spi),
+        Some(port) if port.address() > Port::GPIO_DIRECTION.address() => twin.cpu = machine.cpu,
         _ => {}
     }
 
-    let after = [Snapshot::of(machine, hardware.cycle), Snapshot::of(twin, twin.cycles())];
+    let after = [Outcome::of(machine, hardware.cycle), Outcome::of(twin, twin.cycles())];
     let words = |address| [machine.ram.word(address), twin.ram.word(address)];
     if after[0] == after[1] && stores.into_iter().flatten().map(words).all(|[a, b]| a == b) {
         return Ok(());

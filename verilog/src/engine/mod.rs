@@ -12,9 +12,9 @@ mod waves;
 mod wiring;
 
 use risc5_emulator::devices::Port;
-use risc5_emulator::{Engine, Machine, Stop};
+use risc5_emulator::{Engine, Fault as EngineFault, Machine, Stop};
 
-pub use fault::{Difference, Fault, OnFault};
+pub use fault::{Difference, Fault};
 pub use lockstep::Lockstep;
 #[cfg(feature = "waves")]
 pub use waves::Waves;
@@ -32,7 +32,6 @@ pub struct Hardware {
     model: Model,
     #[cfg(feature = "waves")]
     waves: Option<Waves>,
-    on_fault: OnFault,
     powered: bool,
     /// How the host's state goes in at the next run.
     next_request: Request,
@@ -53,25 +52,26 @@ pub struct Hardware {
     last_port: Option<Port>,
 }
 
-impl Hardware {
+impl Default for Hardware {
     /// The hardware before power-up.
-    pub fn new(on_fault: OnFault) -> Hardware {
-        Hardware::around(Model::new(&ENGINE), on_fault)
+    fn default() -> Hardware {
+        Hardware::around(Model::new(&ENGINE))
     }
+}
 
-    /// The same, but slower, and writing a trace.
+impl Hardware {
+    /// The hardware before power-up, but slower, and writing a trace.
     #[cfg(feature = "waves")]
-    pub fn with_waves(waves: Waves, on_fault: OnFault) -> Hardware {
-        let hardware = Hardware::around(waves.open_model(), on_fault);
+    pub fn with_waves(waves: Waves) -> Hardware {
+        let hardware = Hardware::around(waves.open_model());
         Hardware { waves: Some(waves), ..hardware }
     }
 
-    fn around(model: Model, on_fault: OnFault) -> Hardware {
+    fn around(model: Model) -> Hardware {
         Hardware {
             model,
             #[cfg(feature = "waves")]
             waves: None,
-            on_fault,
             powered: false,
             next_request: Request::Write,
             cycle: 0,
@@ -92,7 +92,7 @@ impl Hardware {
         machine: &mut Machine,
         deadline: u64,
         mut advance: impl FnMut(&mut Hardware, &mut Machine) -> Result<(), Fault>,
-    ) -> Stop {
+    ) -> Result<Stop, Fault> {
         if !self.powered {
             self.power_up(machine);
         }
@@ -101,13 +101,11 @@ impl Hardware {
         self.lines_hold_until = self.cycle;
         loop {
             if let Some(stop) = machine.due_stop(deadline) {
-                return stop;
+                return Ok(stop);
             }
-            if let Err(fault) = advance(self, machine) {
-                (self.on_fault)(&fault);
-            }
+            advance(self, machine)?;
             if machine.cycles() != self.cycle {
-                (self.on_fault)(&Fault::EndInStall { cycle: self.cycle - 1 });
+                return Err(Fault::EndInStall { cycle: self.cycle - 1 });
             }
         }
     }
@@ -177,7 +175,7 @@ impl Hardware {
             self.lines_hold_until = self.cycle + 1;
         }
         if !is_store {
-            return machine.load_port(port, self.cycle);
+            return machine.load_port(port, self.cycle).0;
         }
         machine.store_port(port, self.outputs.data(), self.cycle);
         if port == Port::SPI_DATA {
@@ -211,8 +209,9 @@ impl Engine for Hardware {
         "rtl"
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, EngineFault> {
         self.run_with(machine, deadline, |hardware, machine| hardware.advance(machine, deadline))
+            .map_err(|fault| EngineFault(fault.into()))
     }
 
     fn reset(&mut self) {

@@ -27,8 +27,7 @@ impl Waves {
         model
     }
 
-    /// [`Model::cycle`], and its trace. The file is complete after each cycle, since the program
-    /// may end at a fault.
+    /// [`Model::cycle`], and its trace. The file is complete after each cycle.
     pub(super) fn cycle(&self, model: &mut Model, cycle: u64, pins: u64) -> u64 {
         if self.cycles.contains(&cycle) {
             for (half, clock) in [(0, true), (1, false)] {

@@ -1,7 +1,5 @@
 //! The machine as an engine. `RISC5_SCENARIOS` asks for more random programs.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use fastrand::Rng;
 use risc5_emulator::asm::assemble;
 use risc5_emulator::isa::HALT;
@@ -10,7 +8,7 @@ use risc5_emulator::{Computer, Config, Engine, Machine, Stepper, Stop};
 use risc5_verilog::{Hardware, Lockstep};
 
 fn hardware() -> Hardware {
-    Hardware::new(|fault| panic!("{fault}"))
+    Hardware::default()
 }
 
 /// A bare machine with `source` at address 0, which stops at the halt word.
@@ -55,14 +53,13 @@ fn lockstep_finds_no_difference_in_random_programs() {
 
 #[test]
 fn lockstep_shows_the_instruction_and_both_states() {
-    let engine = Lockstep::new(Hardware::new(|fault| std::panic::panic_any(fault.to_string())));
+    let engine = Lockstep::new(hardware());
     let mut computer = computer(Box::new(engine), "MOV R1, 5; ADD R2, R1, R1; HALT");
-    computer.run(1);
+    computer.run(1).unwrap();
     // The hardware has no way to hold this: its interrupts come with the ticks.
     computer.cpu.interrupts.pending_from = 7;
 
-    let outcome = catch_unwind(AssertUnwindSafe(|| computer.run(100)));
-    let report = *outcome.unwrap_err().downcast::<String>().unwrap();
+    let report = computer.run(100).unwrap_err().to_string();
     let lines: Vec<_> =
         report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     assert!(lines[0].ends_with("after instruction 2, begun in cycle 2:"), "{report}");
@@ -88,7 +85,7 @@ fn interrupts_that_follow_each_other_closely_keep_flags_and_time() {
                     FAD R4, R1, R3; STW R4, [R0 + 256]; B loop"
         );
         let mut computer = computer(Box::new(Lockstep::new(hardware())), &source);
-        assert_eq!(computer.run(2_000_000), Stop::Deadline);
+        assert_eq!(computer.run(2_000_000).unwrap(), Stop::Deadline);
         assert_ne!(computer.cpu.interrupts.saved_pc, 0);
     }
 }
@@ -117,7 +114,7 @@ fn long_instructions_follow_the_rules_on_awkward_operands() {
             computer.ram.write(0, [word, HALT].map(u32::to_le_bytes).as_flattened());
             computer.cpu.registers[1..3].copy_from_slice(&[x, y]);
             computer.cpu.jump(0);
-            (computer.run(u64::MAX), computer.cpu, computer.cycles())
+            (computer.run(u64::MAX).unwrap(), computer.cpu, computer.cycles())
         });
         assert_eq!(ours, rules, "{word:08X} on {x:08X} and {y:08X}");
     }
@@ -130,7 +127,7 @@ fn gpio_pins_read_what_drives_them() {
     let mut computer = computer(Box::new(hardware()), source);
     let devices = &mut computer.devices;
     (devices.gpio.inputs, devices.switches, devices.buttons) = (0x3A, 0x81, 6);
-    assert_eq!(computer.run(1000), Stop::Halt);
+    assert_eq!(computer.run(1000).unwrap(), Stop::Halt);
     assert_eq!(computer.cpu.registers[2..5], [0x35, 0x0F, 0x681]);
 }
 
@@ -150,7 +147,7 @@ fn the_serial_line_follows_the_rules_at_both_speeds_and_in_mid_frame() {
         [Box::new(hardware()) as Box<dyn Engine>, Box::new(Stepper)].map(|engine| {
             let mut computer = computer(engine, source);
             computer.devices.serial.send_at_line_rate(&text, 0);
-            assert_eq!(computer.run(3_000_000), Stop::Deadline);
+            assert_eq!(computer.run(3_000_000).unwrap(), Stop::Deadline);
             let cycles = computer.cycles();
             (computer.cpu, cycles, computer.devices.serial.take_sent(cycles))
         });
@@ -164,9 +161,9 @@ fn waves_cover_the_chosen_cycles_and_no_others() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("trace.vcd");
     let waves = risc5_verilog::Waves::create(&path, 100..110).unwrap();
-    let engine = Hardware::with_waves(waves, |fault| panic!("{fault}"));
+    let engine = Hardware::with_waves(waves);
     let mut computer = computer(Box::new(engine), "loop: ADD R1, R1, 1; B loop");
-    computer.run(200);
+    computer.run(200).unwrap();
 
     let text = std::fs::read_to_string(path).unwrap();
     let times = text.lines().filter_map(|line| line.strip_prefix('#')?.parse().ok());

@@ -6,7 +6,7 @@ use crate::jit::conventions::{STACK_POINTER, stack_move};
 use crate::jit::flags::{Carries, HostFlags, Survivor, save_host_carries};
 use crate::jit::frame::{COUNTER, charge, field, home};
 use crate::jit::helpers::Call;
-use crate::jit::line_times::{SLOTS, UnitTimes};
+use crate::jit::line_times::{SLOTS, UnitCharges};
 use crate::jit::trace::Step;
 use crate::jit::x86::Width::{Byte, Dword, Qword};
 use crate::jit::x86::{Alu, Cc, Place, RAX, RCX, RDX, Reg, Shift, Unary};
@@ -202,7 +202,7 @@ impl Translator<'_> {
 
     /// Charges the cycles of `unit` beyond its first. No exit of the instruction may follow.
     fn occupy(&mut self, unit: Unit) {
-        let displacement = UnitTimes::offset(unit, self.now.unit == Some(unit));
+        let displacement = UnitCharges::offset(unit, self.now.unit == Some(unit));
         let asm = &mut *self.asm;
         // Each unit waits for the counter of the last, so as little as possible depends on that.
         let again = asm.here();
@@ -216,7 +216,7 @@ impl Translator<'_> {
         asm.alu_immediate(Qword, Alu::Sub, field!(stretch.origin), charge(0, SLOTS as i32));
         asm.jump(again);
         asm.land(in_table);
-        asm.lea(Qword, RCX, field!(unit_times));
+        asm.lea(Qword, RCX, field!(unit_charges));
         asm.load(Dword, RAX, Place::Indexed { base: RCX, index: RAX, shift: 2, displacement });
         asm.alu(Qword, Alu::Add, RAX, COUNTER);
         self.exit_if(!Cc::SIGN, Reason::Limit);

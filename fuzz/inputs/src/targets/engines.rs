@@ -11,7 +11,7 @@ use fastrand::Rng;
 use risc5_emulator::asm::encode;
 use risc5_emulator::isa::Condition;
 use risc5_emulator::testing::{Coverage, Scenario};
-use risc5_emulator::{Computer, Config, Engine, Interpreter, Machine, Ram, Stepper, Stop};
+use risc5_emulator::{Computer, Config, Engine, Fault, Interpreter, Machine, Ram, Stepper, Stop};
 
 use crate::{Reach, Shape, Target};
 
@@ -39,7 +39,7 @@ impl Engine for Copier {
         "copier"
     }
 
-    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Stop {
+    fn run(&mut self, machine: &mut Machine, deadline: u64) -> Result<Stop, Fault> {
         self.0.get_or_init(|| {
             let code = &machine.ram.bytes()[..MAX_CODE_BYTES];
             code[..code.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].to_vec()
@@ -77,7 +77,8 @@ fn check(input: &[u8]) -> Reach {
     let mut rng = Rng::with_seed(seed);
     let config = Config { video: rng.bool(), ..Config::default() };
     let mut pair = [translator(rng.bool()), Box::new(Interpreter::default())].map(|engine| {
-        let mut computer = Computer::new(Machine::around(config, BACKGROUND.clone()), engine);
+        let mut computer = Computer::new(Machine::bare(config), engine);
+        computer.ram.clone_from(&BACKGROUND);
         computer.ram.write(0, code);
         computer
     });
@@ -86,7 +87,7 @@ fn check(input: &[u8]) -> Reach {
         let deadline = pair[0].cycles() + (rng.u64(..1 << 14) >> rng.u8(..12));
         let (address, action) = (rng.u32(..=code.len() as u32) & !3, rng.u8(..8));
         let [translated, interpreted] = pair.each_mut().map(|computer| {
-            let stop = computer.run(deadline);
+            let stop = computer.run(deadline).unwrap();
             let counts = computer.counts();
             let state = (stop, counts.instructions, counts.cycles, computer.cpu);
             interfere(computer, action, address, code.len());
