@@ -38,6 +38,8 @@ enum Chore {
     Ports,
     /// Build for Linux on aarch64, and under QEMU bootstrap and run the tests
     Aarch64(ports::Aarch64),
+    /// Choose the interpreter's superinstructions anew, and write emulator/src/interp/table.rs
+    Idioms,
     /// Make the README's picture, docs/screenshot.svg
     Screenshot,
     #[command(flatten)]
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Chore::Release => release::check(),
         Chore::Ports => ports::check(),
         Chore::Aarch64(chore) => chore.run(),
+        Chore::Idioms => run("cargo run --example idioms"),
         Chore::Screenshot => screenshot::make(),
         Chore::Hardware(chore) => chore.run(),
     };

@@ -1,0 +1,81 @@
+//! Makes the interpreter's table of superinstructions. Run it with `cargo xtask idioms`.
+//!
+//! The workloads are the stock system and ours, each building its compiler, and the programs of
+//! `benches/programs/tuning` from both our compilers. The other programs are left for measuring.
+
+use std::fs;
+use std::rc::Rc;
+
+use anyhow::ensure;
+use risc5_disk_image::{Image, text};
+use risc5_emulator::testing::{Census, choose_idioms};
+use risc5_harness::bootstrap::bootstrap;
+use risc5_harness::rebuild::{Options, rebuild};
+use risc5_harness::{Session, Setup, bundled};
+
+const TABLE: &str = "emulator/src/interp/table.rs";
+/// More make the interpreter larger and slower to build, and hardly faster.
+const SIZE: usize = 500;
+/// The entries stand between these two, in lines of this width.
+const FRAME: [&str; 2] = ["$user! {\n", "        }\n    };"];
+const WIDTH: usize = 100;
+
+fn main() -> anyhow::Result<()> {
+    let stock = Image::open(test_support::wheel())?;
+    let built =
+        bootstrap(&risc5_os_modules::embedded(), &Setup::fastest().roomy(), None, &mut |_| {})?;
+    let ours = built.result().map_err(|breach| anyhow::anyhow!("{breach}"))?;
+    let mut workloads = Vec::new();
+    for system in [&stock, ours] {
+        let (census, setup) = counting();
+        let report = rebuild(system, &setup, Options::default(), &mut |_| {})?;
+        ensure!(report.halt.is_none(), "a system does not rebuild");
+        workloads.push((census, 15));
+    }
+    for entry in fs::read_dir(test_support::workspace().join("benches/programs/tuning"))? {
+        let path = entry?.path();
+        let module = path.file_stem().unwrap_or_default().to_string_lossy();
+        let (name, source) = (format!("{module}.Mod"), fs::read(&path)?);
+
+        let mut plain = ours.clone();
+        bundled::install(&mut plain, &[(name.clone(), source.clone())].into())?;
+        let mut optimized = ours.clone();
+        optimized.write(&name, &text::to_guest(&name, &source))?;
+        let mut session = Session::boot(optimized, &Setup::fastest())?;
+        ensure!(session.run_command(&format!("Compiler.Compile {name} ~"))?.ok(), "{name} fails");
+
+        for system in [plain, session.image()] {
+            let (census, setup) = counting();
+            let outcome = Session::boot(system, &setup)?.run_command(&format!("{module}.Run"))?;
+            ensure!(outcome.ok(), "{module} fails");
+            workloads.push((census, 1));
+        }
+    }
+
+    let (idioms, coverage) = choose_idioms(&workloads, SIZE);
+    println!("{} superinstructions, which cover {coverage:.2} operations on average", idioms.len());
+    write_table(&idioms)
+}
+
+fn counting() -> (Census, Setup) {
+    let census = Census::default();
+    let counter = census.clone();
+    (census, Setup { engine: Rc::new(move || counter.engine()), ..Setup::fastest() })
+}
+
+fn write_table(idioms: &[String]) -> anyhow::Result<()> {
+    let mut lines: Vec<String> = Vec::new();
+    for idiom in idioms {
+        match lines.last_mut().filter(|line| line.len() + idiom.len() + 2 <= WIDTH) {
+            Some(line) => *line += &format!(" {idiom},"),
+            None => lines.push(format!("{:12}{idiom},", "")),
+        }
+    }
+    let path = test_support::workspace().join(TABLE);
+    let old = fs::read_to_string(&path)?;
+    let (Some(start), Some(end)) = (old.find(FRAME[0]), old.find(FRAME[1])) else {
+        anyhow::bail!("{TABLE} has lost its frame");
+    };
+    let (head, tail) = (&old[..start + FRAME[0].len()], &old[end..]);
+    Ok(fs::write(path, format!("{head}{}\n{tail}", lines.join("\n")))?)
+}
