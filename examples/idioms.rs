@@ -8,10 +8,11 @@ use std::rc::Rc;
 
 use anyhow::ensure;
 use risc5_disk_image::{Image, text};
+use risc5_driver::{Session, Setup};
 use risc5_emulator::testing::{Census, choose_idioms};
 use risc5_harness::bootstrap::bootstrap;
 use risc5_harness::rebuild::{Options, rebuild};
-use risc5_harness::{Session, Setup, bundled};
+use risc5_harness::system_disk;
 
 const TABLE: &str = "emulator/src/interp/table.rs";
 /// More make the interpreter larger and slower to build, and hardly faster.
@@ -38,7 +39,7 @@ fn main() -> anyhow::Result<()> {
         let (name, source) = (format!("{module}.Mod"), fs::read(&path)?);
 
         let mut plain = ours.clone();
-        bundled::install(&mut plain, &[(name.clone(), source.clone())].into())?;
+        system_disk::install(&mut plain, &[(name.clone(), source.clone())].into())?;
         let mut optimized = ours.clone();
         optimized.write(&name, &text::to_guest(&name, &source))?;
         let mut session = Session::boot(optimized, &Setup::fastest())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use risc5_disk_image::Image;
-use risc5_harness::host;
+use risc5_driver::host;
 
 /// Those of the files that users write for this command.
 const SOURCE_ENDINGS: [&str; 6] = ["Mod", "obn", "s", "asm", "Text", "Tool"];

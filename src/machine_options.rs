@@ -1,7 +1,7 @@
 //! The options of every subcommand that runs a machine.
 
+use risc5_driver::Setup;
 use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine_name};
-use risc5_harness::Setup;
 
 use crate::rtl::RtlOptions;
 
@@ -75,7 +75,8 @@ impl MachineOptions {
             Some(EngineName::Jit) if fastest_engine_name() != "jit" => {
                 anyhow::bail!("the jit engine needs an x86-64 host that grants executable memory")
             }
-            None | Some(EngineName::Jit) => Setup::fastest(),
+            Some(EngineName::Jit) => Setup { engine_is_default: false, ..Setup::fastest() },
+            None => Setup::fastest(),
         };
         self.rtl.refuse()?;
         Ok(setup)

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use inferno::flamegraph;
-use risc5_harness::Session;
-use risc5_harness::profile::Profile;
+use risc5_driver::Session;
+use risc5_driver::profile::Profile;
 
 use crate::{files, output};
 

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use risc5_driver::SessionError;
 use risc5_emulator::Fault;
-use risc5_harness::SessionError;
-use risc5_harness::optimizer::Refusal;
+use risc5_harness::guest_compiler::Refusal;
 use serde_json::json;
 
 use crate::output;

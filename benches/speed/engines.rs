@@ -12,8 +12,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use risc5_disk_image::{Image, text};
+use risc5_driver::{EngineMaker, Session, Setup};
 use risc5_emulator::{Counts, Interpreter, fastest_engine};
-use risc5_harness::{EngineMaker, Session, Setup};
 
 use crate::programs;
 use crate::table::{PEER, Run, Table};

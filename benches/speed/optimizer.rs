@@ -10,11 +10,11 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow, ensure};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{Image, text};
+use risc5_driver::{Outcome, Session, Setup};
 use risc5_emulator::{Config, Layout, fastest_engine};
 use risc5_harness::bootstrap::bootstrap;
-use risc5_harness::bundled::{self, Files};
 use risc5_harness::rebuild::{Options, rebuild};
-use risc5_harness::{Outcome, Session, Setup};
+use risc5_harness::system_disk::{self, Files};
 
 use crate::disk_wait::WaitMeter;
 use crate::programs;
@@ -36,7 +36,7 @@ pub fn print_targets() -> Result<()> {
     let mut with_ours = stock.clone();
     let compiler: Files =
         sources.clone().into_iter().filter(|(name, _)| name.starts_with(OURS)).collect();
-    bundled::install(&mut with_ours, &compiler)?;
+    system_disk::install(&mut with_ours, &compiler)?;
 
     println!("\n| Measure | Stock | Ours | Stock / ours |\n|---|---|---|---|");
     for folder in programs::SETS {

@@ -3,8 +3,9 @@
 use std::env;
 
 use risc5_disk_image::Image;
+use risc5_driver::{Session, Setup};
 use risc5_emulator::fastest_engine;
-use risc5_harness::{Session, Setup, bundled};
+use risc5_harness::system_disk;
 
 /// The commands of `Chores.Mod` in order, with a title for those that count.
 const CHORES: [(&str, Option<&str>); 10] = [
@@ -44,7 +45,7 @@ fn cycles(mut image: Image) -> Vec<(&'static str, u64)> {
         include_str!("../programs/tuning/Tree.Mod"),
     ];
     let files = [("Chores.Mod", include_str!("Chores.Mod")), ("Chores.Text", &text.concat())];
-    bundled::install(&mut image, &files.map(|(name, text)| (name.into(), text.into())).into())
+    system_disk::install(&mut image, &files.map(|(name, text)| (name.into(), text.into())).into())
         .unwrap();
     let mut session = Session::boot(image, &setup).unwrap();
     assert!(session.load_module("Chores").unwrap().ok());

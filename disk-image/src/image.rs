@@ -9,7 +9,7 @@ use crate::file_system::file::{self, FileInfo};
 use crate::file_system::name::validate_name;
 use crate::file_system::space::Space;
 use crate::file_system::{extent, lost};
-use crate::host::journal::Journal;
+use crate::journal::Journal;
 use crate::layout::{
     BLOCK_BYTES, BOOT_LENGTH_OFFSET, BOOT_SECTORS, Block, Kind, MAX_BOOT_BYTES, SECTOR_BYTES,
     Sector,
@@ -46,7 +46,8 @@ impl Image {
     /// Reads an image as it will be once the commit in its journal, if it has one, is finished.
     pub(crate) fn from_base(mut base: Base) -> Result<Image, DiskError> {
         let journal = Journal::detach(&mut base)?;
-        let mut store = Store::recognize(base)?;
+        let mut store =
+            Store::recognize(base, |store, sector| FileInfo::starting_at(store, sector).is_some())?;
         journal.replay(&mut store)?;
         store.shift = extent::shift(&store);
         Ok(Image { half_written: store.version > 0, store, space: None })

@@ -20,6 +20,7 @@ mod error;
 mod file_system;
 mod host;
 mod image;
+mod journal;
 mod layout;
 mod store;
 pub mod text;

@@ -30,24 +30,6 @@ pub trait Engine {
     }
 }
 
-/// The translator where the host can run it, and the interpreter elsewhere.
-pub fn fastest_engine() -> Box<dyn Engine> {
-    #[cfg(target_arch = "x86_64")]
-    if let Ok(jit) = crate::Jit::new() {
-        return Box::new(jit);
-    }
-    Box::<crate::Interpreter>::default()
-}
-
-/// The name of the [`fastest_engine`], without the cost of making one.
-pub fn fastest_engine_name() -> &'static str {
-    #[cfg(target_arch = "x86_64")]
-    if region::alloc(1, region::Protection::READ_WRITE_EXECUTE).is_ok() {
-        return "jit";
-    }
-    crate::Interpreter::default().name()
-}
-
 /// The plainest engine: one [`Machine::step`] after the other. The others are tested against it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stepper;

@@ -13,6 +13,7 @@ mod cpu;
 pub mod devices;
 mod engine;
 mod external;
+mod fastest;
 pub mod float;
 mod interp;
 pub mod isa;
@@ -34,13 +35,15 @@ mod unit_times;
 
 pub use config::{Config, ConfigError, Layout, MAX_MIB, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
-pub use engine::{Computer, Engine, Fault, Stepper, fastest_engine, fastest_engine_name};
+pub use engine::{Computer, Engine, Fault, Stepper};
+pub use fastest::{fastest_engine, fastest_engine_name};
 pub use interp::Interpreter;
 #[cfg(target_arch = "x86_64")]
 pub use jit::Jit;
-pub use machine::{Counts, Machine, ROM_WORDS, Rom};
+pub use machine::{Counts, Machine};
 pub use memory::Ram;
 pub use meter::{Meter, Passage, Transfer};
 pub use picture::Row;
+pub use rom::{ROM_WORDS, Rom};
 pub use run::Stop;
 pub use snapshot::{Excursion, Snapshot};

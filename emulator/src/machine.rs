@@ -8,18 +8,12 @@ use crate::cpu::Cpu;
 use crate::devices::{Attachments, BlockStore, Card, Devices, HostClipboard, Port};
 use crate::isa::Size;
 use crate::memory::Ram;
+use crate::rom::{RESET_ADDRESS, ROM_WORDS, Rom};
 use crate::run::Watch;
 use crate::timing::{Clock, next_tick};
 
-/// The size of the boot ROM.
-pub const ROM_WORDS: usize = 512;
-/// The contents of the boot ROM.
-pub type Rom = [u32; ROM_WORDS];
-
 /// Instructions from this word address on come from the ROM.
 pub(crate) const ROM_START: u32 = 0xFF_C000 / 4;
-/// Where the processor starts: the ROM's first word.
-pub(crate) const RESET_ADDRESS: u32 = 0xFF_E000;
 
 /// The work that a machine has done, in all or between two moments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

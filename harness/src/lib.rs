@@ -1,40 +1,19 @@
-//! Drives a running Oberon system and judges its rebuilds.
+//! What is built and judged with a guest. The crate `risc5-driver` runs the guest.
 //!
-//! | Layer | Modules |
+//! | Module | Its job |
 //! |---|---|
-//! | Jobs | [`rebuild`], [`verify`], [`bootstrap`], [`project`], [`inspect`] |
-//! | Building with a guest | `building`, [`optimizer`], [`bundled`] |
-//! | Driving a guest | [`Session`], [`script`], [`profile`]; [`live`] for one that a person sits at |
-//! | Reading its memory | `guest` |
-//! | The far ends of its devices | [`LiveDisk`], [`input`], [`screen`], [`clipboard`], [`serial`], [`host`] |
+//! | [`rebuild`], [`verify`], [`bootstrap`] | The three experiments, each with its verdict |
+//! | `generations` | What they share: having a guest compile, and comparing what it has made |
+//! | [`system_disk`] | The bundled system as a disk: making, upgrading and restoring it |
+//! | [`project`] | A user's sources on the host, from their paths to a program |
+//! | [`guest_compiler`] | The optimizing compiler in a guest, at the host's service |
 
 pub mod bootstrap;
-mod building;
-pub mod bundled;
-pub mod clipboard;
-mod disk;
-mod guest;
-pub mod host;
-pub mod input;
-pub mod inspect;
-pub mod live;
-pub mod optimizer;
-pub mod profile;
+mod generations;
+pub mod guest_compiler;
 pub mod project;
 pub mod rebuild;
-pub mod screen;
-pub mod script;
-pub mod serial;
-mod session;
-mod setup;
+pub mod system_disk;
 pub mod verify;
 
-pub use disk::LiveDisk;
-pub use guest::callers::Frame;
-pub use guest::modules::{LoadedModule, Location};
-pub use guest::trap::Trap;
-pub use session::{
-    BootFailure, Ending, Failure, Halt, LoadError, Outcome, PlacedError, Session, SessionError,
-    Standby,
-};
-pub use setup::{EngineMaker, Setup};
+pub use risc5_driver::{Session, SessionError, Setup};

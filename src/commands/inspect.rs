@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use risc5_compiler::build::{Build, Found, build};
+use risc5_compiler::inspect::{Definition, Listing};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
-use risc5_harness::Setup;
-use risc5_harness::inspect::{Definition, Listing};
+use risc5_driver::Setup;
 
 use super::compile::Compiler;
 use crate::output::{self, Format};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 use risc5_disk_image::Image;
-use risc5_harness::bundled::{self, Manifest};
+use risc5_harness::system_disk::{self, Manifest};
 
 use crate::files;
 
@@ -28,7 +28,7 @@ impl Save<'_> {
         self.require(|old| {
             let mut files = old.survey().files.into_iter();
             files.all(|file| {
-                bundled::is_product(&file.name)
+                system_disk::is_product(&file.name)
                     || file.name == Manifest::FILE
                     || old.contents(&file).is_ok_and(|contents| may_hold(&file.name, &contents))
             })

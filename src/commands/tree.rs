@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use risc5_harness::bundled::Files;
 use risc5_harness::project::SOURCE_ENDINGS;
+use risc5_harness::system_disk::Files;
 
 /// Its files by their names on the guest's disk, where every source ends in `.Mod`.
 pub fn read(folder: &Path) -> anyhow::Result<Files> {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+use risc5_driver::Setup;
 use risc5_emulator::{Engine, Fault, Machine, Stop};
-use risc5_harness::Setup;
 use risc5_verilog::{Hardware, Lockstep, Waves};
 
 use super::RtlOptions;
@@ -30,6 +30,7 @@ impl RtlOptions {
             engine: Rc::new(engine),
             engine_name: "rtl",
             is_hardware: true,
+            engine_is_default: false,
             ..Setup::fastest()
         })
     }

@@ -45,7 +45,7 @@ impl RtlOptions {
 
     /// Says how to get the engine.
     #[cfg(not(feature = "rtl"))]
-    pub fn setup(&self) -> anyhow::Result<risc5_harness::Setup> {
+    pub fn setup(&self) -> anyhow::Result<risc5_driver::Setup> {
         anyhow::bail!(
             "this build has no rtl engine; install Verilator 5 and a C++ compiler, then run \
              `cargo install --path . --features rtl` in the source folder"

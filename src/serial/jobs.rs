@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, ensure};
 use risc5_disk_image::{Conversion, HostFile, text, validate_name};
-use risc5_harness::serial::{LineEvent, LineState, Transfer};
+use risc5_driver::serial::{LineEvent, LineState, Transfer};
 
 use super::FarEnd;
 use crate::{files, output};

@@ -5,8 +5,8 @@ mod streams;
 
 use std::path::{Path, PathBuf};
 
-use risc5_harness::live::Console;
-use risc5_harness::serial::{LineEvent, LineState};
+use risc5_driver::live::Console;
+use risc5_driver::serial::{LineEvent, LineState};
 
 use jobs::Jobs;
 use streams::Streams;

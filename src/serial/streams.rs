@@ -8,8 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use risc5_driver::serial::{LineEvent, LineState};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::serial::{LineEvent, LineState};
 
 use super::FarEnd;
 use crate::{files, output};

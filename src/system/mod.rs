@@ -13,9 +13,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, anyhow};
 use etcetera::BaseStrategy;
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
 use risc5_emulator::Config;
 use risc5_harness::bootstrap::{Progress, bootstrap};
-use risc5_harness::{Setup, bundled};
+use risc5_harness::system_disk;
 
 use crate::output;
 pub use advice::{cure, no_start};
@@ -54,7 +55,7 @@ fn bootstrapped() -> anyhow::Result<Image> {
 
 /// Refuses to write `after` to `path` if it has lost the ability to start that `before` had.
 pub fn check_change(before: &Image, after: &Image, path: &Path) -> anyhow::Result<()> {
-    bundled::check_change(before, after, &Setup::fastest()).map_err(|cause| {
+    system_disk::check_change(before, after, &Setup::fastest()).map_err(|cause| {
         let shown = path.display();
         anyhow!("{shown} is not written, as it would not start: {cause}; --force writes it anyway")
     })

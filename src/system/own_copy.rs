@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use risc5_disk_image::Image;
-use risc5_harness::bundled::Age;
+use risc5_harness::system_disk::Age;
 
 use crate::{files, output};
 

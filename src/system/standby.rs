@@ -1,8 +1,8 @@
 //! Booted systems that wait for work. Those of the bundled system are resumed from the cache.
 
 use anyhow::Context;
-use risc5_harness::optimizer::Workshop;
-use risc5_harness::{Session, Setup, Standby};
+use risc5_driver::{Session, Setup, Standby};
+use risc5_harness::guest_compiler::Workshop;
 
 use super::Choice;
 use super::cache::Entry;

@@ -1,6 +1,6 @@
 //! The desktop's clipboard.
 
-use risc5_harness::clipboard::TextClipboard;
+use risc5_driver::clipboard::TextClipboard;
 
 use crate::output;
 

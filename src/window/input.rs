@@ -1,7 +1,7 @@
 //! winit's events as those of the harness, in their order.
 
-use risc5_harness::input::Button;
-use risc5_harness::live::{HostEvent, Key};
+use risc5_driver::input::Button;
+use risc5_driver::live::{HostEvent, Key};
 use winit::event::{DeviceEvent, Ime, MouseButton, MouseScrollDelta, WindowEvent};
 
 use super::{desktop, keys};

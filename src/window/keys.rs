@@ -1,6 +1,6 @@
 //! The window's keys, and their list for the user.
 
-use risc5_harness::live::Key;
+use risc5_driver::live::Key;
 use winit::event::KeyEvent;
 use winit::keyboard::Key::{Character, Named};
 use winit::keyboard::NamedKey::{self, *};

@@ -22,8 +22,8 @@ mod view;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use risc5_driver::live::{Action, Controls};
 use risc5_emulator::Screen;
-use risc5_harness::live::{Action, Controls};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};

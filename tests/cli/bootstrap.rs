@@ -102,7 +102,7 @@ fn a_generation_that_fails_a_check_ends_the_chain() {
 /// This compiler does not optimize once it has been optimized itself, which it tells by its size.
 #[test]
 fn a_compiler_that_depends_on_its_own_code_diverges_in_a_named_procedure() {
-    let seed = risc5_harness::bundled::build(&risc5_os_modules::embedded()).unwrap();
+    let seed = risc5_harness::system_disk::build(&risc5_os_modules::embedded()).unwrap();
     let seed = risc5_compiler::object::ObjectFile::parse(&seed.read("Modules.rsc").unwrap());
     let plain_bytes = 4 * seed.unwrap().code.len();
     let new = format!(

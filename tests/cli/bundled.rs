@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use risc5_disk_image::Image;
-use risc5_harness::bundled::{self, Files, Manifest};
+use risc5_harness::system_disk::{self, Files, Manifest};
 
 use crate::exec::HELLO;
 use crate::folder::Folder;
@@ -20,7 +20,7 @@ pub fn files(pairs: &[(&str, &str)]) -> Files {
 pub fn older_system() -> Image {
     let mut sources = risc5_os_modules::embedded();
     sources.extend(files(&[("Gone.Mod", "MODULE Gone; END Gone."), ("Welcome.Text", "old")]));
-    bundled::build(&sources).unwrap()
+    system_disk::build(&sources).unwrap()
 }
 
 fn with_own_copy(image: &Image) -> Folder {
@@ -110,7 +110,7 @@ fn an_edited_module_of_the_system_is_compiled_only_if_it_fits() {
         let source = String::from_utf8(risc5_os_modules::embedded()[name].clone()).unwrap();
         let edited = source.replacen("CONST", &format!("CONST {constant}\n"), 1);
         let mut image = older_system();
-        bundled::install(&mut image, &files(&[(name, &edited)])).unwrap();
+        system_disk::install(&mut image, &files(&[(name, &edited)])).unwrap();
         let folder = with_own_copy(&image);
         let [report, _] = folder.risc5("disk upgrade", 0);
         assert!(report.contains(verdict), "{report}");
@@ -144,7 +144,7 @@ fn disk_with_program(other_key: bool, compiled: &str, later: &[(&str, Option<&st
     let extra =
         if other_key { "  PROCEDURE Extra*; END Extra;\n  PROCEDURE " } else { " PROCEDURE " };
     sources.insert("Out.Mod".into(), out.replacen("  PROCEDURE ", extra, 1).into());
-    let folder = with_own_copy(&bundled::build(&sources).unwrap());
+    let folder = with_own_copy(&system_disk::build(&sources).unwrap());
     folder.write(compiled, program("current"));
     let mut batch = folder.command(&format!("batch {OWN_COPY} --put {compiled} --save a.dsk -c"));
     Folder::finish(batch.arg(format!("Compiler.Compile {compiled} ~")), 0);
@@ -184,8 +184,8 @@ fn an_upgrade_compiles_a_module_from_the_source_that_it_was_made_from() {
 fn a_module_of_the_users_makes_way_for_a_new_one_of_the_system() {
     let mut sources = risc5_os_modules::embedded();
     sources.remove("Snake.Mod");
-    let mut image = bundled::build(&sources).unwrap();
-    bundled::install(&mut image, &files(&[("Snake.Mod", "MODULE Snake; END Snake.")])).unwrap();
+    let mut image = system_disk::build(&sources).unwrap();
+    system_disk::install(&mut image, &files(&[("Snake.Mod", "MODULE Snake; END Snake.")])).unwrap();
     let folder = with_own_copy(&image);
     let [report, _] = folder.risc5("disk upgrade", 0);
     assert!(report.contains("kept your Snake.Mod as Snake.Mine.Mod"), "{report}");

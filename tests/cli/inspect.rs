@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use risc5_compiler::inspect::Listing;
 use risc5_compiler::object::ObjectFile;
-use risc5_harness::inspect::Listing;
 use serde_json::{Value, json};
 
 use crate::folder::Folder;

@@ -1,7 +1,7 @@
 //! A disk of the bundled system keeps starting, and `disk restore` mends one that does not.
 
 use risc5_disk_image::Image;
-use risc5_harness::bundled::{self, Manifest};
+use risc5_harness::system_disk::{self, Manifest};
 
 use crate::bundled::{files, older_system};
 use crate::folder::Folder;
@@ -19,7 +19,7 @@ fn with_disk(change: impl FnOnce(&mut Image)) -> Folder {
 }
 
 fn with_other_pieces(image: &mut Image) {
-    bundled::install(image, &files(&[("Pieces.Mod", PIECES)])).unwrap();
+    system_disk::install(image, &files(&[("Pieces.Mod", PIECES)])).unwrap();
 }
 
 #[test]

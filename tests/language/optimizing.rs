@@ -8,9 +8,10 @@ use anyhow::{Context, ensure};
 use risc5_compiler::build::Output;
 use risc5_compiler::syntax::{self, Source};
 use risc5_compiler::{import_order, symbols};
+use risc5_driver::{Setup, Standby};
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::optimizer::{Refusal, Workshop};
-use risc5_harness::{Setup, Standby, bundled};
+use risc5_harness::guest_compiler::{Refusal, Workshop};
+use risc5_harness::system_disk;
 
 use crate::case::Module;
 use crate::expectation::Place;
@@ -18,7 +19,7 @@ use crate::target::{BUNDLED, Compiled, Error, MAX_CYCLES, SUPPORT, seed_build};
 
 /// Each with its compiler loaded.
 static GENERATIONS: LazyLock<[Standby; 2]> = LazyLock::new(|| {
-    [bundled::build(&risc5_os_modules::embedded()).unwrap(), BUNDLED.clone()]
+    [system_disk::build(&risc5_os_modules::embedded()).unwrap(), BUNDLED.clone()]
         .map(|image| Standby::of(&Workshop::stand_by(image, &setup()).unwrap()))
 });
 

@@ -7,9 +7,9 @@ use risc5_compiler::build::{Build, Found, build};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_driver::host::{Bridge, Recording, Streams};
+use risc5_driver::{Failure, Halt, Session, Setup};
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::host::{Bridge, Recording, Streams};
-use risc5_harness::{Failure, Halt, Session, Setup};
 
 use crate::case::Module;
 use crate::expectation::{Behaviour, Place};

@@ -1,13 +1,14 @@
 //! Building the system, and suspending it once it has booted.
 
-use risc5_harness::host::{Bridge, Recording, Streams};
-use risc5_harness::{Session, Standby, bundled};
+use risc5_driver::host::{Bridge, Recording, Streams};
+use risc5_driver::{Session, Standby};
+use risc5_harness::system_disk;
 
 use crate::{setup, sources, system_with};
 
 #[test]
 fn two_builds_give_identical_images() {
-    let build = || bundled::build(&sources()).unwrap().to_bytes().unwrap();
+    let build = || system_disk::build(&sources()).unwrap().to_bytes().unwrap();
     assert!(build() == build());
 }
 
@@ -15,7 +16,7 @@ fn two_builds_give_identical_images() {
 fn an_error_in_a_source_is_shown_at_its_place() {
     let mut files = sources();
     files.insert("Wrong.Mod".into(), "MODULE Wrong;\nBEGIN x END Wrong.".into());
-    let error = bundled::build(&files).unwrap_err().to_string();
+    let error = system_disk::build(&files).unwrap_err().to_string();
     assert!(error.contains("Wrong.Mod:2:7"), "{error}");
 }
 

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::error::Error;
 use std::rc::Rc;
 
+use risc5_driver::Setup;
 use risc5_emulator::{Engine, Fault, Machine, Stop, fastest_engine};
-use risc5_harness::Setup;
 use risc5_harness::bootstrap::bootstrap;
 use risc5_harness::rebuild::{Options, rebuild};
 use risc5_harness::verify::verify;

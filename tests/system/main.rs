@@ -15,16 +15,17 @@ mod starting;
 use std::sync::LazyLock;
 
 use risc5_disk_image::Image;
+use risc5_driver::{Outcome, Session, Setup};
 use risc5_emulator::fastest_engine;
-use risc5_harness::{Outcome, Session, Setup, bundled};
+use risc5_harness::system_disk;
 
 /// The sources are read at run time, so a test binary stays good when they are edited.
-fn sources() -> bundled::Files {
+fn sources() -> system_disk::Files {
     risc5_os_modules::from_folder(&test_support::workspace().join("os-modules")).unwrap()
 }
 
 /// Files by their paths below this folder.
-fn test_files(modules: &[&str]) -> bundled::Files {
+fn test_files(modules: &[&str]) -> system_disk::Files {
     let files = modules.iter().map(|module| {
         let path = test_support::workspace().join("tests/system").join(module);
         (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read(path).unwrap())
@@ -38,7 +39,8 @@ fn system_with(modules: &[&str]) -> Image {
         Image::from_bytes(test_support::bootstrapped(env!("CARGO_BIN_EXE_risc5"))).unwrap()
     });
     let mut image = SYSTEM.clone();
-    bundled::install(&mut image, &test_files(modules)).unwrap_or_else(|error| panic!("{error}"));
+    system_disk::install(&mut image, &test_files(modules))
+        .unwrap_or_else(|error| panic!("{error}"));
     image
 }
 

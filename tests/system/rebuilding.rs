@@ -3,7 +3,7 @@
 use risc5_compiler::link;
 use risc5_compiler::object::{Key, ObjectFile};
 use risc5_disk_image::Image;
-use risc5_harness::bundled;
+use risc5_harness::system_disk;
 
 use crate::{boot, run, sources, system_with};
 
@@ -21,7 +21,7 @@ fn linked_on_host(image: &Image) -> Vec<u8> {
 fn the_linker_writes_what_the_hosts_gives() {
     let mut image = system_with(&[]);
     let files = [("Host.Mod".into(), source("Host.Mod", "DeleteFile = 8", "DeleteFile = 88"))];
-    bundled::install(&mut image, &files.into()).unwrap();
+    system_disk::install(&mut image, &files.into()).unwrap();
     assert!(image.boot_area().unwrap() != linked_on_host(&image));
     let mut session = boot(image);
     assert!(run(&mut session, "Linker.Link").log.contains("at the next start"));

@@ -1,7 +1,8 @@
 //! No ordinary action in the guest leaves a disk that does not start.
 
-use risc5_harness::input::Event;
-use risc5_harness::{Session, bundled};
+use risc5_driver::Session;
+use risc5_driver::input::Event;
+use risc5_harness::system_disk;
 
 use crate::rebuilding::source;
 use crate::{boot, run, setup, sources, system_with};
@@ -50,13 +51,13 @@ fn a_rebuild_leaves_a_disk_that_starts() {
         let mut session = with_file(name, &text);
         let log = session.run_command("Rebuild.All").unwrap().log;
         assert!(log.contains(said), "{name}: {log}");
-        assert_eq!(bundled::check_start(&session.image(), &setup()), Ok(()), "{name}");
+        assert_eq!(system_disk::check_start(&session.image(), &setup()), Ok(()), "{name}");
     }
 }
 
 #[test]
 fn a_round_in_which_every_module_changes_has_room_for_the_old_files() {
-    let mut session = boot(bundled::build(&sources()).unwrap());
+    let mut session = boot(system_disk::build(&sources()).unwrap());
     let log = session.run_command("Rebuild.All").unwrap().log;
     assert!(log.contains("Verdict: fixed-point"), "{log}");
 }

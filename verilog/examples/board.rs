@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::Parser;
 use risc5_disk_image::{Image, text};
+use risc5_driver::LiveDisk;
 use risc5_emulator::devices::Port;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND as MILLISECOND;
 use risc5_emulator::{Computer, Config, Machine, Stop, fastest_engine};
-use risc5_harness::LiveDisk;
 use risc5_verilog::board::Board;
 
 /// A system that has not read the mouse for half a minute is given up.

@@ -60,9 +60,12 @@ impl Model {
     }
 
     /// Hands `state` to the engine's side door, and replaces it with the answer.
+    ///
+    /// # Safety
+    /// `State` is as large as the port, and any bits are valid in it.
     #[cfg(feature = "engine")]
-    pub fn exchange(&mut self, state: &mut crate::engine::State) -> u64 {
-        // SAFETY: see `instance`. `State` is as large as the port, and any bits are valid in it.
+    pub unsafe fn exchange<State>(&mut self, state: &mut State) -> u64 {
+        // SAFETY: see `instance`, and the caller's promise.
         unsafe { (self.api.exchange)(self.instance, std::ptr::from_mut(state).cast()) }
     }
 

@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use risc5_harness::clipboard::TextClipboard;
+use risc5_driver::clipboard::TextClipboard;
 use serde_json::{Value, json};
 
 #[derive(Clone, Default)]

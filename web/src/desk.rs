@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use risc5_disk_image::{Image, text};
+use risc5_driver::input::{Event, KeyError, Stroke};
+use risc5_driver::live::{Action, Console, Controls, Pace, in_ascii};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Computer, Config, Machine, Screen, fastest_engine};
-use risc5_harness::bundled;
-use risc5_harness::input::{Event, KeyError, Stroke};
-use risc5_harness::live::{Action, Console, Controls, Pace, in_ascii};
+use risc5_harness::system_disk;
 use serde_json::{Value, json};
 use zerocopy::IntoBytes;
 
@@ -45,7 +45,7 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(image: Image, now: Duration) -> Desk {
-        let knows_clipboard = bundled::is_ours(&image);
+        let knows_clipboard = system_disk::is_ours(&image);
         let mut machine = Machine::new(Config::default());
         let keeper = Keeper::insert(&mut machine, image);
         let mut console = Console::new(Computer::new(machine, fastest_engine()), Pace::Adaptive);

@@ -6,10 +6,10 @@ use std::io::Read;
 use anyhow::{Context, ensure};
 use lzma_rust2::LzmaReader;
 use risc5_disk_image::{Conversion, DiskError, HostFile, Image, Kind, text};
+use risc5_driver::Setup;
 use risc5_emulator::fastest_engine;
-use risc5_harness::Setup;
-use risc5_harness::bundled::{self, Age, Manifest, Upgrade};
 use risc5_harness::rebuild::{self, Check, Options, Progress, Sabotage};
+use risc5_harness::system_disk::{self, Age, Manifest, Upgrade};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -69,7 +69,7 @@ pub fn put(mut bytes: Vec<u8>, files: &[Addition]) -> anyhow::Result<Reply> {
         });
         image.write(name, &file.contents)?;
     }
-    bundled::check_change(&before, &image, &setup()).context("the system would not start")?;
+    system_disk::check_change(&before, &image, &setup()).context("the system would not start")?;
     Ok(Reply { value: meetings.into(), bytes: image.to_bytes()? })
 }
 
@@ -92,8 +92,8 @@ pub fn examine([disk, pristine]: [Image; 2]) -> Value {
     let age = Age::of(&disk, &pristine);
     json!({
         "canUpgrade": age == Age::Older,
-        "canRestore": age != Age::Newer && bundled::is_ours(&disk),
-        "failure": bundled::check_start(&disk, &setup()).err().map(|cause| cause.to_string()),
+        "canRestore": age != Age::Newer && system_disk::is_ours(&disk),
+        "failure": system_disk::check_start(&disk, &setup()).err().map(|cause| cause.to_string()),
     })
 }
 

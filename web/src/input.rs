@@ -1,7 +1,7 @@
 //! The browser's events as those of the harness.
 
-use risc5_harness::input::Button;
-use risc5_harness::live::{HostEvent, Key};
+use risc5_driver::input::Button;
+use risc5_driver::live::{HostEvent, Key};
 use serde::Deserialize;
 
 /// Something that the user does on the page.

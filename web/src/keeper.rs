@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use risc5_disk_image::{DiskError, Image, QUIET};
+use risc5_driver::LiveDisk;
+use risc5_driver::live::Console;
 use risc5_emulator::Machine;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::LiveDisk;
-use risc5_harness::live::Console;
 
 use crate::Reply;
 

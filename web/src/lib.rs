@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use risc5_disk_image::Image;
-use risc5_harness::bundled;
+use risc5_harness::system_disk;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -135,10 +135,10 @@ impl Lab {
             Request::Put { files } => images::put(bytes, &files),
             Request::Examine { length } => Ok(images::examine(with_system(bytes, length)?).into()),
             Request::Upgrade { length } => {
-                images::renew(with_system(bytes, length)?, bundled::upgrade)
+                images::renew(with_system(bytes, length)?, system_disk::upgrade)
             }
             Request::Restore { length } => {
-                images::renew(with_system(bytes, length)?, bundled::restore)
+                images::renew(with_system(bytes, length)?, system_disk::restore)
             }
             Request::Sabotages => Ok(images::sabotages().into()),
             Request::Rebuild { all, sabotage } => {

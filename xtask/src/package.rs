@@ -12,9 +12,10 @@ use crate::trial;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The packages that the command depends on.
-const LIBRARIES: [&str; 6] = [
+const LIBRARIES: [&str; 7] = [
     "risc5-compiler",
     "risc5-disk-image",
+    "risc5-driver",
     "risc5-emulator",
     "risc5-harness",
     "risc5-os-modules",

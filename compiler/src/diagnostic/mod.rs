@@ -2,7 +2,7 @@
 
 mod render;
 
-use crate::syntax::Span;
+use crate::source::Span;
 
 /// How many diagnostics of one source are reported. One more then says that there are others.
 pub const MAX_DIAGNOSTICS: usize = 100;

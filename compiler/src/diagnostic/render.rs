@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Severity};
-use crate::syntax::{Source, Span};
+use crate::source::{Source, Span};
 
 /// A longer line is not shown, only its number.
 const MAX_SHOWN_LINE_BYTES: usize = 2000;

@@ -9,6 +9,7 @@ mod layout;
 mod read;
 mod relocate;
 mod source_map;
+pub mod trap;
 
 use std::fmt;
 

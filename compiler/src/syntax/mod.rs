@@ -18,14 +18,11 @@ mod keyword_case;
 mod lexer;
 mod number;
 mod parser;
-mod source;
-mod span;
 mod token;
 
+pub use crate::source::{MAX_SOURCE_BYTES, Source, SourceError, Span, source_name};
 pub use dump_tokens::dump_tokens;
 pub use dump_tree::dump_tree;
-pub use source::{MAX_SOURCE_BYTES, Source, SourceError};
-pub use span::Span;
 
 use crate::diagnostic::Diagnostic;
 

@@ -18,8 +18,8 @@ fn check_objects_of(stock: &StockImage) {
         assert_eq!(ObjectFile::file_name(&object.name), name);
         assert_eq!(object.key.0, listed.key, "{name}");
         assert_eq!(object.code.len(), listed.code_words as usize, "{name}");
-        assert_eq!(object.data_bytes(), listed.data_bytes.into(), "{name}");
-        assert_eq!(object.needed_size(), object.size.into(), "{name}");
+        assert_eq!(object.data_bytes(), u64::from(listed.data_bytes), "{name}");
+        assert_eq!(object.needed_size(), u64::from(object.size), "{name}");
         assert_eq!(object.fixups().err(), None, "{name}");
         assert!(object.to_bytes() == bytes, "{name}");
     }

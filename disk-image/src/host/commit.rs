@@ -3,7 +3,7 @@
 //!
 //! Blocks that the old state does not use are written first, which harms nothing. If only the root
 //! page is left, one write switches states; that is the usual case for changes made by the host.
-//! Otherwise the rest goes through the [journal](crate::host::journal).
+//! Otherwise the rest goes through the [journal](crate::journal).
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use crate::error::DiskError;
 use crate::file_system::check::Survey;
 use crate::file_system::space::Space;
-use crate::host::journal::Journal;
 use crate::host::{LockedFile, lock, write_at, write_blocks};
 use crate::image::Image;
+use crate::journal::Journal;
 use crate::layout::{Block, DATA_SECTORS, Sector};
 use crate::store::{Changes, Store};
 

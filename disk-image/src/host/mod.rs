@@ -1,7 +1,6 @@
 //! Image files on the host: opening one, locking one, and writing a whole new one.
 
 pub(crate) mod commit;
-pub(crate) mod journal;
 pub(crate) mod transfer;
 
 use std::fs::{self, File, TryLockError};

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use zerocopy::{FromBytes, IntoBytes};
 
 use crate::error::{DiskError, Fault};
-use crate::file_system::file::FileInfo;
 use crate::layout::{
     BLOCK_BYTES, Block, DATA_SECTORS, FILE_SYSTEM_BLOCKS, Kind, SECTOR_BYTES, Sector,
 };
@@ -59,7 +58,10 @@ impl Store {
 
     /// Tells the kind of an image from where its root page lies or, if that is destroyed, its
     /// first files.
-    pub fn recognize(base: Base) -> Result<Store, DiskError> {
+    pub fn recognize(
+        base: Base,
+        starts_a_file: fn(&Store, Sector) -> bool,
+    ) -> Result<Store, DiskError> {
         if base.length() == 0 {
             return Err(DiskError::Empty);
         }
@@ -76,7 +78,7 @@ impl Store {
         }
         let has_a_file = |store: &Store| {
             let mut sectors = DATA_SECTORS.take(TELLTALE_SECTORS).map(Sector);
-            sectors.any(|sector| FileInfo::starting_at(store, sector).is_some())
+            sectors.any(|sector| starts_a_file(store, sector))
         };
         readings.into_iter().find(has_a_file).ok_or(DiskError::Foreign)
     }

@@ -2,7 +2,13 @@
 
 use crate::asm;
 use crate::config::Layout;
-use crate::machine::{RESET_ADDRESS, ROM_WORDS, Rom};
+
+/// The size of the boot ROM.
+pub const ROM_WORDS: usize = 512;
+/// The contents of the boot ROM.
+pub type Rom = [u32; ROM_WORDS];
+/// Where the processor starts: the ROM's first word.
+pub(crate) const RESET_ADDRESS: u32 = 0xFF_E000;
 
 /// The ROM's assembly source.
 pub const SOURCE: &str = include_str!("boot.s");

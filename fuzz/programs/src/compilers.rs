@@ -5,9 +5,9 @@ use risc5_compiler::build::{Found, build};
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::Setup;
-use risc5_harness::optimizer::Workshop;
+use risc5_harness::guest_compiler::Workshop;
 
 use crate::generate::MODULE;
 

@@ -10,7 +10,7 @@ use clap::Parser;
 use risc5_disk_image::Image;
 use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate, roomy_setup};
 use risc5_harness::bootstrap::bootstrap;
-use risc5_harness::bundled;
+use risc5_harness::system_disk;
 
 /// Compares the seed and the optimizing compiler on random programs.
 #[derive(Parser)]
@@ -51,7 +51,7 @@ impl Arguments {
             None => risc5_os_modules::embedded(),
         };
         if self.no_bootstrap {
-            return Ok(bundled::build(&files)?);
+            return Ok(system_disk::build(&files)?);
         }
         let chain = bootstrap(&files, &roomy_setup(), None, &mut |_| {})?;
         let system = chain.result().map_err(|breach| {

@@ -5,9 +5,10 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
+use risc5_driver::host::{Bridge, Streams};
+use risc5_driver::{Failure, Halt, LoadedModule, Session, Setup, Standby};
 use risc5_emulator::{Config, Interpreter};
-use risc5_harness::host::{Bridge, Streams};
-use risc5_harness::{Failure, Halt, LoadedModule, Session, Setup, Standby, bundled};
+use risc5_harness::system_disk;
 
 use crate::generate::{COMMANDS, MODULE, REPORT};
 
@@ -71,7 +72,7 @@ impl Stage {
     /// Boots `system`, which must be a bundled one.
     pub fn new(mut system: Image) -> Result<Stage> {
         let probe = [("Probe.Mod".into(), include_bytes!("Probe.Mod").into())];
-        bundled::install(&mut system, &probe.into())?;
+        system_disk::install(&mut system, &probe.into())?;
         let mut session = Session::stand_by(system, &setup())?;
         ensure!(session.load_module("Probe")?.ok(), "Probe does not load");
         let probe = session.module("Probe").context("Probe is not loaded")?;

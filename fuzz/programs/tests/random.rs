@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use risc5_fuzz::{End, Optimizer, Stage, Verdict, compile_with_seed, generate};
-use risc5_harness::bundled;
+use risc5_harness::system_disk;
 
-static STAGE: LazyLock<Stage> =
-    LazyLock::new(|| Stage::new(bundled::build(&risc5_os_modules::embedded()).unwrap()).unwrap());
+static STAGE: LazyLock<Stage> = LazyLock::new(|| {
+    Stage::new(system_disk::build(&risc5_os_modules::embedded()).unwrap()).unwrap()
+});
 
 fn seed(source: &str) -> anyhow::Result<Vec<u8>> {
     compile_with_seed(source, STAGE.system())

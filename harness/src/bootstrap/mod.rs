@@ -20,10 +20,10 @@ use risc5_emulator::Counts;
 pub use record::{differences, is_record};
 pub use stage::Check;
 
-use crate::bundled::Files;
 use crate::rebuild::{Divergence, Verdict};
-use crate::{SessionError, Setup};
+use crate::system_disk::Files;
 use record::{digest, digest_of_files};
+use risc5_driver::{SessionError, Setup};
 use stage::{Chain, Stop};
 
 /// The generation that must equal the one before.

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Report, Stage};
-use crate::building::Divergence;
-use crate::bundled::{self, Files};
+use crate::generations::Divergence;
+use crate::system_disk::{self, Files};
 
 /// The members that every run from the same sources must agree on, on any host and engine.
 const REPEATABLE: [&str; 3] = ["verdict", "sources", "generations"];
@@ -57,7 +57,7 @@ impl Report {
 /// The hashes of all that a compiler and a linker have made on `image`.
 fn products(image: &Image) -> Result<Map<String, Value>, DiskError> {
     let mut hashes = Map::new();
-    for file in image.files()?.iter().filter(|file| bundled::is_product(&file.name)) {
+    for file in image.files()?.iter().filter(|file| system_disk::is_product(&file.name)) {
         hashes.insert(file.name.clone(), digest(&image.contents(file)?).into());
     }
     hashes.insert(crate::verify::BOOT_AREA.into(), digest(&image.boot_area()?).into());

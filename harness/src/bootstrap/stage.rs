@@ -7,13 +7,13 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{self, Source};
 use risc5_disk_image::{DiskError, Image};
+use risc5_driver::{SessionError, Setup};
 use risc5_emulator::Counts;
 
 use super::{Breach, LAST_GENERATION, Progress};
-use crate::building::{Compiler, Divergence, Generation, not_running, read_if_present};
-use crate::bundled::{self, BuildError, Files};
-use crate::optimizer::{Refusal, Workshop};
-use crate::{SessionError, Setup};
+use crate::generations::{Compiler, Divergence, Generation, not_running, read_if_present};
+use crate::guest_compiler::{Refusal, Workshop};
+use crate::system_disk::{self, BuildError, Files};
 
 /// A claim about a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,7 +127,7 @@ impl<'a> Chain<'a> {
         let unbuilt = |error: BuildError| Check::Built.fails(number, error);
         let Some(earlier) = earlier else {
             (self.progress)(Progress::Seed);
-            let image = result.insert(bundled::build(self.files).map_err(unbuilt)?);
+            let image = result.insert(system_disk::build(self.files).map_err(unbuilt)?);
             return self.start(number, image).map(drop);
         };
 
@@ -136,7 +136,7 @@ impl<'a> Chain<'a> {
             None => self.start(number - 1, earlier)?,
         };
         let outputs = self.compile(number, earlier)?;
-        let image = result.insert(bundled::assemble(self.files, &outputs).map_err(unbuilt)?);
+        let image = result.insert(system_disk::assemble(self.files, &outputs).map_err(unbuilt)?);
         for Output { object, symbols } in &outputs {
             let file = symbols::file_name(&object.name);
             if *symbols != read_if_present(earlier, &file)? {
@@ -173,7 +173,8 @@ impl<'a> Chain<'a> {
     /// Has the running generation compile every source. Object files can come from nowhere else:
     /// they are taken from a folder in memory that starts without any.
     fn compile(&mut self, number: usize, earlier: &Image) -> Result<Vec<Output>, Stop> {
-        let sources: Vec<Source> = bundled::sources(self.files).expect("the seed has read them");
+        let sources: Vec<Source> =
+            system_disk::sources(self.files).expect("the seed has read them");
         let modules: Vec<&str> = sources
             .iter()
             .map(|source| syntax::heading(source).expect("the seed has compiled it").name.name)

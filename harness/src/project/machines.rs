@@ -1,24 +1,41 @@
 //! The machines on which the optimizing compiler serves the host.
 
 use risc5_compiler::build::Build;
+use risc5_driver::Setup;
 use risc5_emulator::{Config, Interpreter, MAX_MIB};
-
-use crate::Setup;
 
 /// The interpreter has compiled this much before the JIT has translated the compiler.
 const SHORT_SOURCE_BYTES: usize = 3072;
 
-/// For [`optimize`](crate::optimizer::optimize): a machine that is likely to have room for the
+/// For [`optimize`](crate::guest_compiler::optimize): a machine that is likely to have room for the
 /// sources of `build`, and then the largest. For that one the hardware gives way to an emulator.
 pub fn compiler_machines(asked: &Setup, build: &Build) -> [Setup; 2] {
     let config = Config { video: false, ..asked.config };
     let on = |engine: Setup| Setup { config, max_cycles: asked.max_cycles, ..engine };
     let source_bytes: usize = build.units.iter().map(|unit| unit.source.text().len()).sum();
-    let first = if source_bytes <= SHORT_SOURCE_BYTES && !asked.is_hardware {
-        on(Setup::new(|| Box::<Interpreter>::default()))
-    } else {
-        on(asked.clone()).roomy()
+    let first = match source_bytes {
+        SHORT_SOURCE_BYTES.. => on(asked.clone()).roomy(),
+        _ if asked.engine_is_default => on(Setup::new(|| Box::<Interpreter>::default())),
+        _ => on(asked.clone()),
     };
     let largest = on(if asked.is_hardware { Setup::fastest() } else { asked.clone() });
     [first, largest.with_memory(MAX_MIB)]
+}
+
+#[cfg(test)]
+mod tests {
+    use risc5_compiler::syntax::Source;
+    use risc5_disk_image::{Image, Kind};
+
+    use super::*;
+    use crate::system_disk::compile_against;
+
+    #[test]
+    fn a_short_source_goes_to_the_interpreter_only_if_no_engine_is_named() {
+        let source = Source::new("M.Mod", "MODULE M; END M.").unwrap();
+        let build = compile_against(&Image::new(Kind::FileSystem), vec![source]);
+        let named = Setup { engine_name: "jit", engine_is_default: false, ..Setup::fastest() };
+        assert_eq!(compiler_machines(&named, &build)[0].engine_name, "jit");
+        assert_eq!(compiler_machines(&Setup::fastest(), &build)[0].engine_name, "interp");
+    }
 }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `search` | Where imports are found |
 //! | `objects` | The further imports, and the cycles, that compiled imports bring |
-//! | `machines` | What the [optimizing compiler](crate::optimizer) runs on |
+//! | `machines` | What the [optimizing compiler](crate::guest_compiler) runs on |
 //! | `program` | The object files that a guest needs to run the result |
 
 mod machines;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use risc5_compiler::build::Build;
 use risc5_compiler::import_order;
 use risc5_compiler::object::ObjectFile;
+use risc5_driver::Session;
 
 use super::{ProjectError, Search};
-use crate::Session;
 
 /// A compiled program.
 pub struct Program {

@@ -11,11 +11,11 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::{MAX_SOURCE_BYTES, Source, heading};
 use risc5_disk_image::{Conversion, HostFile, Image};
+use risc5_driver::host::read_up_to;
 
 use super::ProjectError;
 use super::objects::Loaded;
-use crate::building::read_if_present;
-use crate::host::read_up_to;
+use crate::generations::read_if_present;
 
 /// The endings under which the source of an import is found.
 pub const SOURCE_ENDINGS: [&str; 4] = ["Mod", "mod", "MOD", "obn"];

@@ -3,9 +3,9 @@
 use risc5_compiler::link::{self, LinkError};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{DiskError, Image, Sector};
+use risc5_driver::{Session, SessionError};
 
-use crate::bundled::Manifest;
-use crate::{Session, SessionError};
+use crate::system_disk::Manifest;
 
 const LINKER: &str = "Linker";
 const LINK_COMMAND: &str = "Linker.Link";

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use risc5_disk_image::Image;
+use risc5_driver::{Failure, Session, SessionError, Setup};
 
 use super::probe::{self, Probe};
 use super::report::Stop;
@@ -10,9 +11,8 @@ use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
     Verdict, boot_area, evidence, sabotage,
 };
-use crate::building::{Builder, Compiled, NoCompiler, Sources, not_running};
-use crate::bundled::Manifest;
-use crate::{Failure, Session, SessionError, Setup};
+use crate::generations::{Builder, Compiled, NoCompiler, Sources, not_running};
+use crate::system_disk::Manifest;
 
 /// The most generations that are built. A change to the code generator settles in three.
 const MAX_GENERATIONS: usize = 6;

@@ -34,11 +34,11 @@ pub use report::{Halt, Report, Verdict};
 pub use sabotage::Sabotage;
 pub use system::SystemReport;
 
-pub use crate::building::{
+pub use crate::generations::{
     CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, Row,
 };
-use crate::bundled::{BuildError, Files};
-use crate::{Failure, SessionError, Setup};
+use crate::system_disk::{BuildError, Files};
+use risc5_driver::{Failure, SessionError, Setup};
 
 /// What to rebuild, and how honestly.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,9 +4,11 @@
 //! built into that compiler, and yet the run stays a pure function of the image. It imports
 //! nothing, and the host reads its answer from memory, so the log has no say.
 
+use risc5_compiler::syntax::source_name;
+use risc5_driver::SessionError;
+
 use super::Generation;
-use crate::SessionError;
-use crate::building::{Builder, Compiled, source_name};
+use crate::generations::{Builder, Compiled};
 
 pub(super) const MODULE: &str = "RebuildProbe";
 const ANSWER_EXPORT: u32 = 1;

@@ -1,13 +1,13 @@
 //! What came of the experiment, and the verdict that follows from it.
 
 use risc5_disk_image::{DiskError, Image};
+use risc5_driver::SessionError;
 use risc5_emulator::Counts;
 
 use super::{
     CompileFailure, Divergence, Evidence, Generation, Module, ModuleError, RebuildError,
     SystemReport,
 };
-use crate::SessionError;
 
 /// The judgement. Where several apply, the greatest stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,11 +1,11 @@
 //! Ways to break the experiment on purpose. Each slips past all checks but one.
 
+use risc5_compiler::object::trap;
 use risc5_compiler::object::{ObjectFile, WORD_BYTES};
+use risc5_driver::Session;
 
 use super::report::Stop;
 use super::{Check, Generation, RebuildError};
-use crate::Session;
-use crate::guest::trap;
 
 /// The lowest bit of the source position in a trap, which the processor ignores.
 const POSITION_BIT: u32 = 1 << 8;

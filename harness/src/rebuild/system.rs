@@ -2,6 +2,7 @@
 
 use risc5_compiler::object::{Import, ObjectFile};
 use risc5_disk_image::Image;
+use risc5_driver::{Session, SessionError};
 
 use super::boot_area::{self, BootAreaChange};
 use super::experiment::Experiment;
@@ -9,8 +10,7 @@ use super::report::Stop;
 use super::{
     Check, CompileFailure, Module, Progress, RebuildError, Sabotage, Verdict, evidence, transplant,
 };
-use crate::building::{Compiled, read_if_present};
-use crate::{Session, SessionError};
+use crate::generations::{Compiled, read_if_present};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.
 #[derive(Debug, Default)]

@@ -2,11 +2,12 @@
 
 use risc5_compiler::object::{Key, ObjectFile};
 use risc5_compiler::syntax::Source;
+use risc5_compiler::syntax::source_name;
 use risc5_disk_image::Image;
 
 use super::{Compiler, Module, RebuildError};
-use crate::building::{Sources, source_name};
-use crate::bundled::{self, Files};
+use crate::generations::Sources;
+use crate::system_disk::{self, Files};
 
 /// `image` with the compiler among the `system`'s files, as source and as the seed compiles it.
 pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, RebuildError> {
@@ -15,16 +16,16 @@ pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, 
         return Ok(image);
     }
     let mut files = system.clone();
-    files.retain(|name, _| name.starts_with(Compiler::OURS.module) && bundled::is_source(name));
+    files.retain(|name, _| name.starts_with(Compiler::OURS.module) && system_disk::is_source(name));
     for file in image.files()? {
         let module = file.name.split('.').next().unwrap_or_default();
-        let is_code = bundled::is_source(&file.name) || bundled::is_product(&file.name);
+        let is_code = system_disk::is_source(&file.name) || system_disk::is_product(&file.name);
         if is_code && files.contains_key(&source_name(module)) {
             return Err(RebuildError::NameTaken(file.name));
         }
     }
     check_interfaces(&image)?;
-    bundled::install(&mut image, &files).map_err(RebuildError::Transplant)?;
+    system_disk::install(&mut image, &files).map_err(RebuildError::Transplant)?;
     Ok(image)
 }
 
@@ -35,7 +36,7 @@ fn check_interfaces(image: &Image) -> Result<(), RebuildError> {
         let file = source_name(&module);
         sources.extend(Source::new(&file, image.read(&file)?));
     }
-    let built = bundled::compile_against(image, sources);
+    let built = system_disk::compile_against(image, sources);
     let mut outputs = built.units.iter().filter_map(|unit| unit.output.as_ref());
     outputs.try_for_each(|output| check_key(image, &output.object))
 }

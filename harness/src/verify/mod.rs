@@ -22,9 +22,9 @@ use risc5_disk_image::{DiskError, Image};
 
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
-use crate::building::{Builder, Compiler, NoCompiler, Sources};
-use crate::{Session, SessionError, Setup};
+use crate::generations::{Builder, Compiler, NoCompiler, Sources};
 use products::{Binaries, Products};
+use risc5_driver::{Session, SessionError, Setup};
 use witness::Witness;
 
 /// Why an image cannot be judged.

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image};
+use risc5_driver::SessionError;
 
 use super::{Doubt, Mismatch};
-use crate::SessionError;
-use crate::building::{Builder, Compiled, Divergence, read_if_present};
+use crate::generations::{Builder, Compiled, Divergence, read_if_present};
 
 /// The files that a compiler writes for one module, as far as an image has them.
 pub struct Binaries {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use risc5_compiler::link::LinkError;
+use risc5_driver::SessionError;
 use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
-use crate::SessionError;
-use crate::building::{CompileFailure, Divergence};
+use crate::generations::{CompileFailure, Divergence};
 
 /// What the boot area is called among the modules.
 pub const BOOT_AREA: &str = "boot area";

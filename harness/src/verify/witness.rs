@@ -6,12 +6,12 @@ use std::convert::Infallible;
 use risc5_compiler::build::{Found, Output, build};
 use risc5_compiler::object::{Key, ObjectFile};
 use risc5_compiler::syntax::Source;
+use risc5_compiler::syntax::source_name;
 use risc5_compiler::{import_order, link, symbols};
 use risc5_disk_image::{DiskError, Image};
 
 use super::products::Binaries;
 use super::{BOOT_AREA, Doubt, Job, VerifyError};
-use crate::building::source_name;
 
 /// What the boot area loads by name, and so is under the compiler without being imported.
 const STARTED_BY_NAME: [&str; 2] = ["Oberon", "System"];

@@ -13,9 +13,10 @@ use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_driver::{Outcome, Session, Setup};
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::optimizer::Workshop;
-use risc5_harness::{Outcome, Session, Setup, bundled};
+use risc5_harness::guest_compiler::Workshop;
+use risc5_harness::system_disk;
 
 fn wheel() -> Image {
     Image::open(test_support::wheel()).unwrap()
@@ -33,7 +34,7 @@ fn try_compile(sources: &[impl AsRef<[u8]>], image: &Image) -> Build {
 /// The project's system as the seed builds it. Its sources are read at run time.
 static SYSTEM: LazyLock<Image> = LazyLock::new(|| {
     let sources = risc5_os_modules::from_folder(&test_support::workspace().join("os-modules"));
-    bundled::build(&sources.unwrap()).unwrap_or_else(|error| panic!("{error}"))
+    system_disk::build(&sources.unwrap()).unwrap_or_else(|error| panic!("{error}"))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq)]

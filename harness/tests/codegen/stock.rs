@@ -5,7 +5,7 @@ use std::fs;
 use risc5_compiler::link::{DEFAULT_TOP_MODULE, link};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{Image, text};
-use risc5_harness::Session;
+use risc5_driver::Session;
 use test_support::{dated_image, dated_images, test_needing};
 
 use crate::{COMPILERS, Compiler, boot, run, wheel};

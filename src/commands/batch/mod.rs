@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use risc5_disk_image::Conversion;
+use risc5_driver::script::{self, MAX_SCRIPT_BYTES, Player, Step};
+use risc5_driver::{PlacedError, Session};
 use risc5_emulator::Screen;
-use risc5_harness::script::{self, MAX_SCRIPT_BYTES, Player, Step};
-use risc5_harness::{PlacedError, Session};
 
 use super::save::Save;
 use crate::files;

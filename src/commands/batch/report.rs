@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Instant;
 
+use risc5_driver::script::{Player, Step};
+use risc5_driver::{Outcome, PlacedError, Session, SessionError, Trap};
 use risc5_emulator::Counts;
-use risc5_harness::script::{Player, Step};
-use risc5_harness::{Outcome, PlacedError, Session, SessionError, Trap};
 use serde_json::{Value, json};
 
 use super::{Args, Job};

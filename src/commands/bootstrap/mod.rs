@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use risc5_harness::Setup;
+use risc5_driver::Setup;
 use risc5_harness::bootstrap::{self, Cache, Report};
-use risc5_harness::bundled::Files;
+use risc5_harness::system_disk::Files;
 use serde_json::{Value, json};
 
 use super::save::Save;

@@ -6,11 +6,11 @@ use anyhow::Context;
 use risc5_compiler::build::Build;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
 use risc5_emulator::Counts;
-use risc5_harness::Setup;
-use risc5_harness::bundled::Manifest;
-use risc5_harness::optimizer::{self, Workshop};
+use risc5_harness::guest_compiler::{self, Workshop};
 use risc5_harness::project::{Search, compiler_machines};
+use risc5_harness::system_disk::Manifest;
 
 use crate::output;
 use crate::system::standby;
@@ -64,7 +64,7 @@ impl Compiler {
                 .context("cannot start the optimizing compiler; `--compiler seed` does without it")
             };
             let machines = compiler_machines(setup, build);
-            counts = optimizer::optimize(build, library, &machines, start)?;
+            counts = guest_compiler::optimize(build, library, &machines, start)?;
         }
         Ok(counts)
     }

@@ -7,8 +7,8 @@ use risc5_compiler::build::Build;
 use risc5_compiler::diagnostic::Severity;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
 use risc5_emulator::Counts;
-use risc5_harness::Setup;
 use risc5_harness::project::{Search, read_source};
 
 use super::Compiler;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use risc5_compiler::link;
 use risc5_disk_image::{HostFile, Image, Kind};
-use risc5_harness::bundled;
+use risc5_harness::system_disk;
 
 use super::{ConversionOption, report_damage, report_start, update};
 use crate::commands::tree;
@@ -51,7 +51,7 @@ impl New {
             }
             None if self.system => {
                 let system = match &self.sources {
-                    Some(folder) => bundled::build(&tree::read(folder)?)
+                    Some(folder) => system_disk::build(&tree::read(folder)?)
                         .with_context(|| tree::unbuildable(folder))?,
                     None => system::pristine()?,
                 };

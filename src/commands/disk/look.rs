@@ -6,7 +6,8 @@ use anyhow::ensure;
 use risc5_disk_image::{
     Damage, DiskError, FileInfo, HostFile, Image, SECTOR_BYTES, Survey, validate_name,
 };
-use risc5_harness::{Setup, bundled};
+use risc5_driver::Setup;
+use risc5_harness::system_disk;
 use serde_json::{Value, json};
 
 use super::{ConversionOption, report_damage};
@@ -168,7 +169,8 @@ impl Check {
         let survey = image.survey();
         let (files, free_bytes) = (survey.files.len(), survey.free_sectors() * SECTOR_BYTES);
         let (sound, bootable) = (survey.damage.is_empty(), image.boot_area().is_ok());
-        let start = if sound { bundled::check_start(&image, &Setup::fastest()) } else { Ok(()) };
+        let start =
+            if sound { system_disk::check_start(&image, &Setup::fastest()) } else { Ok(()) };
         let is_ok = sound && start.is_ok();
         let object = || {
             let damage = survey.damage.iter().map(|Damage { place, fault }| {

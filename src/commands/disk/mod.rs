@@ -9,7 +9,8 @@ use std::path::Path;
 
 use anyhow::bail;
 use risc5_disk_image::{Conversion, Damage, DiskError, Image};
-use risc5_harness::{Setup, bundled};
+use risc5_driver::Setup;
+use risc5_harness::system_disk;
 
 use super::Examples;
 use crate::status::Status;
@@ -116,7 +117,7 @@ fn report_damage(image: &Path, damage: &[Damage]) -> Status {
 
 /// Says why the bundled system on an image does not start, which makes the job fail.
 fn report_start(path: &Path) -> anyhow::Result<Status> {
-    let start = bundled::check_start(&Image::open(path)?, &Setup::fastest());
+    let start = system_disk::check_start(&Image::open(path)?, &Setup::fastest());
     if let Err(cause) = &start {
         crate::output::note(format_args!("error: {}", no_start(path, cause)));
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use risc5_disk_image::{DiskError, Image};
-use risc5_harness::Setup;
-use risc5_harness::bundled::{self, Age, Manifest};
+use risc5_driver::Setup;
+use risc5_harness::system_disk::{self, Age, Manifest};
 
 use super::{report_start, update};
 use crate::status::Status;
@@ -32,7 +32,7 @@ impl Upgrade {
             ),
             Age::Newer => bail!("{}: its system is newer than this command", context()),
             Age::Same => {}
-            Age::Older => renew(&path, bundled::upgrade, "upgraded").with_context(context)?,
+            Age::Older => renew(&path, system_disk::upgrade, "upgraded").with_context(context)?,
         }
         let status = report_start(&path)?;
         if (age, status) == (Age::Same, Status::Holds) {
@@ -59,24 +59,24 @@ impl Restore {
 /// Puts the system's files back on an image, after a backup, and prints what has changed.
 pub fn restore(path: &Path) -> anyhow::Result<()> {
     open_ours(path)
-        .and_then(|_| renew(path, bundled::restore, "restored"))
+        .and_then(|_| renew(path, system_disk::restore, "restored"))
         .with_context(|| format!("cannot restore {}", path.display()))
 }
 
 fn open_ours(path: &Path) -> anyhow::Result<Image> {
     let disk = Image::open(path)?;
-    ensure!(bundled::is_ours(&disk), "it is no copy of the bundled system");
+    ensure!(system_disk::is_ours(&disk), "it is no copy of the bundled system");
     Ok(disk)
 }
 
 /// Saves a backup, does the `work` and prints its report.
 fn renew(
     path: &Path,
-    work: fn(&mut Image, &Image, &Setup) -> Result<bundled::Upgrade, DiskError>,
+    work: fn(&mut Image, &Image, &Setup) -> Result<system_disk::Upgrade, DiskError>,
     done: &str,
 ) -> anyhow::Result<()> {
     let (pristine, backup) = (system::pristine()?, files::backup_path(path));
-    let mut report = bundled::Upgrade::default();
+    let mut report = system_disk::Upgrade::default();
     update(path, |disk| {
         let before = disk.clone();
         report = work(disk, &pristine, &Setup::fastest())?;

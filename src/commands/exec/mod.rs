@@ -7,9 +7,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use risc5_compiler::syntax::heading;
+use risc5_driver::Setup;
+use risc5_driver::host::{Bridge, Folder, Recording, Streams};
 use risc5_emulator::Config;
-use risc5_harness::Setup;
-use risc5_harness::host::{Bridge, Folder, Recording, Streams};
 use risc5_harness::project::{Program, Search, read_source};
 
 use super::compile::Compiler;

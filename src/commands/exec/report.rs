@@ -2,9 +2,9 @@
 
 use risc5_compiler::build::Build;
 use risc5_compiler::diagnostic::Severity;
+use risc5_driver::host::FolderError;
+use risc5_driver::{Ending, Failure, Frame, Halt, SessionError, Trap};
 use risc5_emulator::Counts;
-use risc5_harness::host::FolderError;
-use risc5_harness::{Ending, Failure, Frame, Halt, SessionError, Trap};
 use serde_json::{Value, json};
 
 use crate::commands::compile::report;

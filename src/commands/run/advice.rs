@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use risc5_harness::live::StartFailure;
+use risc5_harness::system_disk::StartFailure;
 
 use crate::system::no_start;
 

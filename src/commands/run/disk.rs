@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use risc5_disk_image::{DiskError, Image, WriteThrough};
+use risc5_driver::LiveDisk;
 use risc5_emulator::Machine;
 use risc5_emulator::devices::{Block, BlockStore};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::LiveDisk;
 
 /// The guest's disk.
 pub enum Disk {

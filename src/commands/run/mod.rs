@@ -12,11 +12,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use risc5_disk_image::{Image, Kind};
+use risc5_driver::Setup;
+use risc5_driver::host::Folder;
+use risc5_driver::live::{Console, Pace, Trial};
 use risc5_emulator::devices::Port;
 use risc5_emulator::{Computer, Machine};
-use risc5_harness::host::Folder;
-use risc5_harness::live::{Console, Pace, StartFailure, Trial};
-use risc5_harness::{Setup, bundled};
+use risc5_harness::system_disk;
+use risc5_harness::system_disk::StartFailure;
 
 use super::disk::restore;
 use crate::machine_options::MachineOptions;
@@ -108,7 +110,7 @@ impl Args {
         machine.watch_stores(Port::LEDS, self.leds);
         let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::load)?;
         ensure!(
-            folder.is_none() || bundled::is_ours(&image) || image.find("Host.rsc")?.is_some(),
+            folder.is_none() || system_disk::is_ours(&image) || image.find("Host.rsc")?.is_some(),
             "cannot share a folder with {}: that takes the bundled system",
             self.image_name()
         );
@@ -121,7 +123,7 @@ impl Args {
         };
         let context = || format!("cannot run {}", path.display());
         match image.boot_area() {
-            Err(error) if bundled::is_ours(&image) => {
+            Err(error) if system_disk::is_ours(&image) => {
                 bail!("{}: {error}\n{}", context(), cure(path))
             }
             other => other.with_context(context)?,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use risc5_harness::input::Stroke;
+use risc5_driver::input::Stroke;
 
 /// A wish to close that comes sooner than this after the last is a double click or a held key.
 const REPEAT_GAP: Duration = Duration::from_millis(700);

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use risc5_driver::input::{Event, Stroke};
+use risc5_driver::live::{Action, Console};
+use risc5_driver::{Location, SessionError};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::input::{Event, Stroke};
-use risc5_harness::live::{Action, Console};
-use risc5_harness::{Location, SessionError};
 
 use super::disk::Disk;
 use super::question::{self, Ending, Question};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use risc5_harness::live::Action;
+use risc5_driver::live::Action;
 
 use super::endings;
 use super::sitting::{Outcome, Sitting};

@@ -1,9 +1,9 @@
 //! The generations of the compiler, their evidence, and sabotage.
 
 use risc5_disk_image::{Image, text};
+use risc5_driver::{Session, Setup};
 use risc5_emulator::Interpreter;
 use risc5_harness::rebuild::{Check, Sabotage};
-use risc5_harness::{Session, Setup};
 use serde_json::{Value, json};
 
 use super::{SETTLED, cured, edited, failed_checks, rebuild, wheel, with_file};

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::Image;
-use risc5_harness::bundled;
 use risc5_harness::rebuild::{Check, Sabotage};
+use risc5_harness::system_disk;
 use serde_json::{Value, json};
 
 use super::{SETTLED, edited, failed_checks, rebuild, run_on_file, with_file};
@@ -63,7 +63,7 @@ fn a_guest_linker_that_is_wrong_is_no_evidence() {
     let source = String::from_utf8(risc5_os_modules::embedded()["Linker.Mod"].clone()).unwrap();
     let wrong = source.replace("StackOnDisk = 40000H", "StackOnDisk = 40001H");
     let mut image = OURS.clone();
-    bundled::install(&mut image, &[("Linker.Mod".into(), wrong.into())].into()).unwrap();
+    system_disk::install(&mut image, &[("Linker.Mod".into(), wrong.into())].into()).unwrap();
     rebuild(&image, "--all --no-video", 1).assert_says("differs from the host linker's at byte 24");
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use risc5_disk_image::Image;
-use risc5_harness::bundled::install;
+use risc5_harness::system_disk::install;
 
 use super::{Bench, echo_image, refusal};
 use crate::bundled::older_system;

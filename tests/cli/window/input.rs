@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use risc5_harness::input::Stroke;
+use risc5_driver::input::Stroke;
 use x11rb::CURRENT_TIME;
 use x11rb::protocol::xproto::{ConnectionExt, InputFocus};
 

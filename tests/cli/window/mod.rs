@@ -22,8 +22,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use risc5_disk_image::{Image, Kind};
+use risc5_driver::{Session, Setup};
 use risc5_emulator::{asm, fastest_engine};
-use risc5_harness::{Session, Setup};
 use tempfile::TempDir;
 
 use desktop::{Desktop, terminate};

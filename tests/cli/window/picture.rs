@@ -1,9 +1,9 @@
 //! What the window shows, pixel for pixel.
 
 use risc5_disk_image::Image;
+use risc5_driver::input::Event;
+use risc5_driver::{Session, Setup};
 use risc5_emulator::{Config, Layout, fastest_engine};
-use risc5_harness::input::Event;
-use risc5_harness::{Session, Setup};
 use x11rb::protocol::xproto::ConnectionExt;
 
 use super::{Bench, Desktop, eventually, refusal, system_image};

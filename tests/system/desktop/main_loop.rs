@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use risc5_driver::live::{Console, Pace};
+use risc5_driver::{LiveDisk, Session};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Computer, Config, Machine, fastest_engine};
-use risc5_harness::live::{Console, Pace};
-use risc5_harness::{LiveDisk, Session};
 
 use super::play;
 use crate::{boot_with, run, system_with};

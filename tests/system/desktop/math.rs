@@ -1,7 +1,7 @@
 //! `Math` against the host's functions in double precision.
 
 use fastrand::Rng;
-use risc5_harness::Session;
+use risc5_driver::Session;
 
 use super::{system_with_source, variable};
 use crate::{boot, run};

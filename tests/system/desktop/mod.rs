@@ -10,14 +10,15 @@ mod stock_programs;
 mod viewers;
 
 use risc5_disk_image::Image;
-use risc5_harness::script::{self, Player};
-use risc5_harness::{Session, bundled};
+use risc5_driver::Session;
+use risc5_driver::script::{self, Player};
+use risc5_harness::system_disk;
 
 /// The system with a module whose text a test has made.
 fn system_with_source(name: &str, source: String) -> Image {
     let mut image = crate::system_with(&[]);
     let files = [(format!("{name}.Mod"), source.into_bytes())].into();
-    bundled::install(&mut image, &files).unwrap_or_else(|error| panic!("{error}"));
+    system_disk::install(&mut image, &files).unwrap_or_else(|error| panic!("{error}"));
     image
 }
 

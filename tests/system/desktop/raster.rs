@@ -1,8 +1,8 @@
 //! The raster operations against a model that works pixel by pixel.
 
 use fastrand::Rng;
+use risc5_driver::Session;
 use risc5_emulator::Layout;
-use risc5_harness::Session;
 
 use super::{Picture, variable};
 use crate::{run, setup};

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use risc5_disk_image::Image;
+use risc5_driver::Session;
 use risc5_harness::rebuild::{self, Options, Verdict};
-use risc5_harness::{Session, bundled};
+use risc5_harness::system_disk;
 use test_support::test_needing;
 
 use super::{Picture, play};
@@ -24,7 +25,7 @@ fn system() -> Image {
     let source = |module: &str| format!("{module}.Mod");
     let file = |name: String| (name.clone(), stock.read(&name).unwrap());
     let mut image = system_with(&[]);
-    bundled::install(&mut image, &COMPILER.split(' ').map(source).map(file).collect()).unwrap();
+    system_disk::install(&mut image, &COMPILER.split(' ').map(source).map(file).collect()).unwrap();
     // A drawing records the measures of its captions, so both systems need the same font.
     let data = ["Oberon10.Scn.Fnt", "TTL0.Lib"].map(String::from);
     for (name, contents) in PROGRAMS.split(' ').map(source).chain(data).map(file) {

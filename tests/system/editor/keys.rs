@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use risc5_harness::clipboard::{self, TextClipboard};
-use risc5_harness::script::{Step, parse};
+use risc5_driver::clipboard::{self, TextClipboard};
+use risc5_driver::script::{Step, parse};
 
 use super::*;
 

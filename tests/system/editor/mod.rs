@@ -11,10 +11,11 @@ mod storing;
 use std::path::Path;
 
 use risc5_disk_image::text;
+use risc5_driver::host::{Bridge, Folder};
+use risc5_driver::script::{Player, StepFailure, parse};
+use risc5_driver::{Failure, Session};
 use risc5_emulator::Screen;
-use risc5_harness::host::{Bridge, Folder};
-use risc5_harness::script::{Player, StepFailure, parse};
-use risc5_harness::{Failure, Session, bundled};
+use risc5_harness::system_disk;
 
 /// A pixel of a screenshot. It also names the frame that it lies in.
 type Point = (i64, i64);
@@ -40,7 +41,7 @@ impl Desk {
     fn with_files(files: &[(&str, &str)]) -> Desk {
         let mut image = crate::system_with(&["editor/Peek.Mod", "editor/Meddle.Mod"]);
         let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into()));
-        bundled::install(&mut image, &files.collect()).unwrap();
+        system_disk::install(&mut image, &files.collect()).unwrap();
         Desk(crate::boot(image))
     }
 

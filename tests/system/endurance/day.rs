@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use risc5_disk_image::Image;
+use risc5_driver::input::{Button, Event, Stroke};
+use risc5_driver::{Session, Setup};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::input::{Button, Event, Stroke};
-use risc5_harness::{Session, Setup};
 
 use super::user::User;
 use super::{SystemCode, assert_healthy};

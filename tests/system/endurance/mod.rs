@@ -9,7 +9,7 @@ mod user;
 
 use fastrand::Rng;
 use risc5_disk_image::Image;
-use risc5_harness::{LoadedModule, Session};
+use risc5_driver::{LoadedModule, Session};
 
 use crate::{boot, run, scenarios};
 

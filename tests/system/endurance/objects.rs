@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 use risc5_compiler::object::{ObjectFile, Part};
-use risc5_harness::{Failure, Session};
+use risc5_driver::{Failure, Session};
 
 use super::damage::{Field, damaged, numbers};
 use super::endure;

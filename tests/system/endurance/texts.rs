@@ -1,8 +1,8 @@
 //! A damaged text can be read, scanned, edited and stored.
 
 use fastrand::Rng;
-use risc5_harness::Session;
-use risc5_harness::input::{Button, Event};
+use risc5_driver::Session;
+use risc5_driver::input::{Button, Event};
 
 use super::damage::{Field, damaged, numbers};
 use super::endure;

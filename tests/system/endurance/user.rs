@@ -1,10 +1,10 @@
 //! Someone who clicks, drags and types at random, and sees nothing but the screen.
 
 use fastrand::Rng;
+use risc5_driver::Session;
+use risc5_driver::input::{Button, Event, Stroke};
 use risc5_emulator::Screen;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::Session;
-use risc5_harness::input::{Button, Event, Stroke};
 
 const WIDTH: u32 = Screen::STANDARD.width;
 const HEIGHT: u32 = Screen::STANDARD.height;

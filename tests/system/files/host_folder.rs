@@ -3,8 +3,8 @@
 use std::fs;
 
 use risc5_compiler::object::ObjectFile;
-use risc5_harness::Session;
-use risc5_harness::host::{Bridge, Folder, FolderNote};
+use risc5_driver::Session;
+use risc5_driver::host::{Bridge, Folder, FolderNote};
 use tempfile::TempDir;
 
 use super::unclosed::UNCLOSED;

@@ -8,7 +8,7 @@ mod texts;
 mod unclosed;
 
 use risc5_disk_image::Image;
-use risc5_harness::Session;
+use risc5_driver::Session;
 
 use crate::{boot, boot_with, run, system_with};
 
@@ -41,7 +41,7 @@ fn boot_with_files(files: &[(&str, &[u8])]) -> Session {
 /// The stock system with the modules of the notes, compiled against it.
 fn stock_with_notes() -> Image {
     let mut image = Image::open(test_support::dated_image("2020-08-18")).unwrap();
-    risc5_harness::bundled::install(&mut image, &crate::test_files(&NOTE_MODULES)).unwrap();
+    risc5_harness::system_disk::install(&mut image, &crate::test_files(&NOTE_MODULES)).unwrap();
     image
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use risc5_disk_image::Image;
+use risc5_driver::Session;
 use risc5_emulator::devices::{Block, BlockStore};
-use risc5_harness::Session;
 
 use super::{WORK, pattern};
 use crate::{boot, run, system_with};

@@ -1,9 +1,9 @@
 //! Modules RS232 and PCLink1.
 
 use risc5_disk_image::HostFile;
+use risc5_driver::Session;
+use risc5_driver::serial::{LineEvent, LineState, Transfer, TransferError};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_harness::Session;
-use risc5_harness::serial::{LineEvent, LineState, Transfer, TransferError};
 
 use super::{WORK, boot_with_files, pattern};
 use crate::{boot_with, run};

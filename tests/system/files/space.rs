@@ -1,7 +1,7 @@
 //! A full disk, and the return of space.
 
 use risc5_disk_image::{Image, MAX_FILE_BYTES};
-use risc5_harness::{Failure, LiveDisk, Session};
+use risc5_driver::{Failure, LiveDisk, Session};
 
 use super::{WORK, boot_with_files, pattern};
 use crate::{boot, boot_with, run, system_with};

@@ -1,8 +1,9 @@
 //! The arguments of `Compiler.Compile`, and its use of memory.
 
+use risc5_driver::Session;
+use risc5_driver::script::{Player, parse};
 use risc5_emulator::Screen;
-use risc5_harness::script::{Player, parse};
-use risc5_harness::{Session, bundled};
+use risc5_harness::system_disk;
 
 use super::interfaces::with_compiler;
 use super::{compile, failed};
@@ -93,7 +94,7 @@ fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
         BEGIN list := NIL; FOR i := 1 TO 250 DO NEW(new); new.next := list; list := new END
         END Take; END Hog.";
     let mut image = system_with(&[]);
-    bundled::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
+    system_disk::install(&mut image, &[("Hog.Mod".to_owned(), hog.into())].into()).unwrap();
     let mut session = boot(image);
     // The heap runs out in the back end, in a pass, or in the parser.
     for statements in (700..3000).step_by(100) {

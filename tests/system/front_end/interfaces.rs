@@ -1,7 +1,8 @@
 //! Symbol files.
 
 use risc5_disk_image::Image;
-use risc5_harness::{Session, bundled};
+use risc5_driver::Session;
+use risc5_harness::system_disk;
 
 use super::{assert_same_interface, compile, failed, seed_symbols};
 use crate::{boot, boot_with, run, sources, system_with};
@@ -39,7 +40,7 @@ pub fn with_compiler(path: std::path::PathBuf) -> Image {
     let mut image = Image::open(path).unwrap();
     let mut files = sources();
     files.retain(|name, _| name.starts_with("Compiler"));
-    bundled::install(&mut image, &files).unwrap();
+    system_disk::install(&mut image, &files).unwrap();
     files.keys().for_each(|name| image.remove(name).unwrap());
     image
 }

@@ -9,7 +9,7 @@ mod text;
 use risc5_compiler::build::{Found, build};
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
-use risc5_harness::{Failure, Session};
+use risc5_driver::{Failure, Session};
 
 /// The symbol file that the seed makes of a source, unless it rejects that.
 fn seed_symbols(source: &[u8], system: &Image) -> Option<Vec<u8>> {

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use risc5_compiler::syntax::{Source, dump_tokens};
 use risc5_disk_image::Image;
-use risc5_harness::optimizer::{Refusal, Workshop};
+use risc5_harness::guest_compiler::{Refusal, Workshop};
 
 use super::interfaces::{CLIENT, LIBRARY, mend_key};
 use super::{failed, seed_symbols};

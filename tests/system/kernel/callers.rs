@@ -1,7 +1,7 @@
 //! The guest's report of a trap and the host's name the same callers.
 
-use risc5_harness::input::{Button, Event};
-use risc5_harness::{Session, Trap};
+use risc5_driver::input::{Button, Event};
+use risc5_driver::{Session, Trap};
 
 use super::install;
 use crate::{boot, run, system_with};

@@ -1,10 +1,10 @@
 //! However often the heap fills, the user can store each text and free the culprit.
 
 use risc5_disk_image::text;
+use risc5_driver::Session;
+use risc5_driver::input::{Event, Stroke};
+use risc5_driver::script::{Player, parse};
 use risc5_emulator::Screen;
-use risc5_harness::Session;
-use risc5_harness::input::{Event, Stroke};
-use risc5_harness::script::{Player, parse};
 
 use crate::{boot, heap_in_use, run, system_with};
 

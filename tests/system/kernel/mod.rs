@@ -6,10 +6,11 @@ mod loading;
 
 use risc5_compiler::object::{ObjectFile, Part};
 use risc5_disk_image::Image;
+use risc5_driver::input::{Button, Event, Stroke};
+use risc5_driver::{Failure, LoadError, Outcome, Session, Setup};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use risc5_emulator::{Config, Layout};
-use risc5_harness::input::{Button, Event, Stroke};
-use risc5_harness::{Failure, LoadError, Outcome, Session, Setup, bundled};
+use risc5_harness::system_disk;
 
 use crate::{boot, boot_with, run, setup, system_with};
 
@@ -32,7 +33,7 @@ fn trap(session: &mut Session, command: &str, number: u32) -> Outcome {
 
 fn install(image: &mut Image, sources: impl IntoIterator<Item = (String, String)>) {
     let files = sources.into_iter().map(|(name, text)| (format!("{name}.Mod"), text.into_bytes()));
-    bundled::install(image, &files.collect()).unwrap();
+    system_disk::install(image, &files.collect()).unwrap();
 }
 
 fn wait(session: &mut Session, milliseconds: u64) {

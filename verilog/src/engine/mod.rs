@@ -97,7 +97,7 @@ impl Hardware {
             self.power_up(machine);
         }
         let request = std::mem::replace(&mut self.next_request, Request::Write);
-        self.outputs = Outputs(self.model.exchange(&mut State::of(machine, request)));
+        self.outputs = Outputs(self.exchange(&mut State::of(machine, request)));
         self.lines_hold_until = self.cycle;
         loop {
             if let Some(stop) = machine.due_stop(deadline) {
@@ -110,12 +110,17 @@ impl Hardware {
         }
     }
 
+    fn exchange(&mut self, state: &mut State) -> u64 {
+        // SAFETY: `State` is the bench's `state_t`, and consists of plain integers.
+        unsafe { self.model.exchange(state) }
+    }
+
     fn power_up(&mut self, machine: &Machine) {
         assert!(machine.config().layout.is_standard() && machine.cycles() == 0);
         for (index, &word) in (0..).zip(machine.rom()) {
-            self.model.exchange(&mut State::rom_word(index, word));
+            self.exchange(&mut State::rom_word(index, word));
         }
-        self.model.exchange(&mut State::power_on(machine));
+        self.exchange(&mut State::power_on(machine));
         self.model.cycle(self.lines);
         self.powered = true;
     }
@@ -138,7 +143,7 @@ impl Hardware {
             }
         }
         let mut state = State::default();
-        self.model.exchange(&mut state);
+        self.exchange(&mut state);
         state.copy_to(machine);
         machine.set_counts(self.instructions, self.cycle);
         Ok(())

@@ -1,8 +1,8 @@
 //! Object files: read, written back, listed with their source map, and linked over the system's core.
 
+use risc5_compiler::inspect::Listing;
 use risc5_compiler::link;
 use risc5_compiler::object::ObjectFile;
-use risc5_harness::inspect::Listing;
 
 use crate::samples::{self, SYSTEM};
 use crate::{Reach, Shape, Target};

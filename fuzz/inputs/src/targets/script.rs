@@ -2,10 +2,10 @@
 //! of a bootstrap. Every input goes to all three readers.
 
 use risc5_disk_image::{Image, Kind};
+use risc5_driver::script::{Step, parse};
 use risc5_emulator::Screen;
 use risc5_harness::bootstrap::{differences, is_record};
-use risc5_harness::bundled::Manifest;
-use risc5_harness::script::{Step, parse};
+use risc5_harness::system_disk::Manifest;
 use serde_json::Value;
 
 use crate::{Reach, Shape, Target, samples};

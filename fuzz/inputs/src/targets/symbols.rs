@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use risc5_compiler::build::{Build, Found, build};
+use risc5_compiler::inspect::Definition;
 use risc5_compiler::symbols::{self, ReadError};
 use risc5_compiler::types::{Export, ExportKind, Form, Interface, TypeId, Types};
-use risc5_harness::inspect::Definition;
 
 use super::source::check_build;
 use crate::{Reach, Shape, Target, samples};

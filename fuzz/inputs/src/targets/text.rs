@@ -3,9 +3,9 @@
 
 use risc5_compiler::link;
 use risc5_disk_image::text::{decode, is_text, plain, to_guest, to_host, with_line_ends};
+use risc5_driver::Location;
+use risc5_driver::serial::{LineState, Transfer};
 use risc5_emulator::{Config, Machine};
-use risc5_harness::Location;
-use risc5_harness::serial::{LineState, Transfer};
 
 use crate::{Reach, Shape, Target, samples};
 

@@ -1,0 +1,50 @@
+//! The instruction that compiled code runs when a check fails, or to allocate.
+
+/// The bits that make a word a call through R12, whatever its condition.
+const FORM_MASK: u32 = 0xF000_000F;
+const FORM: u32 = 0xD000_000C;
+const POSITION_SHIFT: u32 = 8;
+const MAX_POSITION: u32 = 0xFFFF;
+/// A trap instruction has four bits for its number.
+pub const MAX_NUMBER: u32 = 15;
+
+/// A trap instruction with this number.
+pub fn instruction(number: u32) -> u32 {
+    FORM | number << 4
+}
+
+/// The number of a trap instruction, if `word` is one.
+pub fn number(word: u32) -> Option<u32> {
+    (word & FORM_MASK == FORM).then_some(word >> 4 & MAX_NUMBER)
+}
+
+/// The place in the source that a trap instruction names.
+pub fn position(word: u32) -> u32 {
+    word >> POSITION_SHIFT & MAX_POSITION
+}
+
+/// Any instruction as it is, but a trap with 0 for its place in the source.
+pub fn without_position(word: u32) -> u32 {
+    if number(word).is_some() { word & !(MAX_POSITION << POSITION_SHIFT) } else { word }
+}
+
+/// What a trap's number stands for.
+pub fn cause(number: u32) -> &'static str {
+    match number {
+        0 => "NEW",
+        1 => "index out of range",
+        2 => "type guard failed",
+        3 => "array or string too long to copy",
+        4 => "NIL dereference",
+        5 => "call of a NIL procedure",
+        6 => "divisor not positive",
+        7 => "assertion failed",
+        8 => "stack overflow",
+        9 => "no CASE label matches",
+        10 => "heap exhausted",
+        11 => "disk full or file too large",
+        12 => "stopped by the break key",
+        13 => "disk error",
+        _ => "unknown cause",
+    }
+}

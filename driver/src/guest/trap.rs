@@ -1,0 +1,114 @@
+//! Traps: failed run-time checks, which call through the word at address 20H.
+
+use std::fmt;
+
+use risc5_compiler::object::trap::{cause, number, position};
+use risc5_emulator::Machine;
+use risc5_emulator::isa::LINK;
+use serde_json::{Value, json};
+
+use crate::guest::callers::{self, Files, Frame};
+use crate::guest::modules::Location;
+
+/// Where every trap instruction goes. So does NEW, which is number 0.
+pub(crate) const TRAP_VECTOR: u32 = 0x20;
+
+/// `Traps.Raise` calls a trap instruction in its data, with the return address copied to here.
+const RAISE_LINK: usize = 11;
+pub(crate) const STACK_POINTER: usize = 14;
+/// So many callers are named in a message.
+const SHOWN_CALLERS: usize = 8;
+
+/// A run-time check that failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trap {
+    /// Which kind of check.
+    pub number: u32,
+    /// The module that holds the check, if one does.
+    pub module: Option<String>,
+    /// The source line if one of our compilers made the module, else characters from the start of
+    /// the source; both modulo 65536.
+    pub position: u32,
+    /// The address of the trap instruction.
+    pub address: u32,
+    /// Whether the heap was all but full, which is then the likely cause.
+    pub heap_full: bool,
+    /// The procedure that failed and then its callers, as far as their modules have source maps.
+    pub frames: Vec<Frame>,
+}
+
+impl Trap {
+    /// The trap that has brought `machine` into the handler, unless it was NEW or a stray jump.
+    pub(crate) fn just_taken(machine: &Machine) -> Option<Trap> {
+        let address = machine.cpu.registers[LINK].wrapping_sub(4);
+        let word = machine.ram.word(address);
+        number(word).filter(|&number| number != 0).map(|number| Trap {
+            number,
+            module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
+            position: position(word),
+            address,
+            heap_full: false,
+            frames: Vec::new(),
+        })
+    }
+
+    /// Adds the frames, given that the handler has so far taken `handler_bytes` of the stack.
+    pub(crate) fn trace(&mut self, machine: &Machine, handler_bytes: u32, files: Files) {
+        let mut registers = machine.cpu.registers;
+        registers[STACK_POINTER] = registers[STACK_POINTER].wrapping_add(handler_bytes);
+        let address = match self.module {
+            Some(_) => self.address,
+            None => registers[RAISE_LINK].wrapping_sub(4),
+        };
+        let is_raised =
+            || Location::at(&machine.ram, address).module.is_some_and(|it| it.0 == "Traps");
+        if self.module.is_some() || is_raised() {
+            self.frames = callers::chain(&machine.ram, files, address, &registers);
+        }
+        if let Some(frame) = self.frames.first() {
+            (self.module, self.position) = (Some(frame.module.clone()), frame.line);
+        }
+    }
+
+    /// What the number stands for.
+    pub fn cause(&self) -> &'static str {
+        cause(self.number)
+    }
+
+    /// Whether it is a stack overflow or an exhausted heap.
+    pub fn lacks_memory(&self) -> bool {
+        matches!(self.number, 8 | 10)
+    }
+
+    /// The trap as a JSON object.
+    pub fn to_json(&self) -> Value {
+        let frames = self.frames.iter().map(|Frame { module, procedure, line, repeats }| {
+            json!({ "module": module, "procedure": procedure, "line": line, "repeats": repeats })
+        });
+        json!({
+            "number": self.number,
+            "cause": self.cause(),
+            "module": self.module,
+            "position": self.position,
+            "frames": frames.collect::<Value>(),
+        })
+    }
+}
+
+impl fmt::Display for Trap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "trap {} ({})", self.number, self.cause())?;
+        match (self.frames.first(), &self.module) {
+            (Some(frame), _) => write!(formatter, " in {frame}")?,
+            (None, Some(name)) => {
+                write!(formatter, " in module {name} at position {}", self.position)?
+            }
+            (None, None) => write!(formatter, " at address {:06X}H", self.address)?,
+        }
+        formatter.write_str(if self.heap_full { ", with the heap full" } else { "" })?;
+        for caller in self.frames.iter().skip(1).take(SHOWN_CALLERS) {
+            write!(formatter, "\n  called from {caller}")?;
+        }
+        formatter.write_str(if self.frames.len() > 1 + SHOWN_CALLERS { "\n  and more" } else { "" })
+    }
+}

@@ -1,0 +1,174 @@
+//! One folder of the host, of which a guest sees the regular files that have Oberon names.
+//!
+//! Such a name holds no separator and starts with a letter, and no link is followed, so nothing
+//! outside the folder can be reached.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use risc5_disk_image::{Conversion, DiskError, HostFile, MAX_FILE_BYTES, validate_name};
+
+use super::files::MAX_OPEN_MIB;
+
+const MAX_NAME_LENGTH: usize = 31;
+
+/// Why a folder cannot be shared, or a request of the guest has failed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum FolderError {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Host { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("cannot change {}: it is {what}", path.display())]
+    Protected { path: PathBuf, what: &'static str },
+    #[error(transparent)]
+    File(#[from] DiskError),
+    #[error("a shared file can have at most {MAX_FILE_BYTES} bytes")]
+    TooLarge,
+    #[error("the guest has more than {MAX_OPEN_MIB} MiB of shared files open")]
+    TooManyOpen,
+    #[error("the guest has used a shared file that is not open")]
+    NoHandle,
+    #[error("what the guest has written to {name} is not saved: {cause}")]
+    Unsaved { name: String, cause: Box<FolderError> },
+}
+
+/// What the user should know about a folder, although nothing has failed.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum FolderNote {
+    #[error(
+        "{name} was changed on the host while the guest was working on it; it now holds the \
+         guest's version, and the host's is kept as {kept_as}"
+    )]
+    Kept { name: String, kept_as: String },
+    #[error("{0} of the shared folder is not loaded: a part of the system has that name")]
+    PassedOver(String),
+}
+
+/// A folder that is shared with a guest.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    path: PathBuf,
+    /// Files that the guest must leave alone, by their canonical paths.
+    spared: Vec<PathBuf>,
+    /// Whether it must leave all of them alone.
+    is_sealed: bool,
+    /// The modules whose object files the guest's loader takes from its disk.
+    reserved: &'static [&'static str],
+}
+
+impl Folder {
+    /// Checks that the folder can be read.
+    pub fn open(path: &Path) -> Result<Folder, FolderError> {
+        fs::read_dir(path).map_err(failure("share", path))?;
+        Ok(Folder { path: path.to_owned(), spared: Vec::new(), is_sealed: false, reserved: &[] })
+    }
+
+    /// Has the guest's loader pass over the folder's object files of these modules.
+    pub fn reserving(self, modules: &'static [&'static str]) -> Folder {
+        Folder { reserved: modules, ..self }
+    }
+
+    pub(super) fn is_reserved(&self, name: &str) -> bool {
+        name.strip_suffix(".rsc").is_some_and(|module| self.reserved.contains(&module))
+    }
+
+    /// The same folder for a trial, which can read it but not change it.
+    pub fn sealed(&self) -> Folder {
+        Folder { is_sealed: true, ..self.clone() }
+    }
+
+    /// Refuses changes to a file that the run itself needs, should it lie in the folder.
+    pub fn spare(&mut self, file: &Path) {
+        self.spared.extend(file.canonicalize());
+    }
+
+    /// The path of a file that the guest can see.
+    fn find(&self, name: &str) -> Option<PathBuf> {
+        validate_name(name).ok()?;
+        let path = self.path.join(name);
+        fs::symlink_metadata(&path).ok()?.is_file().then_some(path)
+    }
+
+    /// The path for a name under which there is nothing, or a file that the guest may change.
+    fn changeable(&self, name: &str) -> Result<PathBuf, FolderError> {
+        validate_name(name)?;
+        let path = self.path.join(name);
+        let what = match fs::symlink_metadata(&path) {
+            _ if self.is_sealed => "read-only",
+            Ok(found) if !found.is_file() => "a link, a folder or a device",
+            Ok(found) if found.permissions().readonly() => "read-only",
+            Ok(_) if path.canonicalize().is_ok_and(|path| self.spared.contains(&path)) => {
+                "in use by this run"
+            }
+            _ => return Ok(path),
+        };
+        Err(FolderError::Protected { path, what })
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Copies a file that is about to be replaced to a free name such as `Notes.Text.Other1`, as the
+    /// guest's `FileVersions` does, and gives that name.
+    pub(super) fn copy_aside(&self, name: &str) -> Result<String, FolderError> {
+        let path = self.changeable(name)?;
+        let mut names = (1..).map(|number| {
+            let suffix = format!(".Other{number}");
+            format!("{name:.0$}{suffix}", MAX_NAME_LENGTH - suffix.len())
+        });
+        let free = names.find(|name| self.path.join(name).symlink_metadata().is_err());
+        let free = free.expect("the names do not end");
+        fs::copy(&path, self.path.join(&free)).map_err(failure("copy", &path))?;
+        Ok(free)
+    }
+
+    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FolderError> {
+        let file = self.find(name).map(|path| HostFile::read(&path, Conversion::Raw));
+        Ok(file.transpose()?.map(|file| file.contents))
+    }
+
+    pub(super) fn write(&self, file: &HostFile) -> Result<(), FolderError> {
+        self.changeable(&file.name)?;
+        Ok(file.write_into(&self.path)?)
+    }
+
+    pub(super) fn delete(&self, name: &str) -> Result<bool, FolderError> {
+        let Some(path) = self.find(name) else { return Ok(false) };
+        fs::remove_file(self.changeable(name)?).map_err(failure("delete", &path))?;
+        Ok(true)
+    }
+
+    pub(super) fn rename(&self, old: &str, new: &str) -> Result<bool, FolderError> {
+        let Some(path) = self.find(old) else { return Ok(false) };
+        fs::rename(self.changeable(old)?, self.changeable(new)?)
+            .map_err(failure("rename", &path))?;
+        Ok(true)
+    }
+
+    /// Names and lengths, sorted by name.
+    pub(super) fn list(&self) -> Result<Vec<(String, u32)>, FolderError> {
+        let entries = fs::read_dir(&self.path).map_err(failure("list", &self.path))?;
+        let files = entries.flatten().filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let length = fs::metadata(self.find(&name)?).ok()?.len();
+            Some((name, length.min(i32::MAX as u64) as u32))
+        });
+        let mut files: Vec<_> = files.collect();
+        files.sort();
+        Ok(files)
+    }
+}
+
+/// Reads a file, but of one beyond the `limit` just enough for it to be refused.
+pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn failure(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FolderError {
+    move |cause| FolderError::Host { action, path: path.to_owned(), cause }
+}

@@ -1,0 +1,124 @@
+//! Why a session cannot go on.
+
+use risc5_disk_image::DiskError;
+use risc5_emulator::Fault;
+
+use super::Failure;
+use crate::guest::modules::Location;
+use crate::guest::trap::Trap;
+use crate::setup::Setup;
+
+/// Why a session could not start, or cannot go on. A command that merely fails is no such error.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum SessionError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("the limit of {max_cycles} cycles was reached with the guest {location}")]
+    Limit { max_cycles: u64, location: Location },
+    #[error("the system did not come up: {0}")]
+    Boot(BootFailure),
+    #[error(
+        "this system cannot use more memory: its Display module ignores the mark that moves the \
+         frame buffer, and would draw over the system's own stack or heap"
+    )]
+    IgnoresLayout,
+    #[error(
+        "it is no build of the bundled system, and lacks the module HostConsole for standard input \
+         and output; `risc5 batch` runs commands on other systems"
+    )]
+    NoConsole,
+    #[error("the guest has crashed {0}")]
+    Crashed(Location),
+    #[error("the guest's stack has overflowed into its modules")]
+    StackOverflow,
+    #[error("the guest cannot do this while a mouse button is held down")]
+    ButtonHeld,
+    #[error("the guest is still in an earlier command, which waits for a key or the mouse")]
+    AwaitsInput,
+    #[error("the system failed at a request of the host, with {0}")]
+    Trapped(Trap),
+    #[error("the guest's heap is full")]
+    HeapFull,
+    #[error("cannot use standard input or output: {0}")]
+    Stream(std::io::Error),
+    #[error("{0}")]
+    Engine(#[from] Fault),
+}
+
+impl SessionError {
+    /// Whether the host or its engine has failed. That says nothing about the guest, so no job may
+    /// make a verdict of it.
+    pub fn blames_the_host(&self) -> bool {
+        use SessionError::{Disk, Engine, Stream};
+        matches!(self, Disk(DiskError::Host { .. }) | Engine(_) | Stream(_))
+    }
+
+    /// Whether the guest has merely run out of cycles.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, SessionError::Limit { .. })
+    }
+}
+
+/// What became of a system that did not reach its main loop.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum BootFailure {
+    #[error("{0}")]
+    Load(LoadError),
+    #[error("{0}")]
+    Trapped(Trap),
+    #[error("it hangs {0}")]
+    Hung(Location),
+    #[error("it has no module {0}, so it is not a Project Oberon 2013 system")]
+    Foreign(&'static str),
+    #[error("{0} failed: {1}")]
+    Preload(&'static str, Box<Failure>),
+    #[error("it has opened no log")]
+    NoLog,
+}
+
+/// Why the guest's loader refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum LoadError {
+    #[error("there is no file {0}.rsc")]
+    NotFound(String),
+    #[error("{0}.rsc is not an object file of a version that can be loaded")]
+    Version(String),
+    #[error("{0} is a `MODULE*`: its code is for the bare machine, and no system can load it")]
+    Bare(String),
+    #[error(
+        "{importing} was compiled against another version of {imported}, so {importing}.rsc is stale"
+    )]
+    Key { importing: String, imported: String },
+    #[error("{0}.rsc is damaged, or was made for another kind of Oberon system")]
+    Damaged(String),
+    #[error("{file}.rsc holds the module {module}")]
+    Misnamed { file: String, module: String },
+    #[error("the imports form a cycle: {}", .0.join(" -> "))]
+    Cycle(Vec<String>),
+    #[error("the imports of {0} form a chain of more modules than can be loaded")]
+    TooDeep(String),
+    #[error(
+        "the module has no such command; a command is an exported procedure without parameters, \
+         and upper and lower case differ"
+    )]
+    NoCommand,
+    #[error("there is no room in memory for {0}")]
+    NoRoom(String),
+    #[error("the loader answers with error {0}")]
+    Other(u32),
+}
+
+impl Setup {
+    /// An error of a [further machine](Setup::after) of a job, naming the limit of the whole job.
+    pub fn restate_limit(&self, error: SessionError) -> SessionError {
+        match error {
+            SessionError::Limit { location, .. } => {
+                SessionError::Limit { max_cycles: self.max_cycles, location }
+            }
+            other => other,
+        }
+    }
+}

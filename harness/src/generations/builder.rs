@@ -1,0 +1,102 @@
+//! A running system that compiles, unloads, and tells what it wrote.
+
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::symbols;
+use risc5_compiler::syntax::source_name;
+use risc5_disk_image::{DiskError, Image};
+use risc5_driver::{Failure, Session, SessionError};
+
+use super::Compiler;
+
+/// A module that did not compile.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{module} does not compile: {failure}{}", self.place())]
+pub struct CompileFailure {
+    /// The name of the module.
+    pub module: String,
+    /// How the command ended.
+    pub failure: Box<Failure>,
+    /// What the compiler said.
+    pub log: String,
+    /// The line of the source, from 1, in which the compiler noticed the first error.
+    pub line: Option<usize>,
+}
+
+impl CompileFailure {
+    fn place(&self) -> String {
+        let file = source_name(&self.module);
+        self.line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
+    }
+}
+
+/// What came of a command to compile.
+pub(crate) enum Compiled {
+    /// The guest wrote every sector of the object file while the command ran.
+    Written,
+    /// The compiler reported no error, but the object file is missing or older than the command.
+    NotWritten,
+    Failed(CompileFailure),
+}
+
+pub(crate) struct Builder {
+    pub session: Session,
+    pub compiler: Compiler,
+}
+
+impl Builder {
+    pub fn compile(&mut self, module: &str) -> Result<Compiled, SessionError> {
+        self.session.take_written_sectors();
+        let outcome = self.session.run_command(&self.compiler.command(module))?;
+        if let Some(failure) = outcome.failure {
+            let (module, log) = (module.to_owned(), outcome.log);
+            let line = outcome.compile_errors.first().map(|error| error.line);
+            return Ok(Compiled::Failed(CompileFailure {
+                module,
+                failure: Box::new(failure),
+                log,
+                line,
+            }));
+        }
+        let written = self.session.take_written_sectors();
+        let file = self.session.image().find(&ObjectFile::file_name(module))?;
+        let is_new = file.is_some_and(|file| file.sectors.iter().all(|s| written.contains(s)));
+        Ok(if is_new { Compiled::Written } else { Compiled::NotWritten })
+    }
+
+    /// Asks the system to unload those of `modules` that are loaded. Clients must come first.
+    pub fn unload(&mut self, modules: &[&str]) -> Result<(), SessionError> {
+        let loaded = self.loaded_among(modules);
+        if !loaded.is_empty() {
+            self.session.run_command(&format!("System.Free {} ~", loaded.join(" ")))?;
+        }
+        Ok(())
+    }
+
+    pub fn loaded_among<'a>(&self, modules: &[&'a str]) -> Vec<&'a str> {
+        let loaded = self.session.modules();
+        modules.iter().copied().filter(|&name| loaded.iter().any(|m| m.name == name)).collect()
+    }
+
+    /// Copies the object and symbol files of `modules` to `target`, where they differ. That leaves
+    /// behind the experiment's own files, and sources whose line ends it has changed.
+    pub fn export<'a>(
+        &self,
+        modules: impl IntoIterator<Item = &'a str>,
+        target: &mut Image,
+    ) -> Result<(), DiskError> {
+        let built = self.session.image();
+        for module in modules {
+            for file in [ObjectFile::file_name(module), symbols::file_name(module)] {
+                let Some(contents) = read_if_present(&built, &file)? else { continue };
+                if read_if_present(target, &file)?.as_ref() != Some(&contents) {
+                    target.write(&file, &contents)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn read_if_present(image: &Image, name: &str) -> Result<Option<Vec<u8>>, DiskError> {
+    image.find(name)?.map(|file| image.contents(&file)).transpose()
+}

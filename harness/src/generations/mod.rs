@@ -1,0 +1,25 @@
+//! What the rebuild, the bootstrap and `verify` share: having a guest compile, and looking at what
+//! it has made.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `compiler` | All that is particular to one compiler |
+//! | `sources`, `generation` | Which modules there are, as source and as object files |
+//! | `builder` | A running system that compiles, unloads, and tells what it wrote |
+//! | `running` | Whether the code in memory is that of the object files |
+//! | `divergence` | Where two object files first differ |
+
+mod builder;
+mod compiler;
+mod divergence;
+mod generation;
+mod running;
+mod sources;
+
+pub use builder::CompileFailure;
+pub(crate) use builder::{Builder, Compiled, read_if_present};
+pub use compiler::{Compiler, NoCompiler};
+pub use divergence::{Divergence, Row};
+pub use generation::{Generation, Module, ModuleError};
+pub(crate) use running::not_running;
+pub(crate) use sources::Sources;
