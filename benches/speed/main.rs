@@ -1,4 +1,4 @@
-//! The speed of the product beside its peers. `docs/performance.md` explains the figures.
+//! The speed of the product beside its peers. `docs/reference/performance.md` explains the figures.
 //!
 //! A filter that starts with the name of a section runs that alone, as `commands` or
 //! `'commands/disk'` does.

@@ -1,4 +1,4 @@
-(** Reads object files into blocks and links them. docs/machine/formats.md has the layout.
+(** Reads object files into blocks and links them. docs/reference/formats.md has the layout.
     Every count, offset and link is checked before it is used, so no file makes the loader write
     outside the block. Damage that leaves all of these in range shows only in a file with a checksum. *)
 MODULE ModuleFiles;

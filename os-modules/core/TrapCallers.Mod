@@ -1,5 +1,5 @@
 (** Finds the procedure and the line of a trap, and its callers, in the source maps of the modules' files
-    (docs/machine/extensions.md). It lies outside the boot area: whoever reports traps installs Trace. *)
+    (docs/reference/extensions.md). It lies outside the boot area: whoever reports traps installs Trace. *)
 MODULE TrapCallers;
   IMPORT SYSTEM, Traps, RawMemory, Files, ModuleBlocks, ModuleFiles, ModuleTraps;
 

@@ -1,4 +1,4 @@
-//! The manual as a test: its commands are run and its links followed. `docs/testing.md` explains
+//! The manual as a test: its commands are run and its links followed. `docs/internals/testing.md` explains
 //! how to mark a block.
 
 mod cargo;
@@ -59,7 +59,7 @@ fn needs_dated_image(block: &Block) -> bool {
 }
 
 fn every_subcommand_is_listed() -> anyhow::Result<()> {
-    let page = Page::read(&workspace().join("docs/commands.md"))?;
+    let page = Page::read(&workspace().join("docs/reference/commands.md"))?;
     let commands = subcommands(&[])?.into_iter().map(|name| format!("risc5 {name}"));
     for name in commands.chain(subcommands(&["disk"])?) {
         ensure!(page.spans.iter().any(|span| span.text == name), "`{name}` is not on the page");

@@ -1,6 +1,6 @@
 //! The checker: turns a syntax tree into a [`typed::Module`], or says what is wrong with it.
 //!
-//! It makes one pass in source order and applies the rules of `docs/language.md`. One mistake gives
+//! It makes one pass in source order and applies the rules of `docs/reference/language.md`. One mistake gives
 //! one error: a part that is wrong yields [`Reported`], and whatever depends on it stays silent.
 
 mod builtins;

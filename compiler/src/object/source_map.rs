@@ -1,6 +1,6 @@
 //! The source map: which procedure and which source line each code word belongs to.
 //!
-//! It is the trailer of the object files that our compilers write. `docs/machine/extensions.md` has its
+//! It is the trailer of the object files that our compilers write. `docs/reference/extensions.md` has its
 //! layout. Every number is a signed LEB128, which `Files.ReadNum` reads in the guest.
 
 use std::ops::{Range, RangeInclusive};

@@ -2,7 +2,7 @@
 //!
 //! [`write`] makes the bytes that the stock compiler of 2020 would. [`read`] also takes the older
 //! dialects, and gives an interface whose types are sound whatever the bytes were. The grammar is
-//! in `docs/machine/formats.md`.
+//! in `docs/reference/formats.md`.
 
 mod read;
 mod soundness;

@@ -1,4 +1,4 @@
-//! Writes a symbol file. The numbered rules are those of `docs/machine/formats.md`, section 6.
+//! Writes a symbol file. The numbered rules are those of `docs/reference/formats.md`, section 6.
 
 use super::{
     BASIC_REFS, END, FIRST_NAMED_REF, KEY_BYTES, MAX_BYTES, MAX_DEPTH, MAX_NAMED_TYPES,

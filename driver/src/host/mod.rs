@@ -1,7 +1,7 @@
 //! The host's end of the guest's module `Host`: a shared folder, and standard input and output.
 //!
 //! The guest stores the address of a request to [`PORT`]. The run stops there, and the answer is in
-//! the guest's memory before its next instruction. `docs/machine.md` lists the operations.
+//! the guest's memory before its next instruction. `docs/reference/machine.md` lists the operations.
 
 mod files;
 mod folder;

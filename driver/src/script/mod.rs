@@ -1,4 +1,4 @@
-//! Scripts: what a user would do at the machine, one step a line. `docs/commands/batch.md` is the manual.
+//! Scripts: what a user would do at the machine, one step a line. `docs/reference/commands/batch.md` is the manual.
 
 mod parse;
 mod player;

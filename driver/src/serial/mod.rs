@@ -1,4 +1,4 @@
-//! The host's end of the serial line. `docs/commands/serial.md` is the manual.
+//! The host's end of the serial line. `docs/reference/commands/serial.md` is the manual.
 
 mod pclink;
 

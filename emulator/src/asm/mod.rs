@@ -1,4 +1,4 @@
-//! The assembler and the disassembler. `docs/commands/bare.md` describes the language.
+//! The assembler and the disassembler. `docs/reference/commands/bare.md` describes the language.
 //!
 //! ```
 //! use risc5_emulator::asm::{assemble, disassemble};

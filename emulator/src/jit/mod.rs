@@ -1,4 +1,4 @@
-//! The translating engine for x86-64 hosts. `docs/architecture/translator.md` explains the design.
+//! The translating engine for x86-64 hosts. `docs/internals/translator.md` explains the design.
 //!
 //! This file decides when to run translated code, when to translate, and when to step. Whatever is
 //! rare is left to [`Machine::step`], with the exact state restored before it.

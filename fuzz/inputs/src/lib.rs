@@ -2,7 +2,7 @@
 //!
 //! A [`Target`] is a function that takes any bytes and panics if the product misbehaves on them.
 //! `main.rs` hands it to libFuzzer, and the tests give it a quick share of seeded mutations.
-//! `docs/testing.md` says how to run both.
+//! `docs/internals/testing.md` says how to run both.
 
 mod mutate;
 mod samples;

@@ -1,5 +1,5 @@
 //! Compares the seed and the optimizing compiler on random programs, and shrinks those on which
-//! they differ. `docs/testing.md` says how to run it.
+//! they differ. `docs/internals/testing.md` says how to run it.
 
 mod compilers;
 mod generate;

@@ -8,7 +8,7 @@ MODULE CompilerFrames;
     Liveness := CompilerLiveness, Homes := CompilerHomes;
 
   CONST
-    (* The stack check, as in docs/machine/extensions.md. *)
+    (* The stack check, as in docs/reference/extensions.md. *)
     UncheckedBytes = 512; ProbedBytes = 4096; StackLimit = -4; StackTrap = 8;
 
     HugeLocals = 40000H;  (* behind more, the homes would be out of an instruction's reach *)
@@ -290,7 +290,7 @@ MODULE CompilerFrames;
     Step(Code.Add, Code.Stack, bytes)
   END ClosePart;
 
-  (* Stock callers count on the flags of a closing addition: see docs/machine/formats.md. *)
+  (* Stock callers count on the flags of a closing addition: see docs/reference/formats.md. *)
   PROCEDURE Epilogue(part: Code.Part);
     CONST Leave = Code.BranchTo + Code.Always * Code.FieldA;
   BEGIN

@@ -1,5 +1,5 @@
 (** Keeps the code of a module's procedures, and joins those that can be reached: it completes the calls
-    among them, and the fixup chains for the loader (docs/machine/formats.md). *)
+    among them, and the fixup chains for the loader (docs/reference/formats.md). *)
 MODULE CompilerLinker;
   IMPORT SYSTEM, Files, Room := CompilerRoom, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode;
 

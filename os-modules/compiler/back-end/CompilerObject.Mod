@@ -1,4 +1,4 @@
-(** Writes the object file, whose format is in docs/machine/formats.md. *)
+(** Writes the object file, whose format is in docs/reference/formats.md. *)
 MODULE CompilerObject;
   IMPORT Files, Errors := CompilerErrors, IR := CompilerIR, Unit := CompilerUnit, SourceMap := CompilerSourceMap,
     Linker := CompilerLinker;

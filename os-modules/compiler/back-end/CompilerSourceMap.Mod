@@ -1,4 +1,4 @@
-(** Collects and writes the source map (docs/machine/extensions.md): the frame and the source line of each word
+(** Collects and writes the source map (docs/reference/extensions.md): the frame and the source line of each word
     of code. Until the module is linked, words count from the start of their procedure. *)
 MODULE CompilerSourceMap;
   IMPORT Files, Room := CompilerRoom, IR := CompilerIR, Unit := CompilerUnit;

@@ -1,5 +1,5 @@
 (** Writes the symbol file, with the bytes that the stock compiler of 2020 would. The grammar and the
-    rules are in docs/machine/formats.md. *)
+    rules are in docs/reference/formats.md. *)
 MODULE CompilerExports;
   IMPORT Files, Errors := CompilerErrors, Room := CompilerRoom, Unit := CompilerUnit, Names := CompilerNames,
     Types := CompilerTypes, Soundness := CompilerSoundness, Symbols := CompilerSymbols;

@@ -1,4 +1,4 @@
-(** Reads a symbol file, whose grammar is in docs/machine/formats.md. It takes all stock dialects.
+(** Reads a symbol file, whose grammar is in docs/reference/formats.md. It takes all stock dialects.
 
     A file repeats the foreign types that it mentions, but not their export numbers or the identity of
     their hidden parts. So the reader takes such a type from the file of its home module. *)

@@ -350,7 +350,7 @@ fn damaged_object_files_are_refused() {
     run(&mut session, "Lender.FreeSelf");
 }
 
-/// Prints the figures of `docs/performance.md`, given a folder of stock images.
+/// Prints the figures of `docs/reference/performance.md`, given a folder of stock images.
 #[test]
 #[ignore = "a measurement"]
 fn allocation_beside_stock() {

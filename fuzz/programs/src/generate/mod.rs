@@ -1,4 +1,4 @@
-//! Random programs that are well typed, come to an end, and have one meaning by `docs/language.md`.
+//! Random programs that are well typed, come to an end, and have one meaning by `docs/reference/language.md`.
 //! A trap is a part of that meaning.
 
 mod calls;
