@@ -191,7 +191,7 @@ export class DiskActions {
     const { isAtRisk, isOwn, work } = this.#disk;
     if (!isAtRisk || (isOwn && work.bare)) return [this.#restart()];
     const loss = "The work on the running disk is not saved, and is lost unless you download it.";
-    return [`${loss} ${this.#restart()}`, this.#disk.downloadButton()];
+    return [work.keepsDrafts ? loss : `${loss} ${this.#restart()}`, this.#disk.downloadButton()];
   }
 
   /** What a restart does to unstored texts. */

@@ -253,7 +253,7 @@ export class Disk {
     byId("status").className = state;
     if (byId("saving").textContent !== text) byId("saving").textContent = text;
     byId("rescue").hidden = this.isOwn && !failure && this.#isPersistent;
-    byId("home").hidden = this.isOwn;
+    byId("home").hidden = this.isOwn || !isSecureContext;
   }
 
   /**

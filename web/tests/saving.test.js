@@ -231,6 +231,29 @@ test("the work of a guest that never stops writing is saved", async (t) => {
   assert.equal(await tab.text("#saving"), "Saving…");
 });
 
+test("a disk that the guest has damaged is not saved, and is downloaded as it is", async (t) => {
+  const source = `MODULE Wreck; IMPORT Kernel;
+    VAR zeros: Kernel.Sector;
+    PROCEDURE Go*; BEGIN Kernel.PutSector(29, zeros) END Go; END Wreck.`;
+  risc5("compile", hostFile("Wreck.Mod", source));
+  const tab = await (await visitor(t)).open();
+  await tab.drop(scratch("Wreck.rsc"));
+  await tab.answer("Add and restart");
+  await tab.write("Wreck.Go");
+  await tab.store("Wreck.Go");
+  await tab.click(FIRST_WORD, "middle");
+  await tab.says("Not saved");
+  assert.ok(await tab.warns());
+  const damaged = readFileSync(await tab.download("Download this disk"));
+  assert.ok(damaged.subarray(0, 1024).every((byte) => byte === 0));
+
+  await tab.press("Fresh system…");
+  assert.match(await tab.question(), /is lost unless you download it/);
+  await tab.answer("Replace my disk");
+  const previous = hostFile("previous.dsk", await tab.stored("previous"));
+  assert.equal(risc5("disk", "cat", previous, "Welcome.Text"), "Wreck.Go");
+});
+
 test("a disk in a later format is left alone", async (t) => {
   const { open, overrides } = await visitor(t);
   overrides["main.js"] = 'indexedDB.open("risc5", 2).onsuccess = () => (panels.inert = false);';
