@@ -10,6 +10,8 @@
 //! }
 //! ```
 //!
+//! `RISC5_OTHER_IMAGES` does the same for the systems of other authors: see [`other_image`].
+//!
 //! All tests share these files, so one that changes an image works on a copy.
 
 mod bootstrap;
@@ -34,6 +36,14 @@ pub fn wheel() -> PathBuf {
 pub fn dated_image(date: &str) -> PathBuf {
     let image = dated_images().find(|image| image.name == format!("Oberon-{date}.dsk"));
     image.unwrap_or_else(|| panic!("there is no stock image of {date}")).path()
+}
+
+/// An image such as "FullDiskImage.dsk", from the folder `RISC5_OTHER_IMAGES`.
+pub fn other_image(file: &str) -> PathBuf {
+    let folder = std::env::var_os("RISC5_OTHER_IMAGES").expect("RISC5_OTHER_IMAGES is set");
+    let path = Path::new(&folder).join(file);
+    assert!(path.is_file(), "RISC5_OTHER_IMAGES holds no {file}");
+    path
 }
 
 /// The top folder of the repository.
