@@ -3,9 +3,10 @@
 use risc5_compiler::link;
 use risc5_compiler::object::{Key, ObjectFile};
 use risc5_disk_image::Image;
+use risc5_harness::rebuild::{Options, Verdict, rebuild};
 use risc5_harness::system_disk;
 
-use crate::{boot, run, sources, system_with};
+use crate::{boot, run, setup, sources, system_with};
 
 pub fn source(name: &str, old: &str, new: &str) -> Vec<u8> {
     let text = String::from_utf8(sources()[name].clone()).unwrap();
@@ -48,18 +49,48 @@ fn a_link_that_fails_says_why_and_writes_nothing() {
     }
 }
 
-#[test]
-fn a_changed_source_takes_a_second_round_and_a_wrong_one_fails() {
-    for (old, new, verdict) in [
-        ("DeleteFile = 8", "DeleteFile = 88", "0 changed\nVerdict: fixed-point; restart"),
-        ("END Host.", "END", "Verdict: build-failed; Host.rsc was not written"),
-    ] {
-        let mut image = system_with(&[]);
-        image.write("Host.Mod", &source("Host.Mod", old, new)).unwrap();
-        let mut session = boot(image);
-        let outcome = session.run_command("Rebuild.All").unwrap();
-        assert!(outcome.log.contains(verdict), "{outcome:?}");
-        assert_eq!(outcome.ok(), verdict.contains("fixed-point"));
-        assert!(session.image().boot_area().unwrap() == linked_on_host(&session.image()));
+/// Has `Rebuild.All` and `rebuild --all` judge the system with one edit. Gives the guest's log.
+#[track_caller]
+fn both_say(verdict: Verdict, file: &str, old: &str, new: &str) -> String {
+    let mut image = system_with(&[]);
+    image.write(file, &source(file, old, new)).unwrap();
+    let options = Options { whole_system: true, ..Options::default() };
+    let report = rebuild(&image, &setup(), options, &mut |_| {}).unwrap();
+    assert_eq!(report.verdict(), verdict, "{:?}", report.halt);
+
+    let mut session = boot(image);
+    let outcome = session.run_command("Rebuild.All").unwrap();
+    assert!(outcome.log.contains(&format!("Verdict: {};", verdict.name())), "{outcome:?}");
+    assert_eq!(outcome.ok(), verdict == Verdict::FixedPoint);
+    let guests = session.image();
+    assert!(guests.boot_area().unwrap() == linked_on_host(&guests));
+    if let Some(hosts) = report.result {
+        assert!(guests.boot_area().unwrap() == hosts.boot_area().unwrap());
+        for file in hosts.files().unwrap() {
+            let name = file.name;
+            assert!(guests.read(&name).unwrap() == hosts.read(&name).unwrap(), "{name}");
+        }
     }
+    outcome.log
+}
+
+#[test]
+fn guest_and_host_take_a_changed_source_to_the_same_fixed_point() {
+    let log = both_say(Verdict::FixedPoint, "Host.Mod", "DeleteFile = 8", "DeleteFile = 88");
+    assert!(log.contains("0 changed\nVerdict: fixed-point; restart"), "{log}");
+}
+
+#[test]
+fn guest_and_host_fail_the_build_of_a_wrong_source() {
+    let log = both_say(Verdict::BuildFailed, "Host.Mod", "END Host.", "END");
+    assert!(log.contains("Host.rsc was not written"), "{log}");
+}
+
+#[test]
+fn guest_and_host_see_that_a_compiler_never_settles() {
+    // Each generation reads the literal 7777000 as one more than the generation before it did.
+    let end = "END ReadNumber";
+    let drift = format!("; IF value = 7777 * 1000 THEN value := 7777000 + 1 END {end}");
+    let log = both_say(Verdict::Diverged, "CompilerScanner.Mod", end, &drift);
+    assert!(log.contains("CompilerScanner.rsc keeps changing"), "{log}");
 }

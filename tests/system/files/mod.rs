@@ -1,6 +1,7 @@
 //! Files, texts and the serial line.
 
 mod host_folder;
+mod names;
 mod power_cuts;
 mod serial;
 mod space;
