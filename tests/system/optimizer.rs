@@ -77,7 +77,7 @@ fn globals_stay_in_registers_while_a_loop_runs() {
 #[test]
 fn products_with_a_counter_become_sums() {
     let source = "PROCEDURE P*(n: INTEGER): INTEGER; VAR i, sum: INTEGER;
-        BEGIN sum := 0; FOR i := 1 TO 9 DO sum := sum + i * n + i * i END RETURN sum END P;";
+        BEGIN sum := 0; FOR i := 1 TO 9 DO sum := sum + i * n END RETURN sum END P;";
     assert_removes("6", "mul", "loop", source);
 }
 
@@ -109,7 +109,7 @@ fn a_search_along_a_list_reads_what_it_looks_for_once() {
 fn a_loop_that_ends_by_a_flag_does_not_test_it() {
     let source = "PROCEDURE P*(a: ARRAY OF INTEGER): INTEGER; VAR i: INTEGER; found: BOOLEAN;
         BEGIN i := 0; found := FALSE;
-          WHILE (i < LEN(a)) & ~found DO found := a[i] = 7; INC(i) END
+          WHILE ~found & (i < LEN(a)) DO found := a[i] = 7; INC(i) END
         RETURN i END P;";
     let branches = |option| {
         let graph = graph(source, option);

@@ -248,12 +248,6 @@ MODULE CompilerAlgebra;
       node.a := b;
       node.b := a;
       result := WithConstant(node)
-    ELSIF (a = b) & (node.op IN {IR.Sub, IR.AndNot, IR.Xor}) THEN
-      result := zero
-    ELSIF (a = b) & (node.op IN {IR.And, IR.Or}) THEN
-      result := a
-    ELSIF (node.op = IR.Sub) & (a.op = IR.Add) & (a.a = b) THEN
-      result := a.b
     ELSIF (node.op >= IR.Lsl) & (b.op = IR.And) & (b.b.op = IR.Const) & (b.b.value MOD 32 = 31) THEN
       node.b := b.a
     END
@@ -312,13 +306,6 @@ MODULE CompilerAlgebra;
       test.b := zero;
       Resolve(test);
       SimplifyTest(test)
-    ELSIF (test.b = zero) & (test.relation <= IR.Unequal) THEN
-      IF (a.op = IR.Address) & (a.symbol.kind # IR.Global) THEN
-        Settle(test, test.relation = IR.Unequal)
-      ELSIF (a.op = IR.And) & (a.b.op = IR.Const) & (a.b.value = Smallest) THEN
-        test.a := a.a;
-        IF test.relation = IR.Equal THEN test.relation := IR.AtLeast ELSE test.relation := IR.Less END
-      END
     END
   END SimplifyTest;
 

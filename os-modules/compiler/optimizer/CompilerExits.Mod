@@ -1,6 +1,6 @@
 (** Lets a loop be left where that is decided. Oberon has no EXIT, so loops end by a flag:
 
-      WHILE (i < n) & ~found DO IF a[i] = x THEN found := TRUE ELSE INC(i) END END
+      WHILE ~found & (i < n) DO IF a[i] = x THEN found := TRUE ELSE INC(i) END END
 
     A block that stores such a constant gets a copy of the short way to its test, and jumps out. The flag
     then no longer changes within the loop, and the later passes drop its test.
@@ -19,8 +19,7 @@ MODULE CompilerExits;
       known: ARRAY MaxKnown OF IR.Node;  (* Stores of constants that their locals still hold *)
       count: INTEGER;
       first, last: IR.Node;  (* the copies of its nodes *)
-      budget: INTEGER;       (* of nodes; 0 once the way is given up *)
-      aside: IR.Block        (* where an undecided test on the way leaves the loop for, or NIL *)
+      budget: INTEGER        (* of nodes; 0 once the way is given up *)
     END;
 
   PROCEDURE NoteStore(VAR way: Way; store: IR.Node);
@@ -48,7 +47,6 @@ MODULE CompilerExits;
     way.count := 0;
     way.first := NIL;
     way.budget := MaxNodes;
-    way.aside := NIL;
     node := block.head;
     REPEAT
       IF node.op = IR.Store THEN
@@ -78,9 +76,7 @@ MODULE CompilerExits;
     WHILE (i >= 0) & ~((node.op = IR.Load) & Memory.SamePlace(way.known[i], node)) DO DEC(i) END;
     IF i >= 0 THEN
       node.link := way.known[i].b
-    ELSIF (node.op IN {IR.Argument .. IR.New}) OR (node.reach = IR.Anywhere)
-      OR (node.op >= IR.Store) & (way.aside # NIL)
-    THEN
+    ELSIF (node.op IN {IR.Argument .. IR.New}) OR (node.reach = IR.Anywhere) THEN
       way.budget := 0
     ELSE
       copy := IR.Duplicate(node);
@@ -93,33 +89,18 @@ MODULE CompilerExits;
     END
   END Take;
 
-  (* Where control goes from the start of block before anything happens. *)
-  PROCEDURE Destination(block: IR.Block): IR.Block;
-  BEGIN
-    WHILE (block.head.op = IR.Jump) & (block.yes.loop # block.yes) DO block := block.yes END
-    RETURN block
-  END Destination;
-
-  (* The successor of block that way goes on to. At an undecided test it stays in loop, if the other
-     side leaves it, and then the way must end where that does. *)
-  PROCEDURE Successor(VAR way: Way; block, loop: IR.Block): IR.Block;
-    VAR a, b: IR.Node; next, other: IR.Block;
+  (* The successor of block that way goes on to. A test that the constants do not decide ends the way. *)
+  PROCEDURE Successor(VAR way: Way; block: IR.Block): IR.Block;
+    VAR a, b: IR.Node; next: IR.Block;
   BEGIN
     next := block.yes;
     IF block.no # NIL THEN
       a := Mapped(block.tail.a, block.tail);
       b := Mapped(block.tail.b, block.tail);
-      IF (a.op = IR.Const) & (b.op = IR.Const) THEN
-        IF ~Algebra.Holds(a.value, block.tail.relation, b.value) THEN next := block.no END
-      ELSE
-        IF Flow.InLoop(loop, next) THEN
-          other := block.no
-        ELSE
-          other := next;
-          next := block.no
-        END;
-        IF Flow.InLoop(loop, other) OR ~Flow.InLoop(loop, next) OR (way.aside # NIL) THEN way.budget := 0 END;
-        way.aside := Destination(other)
+      IF (a.op # IR.Const) OR (b.op # IR.Const) THEN
+        way.budget := 0
+      ELSIF ~Algebra.Holds(a.value, block.tail.relation, b.value) THEN
+        next := block.no
       END
     END
     RETURN next
@@ -163,10 +144,9 @@ MODULE CompilerExits;
       END;
       DEC(way.budget);
       last := block;
-      IF way.budget > 0 THEN block := Successor(way, block, source.loop) END
+      IF way.budget > 0 THEN block := Successor(way, block) END
     END;
-    leaves := (way.budget > 0) & (last # NIL) & ~Flow.InLoop(source.loop, block)
-      & ((way.aside = NIL) OR (way.aside = Destination(block)));
+    leaves := (way.budget > 0) & (last # NIL) & ~Flow.InLoop(source.loop, block);
     IF leaves THEN
       Redirect(way, source, next, last, block)
     ELSE

@@ -9,7 +9,7 @@ MODULE CompilerInduction;
     ProductCost = 8;
 
   (* In the loop, a linear node has its counter in link, and else NIL. Then number is the cost of
-     computing it from there, and low is what the constants that were added on the way amount to. *)
+     computing it from there. *)
 
   TYPE
     Derived = RECORD
@@ -43,7 +43,6 @@ MODULE CompilerInduction;
     VAR next, source: IR.Node;
   BEGIN
     node.link := NIL;
-    node.low := 0;
     IF node.op = IR.Phi THEN
       next := node.b;
       IF (node.block = header) & (next.op = IR.Add) & (next.a = node) & Invariant(next.b) THEN
@@ -58,34 +57,10 @@ MODULE CompilerInduction;
         node.link := source.link;
         node.number := source.number + 1;
         IF node = node.link.b THEN node.number := 0 END;
-        IF node.op = IR.Mul THEN INC(node.number, ProductCost) END;
-        IF node.op = IR.Add THEN
-          node.low := source.low;
-          IF node.b.op = IR.Const THEN INC(node.low, node.b.value) END
-        ELSIF node.op = IR.Lsl THEN
-          node.low := LSL(source.low, node.b.value)
-        ELSIF (node.op = IR.Mul) & (node.b.op = IR.Const) THEN
-          node.low := source.low * node.b.value
-        END
+        IF node.op = IR.Mul THEN INC(node.number, ProductCost) END
       END
     END
   END Classify;
-
-  (* Tells whether two linear nodes differ just by what their fields low differ. *)
-  PROCEDURE Alike(x, y: IR.Node): BOOLEAN;
-    VAR alike: BOOLEAN;
-  BEGIN
-    WHILE (x.op = IR.Add) & (x.b.op = IR.Const) DO x := x.a END;
-    WHILE (y.op = IR.Add) & (y.b.op = IR.Const) DO y := y.a END;
-    IF (x = y) OR (x.op # y.op) OR (x.op = IR.Phi) OR (x.op # IR.Add) & (x.b.op # IR.Const) THEN
-      alike := x = y
-    ELSIF Invariant(x.a) THEN
-      alike := (x.a = y.a) & Alike(x.b, y.b)
-    ELSE
-      alike := (x.b = y.b) & Alike(x.a, y.a)
-    END
-    RETURN alike
-  END Alike;
 
   (* What the linear node would be if its counter were value, computed in the preheader. *)
   PROCEDURE At(node, value: IR.Node): IR.Node;
@@ -160,7 +135,7 @@ MODULE CompilerInduction;
     VAR i: INTEGER; always: BOOLEAN;
   BEGIN
     i := 0;
-    WHILE (i < count) & (derived[i].model # operand) & ~(isAddress & Alike(derived[i].model, operand)) DO INC(i) END;
+    WHILE (i < count) & (derived[i].model # operand) DO INC(i) END;
     always := Flow.Dominates(user.block, header.second);
     IF (i = count) & (count < MaxCounters) & (room > 0)
       & ((operand.number > ProductCost)
@@ -169,10 +144,7 @@ MODULE CompilerInduction;
       Derive(operand)
     END;
     IF i < count THEN
-      IF isAddress THEN
-        INC(user.value, operand.low - derived[i].model.low);
-        IF always THEN derived[i].isAddress := TRUE END
-      END;
+      IF isAddress & always THEN derived[i].isAddress := TRUE END;
       Drop(operand);
       operand := derived[i].phi
     ELSIF always THEN
@@ -212,25 +184,6 @@ MODULE CompilerInduction;
     END
   END ReplaceTest;
 
-  (* Replaces the square of a counter: it grows by the step times the sum of the old and the new count. *)
-  PROCEDURE ReduceSquare(square: IR.Node);
-    VAR counter, phi, place, sum: IR.Node;
-  BEGIN
-    counter := square.a.link;
-    IF ((square.a = counter) OR (square.a = counter.b)) & (counter.b.b.op = IR.Const) & (counter.b.b # Algebra.zero)
-      & (room > 0)
-    THEN
-      place := header.first.tail;
-      phi := Algebra.NewPhi(header, Algebra.Make(place, IR.Mul, counter.a, counter.a), NIL, IR.Words);
-      place := counter.b.next;
-      sum := Algebra.Make(place, IR.Add, counter, counter.b);
-      phi.b := Algebra.Make(place, IR.Add, phi, Algebra.Make(place, IR.Mul, sum, counter.b.b));
-      INC(counter.uses);
-      IF square.a = counter THEN Algebra.Replace(square, phi) ELSE Algebra.Replace(square, phi.b) END;
-      DEC(room)
-    END
-  END ReduceSquare;
-
   PROCEDURE ReduceLoop;
     VAR block: IR.Block; node: IR.Node; i: INTEGER;
   BEGIN
@@ -240,9 +193,7 @@ MODULE CompilerInduction;
       node := block.head;
       REPEAT
         Classify(node);
-        IF (node.op = IR.Mul) & (node.a = node.b) & IsLinear(node.a) THEN
-          ReduceSquare(node)
-        ELSIF (node.link = NIL) & (node.op # IR.Phi) & (node.uses + ORD(node.op >= IR.Store) > 0) THEN
+        IF (node.link = NIL) & (node.op # IR.Phi) & (node.uses + ORD(node.op >= IR.Store) > 0) THEN
           IF IsLinear(node.a) THEN Reduce(node, node.a, node.op IN {IR.Load, IR.Store}) END;
           IF IsLinear(node.b) THEN Reduce(node, node.b, FALSE) END
         END;

@@ -5,20 +5,12 @@ MODULE CompilerLowering;
 
   CONST
     MaxTerms = 3;      (* powers of two that a factor is taken apart into *)
-    MaxLoopTerms = 9;  (* the same in a loop, or in a procedure that is small enough to be called often *)
-    SmallBlocks = 4;
     MaxDistance = 24;  (* nodes between a quotient and its remainder *)
     MaxHeld = 6;       (* constants in registers for one loop *)
-    MaxScale = 62;
-    MinRing = 2;       (* divisors between these may be the size of a ring *)
-    MaxRing = 40000000H;
-    Seldom = 1;        (* as the relation of an operation: it serves only where a shortcut does not *)
-    Paired = 2;        (* likewise: a quotient and a remainder share the division *)
 
   VAR
     held: ARRAY MaxHeld OF IR.Node;
     heldCount, room: INTEGER;
-    branched: BOOLEAN;  (* there are new blocks *)
 
   (* The powers of two that factor is a sum or difference of. *)
   PROCEDURE Terms(factor: INTEGER): INTEGER;
@@ -55,7 +47,8 @@ MODULE CompilerLowering;
     RETURN result
   END Product;
 
-  (* Brings node, a Div or Mod, together with an earlier one of the other kind on the same operands. *)
+  (* Brings node, a Div or Mod, together with an earlier one of the other kind on the same operands.
+     The back end then makes one division for both. *)
   PROCEDURE Pair(node: IR.Node);
     VAR other: IR.Node; distance: INTEGER;
   BEGIN
@@ -68,128 +61,17 @@ MODULE CompilerLowering;
       DEC(distance)
     END;
     IF (other # NIL) & (distance > 0) THEN
-      node.relation := Paired;
-      other.relation := Paired;
       IR.Unlink(node);
       IF node.op = IR.Div THEN IR.InsertBefore(other, node) ELSE IR.InsertBefore(other.next, node) END
     END
   END Pair;
 
-  (* Tests a single bit as the sign, if a rotation is made for it anyway. *)
-  PROCEDURE LowerBitTest(test: IR.Node);
-    VAR bit, rotated: IR.Node; place: INTEGER;
-  BEGIN
-    bit := test.a;
-    IF (bit.op = IR.And) & (bit.uses = 1) & (bit.b.op = IR.Const) THEN
-      place := Algebra.Logarithm(bit.b.value);
-      rotated := bit.a;
-      IF (place >= 0) & (rotated.op = IR.Ror) & (rotated.b.op = IR.Const) THEN
-        place := (place + rotated.b.value) MOD 32;
-        rotated := rotated.a
-      END;
-      IF (place >= 16) OR (rotated # bit.a) THEN
-        test.a := Algebra.Make(test, IR.Ror, rotated, Algebra.Constant(place + 1));
-        IF test.relation = IR.Equal THEN test.relation := IR.AtLeast ELSE test.relation := IR.Less END
-      END
-    END
-  END LowerBitTest;
-
-  (* Gives node the value quick if a and b are in the relation, and else runs it in a block of its own.
-     Node becomes the Phi, and the result is its copy in that block. *)
-  PROCEDURE Shortcut(node, quick, a: IR.Node; relation: INTEGER; b: IR.Node): IR.Node;
-    VAR block, rest, aside: IR.Block; slow: IR.Node;
-  BEGIN
-    block := node.block;
-    rest := Flow.SplitBlock(node);
-    rest.depth := block.depth;
-    aside := Flow.SplitEdge(block, rest);
-    aside.depth := block.depth;
-    slow := IR.Duplicate(node);
-    slow.relation := Seldom;
-    IR.InsertBefore(aside.tail, slow);
-
-    block.tail.op := IR.Branch;
-    block.tail.relation := relation;
-    block.tail.a := a;
-    block.tail.b := b;
-    block.yes := rest;
-    block.no := aside;
-    rest.second := block;
-    node.op := IR.Phi;
-    node.relation := 0;
-    node.class := IR.Words;
-    node.a := slow;
-    node.b := quick;
-    branched := TRUE
-    RETURN slow
-  END Shortcut;
-
-  (* The exponent of node if it is a REAL constant that is a moderate power of two, or else 0. *)
-  PROCEDURE PowerOfTwo(node: IR.Node): INTEGER;
-    VAR exponent: INTEGER;
-  BEGIN
-    exponent := ASR(node.value, IR.FractionBits) - IR.ExponentBias;
-    IF (node.op # IR.Const) OR (LSL(node.value, 32 - IR.FractionBits) # 0) OR (ABS(exponent) > MaxScale) THEN
-      exponent := 0
-    END
-    RETURN exponent
-  END PowerOfTwo;
-
-  (* Lets node, which multiplies x by 2 to the power of exponent, add to the exponent of x instead. That
-     gives the same bits if the two top bits of the exponent differ. *)
-  PROCEDURE Scale(node, x: IR.Node; exponent: INTEGER);
-    VAR one, sum, bits: IR.Node;
-  BEGIN
-    one := Algebra.Constant(1);
-    sum := Algebra.Make(node, IR.Add, x, Algebra.Constant(LSL(exponent, IR.FractionBits)));
-    bits := Algebra.Make(node, IR.Xor, x, Algebra.Make(node, IR.Lsl, x, one));
-    node := Shortcut(node, sum, Algebra.Make(node, IR.Lsl, bits, one), IR.Less, Algebra.zero)
-  END Scale;
-
-  PROCEDURE IsSum(node: IR.Node): BOOLEAN;
-    RETURN (node.op = IR.Add) OR (node.op = IR.Sub)
-  END IsSum;
-
-  PROCEDURE IsProduct(node: IR.Node): BOOLEAN;
-    RETURN (node.op = IR.Mul) OR (node.op = IR.Lsl)
-  END IsProduct;
-
-  (* The remainder of a plain sum, as in a ring buffer, seldom needs more than one subtraction. *)
-  PROCEDURE LowerRemainder(node: IR.Node);
-    VAR sum, less: IR.Node;
-  BEGIN
-    sum := node.a;
-    WHILE (sum.op = IR.Add) & (sum.b.op = IR.Const) & IsSum(sum.a) DO sum := sum.a END;
-    IF IsSum(sum) & ~IsProduct(sum.a) & ~IsProduct(sum.b)
-      & ((node.b.op # IR.Const) OR (node.b.value > MinRing))
-    THEN
-      node := Shortcut(node, node.a, node.a, IR.Below, node.b);
-      IF (node.b.op = IR.Const) & (node.b.value < MaxRing) THEN
-        less := Algebra.Make(node, IR.Sub, node.a, node.b);
-        node := Shortcut(node, less, less, IR.Below, node.b)
-      END
-    END
-  END LowerRemainder;
-
-  PROCEDURE LowerRealProduct(node: IR.Node);
-  BEGIN
-    IF PowerOfTwo(node.b) # 0 THEN
-      IF node.op = IR.RealMul THEN
-        Scale(node, node.a, PowerOfTwo(node.b))
-      ELSE
-        Scale(node, node.a, -PowerOfTwo(node.b))
-      END
-    ELSIF (node.op = IR.RealMul) & (PowerOfTwo(node.a) # 0) THEN
-      Scale(node, node.b, PowerOfTwo(node.a))
-    END
-  END LowerRealProduct;
-
-  PROCEDURE LowerNode(node: IR.Node; maxTerms: INTEGER);
+  PROCEDURE LowerNode(node: IR.Node);
   BEGIN
     IF node.op = IR.Mul THEN
       Algebra.Resolve(node);
       IF (node.b.op = IR.Const) & (node.b.value # 0) & (node.b.value < Algebra.Largest)
-        & (Terms(node.b.value) <= maxTerms)
+        & (Terms(node.b.value) <= MaxTerms)
       THEN
         Algebra.Replace(node, Product(node, node.a, node.b.value))
       END
@@ -203,8 +85,9 @@ MODULE CompilerLowering;
       THEN
         node.b := node.b.a
       END
-    ELSIF (node.op = IR.Branch) & (node.b = Algebra.zero) & (node.relation <= IR.Unequal) THEN
-      LowerBitTest(node)
+    ELSIF (node.op = IR.Div) OR (node.op = IR.Mod) THEN
+      Algebra.Resolve(node);
+      Pair(node)
     END
   END LowerNode;
 
@@ -256,55 +139,17 @@ MODULE CompilerLowering;
     END
   END SpreadReturns;
 
-  (** Spares divisions and REAL products, by pairing them or by a test for an easy case. The blocks must be
-      in order, and are so again. *)
-  PROCEDURE AddShortcuts*(routine: IR.Routine);
-    VAR block: IR.Block; node, next, slow: IR.Node;
-  BEGIN
-    slow := NIL;
-    block := routine.entry;
-    REPEAT
-      next := block.head;
-      REPEAT
-        node := next;
-        next := node.next;
-        IF (node.op = IR.Div) OR (node.op = IR.Mod) OR (node.op = IR.RealMul) OR (node.op = IR.RealDiv) THEN
-          Algebra.Resolve(node);
-          IF node.op <= IR.Mod THEN Pair(node) END;
-          node.link := slow;
-          slow := node
-        END
-      UNTIL next = NIL;
-      block := block.next
-    UNTIL block = NIL;
-    branched := FALSE;
-    WHILE slow # NIL DO
-      IF slow.op >= IR.RealMul THEN
-        LowerRealProduct(slow)
-      ELSIF (slow.op = IR.Mod) & (slow.relation # Paired) THEN
-        LowerRemainder(slow)
-      END;
-      slow := slow.link
-    END;
-    IF branched THEN Flow.Order(routine) END
-  END AddShortcuts;
-
-  (** Rewrites products, bit tests and the addresses of globals. The blocks must be in order. *)
+  (** Rewrites products and the addresses of globals, and pairs divisions. *)
   PROCEDURE Lower*(routine: IR.Routine);
-    VAR block: IR.Block; node, next: IR.Node; maxTerms: INTEGER;
+    VAR block: IR.Block; node, next: IR.Node;
   BEGIN
     block := routine.entry;
     REPEAT
-      IF (block.depth > 0) OR (routine.entry.dominated <= SmallBlocks) THEN
-        maxTerms := MaxLoopTerms
-      ELSE
-        maxTerms := MaxTerms
-      END;
       next := block.head;
       REPEAT
         node := next;
         next := node.next;
-        LowerNode(node, maxTerms)
+        LowerNode(node)
       UNTIL next = NIL;
       block := block.next
     UNTIL block = NIL
@@ -330,15 +175,9 @@ MODULE CompilerLowering;
     RETURN (node.op = IR.Const) & (node.value >= -10000H) & (node.value <= 0FFFFH)
   END IsImmediate;
 
-  PROCEDURE IsSeldom(node: IR.Node): BOOLEAN;
-    RETURN (node.op < IR.Load) & (node.relation = Seldom)
-  END IsSeldom;
-
   PROCEDURE HoldOperands(node: IR.Node; header: IR.Block);
   BEGIN
-    IF (node.op >= IR.Add) & (node.op <= IR.Store) & ~IsSeldom(node)
-      OR (node.op = IR.Check) OR (node.op = IR.Branch)
-    THEN
+    IF (node.op >= IR.Add) & (node.op <= IR.Store) OR (node.op = IR.Check) OR (node.op = IR.Branch) THEN
       IF (node.a # NIL) & ~Algebra.Settled(node) THEN Hold(node.a, header) END;
       IF (node.b # NIL) & ((node.op >= IR.RealAdd) & (node.op <= IR.Store) OR ~IsImmediate(node.b)) THEN
         Hold(node.b, header)

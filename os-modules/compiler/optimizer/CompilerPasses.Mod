@@ -66,7 +66,6 @@ MODULE CompilerPasses;
       Induction.ReduceAll(routine)
     END;
 
-    Lowering.AddShortcuts(routine);
     Lowering.Lower(routine);
     Cleanup.Sweep(routine);
     IF Wanted(Returns) THEN Lowering.SpreadReturns(routine) END;

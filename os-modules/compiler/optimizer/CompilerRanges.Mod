@@ -335,22 +335,6 @@ MODULE CompilerRanges;
     END
   END LimitProduct;
 
-  (* Turns x MOD c, for x below 2 c, into x - c, plus c again if that is negative. *)
-  PROCEDURE Wrap(node: IR.Node);
-    VAR less, sign: IR.Node;
-  BEGIN
-    less := IR.NewNode(IR.Sub, node.a, node.b, 0, node.line);
-    IR.InsertBefore(node, less);
-    sign := Algebra.Make(node, IR.Asr, less, Algebra.Constant(31));
-    node.op := IR.Add;
-    node.a := Algebra.Make(node, IR.And, sign, node.b);
-    node.b := less;
-    less.low := Smallest;
-    less.high := Largest;
-    node.a.low := Smallest;
-    node.a.high := Largest
-  END Wrap;
-
   (* Sets the interval of an integer operation. *)
   PROCEDURE VisitOperation(node: IR.Node);
     VAR a, b: IR.Node;
@@ -383,12 +367,7 @@ MODULE CompilerRanges;
           Limit(node, Min(a.low, 0), Max(a.high, 0))
         END
     | IR.Mod:
-        Limit(node, 0, b.high - 1);
-        IF (a.low >= 0) & (a.high < b.low) THEN
-          Algebra.Replace(node, a)
-        ELSIF (a.low >= 0) & (b.low > 0) & (a.high - b.low < b.low) THEN
-          Wrap(node)
-        END
+        Limit(node, 0, b.high - 1)
     | IR.And:
         IF a.low >= 0 THEN Limit(node, 0, a.high) END;
         IF b.low >= 0 THEN Limit(node, 0, b.high) END;
@@ -402,11 +381,6 @@ MODULE CompilerRanges;
     | IR.Or, IR.Xor:
         IF (a.low >= 0) & (b.low >= 0) THEN Limit(node, 0, LSL(1, Max(Bits(a), Bits(b))) - 1) END
     | IR.Ror:
-        IF (b.op = IR.Const) & (b.low > 0) & (a.op = IR.And) & (a.b.op = IR.Const)
-          & (LSL(a.b.value, 32 - b.low) = 0)
-        THEN
-          Limit(node, 0, ROR(a.b.value, b.low))
-        END
     END
   END VisitOperation;
 

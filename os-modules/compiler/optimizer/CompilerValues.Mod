@@ -29,7 +29,6 @@ MODULE CompilerValues;
     known, spare: State;
     epochs, numbers: INTEGER;
     recursion: INTEGER;  (* the epoch behind the latest call that recurs; no older value is reused *)
-    observers: INTEGER;  (* counts what could see a Store; its field uses holds the count then *)
 
   PROCEDURE NewState(): State;
     VAR state: State;
@@ -241,29 +240,22 @@ MODULE CompilerValues;
     IF load.reach = IR.Anywhere THEN i := -1 ELSE i := Find(known, load) END;
     IF i >= 0 THEN
       Algebra.Replace(load, known.places[i].content)
-    ELSE
-      INC(observers);
-      IF load.reach # IR.Anywhere THEN Remember(load, load) END
+    ELSIF load.reach # IR.Anywhere THEN
+      Remember(load, load)
     END
   END VisitLoad;
 
   PROCEDURE VisitStore(store: IR.Node);
-    VAR i: INTEGER; earlier: IR.Node;
+    VAR i: INTEGER;
   BEGIN
     IF store.reach = IR.Anywhere THEN
-      INC(observers);
       Forget(store)
     ELSE
       i := Find(known, store);
       IF (i >= 0) & (known.places[i].content = store.b) THEN
         Algebra.Replace(store, store.b)
       ELSE
-        IF i >= 0 THEN earlier := known.places[i].access ELSE earlier := NIL END;
         Forget(store);
-        IF (earlier # NIL) & (earlier.op = IR.Store) & (earlier.uses = observers) & (Find(known, store) < 0) THEN
-          Algebra.Replace(earlier, store.b)
-        END;
-        store.uses := observers;
         Remember(store, Algebra.StoredValue(store))
       END
     END
@@ -272,24 +264,8 @@ MODULE CompilerValues;
   PROCEDURE VisitCheck(check: IR.Node);
   BEGIN
     Algebra.SimplifyTest(check);
-    IF Algebra.Settled(check) & (check.relation = IR.Unequal) THEN
-      Algebra.Replace(check, Algebra.zero)
-    ELSE
-      INC(observers)
-    END
+    IF Algebra.Settled(check) & (check.relation = IR.Unequal) THEN Algebra.Replace(check, Algebra.zero) END
   END VisitCheck;
-
-  PROCEDURE VisitCall(call: IR.Node);
-  BEGIN
-    IF (call.a # NIL) & (call.a.op = IR.Address) & (call.a.value = 0)
-      & (call.a.symbol.kind IN {IR.Procedure, IR.ImportedProcedure})
-    THEN
-      call.symbol := call.a.symbol;
-      call.a := NIL
-    END;
-    INC(observers);
-    Forget(call)
-  END VisitCall;
 
   PROCEDURE Visit(node: IR.Node);
     VAR op: INTEGER;
@@ -303,7 +279,7 @@ MODULE CompilerValues;
       ELSIF op = IR.Check THEN
         VisitCheck(node)
       ELSIF (op = IR.Call) OR (op = IR.New) THEN
-        VisitCall(node)
+        Forget(node)
       END
     ELSIF op >= IR.Load THEN
       IF node.a # NIL THEN Locals.Trace(node) END;
@@ -323,7 +299,6 @@ MODULE CompilerValues;
     epochs := 0;
     recursion := 0;
     numbers := 0;
-    observers := 0;
     known := NewState();
     ForgetAll;
     block := routine.entry;
@@ -331,7 +306,6 @@ MODULE CompilerValues;
       IF block.first # NIL THEN Enter(block) END;
       block.notes := known;
       IF known # NIL THEN
-        INC(observers);
         node := block.head;
         REPEAT
           Visit(node);
