@@ -106,7 +106,7 @@ MODULE CompilerBackEnd;
     offset := node.value;
     symbol := node.symbol;
     address := node.a;
-    IF (address # NIL) & (node.relation = IR.InFrame) THEN INC(offset, symbol.offset) END;
+    IF node.reach = IR.Displaced THEN INC(offset, symbol.offset) END;
     IF (address # NIL) & (address.op = IR.Address) & (address.symbol.kind <= IR.Literal) THEN
       symbol := address.symbol;
       INC(offset, address.value);
@@ -341,7 +341,7 @@ MODULE CompilerBackEnd;
   PROCEDURE WriteRegister(node: IR.Node);
     VAR register: INTEGER;
   BEGIN
-    register := node.value;
+    register := node.b.value;
     IF register < Code.Table THEN
       Bring(register, node.a, Registers.Where(node.a))
     ELSE
@@ -371,27 +371,27 @@ MODULE CompilerBackEnd;
     VAR result: INTEGER;
   BEGIN
     result := Registers.Result();
-    IF node.relation = IR.ReadH THEN
+    IF node.value = IR.ReadH THEN
       Code.Compute(Code.Mov + Code.BitU, result, 0, 0)
-    ELSIF node.relation = IR.ReadFlags THEN
+    ELSIF node.value = IR.ReadFlags THEN
       Code.Compute(Code.Mov + Code.BitU + Code.BitV, result, 0, 0)
-    ELSIF node.relation = IR.TestCondition THEN
-      TestCondition(result, node.value)
-    ELSIF (node.value = Code.Link) & ~Frames.IsBareBody() THEN
+    ELSIF node.value = IR.TestCondition THEN
+      TestCondition(result, node.b.value)
+    ELSIF (node.b.value = Code.Link) & ~Frames.IsBareBody() THEN
       Code.Access(Code.Load, result, Code.Frame(), Frames.linkOffset)
     ELSE
-      IF node.value = Code.Stack THEN INCL(Code.part.marks, Code.Framed) END;
-      Code.Move(result, node.value)
+      IF node.b.value = Code.Stack THEN INCL(Code.part.marks, Code.Framed) END;
+      Code.Move(result, node.b.value)
     END
     RETURN result
   END ReadMachine;
 
   PROCEDURE Machine(node: IR.Node);
   BEGIN
-    CASE node.relation OF
+    CASE node.value OF
       IR.ReadRegister, IR.ReadH, IR.ReadFlags, IR.TestCondition: Registers.Define(ReadMachine(node))
     | IR.WriteRegister: WriteRegister(node)
-    | IR.SetInterrupts: Code.Put(Code.Quiet, DisableInterrupts + node.value)
+    | IR.SetInterrupts: Code.Put(Code.Quiet, DisableInterrupts + node.b.value)
     | IR.AddWithCarry: Registers.Define(Operate(Code.Add + Code.BitU, node.a, node.b, TRUE))
     | IR.SubWithCarry: Registers.Define(Operate(Code.Sub + Code.BitU, node.a, node.b, TRUE))
     | IR.MulUnsigned:
@@ -409,7 +409,7 @@ MODULE CompilerBackEnd;
     WHILE block # NIL DO
       node := block.head;
       WHILE node # NIL DO
-        IF (node.op = IR.Machine) & (node.relation <= IR.WriteRegister) THEN INCL(named, node.value) END;
+        IF (node.op = IR.Machine) & (node.value <= IR.WriteRegister) THEN INCL(named, node.b.value) END;
         node := node.next
       END;
       block := block.next

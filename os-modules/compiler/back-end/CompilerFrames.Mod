@@ -144,10 +144,10 @@ MODULE CompilerFrames;
     VAR part: Code.Part; taken: SET; prologues, frequency: INTEGER;
   BEGIN
     taken := {};
-    IF routine.size > Code.ArgumentCount THEN
+    IF routine.argumentWords > Code.ArgumentCount THEN
       taken := Keepers
-    ELSIF routine.size > 0 THEN
-      taken := {0 .. routine.size - 1}
+    ELSIF routine.argumentWords > 0 THEN
+      taken := {0 .. routine.argumentWords - 1}
     END;
     prologues := 0;
     frequency := 0;

@@ -2,7 +2,29 @@
 
     A node is an operation, and also the 32-bit value that it yields. There are no types. A block has
     at most two predecessors and two successors, so no node needs more than two operands. The parser
-    keeps every variable in memory and makes no Phi; the passes bring scalars into values. *)
+    keeps every variable in memory and makes no Phi; the passes bring scalars into values.
+
+    What the fields of a node hold, by its op. The others are NIL or 0.
+
+      op             a             b              value             symbol        and
+      ------------------------------------------------------------------------------------------
+      Const                                       the constant
+      Address                                     an offset         what is there
+      Base, Frame
+      Param                                       number of word                  class
+      Phi            from first    from second    see CompilerRanges              class
+      Add .. Floor   operand       operand                                        class of an Add
+      Load           address                      an offset         its variable  class, reach
+      Store          address       new content    an offset         its variable  class, reach
+      Argument       the word                     number of word
+      Call           code or NIL                                    or the callee
+      New
+      Check          left          right          number of trap                  relation
+      Machine        operand       operand        the operation     of Overwrite
+      Jump
+      Branch         left          right                                          relation
+      Return         result or NIL
+      Copy           the original *)
 MODULE CompilerIR;
   IMPORT Room := CompilerRoom;
 
@@ -10,8 +32,8 @@ MODULE CompilerIR;
     (** The passes test for ranges of operations, so their order matters. Those up to Return fit a SET.
 
         Operations that depend on their operands alone. *)
-    Const* = 0;    (** value *)
-    Param* = 1;    (** The argument word numbered value. These nodes open the first block. *)
+    Const* = 0;
+    Param* = 1;    (** An argument word. These nodes open the first block. *)
     Address* = 2;  (** The address of symbol, plus value. *)
     Phi* = 3;      (** a if control came from block.first, b if from block.second. *)
     Add* = Phi + 1; Sub* = 5; Mul* = 6;
@@ -33,7 +55,7 @@ MODULE CompilerIR;
     New* = Call + 1;        (** Trap 0, which returns. It takes a pointer's address and a descriptor. *)
 
     Check* = New + 1;      (** Takes the trap numbered value if a and b are in the relation. *)
-    Machine* = Check + 1;  (** One of the Machine operations below, named by relation. *)
+    Machine* = Check + 1;  (** One of the Machine operations below. *)
 
     (** Each block ends in one of these. *)
     Jump* = Machine + 1;   (** To block.yes. *)
@@ -42,19 +64,8 @@ MODULE CompilerIR;
 
     (** Made by the passes. Like Const and Address, Base and Frame are leaves, which stand in no block. *)
     Base* = Return + 1;  (** The address of this module's data. *)
-    Frame* = Base + 1;   (** R14. See InFrame. *)
+    Frame* = Base + 1;   (** R14. *)
     Copy* = Frame + 1;   (** a. For the back end it asks that a constant or an address be kept in a register. *)
-
-    (** As the relation of a Load or Store: add the distance of symbol from Frame or Base to the address.
-        The back end meets it for locals only. *)
-    InFrame* = 1;
-
-    (** As the relation of a Param: it is a length of an open array, and one of elements that take memory. *)
-    IsLength* = 1; IsBoundedLength* = 2;
-
-    (** As the relation of an Add: b is the distance of an element from the start of its array, so the sum
-        lies in the same variable as a, and not before a. Any other sum may lead anywhere. *)
-    Indexing* = 3;
 
     (** Relations. Flipping the lowest bit negates one. Below and NotBelow compare without sign. *)
     Equal* = 0;   Unequal* = Equal + 1;
@@ -63,27 +74,33 @@ MODULE CompilerIR;
     Below* = 6;   NotBelow* = Below + 1;
 
     (** Machine operations, for module SYSTEM. They make their procedure Verbatim. *)
-    ReadRegister* = 0;   (** Number value. *)
-    WriteRegister* = 1;  (** Number value, with a. *)
+    ReadRegister* = 0;   (** The constant b is its number. *)
+    WriteRegister* = 1;  (** Likewise, with a. *)
     ReadH* = 2; ReadFlags* = 3;
-    TestCondition* = 4;  (** 1 if the processor's condition numbered value holds, else 0. *)
-    SetInterrupts* = 5;  (** On or off, by value. *)
+    TestCondition* = 4;  (** 1 if the processor's condition with the constant number b holds, else 0. *)
+    SetInterrupts* = 5;  (** On or off, by the constant b. *)
     AddWithCarry* = 6; SubWithCarry* = 7; MulUnsigned* = 8;
 
-    (** As the relation of a Machine node that is no operation: a copy is about to replace all of the
-        local that is its symbol. CompilerZeroing removes it. *)
+    (** No operation, but a note that a copy is about to replace all of a local. CompilerZeroing removes it. *)
     Overwrite* = 9;
 
-    (** How a Load or Store got its address. CompilerMemory tells what else can reach the same place. *)
+    (** Reaches: how a Load or Store got its address. CompilerMemory tells what else can reach the same place. *)
     InVariable* = 0;   (** Within symbol. *)
-    ByPointer* = 1;    (** Through a pointer. *)
-    ByReference* = 2;  (** Through a parameter, which is never NIL. *)
-    Unchanging* = 3;   (** In a descriptor, a heap block's tag or a word that the boot has set. *)
-    Anywhere* = 4;     (** SYSTEM.GET, PUT, BIT and COPY: each one stays, in its order. *)
+    Displaced* = 1;    (** Likewise, but a counts from Frame or Base, so the offset of symbol is yet to be added. *)
+    ByPointer* = 2;    (** Through a pointer. *)
+    ByReference* = 3;  (** Through a parameter, which is never NIL. *)
+    Unchanging* = 4;   (** In a descriptor, a heap block's tag or a word that the boot has set. *)
+    Anywhere* = 5;     (** SYSTEM.GET, PUT, BIT and COPY: each one stays, in its order. *)
+    Named* = {InVariable, Displaced};
 
-    (** What a Load or Store moves. Bytes and Booleans are one byte, which a Load extends with zeros.
-        A Store of Bytes cuts its value off. A class says nothing about what else lies in the same place. *)
-    Bytes* = 0; Booleans* = 1; Words* = 2;
+    (** Classes: what kind of value a node yields, or a Store writes. That says nothing about what else lies
+        in the same place. *)
+    Bytes* = 0; Booleans* = 1;  (** One byte, which a Load extends with zeros. A Store of Bytes cuts its value off. *)
+    Words* = 2;
+    Lengths* = 3;         (** A Param that is a length of an open array. *)
+    BoundedLengths* = 4;  (** The same, if the elements take memory. *)
+    Elements* = 5;        (** An Add that indexes an array at a, and so stays in its variable and not before a.
+                              Any other sum may lead anywhere. *)
 
     (** The format of a REAL. *)
     FractionBits* = 23; ExponentBias* = 127;
@@ -127,7 +144,7 @@ MODULE CompilerIR;
       kind*, module*: BYTE;
       properties*: SET;
       offset*: INTEGER;
-      size*: INTEGER;  (** Of a variable in bytes; of a procedure, its argument words. *)
+      size*: INTEGER;  (** Of a variable or literal, in bytes. *)
       next*: Symbol;   (** The procedure's next local. *)
       link*: Symbol;   (** Scratch, like node. *)
       node*: Node
@@ -137,6 +154,7 @@ MODULE CompilerIR;
     Routine* = POINTER TO RoutineDesc;
     RoutineDesc* = RECORD (SymbolDesc)
       name*: Name;
+      argumentWords*: INTEGER;
       firstLine*, lastLine*: INTEGER;
       locals*: Symbol;
       entry*: Block;    (** The first block, while the procedure's graph exists. *)
@@ -148,7 +166,7 @@ MODULE CompilerIR;
       template*: Notes  (** Its graph in brief, if it can be inlined. *)
     END;
 
-    (** At most 56 bytes, so that a node fits a small heap block. *)
+    (** The table above explains it. Its 56 bytes fill a heap block of 64; one more would take half as much again. *)
     NodeDesc* = RECORD
       op*, relation*, reach*, class*: BYTE;
       value*: INTEGER;

@@ -139,21 +139,17 @@ MODULE CompilerBuilder;
   END Keep;
 
   (** A Machine node, which keeps the passes away from the procedure. *)
-  PROCEDURE Machine*(operation: INTEGER; a, b: IR.Node; value: INTEGER): IR.Node;
-    VAR node: IR.Node;
+  PROCEDURE Machine*(operation: INTEGER; a, b: IR.Node): IR.Node;
   BEGIN
-    INCL(routine.properties, IR.Verbatim);
-    node := Emit(IR.Machine, a, b, value);
-    node.relation := operation
-    RETURN node
+    INCL(routine.properties, IR.Verbatim)
+    RETURN Emit(IR.Machine, a, b, operation)
   END Machine;
 
   (** Tells CompilerZeroing that all of local is written next, and none of it read. *)
   PROCEDURE Overwrite*(local: IR.Symbol);
     VAR node: IR.Node;
   BEGIN
-    node := Emit(IR.Machine, NIL, NIL, 0);
-    node.relation := IR.Overwrite;
+    node := Emit(IR.Machine, NIL, NIL, IR.Overwrite);
     node.symbol := local
   END Overwrite;
 
@@ -370,7 +366,7 @@ MODULE CompilerBuilder;
     StartBlock;
     sealed := current;
     routine.entry := current;
-    FOR i := 0 TO routine.size - 1 DO node := Emit(IR.Param, NIL, NIL, i) END
+    FOR i := 0 TO routine.argumentWords - 1 DO node := Emit(IR.Param, NIL, NIL, i) END
   END Begin;
 
   PROCEDURE Pause;

@@ -194,18 +194,18 @@ MODULE CompilerBuiltins;
       Items.MakeCondition(x, y.relation, y.a, y.b)
     ELSE
       a := Items.Node(x);
-      Items.MakeValue(x, Types.integer, Build.Machine(IR.AddWithCarry + callee.value - Adc, a, Items.Node(y), 0))
+      Items.MakeValue(x, Types.integer, Build.Machine(IR.AddWithCarry + callee.value - Adc, a, Items.Node(y)))
     END
   END Binary;
 
   PROCEDURE ReadMachine(which: INTEGER; VAR x: Items.Item);
   BEGIN
     IF which = Reg THEN
-      Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadRegister, NIL, NIL, SmallConstant(x, LargestRegister)))
+      Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadRegister, NIL, Build.Const(SmallConstant(x, LargestRegister))))
     ELSIF which = H THEN
-      Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadH + SmallConstant(x, 1), NIL, NIL, 0))
+      Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadH + SmallConstant(x, 1), NIL, NIL))
     ELSE
-      Items.MakeValue(x, Types.boolean, Build.Machine(IR.TestCondition, NIL, NIL, SmallConstant(x, 15)))
+      Items.MakeValue(x, Types.boolean, Build.Machine(IR.TestCondition, NIL, Build.Const(SmallConstant(x, 15))))
     END
   END ReadMachine;
 
@@ -354,8 +354,8 @@ MODULE CompilerBuiltins;
     | Ldreg:
         which := SmallConstant(x, LargestRegister);
         Argument(callee, Scanner.Comma, y);
-        node := Build.Machine(IR.WriteRegister, Items.Node(y), NIL, which)
-    | Ldpsr: node := Build.Machine(IR.SetInterrupts, NIL, NIL, SmallConstant(x, 1))
+        node := Build.Machine(IR.WriteRegister, Items.Node(y), Build.Const(which))
+    | Ldpsr: node := Build.Machine(IR.SetInterrupts, NIL, Build.Const(SmallConstant(x, 1)))
     END;
     CloseArguments(callee)
   END Statement;

@@ -155,20 +155,20 @@ MODULE CompilerDeclarations;
   END DeclareParameters;
 
   (* What the passes may assume of the length of an open array's dimension, counted from 1. *)
-  PROCEDURE LengthKind(type: Types.Type; dimension: INTEGER): INTEGER;
-    VAR i, kind: INTEGER;
+  PROCEDURE LengthClass(type: Types.Type; dimension: INTEGER): INTEGER;
+    VAR i, class: INTEGER;
   BEGIN
     FOR i := 1 TO dimension DO type := type.base END;
-    IF Types.IsOpen(type) OR (type.size = 0) THEN kind := IR.IsLength ELSE kind := IR.IsBoundedLength END
-    RETURN kind
-  END LengthKind;
+    IF Types.IsOpen(type) OR (type.size = 0) THEN class := IR.Lengths ELSE class := IR.BoundedLengths END
+    RETURN class
+  END LengthClass;
 
   (* Stores the argument words, whose nodes open routine, in the parameters from object on. *)
   PROCEDURE ReceiveArguments(routine: IR.Routine; object: Types.Object);
     VAR word: IR.Node; home: IR.Symbol; rest, i: INTEGER; x: Items.Item;
   BEGIN
     word := routine.entry.head;
-    rest := routine.size;
+    rest := routine.argumentWords;
     WHILE (rest > 0) & (Errors.count = 0) DO
       home := object.symbol;
       FOR i := 1 TO Types.ArgumentWords(object.type) DO
@@ -177,7 +177,7 @@ MODULE CompilerDeclarations;
           Items.Store(x, word)
         ELSE
           Build.Set(home, word);
-          IF (i > 1) & Types.IsOpen(object.type) THEN word.relation := LengthKind(object.type, i - 1) END
+          IF (i > 1) & Types.IsOpen(object.type) THEN word.class := LengthClass(object.type, i - 1) END
         END;
         home := home.next;
         word := word.next;
@@ -289,7 +289,7 @@ MODULE CompilerDeclarations;
     END;
 
     routine := NewRoutine(object.name, position);
-    routine.size := Types.Words(object.type);
+    routine.argumentWords := Types.Words(object.type);
     object.symbol := routine;
     DeclareNumbered(object);
     IF isInterrupt THEN INCL(routine.properties, IR.Interrupt) END;

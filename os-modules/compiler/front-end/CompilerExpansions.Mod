@@ -26,7 +26,7 @@ MODULE CompilerExpansions;
     IF d # NIL THEN Build.Pass(arguments, d) END;
     IF routines[which] = NIL THEN
       routines[which] := IR.NewRoutine(name);
-      routines[which].size := 1 + ORD(b # NIL) + ORD(c # NIL) + ORD(d # NIL);
+      routines[which].argumentWords := 1 + ORD(b # NIL) + ORD(c # NIL) + ORD(d # NIL);
       IF which # CopyRoutine THEN INCL(routines[which].properties, IR.Function) END;
       IF which >= FloatRoutine THEN INCL(routines[which].properties, IR.Seldom) END;
       INCL(waiting, which)

@@ -164,7 +164,7 @@ MODULE CompilerItems;
       IF object.type.form = Types.Record THEN x.tag := InParameter END
     ELSIF class = Types.Routine THEN
       IF object.symbol = NIL THEN
-        object.symbol := Data.Imported(IR.ImportedProcedure, object.module, object.value, Types.Words(object.type));
+        object.symbol := Data.Imported(IR.ImportedProcedure, object.module, object.value, 0);
         IF object.type.base # NIL THEN INCL(object.symbol.properties, IR.Function) END
       END;
       x.mode := Routine;
@@ -520,7 +520,7 @@ MODULE CompilerItems;
       node := Scale(x, node);
       IF x.a = NIL THEN x.a := Build.Address(x.symbol, 0) END;
       x.a := Build.Op(IR.Add, x.a, node);
-      x.a.relation := IR.Indexing
+      x.a.class := IR.Elements
     END;
     Descend(x)
   END Index;

@@ -122,7 +122,6 @@ MODULE CompilerAlgebra;
     IF (store.class < IR.Booleans) & ~IsByte(value) THEN
       value := IR.NewNode(IR.And, value, Constant(255), 0, store.line);
       value.number := store.b.number;
-      value.uses := -1;
       IR.InsertBefore(store, value)
     END
     RETURN value

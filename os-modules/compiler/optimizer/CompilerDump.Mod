@@ -6,7 +6,7 @@ MODULE CompilerDump;
     Operations = "const param address phi add sub mul div mod and andnot or xor lsl asr ror fadd fsub fmul fdiv ";
     Effects = "float floor load store argument call new check machine jump branch return base frame copy ";
     Relations = "= # < >= <= > below notbelow ";
-    Reaches = "variable pointer reference unchanging anywhere ";
+    Reaches = "variable displaced pointer reference unchanging anywhere ";
     Classes = "byte boolean word ";
     Kinds = "local global literal procedure import import ";
 

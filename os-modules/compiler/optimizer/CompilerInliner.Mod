@@ -95,7 +95,7 @@ MODULE CompilerInliner;
       block := block.next
     UNTIL (block = NIL) OR (measure.size > LeafSize);
     IF (returns # 1) OR (measure.steps + leaves > MaxSteps) OR (routine.locals # NIL)
-      OR (routine.size > MaxArguments) OR (routine.properties * {IR.Interrupt, IR.Body, IR.Seldom} # {})
+      OR (routine.argumentWords > MaxArguments) OR (routine.properties * {IR.Interrupt, IR.Body, IR.Seldom} # {})
     THEN
       measure.size := LeafSize + 1
     END
@@ -291,7 +291,7 @@ MODULE CompilerInliner;
     VAR template: Template; limit: INTEGER;
   BEGIN
     template := call.symbol(IR.Routine).template(Template);
-    limit := call.symbol.size + CallSize;
+    limit := call.symbol(IR.Routine).argumentWords + CallSize;
     IF template.disrupts THEN
       IF isHot THEN INC(limit, CallerSize - CallSize) END
     ELSIF isHot THEN
@@ -379,11 +379,10 @@ MODULE CompilerInliner;
     node := header.head;
     WHILE node.op = IR.Param DO
       parameter := IR.NewNode(IR.Param, NIL, NIL, node.value, node.line);
-      parameter.relation := node.relation;
+      parameter.class := node.class;
       IR.InsertBefore(routine.entry.head, parameter);
       nodes[node.value + 1] := node;
       node.op := IR.Load;
-      node.relation := 0;
       node.class := IR.Words;
       node.value := 0;
       node.symbol := IR.NewLocal(routine, 4);
@@ -433,7 +432,8 @@ MODULE CompilerInliner;
   PROCEDURE RemoveTailCalls*(routine: IR.Routine): BOOLEAN;
     VAR calls, call: IR.Node; header: IR.Block; room: IR.Symbol; found: BOOLEAN;
   BEGIN
-    IF (routine.locals = NIL) & (routine.size <= MaxArguments) THEN calls := SelfCalls(routine) ELSE calls := NIL END;
+    calls := NIL;
+    IF (routine.locals = NIL) & (routine.argumentWords <= MaxArguments) THEN calls := SelfCalls(routine) END;
     call := calls;
     WHILE (call # NIL) & IsTailCall(call) DO call := call.link END;
     found := (calls # NIL) & (call = NIL);
@@ -465,8 +465,8 @@ MODULE CompilerInliner;
         call := call.link
       END;
       routine.template := NIL
-    ELSIF (selfCalls = 0) & ((measure.size <= routine.size + CallSize) OR (kept < MaxKept)
-      & ((measure.size <= routine.size + CallerSize) OR ~measure.disrupts)) & (measure.size <= LeafSize)
+    ELSIF (selfCalls = 0) & ((measure.size <= routine.argumentWords + CallSize) OR (kept < MaxKept)
+      & ((measure.size <= routine.argumentWords + CallerSize) OR ~measure.disrupts)) & (measure.size <= LeafSize)
     THEN
       Save(routine, measure)
     END

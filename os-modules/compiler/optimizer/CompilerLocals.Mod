@@ -20,7 +20,7 @@ MODULE CompilerLocals;
 
   (* Tells whether node is a sum that stays within the variable that its operand a lies in. *)
   PROCEDURE IsSelector(node: IR.Node): BOOLEAN;
-    RETURN (node.op = IR.Add) & ((node.relation = IR.Indexing) OR (node.b.op = IR.Const))
+    RETURN (node.op = IR.Add) & ((node.class = IR.Elements) OR (node.b.op = IR.Const))
   END IsSelector;
 
   (* The Address from which the sum node is indexed, or NIL. *)
@@ -66,7 +66,7 @@ MODULE CompilerLocals;
         INC(access.value, address.b.value)
       ELSE
         result := IR.NewNode(IR.Add, result, address.b, 0, access.line);
-        result.relation := IR.Indexing;
+        result.class := IR.Elements;
         IR.InsertBefore(access, result)
       END
     END
@@ -85,17 +85,16 @@ MODULE CompilerLocals;
     END;
     IF access.reach = IR.Anywhere THEN
       Mark(SearchFirstTerm(address), IR.Exposed)
-    ELSIF access.relation # IR.InFrame THEN
+    ELSIF access.reach # IR.Displaced THEN
       root := Root(address);
       IF root # NIL THEN
         access.symbol := root.symbol;
-        access.relation := IR.InFrame;
-        IF access.reach # IR.Unchanging THEN access.reach := IR.InVariable END;
-        address := Rebased(address, access)
+        address := Rebased(address, access);
+        IF (access.reach # IR.Unchanging) OR (address.op = IR.Add) THEN access.reach := IR.Displaced END
       END
     END;
     IF (address = Algebra.base) OR (address = Algebra.frame) THEN
-      access.relation := 0;
+      IF access.reach = IR.Displaced THEN access.reach := IR.InVariable END;
       address := NIL
     END;
     access.a := address

@@ -307,7 +307,6 @@ MODULE CompilerLoops;
   BEGIN
     access.a := NIL;
     access.value := 0;
-    access.relation := 0;
     access.reach := IR.InVariable;
     access.symbol := local
   END Redirect;

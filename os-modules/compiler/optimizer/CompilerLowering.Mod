@@ -76,9 +76,9 @@ MODULE CompilerLowering;
         Algebra.Replace(node, Product(node, node.a, node.b.value))
       END
     ELSIF (node.op = IR.Load) OR (node.op = IR.Store) THEN
-      IF (node.relation = IR.InFrame) & (node.symbol.kind # IR.Local) THEN
+      IF (node.reach = IR.Displaced) & (node.symbol.kind # IR.Local) THEN
         INC(node.value, node.symbol.offset);
-        node.relation := 0
+        node.reach := IR.InVariable
       END;
       IF (node.b # NIL) & (node.class <= IR.Booleans) & (node.b.op = IR.And) & (node.b.uses = 1)
         & (node.b.b.op = IR.Const) & (node.b.b.value = 255)

@@ -31,7 +31,7 @@ MODULE CompilerMemory;
 
   (* Tells whether address is that of an element whose index is not constant. *)
   PROCEDURE IsIndexed(address: IR.Node): BOOLEAN;
-    RETURN (address.op = IR.Add) & (address.relation = IR.Indexing) & (address.b.op # IR.Const)
+    RETURN (address.op = IR.Add) & (address.class = IR.Elements) & (address.b.op # IR.Const)
   END IsIndexed;
 
   (* Tells whether element is indexed from the address of field, and starts behind field. *)
@@ -42,12 +42,12 @@ MODULE CompilerMemory;
     WHILE (root # NIL) & (root # field.a) & IsIndexed(root) DO root := root.a END
     RETURN (field.value + Width(field) <= element.value)
       & ((root = field.a) & (element.symbol = field.symbol)
-        OR (field.a = NIL) & (element.relation = IR.InFrame))
+        OR (field.a = NIL) & (element.reach = IR.Displaced))
   END Precedes;
 
   (* Tells whether access lies in a variable that can be reached by its name alone. *)
   PROCEDURE IsPrivate(access: IR.Node): BOOLEAN;
-    RETURN (access.reach = IR.InVariable) & (access.symbol.kind = IR.Local)
+    RETURN (access.reach IN IR.Named) & (access.symbol.kind = IR.Local)
       & (access.symbol.properties * {IR.Escapes, IR.Exposed} = {})
   END IsPrivate;
 
@@ -71,11 +71,11 @@ MODULE CompilerMemory;
       may := ~IsPrivate(x) & ~IsPrivate(y)
     ELSIF (x.a = y.a) & (x.symbol = y.symbol) THEN
       may := (x.value < y.value + Width(y)) & (y.value < x.value + Width(x))
-    ELSIF (x.reach = IR.InVariable) & (y.reach = IR.InVariable) THEN
+    ELSIF (x.reach IN IR.Named) & (y.reach IN IR.Named) THEN
       may := (x.symbol = y.symbol) & ~Precedes(x, y) & ~Precedes(y, x)
-    ELSIF x.reach = IR.InVariable THEN
+    ELSIF x.reach IN IR.Named THEN
       may := MayReach(y, x)
-    ELSIF y.reach = IR.InVariable THEN
+    ELSIF y.reach IN IR.Named THEN
       may := MayReach(x, y)
     ELSE
       may := ~Precedes(x, y) & ~Precedes(y, x)
@@ -91,7 +91,7 @@ MODULE CompilerMemory;
   PROCEDURE Changed(store: IR.Node): SET;
     VAR regions: SET;
   BEGIN
-    IF store.reach # IR.InVariable THEN
+    IF ~(store.reach IN IR.Named) THEN
       regions := Everything
     ELSIF store.symbol.kind = IR.Local THEN
       regions := {}
@@ -107,7 +107,7 @@ MODULE CompilerMemory;
   BEGIN
     IF (access.reach = IR.Unchanging) OR IsPrivate(access) THEN
       regions := {}
-    ELSIF access.reach # IR.InVariable THEN
+    ELSIF ~(access.reach IN IR.Named) THEN
       regions := Everything
     ELSIF access.symbol.kind IN {IR.Global, IR.Literal} THEN
       regions := Region(access.symbol)

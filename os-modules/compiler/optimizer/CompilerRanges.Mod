@@ -420,9 +420,9 @@ MODULE CompilerRanges;
     ELSIF op = IR.Phi THEN
       IF node.class <= IR.Booleans THEN Limit(node, 0, 255) END;
       IF here.loop = here THEN VisitHeaderPhi(node) END
-    ELSIF node.relation = IR.IsLength THEN
+    ELSIF node.class = IR.Lengths THEN
       Limit(node, 0, Largest)
-    ELSIF node.relation = IR.IsBoundedLength THEN
+    ELSIF node.class = IR.BoundedLengths THEN
       Limit(node, 0, MaxLength)
     END
   END Visit;

@@ -25,7 +25,7 @@ MODULE CompilerValues;
     END;
 
   VAR
-    table: ARRAY Buckets OF IR.Node;  (* linked by link; a node's field uses holds its epoch *)
+    table: ARRAY Buckets OF IR.Node;  (* linked by link; a node's field low holds its epoch *)
     known, spare: State;
     epochs, numbers: INTEGER;
     recursion: INTEGER;  (* the epoch behind the latest call that recurs; no older value is reused *)
@@ -218,15 +218,15 @@ MODULE CompilerValues;
       other := table[bucket];
       probes := MaxProbes;
       WHILE (other # NIL)
-        & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op) OR (other.relation # node.relation)
-          OR (other.uses # known.epoch) & (~(node.op IN Algebra.Costly) OR (other.uses < recursion))
+        & ((other.a # node.a) OR (other.b # node.b) OR (other.op # node.op) OR (other.class # node.class)
+          OR (other.low # known.epoch) & (~(node.op IN Algebra.Costly) OR (other.low < recursion))
           OR ~Flow.Dominates(other.block, node.block))
       DO
         DEC(probes);
         IF probes > 0 THEN other := other.link ELSE other := NIL END
       END;
       IF other = NIL THEN
-        node.uses := known.epoch;
+        node.low := known.epoch;
         node.link := table[bucket];
         table[bucket] := node
       END

@@ -157,7 +157,7 @@ MODULE CompilerZeroing;
     IR.StoreBefore(place, local, Algebra.Constant(0));
     place.previous.a := address;
     place.previous.value := offset;
-    IF address # NIL THEN place.previous.relation := IR.InFrame END
+    IF address # NIL THEN place.previous.reach := IR.Displaced END
   END ClearWord;
 
   (* Puts a loop before place that clears a multiple of RoundBytes from the offset first on. *)
@@ -210,7 +210,7 @@ MODULE CompilerZeroing;
     node := block.head;
     WHILE (node.op = IR.Phi) OR (node.op = IR.Param)
       OR (node.op = IR.Store) & (node.b.op = IR.Param) & (node.a = NIL) & ~IsDeclared(node.symbol)
-      OR (node.op = IR.Machine) & (node.relation = IR.ReadRegister)
+      OR (node.op = IR.Machine) & (node.value = IR.ReadRegister)
     DO
       node := node.next
     END
