@@ -62,7 +62,7 @@ pub struct Workshop {
     log: Recording,
     /// The cycle count at which the compiler is given up.
     deadline: u64,
-    /// Letters for the compiler, such as `v` for its verifier.
+    /// Options for the compiler, such as `v` for its verifier or `v/no-inlining`.
     pub options: String,
     /// What the compiler has said about the last source.
     pub last_log: String,
@@ -117,7 +117,7 @@ impl Workshop {
 
         // The option s allows any name: nothing reaches the system's disk.
         let command =
-            [format!("{}.Compile {source_file}/s{} ~", Compiler::OURS.module, self.options)];
+            [format!("{}.Compile {source_file}/s/{} ~", Compiler::OURS.module, self.options)];
         let cycles = self.deadline.saturating_sub(self.session.counts().cycles);
         let ending = self.session.run_program(Compiler::OURS.module, &command, cycles);
         self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();

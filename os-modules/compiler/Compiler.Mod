@@ -5,7 +5,7 @@
       Compiler.Compile @               the text from the start of the selection on
       Compiler.Compile ^               the files that the selection names
 
-    Letters behind a slash are options, as in A.Mod/i; see CompilerUnit. *)
+    Options follow a slash, as in A.Mod/iv/no-inlining; see CompilerUnit. *)
 MODULE Compiler;
   IMPORT Files, Texts, Viewers, Oberon, TextFrames, Errors := CompilerErrors, Room := CompilerRoom,
     Unit := CompilerUnit, Scanner := CompilerScanner, Tokens := CompilerTokens, Driver := CompilerDriver;
@@ -78,6 +78,14 @@ MODULE Compiler;
     DEC(arguments.rest)
   END Read;
 
+  PROCEDURE Accept(VAR arguments: Arguments; ch: CHAR): BOOLEAN;
+    VAR found: BOOLEAN;
+  BEGIN
+    found := arguments.ch = ch;
+    IF found THEN Read(arguments) END
+    RETURN found
+  END Accept;
+
   PROCEDURE SkipBlanks(VAR arguments: Arguments);
   BEGIN
     WHILE arguments.ch <= " " DO Read(arguments) END
@@ -99,7 +107,31 @@ MODULE Compiler;
     RETURN (ch >= "0") & (ch <= "9")
   END IsDigit;
 
-  (* options = {"/" {letter | digit}}. *)
+  (* Reads the name of a pass, and adds the option that switches it off. *)
+  PROCEDURE ReadPass(VAR arguments: Arguments; VAR options: SET): BOOLEAN;
+    VAR word: Name; length, number: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (arguments.ch > " ") & (arguments.ch # "/") & (arguments.ch # "~") & (length < LEN(word) - 1) DO
+      word[length] := arguments.ch;
+      INC(length);
+      Read(arguments)
+    END;
+    word[length] := 0X;
+    number := Unit.PassNumber(word);
+    IF number >= 0 THEN
+      INCL(options, Unit.FirstPass + number)
+    ELSE
+      Errors.WriteString("no pass is called `");
+      Errors.WriteString(word);
+      Errors.WriteString("`; the passes are: ");
+      Unit.WritePassNames;
+      Complain("")
+    END
+    RETURN number >= 0
+  END ReadPass;
+
+  (* options = {"/" ({letter} | "no-" name)}. Complains about one that is unknown. *)
   PROCEDURE ReadOptions(VAR arguments: Arguments): BOOLEAN;
     VAR options: SET; known: BOOLEAN; ch: CHAR;
   BEGIN
@@ -109,6 +141,7 @@ MODULE Compiler;
     IF arguments.ch = "/" THEN
       REPEAT
         ch := arguments.ch;
+        Read(arguments);
         IF ch = "t" THEN
           INCL(options, Unit.PrintTokens)
         ELSIF ch = "i" THEN
@@ -121,13 +154,15 @@ MODULE Compiler;
           INCL(options, Unit.Plain)
         ELSIF ch = "s" THEN
           INCL(options, Unit.Insist)
-        ELSIF IsDigit(ch) THEN
-          INCL(options, Unit.FirstDigit + ORD(ch) - ORD("0"))
+        ELSIF (ch = "n") & Accept(arguments, "o") & Accept(arguments, "-") THEN
+          known := ReadPass(arguments, options)
         ELSIF ch # "/" THEN
-          known := FALSE
-        END;
-        Read(arguments)
-      UNTIL ~IsLetter(arguments.ch) & ~IsDigit(arguments.ch) & (arguments.ch # "/");
+          known := FALSE;
+          Errors.WriteString("the options are the letters t, i, p, v, o and s, and no-NAME for the passes: ");
+          Unit.WritePassNames;
+          Complain("")
+        END
+      UNTIL ~known OR ~IsLetter(arguments.ch) & ~IsDigit(arguments.ch) & (arguments.ch # "/") & (arguments.ch # "-");
       SkipBlanks(arguments)
     END;
     Unit.SetOptions(options)
@@ -139,9 +174,7 @@ MODULE Compiler;
     VAR succeeded: BOOLEAN;
   BEGIN
     succeeded := ReadOptions(arguments);
-    IF ~succeeded THEN
-      Complain("the options are the letters t, i, p, v, o and s, and the digits")
-    ELSE
+    IF succeeded THEN
       isCompiling := TRUE;
       Errors.Open(sourceName);
       Room.Open(Driver.DropSpares);

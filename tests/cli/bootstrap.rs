@@ -108,7 +108,7 @@ fn a_compiler_that_depends_on_its_own_code_diverges_in_a_named_procedure() {
     let new = format!(
         "VAR m: Modules.Module;
          BEGIN Modules.Load(\"Modules\", m);
-           IF m.imp - m.code # {plain_bytes} THEN INCL(chosen, FirstDigit + 1) END;
+           IF m.imp - m.code # {plain_bytes} THEN INCL(chosen, FirstPass + 1) END;
            options := chosen"
     );
     let folder = with_tree("CompilerUnit.Mod", "BEGIN\n    options := chosen", &new);

@@ -22,11 +22,11 @@ fn operations<'a>(graph: &'a str, heading: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// The operation must be missing from those blocks, and be there if the option switches its pass off.
-fn assert_removes(option: &str, operation: &str, heading: &str, declarations: &str) {
+/// The operation must be missing from those blocks, and be there if `pass` is switched off.
+fn assert_removes(pass: &str, operation: &str, heading: &str, declarations: &str) {
     let with = graph(declarations, "");
     assert!(!operations(&with, heading).contains(&operation), "{with}");
-    let without = graph(declarations, option);
+    let without = graph(declarations, &format!("/no-{pass}"));
     assert!(operations(&without, heading).contains(&operation), "{without}");
 }
 
@@ -36,15 +36,15 @@ fn a_small_record_passed_to_an_inlined_procedure_leaves_memory() {
         PROCEDURE Set(VAR pair: Pair; x: INTEGER); BEGIN pair.x := x; pair.y := x + 1 END Set;
         PROCEDURE P*(x: INTEGER): INTEGER; VAR pair: Pair;
         BEGIN Set(pair, x) RETURN pair.x - pair.y END P;";
-    assert_removes("1", "call", "", source);
-    assert_removes("1", "load", "", source);
+    assert_removes("inlining", "call", "", source);
+    assert_removes("inlining", "load", "", source);
 }
 
 #[test]
 fn a_value_stored_in_both_arms_is_not_loaded_again() {
     let source = "VAR g: INTEGER;
         PROCEDURE P*(x: INTEGER): INTEGER; BEGIN IF x > 0 THEN g := x ELSE g := 7 END RETURN g END P;";
-    assert_removes("2", "load", "", source);
+    assert_removes("values", "load", "", source);
 }
 
 #[test]
@@ -56,29 +56,29 @@ fn loop_bounds_and_tests_prove_checks_away() {
           FOR i := LEN(a) - 1 TO 0 BY -1 DO a[i] := i END;
           WHILE list # NIL DO list := list.next END
         END P;";
-    assert_removes("3", "check", "", source);
+    assert_removes("ranges", "check", "", source);
 }
 
 #[test]
 fn tail_recursion_becomes_a_loop() {
     let source = "PROCEDURE P*(a, b: INTEGER): INTEGER;
         BEGIN IF b # 0 THEN a := P(b, a MOD b) END RETURN a END P;";
-    assert_removes("4", "call", "", source);
+    assert_removes("tailcalls", "call", "", source);
 }
 
 #[test]
 fn globals_stay_in_registers_while_a_loop_runs() {
     let source = "VAR sum, step: INTEGER;
         PROCEDURE P*(n: INTEGER); BEGIN WHILE n > 0 DO INC(sum, step); DEC(n) END END P;";
-    assert_removes("5", "load", "loop", source);
-    assert_removes("5", "store", "loop", source);
+    assert_removes("hoisting", "load", "loop", source);
+    assert_removes("hoisting", "store", "loop", source);
 }
 
 #[test]
 fn products_with_a_counter_become_sums() {
     let source = "PROCEDURE P*(n: INTEGER): INTEGER; VAR i, sum: INTEGER;
         BEGIN sum := 0; FOR i := 1 TO 9 DO sum := sum + i * n END RETURN sum END P;";
-    assert_removes("6", "mul", "loop", source);
+    assert_removes("induction", "mul", "loop", source);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_loop_that_ends_by_a_flag_does_not_test_it() {
         let graph = graph(source, option);
         operations(&graph, "loop").into_iter().filter(|&operation| operation == "branch").count()
     };
-    assert_eq!([branches(""), branches("0")], [2, 3]);
+    assert_eq!([branches(""), branches("/no-rotation")], [2, 3]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_type_test_makes_the_guards_behind_calls_needless() {
     let source = "TYPE Message = RECORD END; Key = RECORD (Message) code: INTEGER END;
         PROCEDURE P*(VAR message: Message; call: PROCEDURE);
         BEGIN IF (call # NIL) & (message IS Key) THEN call; message(Key).code := 0 END END P;";
-    assert_removes("3", "check", "", source);
+    assert_removes("ranges", "check", "", source);
 }
 
 #[test]
@@ -141,4 +141,34 @@ fn an_array_that_is_written_first_is_not_cleared() {
     assert_eq!(stores("a := row"), 4);
     assert_eq!(stores("FOR i := 0 TO 63 DO a[i] := i END"), 1);
     assert_eq!(stores("FOR i := 0 TO 62 DO a[i] := i END"), 1 + 4);
+}
+
+#[test]
+fn each_pass_that_an_unknown_name_lists_can_be_switched_off() {
+    let mut session = boot_with(&[]);
+    let source = b"MODULE T; VAR a: ARRAY 9 OF INTEGER;
+        PROCEDURE Big(n: INTEGER): BOOLEAN; RETURN n > 100000 END Big;
+        PROCEDURE Down*(n: INTEGER); BEGIN IF n > 0 THEN Down(n - 1) END END Down;
+        PROCEDURE Sum*(n: INTEGER): INTEGER; BEGIN IF n > 0 THEN n := n + Sum(n - 1) END RETURN n END Sum;
+        PROCEDURE Sign*(n: INTEGER): INTEGER; BEGIN IF n > 0 THEN n := 1 ELSE n := -1 END RETURN n END Sign;
+        PROCEDURE Fill*(n: INTEGER); VAR i: INTEGER; BEGIN FOR i := 0 TO 8 DO a[i] := n * n END END Fill;
+        PROCEDURE Find*(n: INTEGER); VAR found: BOOLEAN;
+        BEGIN WHILE ~found DO IF Big(n) THEN found := TRUE ELSE INC(n, 1 + 1 * n) END END END Find;
+        END T.";
+    session.put_file("T.Mod", source).unwrap();
+    let mut compile = |options: &str| {
+        session.run_command(&format!("Compiler.Compile T.Mod/{options} ~")).unwrap().log
+    };
+    for wrong in ["3", "no", "no-", "no-range", "no-rangesx", "-ranges", "v/no-Ranges"] {
+        let log = compile(wrong);
+        assert!(log.contains("values ranges") && log.contains("FAILED"), "{wrong}: {log}");
+    }
+    let refusal = compile("no-such");
+    let (_, list) = refusal.split_once("no pass is called `such`; the passes are: ").unwrap();
+    compile("v");
+    let usual = compile("iv");
+    for pass in list.lines().next().unwrap().split(' ') {
+        let log = compile(&format!("no-{pass}/iv"));
+        assert!(log != usual && !log.contains("FAILED"), "{pass}: {log}");
+    }
 }

@@ -43,7 +43,7 @@ pub struct Optimizer {
 }
 
 impl Optimizer {
-    /// The compiler of `system`, with these letters as its options.
+    /// The compiler of `system`, with these options.
     pub fn new(system: &Image, options: &str) -> Optimizer {
         Optimizer { system: system.clone(), options: options.into(), workshop: None }
     }

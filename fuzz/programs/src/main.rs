@@ -30,7 +30,7 @@ struct Arguments {
     /// Use the compiler as the seed builds it, which is slower but needs no sound optimizer
     #[arg(long)]
     no_bootstrap: bool,
-    /// Option letters for the compiler, such as v for its verifier
+    /// Options for the compiler, such as v for its verifier or v/no-inlining
     #[arg(long, default_value = "")]
     options: String,
     /// Compare the seed with itself, which tests the generator

@@ -28,7 +28,7 @@ END Chain.";
 #[test]
 fn a_trap_names_its_callers_with_and_without_their_frames() {
     let mut workshop = workshop_for(&SYSTEM);
-    workshop.options = "1".into(); // no inlining
+    workshop.options = "no-inlining".into();
     let object = workshop.compile("Chain", CHAIN.as_bytes()).unwrap().object;
     let procedures = object.source_map().unwrap().unwrap().procedures;
     let in_register = |name: &str| -> Vec<_> {

@@ -7,14 +7,16 @@ MODULE CompilerUnit;
     MaxExports* = 255;
     ChunkWords = 29;  (* a chunk is a small heap block, which fits where a scattered heap has no large one *)
 
-    (** Options, given as letters behind a file name and a slash. *)
+    (** Options, given behind a file name and a slash. *)
     PrintTokens* = 0;  (** t *)
     PrintIR* = 1;      (** i: as parsed, and after the last pass *)
     PrintPasses* = 2;  (** p: after each pass *)
     Verify* = 3;       (** v *)
     Plain* = 4;        (** o: no optimization *)
     Insist* = 5;       (** s: replace even a module that the system needs to start *)
-    FirstDigit* = 16;  (** The digit n gives FirstDigit + n, which switches off pass n. *)
+    FirstPass* = 16;   (** no-NAME: FirstPass + n switches off number n of PassNames. *)
+
+    PassNames = "rotation inlining values ranges tailcalls unfolding hoisting induction returns constants";
 
   TYPE
     FileName* = ARRAY 40 OF CHAR;
@@ -168,6 +170,36 @@ MODULE CompilerUnit;
   PROCEDURE DataSize*(): INTEGER;
     RETURN (descriptors.length + strings.length) * 4 + variableSize
   END DataSize;
+
+  (** The place of name in PassNames, from 0, or else -1. *)
+  PROCEDURE PassNumber*(name: ARRAY OF CHAR): INTEGER;
+    VAR names: ARRAY 128 OF CHAR; number, found, i, start: INTEGER;
+  BEGIN
+    names := PassNames;
+    number := 0;
+    found := -1;
+    i := 0;
+    REPEAT
+      start := i;
+      WHILE (names[i] > " ") & (names[i] = name[i - start]) DO INC(i) END;
+      IF (names[i] <= " ") & (name[i - start] = 0X) THEN found := number END;
+      WHILE names[i] > " " DO INC(i) END;
+      INC(i);
+      INC(number)
+    UNTIL names[i - 1] = 0X
+    RETURN found
+  END PassNumber;
+
+  (** Tells whether the options leave the pass of this name switched on. *)
+  PROCEDURE Wants*(name: ARRAY OF CHAR): BOOLEAN;
+    RETURN (options * {FirstPass .. 31} = {}) OR ~(FirstPass + PassNumber(name) IN options)
+  END Wants;
+
+  (** Lists the names in the log. *)
+  PROCEDURE WritePassNames*;
+  BEGIN
+    Errors.WriteString(PassNames)
+  END WritePassNames;
 
   (** Forgets the last module, and leaves its memory to the collector. *)
   PROCEDURE Close*;

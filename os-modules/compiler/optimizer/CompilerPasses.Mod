@@ -1,20 +1,12 @@
-(** The optimizer: its passes, in their order. *)
+(** The optimizer: its passes, in their order. The option no-NAME switches off one that is asked for by name. *)
 MODULE CompilerPasses;
   IMPORT IR := CompilerIR, Unit := CompilerUnit, Flow := CompilerFlow, Dump := CompilerDump,
-    Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals, Values := CompilerValues,
-    Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops, Zeroing := CompilerZeroing,
-    Induction := CompilerInduction, Lowering := CompilerLowering;
+    Algebra := CompilerAlgebra, Inliner := CompilerInliner, Locals := CompilerLocals,
+    Values := CompilerValues, Cleanup := CompilerCleanup, Ranges := CompilerRanges, Loops := CompilerLoops,
+    Zeroing := CompilerZeroing, Induction := CompilerInduction, Lowering := CompilerLowering;
 
   CONST
     MaxBlocks = 3000;  (* a procedure with more is not optimized, since that takes more than linear time *)
-
-    (* The digits of the options that switch a pass off. *)
-    Rotation = 0; Inlining = 1; Numbering = 2; Proofs = 3; Recursion = 4; Hoisting = 5; Reduction = 6;
-    Returns = 7; Constants = 8; Unfolding = 9;
-
-  PROCEDURE Wanted(pass: INTEGER): BOOLEAN;
-    RETURN ~(Unit.FirstDigit + pass IN Unit.options)
-  END Wanted;
 
   (* Prints and verifies the graph, as far as the options ask for it. *)
   PROCEDURE Review(routine: IR.Routine; stage: ARRAY OF CHAR; printOptions: SET);
@@ -26,7 +18,7 @@ MODULE CompilerPasses;
   PROCEDURE NumberValues(routine: IR.Routine): BOOLEAN;
     VAR threaded: BOOLEAN;
   BEGIN
-    IF Wanted(Numbering) THEN Values.Simplify(routine) END;
+    IF Unit.Wants("values") THEN Values.Simplify(routine) END;
     threaded := Cleanup.Tidy(routine);
     Review(routine, "values", {Unit.PrintPasses})
     RETURN threaded
@@ -40,7 +32,7 @@ MODULE CompilerPasses;
     Locals.Promote(routine);
     Review(routine, "locals", {Unit.PrintPasses});
     IF NumberValues(routine) THEN threaded := NumberValues(routine) END;
-    IF Wanted(Proofs) THEN
+    IF Unit.Wants("ranges") THEN
       Ranges.Prove(routine);
       threaded := Cleanup.Tidy(routine);
       Review(routine, "ranges", {Unit.PrintPasses})
@@ -51,27 +43,27 @@ MODULE CompilerPasses;
     VAR hasLoops: BOOLEAN;
   BEGIN
     Algebra.Open;
-    IF Wanted(Rotation) THEN Loops.Rotate(routine) END;
-    IF Wanted(Inlining) THEN Inliner.Inline(routine) END;
+    IF Unit.Wants("rotation") THEN Loops.Rotate(routine) END;
+    IF Unit.Wants("inlining") THEN Inliner.Inline(routine) END;
     Simplify(routine);
-    IF Wanted(Recursion) & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
-    IF Inliner.Offer(routine, Wanted(Unfolding)) THEN Simplify(routine) END;
+    IF Unit.Wants("tailcalls") & Inliner.RemoveTailCalls(routine) THEN Simplify(routine) END;
+    IF Inliner.Offer(routine, Unit.Wants("unfolding")) THEN Simplify(routine) END;
 
     hasLoops := Loops.Prepare(routine);
-    IF hasLoops & Wanted(Hoisting) & Loops.Relieve(routine) THEN Simplify(routine) END;
+    IF hasLoops & Unit.Wants("hoisting") & Loops.Relieve(routine) THEN Simplify(routine) END;
     Zeroing.Insert(routine);
     Review(routine, "loops", {Unit.PrintPasses});
-    IF hasLoops & Wanted(Reduction) & Loops.Prepare(routine) THEN
+    IF hasLoops & Unit.Wants("induction") & Loops.Prepare(routine) THEN
       Cleanup.Sweep(routine);
       Induction.ReduceAll(routine)
     END;
 
     Lowering.Lower(routine);
     Cleanup.Sweep(routine);
-    IF Wanted(Returns) THEN Lowering.SpreadReturns(routine) END;
+    IF Unit.Wants("returns") THEN Lowering.SpreadReturns(routine) END;
     Flow.SplitCriticalEdges(routine);
     Flow.Order(routine);
-    IF Wanted(Constants) THEN Lowering.HoldConstants(routine) END
+    IF Unit.Wants("constants") THEN Lowering.HoldConstants(routine) END
   END Optimize;
 
   (** Makes the parser's graph into the one that the back end gets. *)
