@@ -11,6 +11,7 @@ MODULE Kernel;
     FirstFreeSector = 64;  (* behind the directory's root and the boot area *)
     FirstBlock = 80000H;  (* of the card, for sector 0 *)
 
+    FreeBytesAddress = 8;  (* for programs that also run on stock systems, and so cannot import KernelHeap *)
     MemoryLimitAddress = 12;
     CoreEndAddress = 16;
     StackTopAddress = 24;
@@ -270,6 +271,7 @@ MODULE Kernel;
       heapLim := MemLim;
       Traps.Init(SYSTEM.ADR(New), stackOrg - stackSize, stackOrg);
       KernelHeap.Init(heapOrg, heapLim);
+      SYSTEM.PUT(FreeBytesAddress, SYSTEM.ADR(KernelHeap.FreeBytes));
       sectorMap := TakeMemory(SectorCount DIV 8);
       SDCard.Init
     END

@@ -87,6 +87,22 @@ MODULE KernelHeap;
     END
   END Take;
 
+  (** The bytes that a program can get in blocks of up to 128 before the next collection. The count may
+      stop once they are ample. *)
+  PROCEDURE FreeBytes*(): INTEGER;
+    CONST Run = 128 DIV Granule;
+    VAR first, last, free: INTEGER;
+  BEGIN
+    free := 0;
+    last := origin DIV Granule;
+    REPEAT
+      first := RawMemory.NextBit(used, last, reserve, FALSE);
+      last := RawMemory.NextBit(used, first, reserve, TRUE);
+      INC(free, (last - first) DIV Run * (Run * Granule))
+    UNTIL (last = reserve) OR (free >= Ample)
+    RETURN free
+  END FreeBytes;
+
   (** For Kernel, when no collection has made room: from now on Take turns to the reserve. *)
   PROCEDURE NoteShortage*;
   BEGIN

@@ -6,6 +6,7 @@ MODULE CompilerRoom;
 
   CONST
     StackMargin = 10 * 1024;
+    FreeBytesAddress = 8;    (* the heap query of docs/machine/extensions.md, or 0 *)
     StackLimitAddress = 28;  (* holds 0 on a stock system *)
     StandardStackTop = 80000H;
 
@@ -15,9 +16,6 @@ MODULE CompilerRoom;
     OwnMargin = 3 * 1024;    (* the same on our system, whose caches give way too *)
     LargeBlock = 256;        (* of a stock heap *)
     BlockHeader = 8;
-    OwnReserve = 16 * 1024;  (* the end of our heap, which no command gets *)
-    Granule = 32;            (* of our heap *)
-    Plenty = 64 * 1024;      (* more free bytes are not searched for *)
     WipedWords = 256;        (* of the stack: what the frames down to the collector take *)
 
     StockSlots = 55;  (* of the module table *)
@@ -31,6 +29,7 @@ MODULE CompilerRoom;
     graphBytes: INTEGER; (* of the procedure at which the module was left *)
     stackTop: INTEGER;
     dropSpares: Errors.Job;
+    freeBytes: PROCEDURE (): INTEGER;
 
   PROCEDURE Word(address: INTEGER): INTEGER;
     VAR word: INTEGER;
@@ -65,33 +64,16 @@ MODULE CompilerRoom;
     RETURN free
   END FreeInStockHeap;
 
-  (* The same for ours: the groups of four free granules. Only stock interfaces can be imported here, so
-     this finds the map of the used ones behind the heap, where KernelHeap.Init puts it. *)
-  PROCEDURE FreeInOwnHeap(): INTEGER;
-    CONST WordSpan = 32 * Granule; GroupStarts = {0, 4, 8, 12, 16, 20, 24, 28};
-    VAR map, address, free: INTEGER; groups: SET;
-  BEGIN
-    map := (Kernel.heapLim - 8 * ((Kernel.heapLim - Kernel.heapOrg) DIV WordSpan + 1)) DIV Granule * Granule;
-    address := map + 4 * ((map - OwnReserve - Kernel.heapOrg) DIV WordSpan);
-    free := 0;
-    WHILE (address > map) & (free < Plenty) DO
-      DEC(address, 4);
-      SYSTEM.GET(address, groups);
-      groups := groups + ROR(groups, 1);
-      groups := GroupStarts - groups - ROR(groups, 2);
-      WHILE groups # {} DO
-        INC(free, 4 * Granule);
-        groups := groups * SYSTEM.VAL(SET, ORD(groups) - 1)
-      END
-    END
-    RETURN free
-  END FreeInOwnHeap;
+  (* An estimate, for a kernel that does not tell. *)
+  PROCEDURE Unallocated(): INTEGER;
+    RETURN Kernel.heapLim - Kernel.heapOrg - Kernel.allocated
+  END Unallocated;
 
   (* Sets the limit by the free bytes, and tells whether they are enough to go on. *)
   PROCEDURE Survey(): BOOLEAN;
     VAR free: INTEGER;
   BEGIN
-    IF isStock THEN free := FreeInStockHeap() ELSE free := FreeInOwnHeap() END;
+    free := freeBytes();
     allocated := Kernel.allocated;
     heapLimit := allocated + free - margin
     RETURN free >= 2 * margin
@@ -208,7 +190,7 @@ MODULE CompilerRoom;
       WipeStack;
       Collect;
       heap := Kernel.heapLim - Kernel.heapOrg;
-      own := heap - Kernel.allocated;
+      own := Unallocated();
       IF own < AmpleHeap THEN
         Errors.Number(Kernel.allocated DIV 1024);
         Errors.Number(heap DIV 1024);
@@ -244,8 +226,11 @@ BEGIN
   isStock := Word(StackLimitAddress) = 0;
   IF isStock THEN
     margin := StockMargin;
+    freeBytes := FreeInStockHeap;
     ExtendModuleTable
   ELSE
-    margin := OwnMargin
+    margin := OwnMargin;
+    SYSTEM.GET(FreeBytesAddress, freeBytes);
+    IF freeBytes = NIL THEN freeBytes := Unallocated END
   END
 END CompilerRoom.
