@@ -140,7 +140,7 @@ impl<'s> Checker<'s> {
             return self.string_argument(formal, bytes, span);
         }
         let actual = self.type_of(&operand, span)?;
-        let variable = match operand {
+        let mut variable = match operand {
             Operand::Variable(_) if parameter.is_var => self.require_writable(operand, span)?,
             Operand::Variable(variable) => variable,
             _ if parameter.is_var => {
@@ -151,6 +151,7 @@ impl<'s> Checker<'s> {
             }
             _ => return self.mismatch(span, formal, actual),
         };
+        self.confirm(&mut variable.place, formal);
         match self.types.open_dimensions(formal) {
             0 if self.extends(actual, formal) => {
                 let tag = self.tag(&variable);

@@ -94,8 +94,7 @@ impl<'s> Checker<'s> {
     }
 
     fn whole_variable(&self, declared: TypeId, root: Root, name: Span) -> Variable {
-        let ty =
-            self.narrowed.iter().rfind(|entry| entry.0 == root).map_or(declared, |entry| entry.1);
+        let ty = self.narrowing(&root).map_or(declared, |narrowing| narrowing.ty);
         let (mut read_only, mut tag) = (None, None);
         if let Root::Local(index) = root
             && self.types.is_structured(ty)
@@ -131,7 +130,13 @@ impl<'s> Checker<'s> {
                     return self.wrong_selector(span, ty, "a record or pointer");
                 }
                 match self.field(variable.place.ty, name.name) {
-                    Some(field) => (Step::Field(field.offset), field.ty),
+                    Some(field) => {
+                        let (offset, ty) = (field.offset, field.ty);
+                        self.confirm_unless(&mut variable.place, |sure| {
+                            offset < self.types[sure].size
+                        });
+                        (Step::Field(offset), ty)
+                    }
                     None => return self.missing_field(ty, variable.place.ty, *name),
                 }
             }

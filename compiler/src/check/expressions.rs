@@ -63,12 +63,15 @@ impl<'s> Checker<'s> {
     pub(super) fn load_for(
         &mut self,
         ty: TypeId,
-        operand: Operand,
+        mut operand: Operand,
         span: Span,
     ) -> Checked<Expression> {
         let found = self.type_of(&operand, span)?;
         if !self.assignable(self.sound(ty)?, found) {
             return self.mismatch(span, ty, found);
+        }
+        if let Some(place) = operand.place() {
+            self.confirm(place, ty);
         }
         self.load(operand, span)
     }

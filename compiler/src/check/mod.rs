@@ -24,7 +24,7 @@ mod unset;
 
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Source, Span, ast};
-use crate::typed::{self, Root};
+use crate::typed;
 use crate::types::{Interface, TypeId, TypeName, Types};
 use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
@@ -110,7 +110,7 @@ struct Checker<'s> {
     padded_string_bytes: u32,
 
     /// The variables that enclosing type CASEs have given another type, innermost last.
-    narrowed: Vec<(Root, TypeId)>,
+    narrowed: Vec<type_tests::Narrowing>,
     loops: loop_variables::LoopVariables,
     unset: unset::Unset,
 }

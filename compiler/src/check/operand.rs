@@ -35,6 +35,15 @@ pub(super) enum ReadOnly {
 }
 
 impl Operand {
+    /// The variable that this is, or is the value of.
+    pub(super) fn place(&mut self) -> Option<&mut Place> {
+        match self {
+            Operand::Variable(variable) => Some(&mut variable.place),
+            Operand::Value(Expression { kind: ExpressionKind::Load(place), .. }) => Some(place),
+            _ => None,
+        }
+    }
+
     /// The bytes, if this can serve as a string constant. Every CHAR constant can.
     pub(super) fn as_string(&self) -> Option<Arc<[u8]>> {
         match self {

@@ -72,14 +72,17 @@ impl<'s> Checker<'s> {
         Ok(StatementKind::Assign(to, value))
     }
 
-    fn copy(&mut self, to: Place, source: Operand, span: Span) -> Checked<StatementKind> {
+    fn copy(&mut self, mut to: Place, source: Operand, span: Span) -> Checked<StatementKind> {
         if let Some(bytes) = source.as_string().filter(|_| self.is_character_array(to.ty)) {
             let from = self.string_for(to.ty, bytes, span)?;
             return Ok(StatementKind::CopyArray(to, from));
         }
         let found = self.type_of(&source, span)?;
         match (source, self.types.array(to.ty).zip(self.types.array(found))) {
-            (Operand::Variable(from), _) if self.extends(found, to.ty) => {
+            (Operand::Variable(mut from), _) if self.extends(found, to.ty) => {
+                let ty = to.ty;
+                self.confirm(&mut to, ty);
+                self.confirm(&mut from.place, ty);
                 Ok(StatementKind::CopyRecord(to, from.place))
             }
             (Operand::Variable(from), Some(((wanted, room), (given, length))))

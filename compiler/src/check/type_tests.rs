@@ -4,7 +4,9 @@ use super::operand::{Operand, Variable};
 use super::{Checked, Checker, check_all};
 use crate::syntax::Span;
 use crate::syntax::ast::{self, CaseArm};
-use crate::typed::{Branch, Expression, ExpressionKind, Line, Relation, StatementKind, Step, Tag};
+use crate::typed::{
+    Branch, Expression, ExpressionKind, Line, Place, Relation, Root, StatementKind, Step, Tag,
+};
 use crate::types::{Form, Record, TypeId, WORD};
 
 /// A type that a pointer or record is tested for.
@@ -18,7 +20,46 @@ struct Target {
     is_certain: bool,
 }
 
+/// A variable to which the arm of a CASE has given another type.
+pub(super) struct Narrowing {
+    root: Root,
+    pub(super) ty: TypeId,
+    /// The declared record type of a pointer that is global or a VAR parameter. Such a pointer can
+    /// change during the arm, so each use that needs more than this type gets a guard.
+    sure: Option<TypeId>,
+}
+
 impl<'s> Checker<'s> {
+    pub(super) fn narrowing(&self, root: &Root) -> Option<&Narrowing> {
+        self.narrowed.iter().rfind(|narrowing| narrowing.root == *root)
+    }
+
+    /// For a pointer that may have lost the type of its arm, or for its record: the record type
+    /// that it is sure to have, and the arm's.
+    fn doubt(&self, place: &Place) -> Option<(TypeId, TypeId)> {
+        let narrowing = self.narrowing(&place.root)?;
+        let (sure, record) = (narrowing.sure?, self.types.pointee(narrowing.ty)?);
+        let is_subject = match place.path[..] {
+            [] => place.ty == narrowing.ty,
+            [Step::Dereference] => place.ty == record,
+            _ => false,
+        };
+        (is_subject && sure != record).then_some((sure, record))
+    }
+
+    /// Guards a place that is in doubt, unless the record type that it is sure to have `suffices`.
+    pub(super) fn confirm_unless(&self, place: &mut Place, suffices: impl Fn(TypeId) -> bool) {
+        if let Some((_, record)) = self.doubt(place).filter(|&(sure, _)| !suffices(sure)) {
+            place.path.insert(0, Step::GuardPointer(record));
+        }
+    }
+
+    /// Makes a place safe to use as a value or variable of the type `needed`.
+    pub(super) fn confirm(&self, place: &mut Place, needed: TypeId) {
+        let needed = self.types.pointee(needed).unwrap_or(needed);
+        self.confirm_unless(place, |sure| self.extends(sure, needed));
+    }
+
     pub(super) fn has_descriptor(&self, ty: TypeId) -> bool {
         self.types.record(ty).is_some_and(|record| record.import == 0 || record.export != 0)
     }
@@ -134,7 +175,7 @@ impl<'s> Checker<'s> {
         let named = self.type_operand(argument)?;
         self.require_dynamic(variable.place.ty, variable.tag, span)?;
         let target = self.target(variable.place.ty, named, argument.span)?;
-        if !target.is_certain {
+        if !target.is_certain || self.doubt(&variable.place).is_some() {
             variable.place.path.push(match variable.tag {
                 Some(tag) => Step::GuardRecord(tag, target.record),
                 None => Step::GuardPointer(target.record),
@@ -162,7 +203,13 @@ impl<'s> Checker<'s> {
         self.require_dynamic(ty, tag, span).map(|()| ty)
     }
 
-    fn test(&mut self, subject: Operand, target: Target, span: Span) -> Checked<Expression> {
+    fn test(
+        &mut self,
+        mut subject: Operand,
+        mut target: Target,
+        span: Span,
+    ) -> Checked<Expression> {
+        target.is_certain &= subject.place().is_none_or(|place| self.doubt(place).is_none());
         let line = span.line;
         let kind = match subject {
             Operand::Variable(Variable { place, tag: Some(tag), .. }) => match target.is_certain {
@@ -215,7 +262,15 @@ impl<'s> Checker<'s> {
         let target = self.target(ty, named, label.span)?;
         let subject = Variable { place: variable.place.clone(), ..*variable };
         let condition = self.test(Operand::Variable(subject), target, label.span)?;
-        self.narrowed.push((variable.place.root.clone(), target.narrowed));
+        let root = variable.place.root.clone();
+        let sure = match (self.narrowing(&root), &root) {
+            (Some(outer), _) => outer.sure,
+            (None, &Root::Local(index)) if !self.parameter(index).is_some_and(|it| it.is_var) => {
+                None
+            }
+            (None, _) => self.types.pointee(ty),
+        };
+        self.narrowed.push(Narrowing { root, ty: target.narrowed, sure });
         let body = self.statements(&arm.body);
         self.narrowed.pop();
         Ok((condition, body))

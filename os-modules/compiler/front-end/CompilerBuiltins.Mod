@@ -165,7 +165,8 @@ MODULE CompilerBuiltins;
     ELSIF type.form >= Types.Array THEN
       Items.RequireVariable(x)
     ELSE
-      Items.Reduce(x, type)
+      Items.Reduce(x, type);
+      x.object := NIL
     END
   END Reinterpret;
 

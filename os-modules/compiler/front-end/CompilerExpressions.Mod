@@ -106,6 +106,7 @@ MODULE CompilerExpressions;
         x.position := position;
         Items.Error(x, "% has no field `%`")
       ELSE
+        Tags.ConfirmField(x, field);
         INC(x.value, field.value);
         x.type := field.type;
         x.object := field;
@@ -255,6 +256,7 @@ MODULE CompilerExpressions;
           expression(x);
           INC(count);
           IF parameter # NIL THEN
+            Tags.Confirm(x, parameter.type);
             IF parameter.class = Types.Reference THEN
               PassAddress(arguments, parameter, x)
             ELSE
@@ -422,7 +424,7 @@ MODULE CompilerExpressions;
         Literal(x)
       END;
       x.position := position;
-      x.object := NIL
+      IF x.type.form # Types.Pointer THEN x.object := NIL END  (* CompilerTags.Confirm asks about a pointer *)
     END
   END Factor;
 

@@ -38,7 +38,9 @@ MODULE CompilerStatements;
   BEGIN
     Scanner.Next;
     Items.RequireWritable(x);
+    IF x.type.form = Types.Record THEN Tags.Confirm(x, x.type) END;
     Expressions.Expression(y);
+    IF x.type.form IN {Types.Pointer, Types.Record} THEN Tags.Confirm(y, x.type) END;
     Build.At(x.position);
     IF x.type.form >= Types.Array THEN
       Operators.Copy(x, y)
@@ -165,10 +167,13 @@ MODULE CompilerStatements;
 
   (* case = [qualident ":" StatementSequence]. In its statements the variable x has the arm's type. *)
   PROCEDURE TypeArms(VAR x: Items.Item);
-    VAR label: Items.Item; record, narrowed: Types.Type; fails, done: Build.List;
+    VAR label: Items.Item; record, narrowed: Types.Type; fails, done: Build.List; isShared: BOOLEAN;
   BEGIN
     Tags.RequireDynamic(x);
     IF (x.mode # Items.Variable) OR ~x.whole THEN Items.Error(x, "a CASE on types needs the name of a variable") END;
+    isShared := (x.mode = Items.Variable) & (x.type.form = Types.Pointer) & (x.object.declared = NIL)
+      & ((x.object.level <= 1) OR (x.object.class = Types.Reference));  (* and no outer CASE has noted it *)
+    IF isShared THEN x.object.declared := x.type.base END;
     done := NIL;
     REPEAT
       IF ~AtEmptyArm() THEN
@@ -188,6 +193,7 @@ MODULE CompilerStatements;
         Build.Place(fails)
       END
     UNTIL ~Scanner.Accept(Scanner.Bar);
+    IF isShared THEN x.object.declared := NIL END;
     Build.Place(done)
   END TypeArms;
 

@@ -1,5 +1,8 @@
 (** Dynamic types. The tag of a record is the address of its type's descriptor, which lists the
-    descriptors of the ancestors by level, so a type test is one comparison. *)
+    descriptors of the ancestors by level, so a type test is one comparison.
+
+    A pointer that is global or a VAR parameter is shared: it can change during the arm of a CASE that has
+    given it another type. So each use that needs more than its declared type gets a guard. *)
 MODULE CompilerTags;
   IMPORT Errors := CompilerErrors, IR := CompilerIR, Types := CompilerTypes, Build := CompilerBuilder,
     Data := CompilerData, Items := CompilerItems;
@@ -76,14 +79,25 @@ MODULE CompilerTags;
     RETURN record
   END TestedType;
 
+  PROCEDURE RecordOf(type: Types.Type): Types.Type;
+  BEGIN
+    IF type.form = Types.Pointer THEN type := type.base END
+    RETURN type
+  END RecordOf;
+
+  (* Tells whether x is a shared pointer, or its record, and has its type from a CASE. *)
+  PROCEDURE IsInDoubt(x: Items.Item): BOOLEAN;
+    RETURN (x.type.form IN {Types.Pointer, Types.Record}) & (x.mode IN {Items.Value, Items.Variable})
+      & (x.object # NIL) & (x.object.declared # NIL) & ((x.type = x.object.type) OR (x.type = x.object.type.base))
+  END IsInDoubt;
+
   (** Makes test the condition "x IS record", for a pointer or record x. *)
   PROCEDURE Test*(x: Items.Item; record: Types.Type; VAR test: Items.Item);
     VAR tag: IR.Node; declared: Types.Type; whenTrue, whenFalse: Build.List;
   BEGIN
     whenTrue := NIL;
     whenFalse := NIL;
-    declared := x.type;
-    IF declared.form = Types.Pointer THEN declared := declared.base END;
+    IF IsInDoubt(x) THEN declared := x.object.declared ELSE declared := RecordOf(x.type) END;
     IF record = declared THEN
       Items.MakeCondition(test, IR.Unequal, Build.Const(1), NIL)
     ELSE
@@ -108,5 +122,25 @@ MODULE CompilerTags;
       test.whenFalse := whenFalse
     END
   END Test;
+
+  PROCEDURE Guard(x: Items.Item);
+    VAR test: Items.Item;
+  BEGIN
+    Build.At(x.position);
+    Test(x, RecordOf(x.type), test);
+    Items.Assert(test, Build.BadGuard)
+  END Guard;
+
+  (** To be called before x is used as a value or variable of the needed type. *)
+  PROCEDURE Confirm*(x: Items.Item; needed: Types.Type);
+  BEGIN
+    IF IsInDoubt(x) & ~Types.Extends(x.object.declared, RecordOf(needed)) THEN Guard(x) END
+  END Confirm;
+
+  (** To be called before a field of the record x is selected. *)
+  PROCEDURE ConfirmField*(x: Items.Item; field: Types.Object);
+  BEGIN
+    IF IsInDoubt(x) & (field.value >= x.object.declared.size) THEN Guard(x) END
+  END ConfirmField;
 
 END CompilerTags.

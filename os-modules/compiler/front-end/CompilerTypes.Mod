@@ -62,6 +62,7 @@ MODULE CompilerTypes;
       exported*: BOOLEAN;
       name*: Names.Name;
       type*: Type;
+      declared*: Type;       (** The record type of a shared pointer that a CASE has given another type, or NIL. *)
       value*: INTEGER;
       symbol*: IR.Symbol;
       string*: Names.String;
@@ -127,6 +128,7 @@ MODULE CompilerTypes;
     object.exported := FALSE;
     object.name := name;
     object.type := type;
+    object.declared := NIL;
     object.value := value;
     object.symbol := NIL;
     object.string := NIL;
