@@ -51,6 +51,9 @@ MODULE CompilerDump;
 
   PROCEDURE WriteOperand(node: IR.Node; routine: IR.Routine);
   BEGIN
+    WHILE (node # NIL) & (node.op = IR.Copy) & (node.next.previous # node) DO  (* it was replaced *)
+      node := node.a
+    END;
     IF node # NIL THEN
       IF node.op = IR.Const THEN
         WriteNumber(" ", node.value)
