@@ -1,7 +1,7 @@
 (** The back end: chooses the instructions for each node, in one pass over the blocks that also gives
     the values their registers. Emit lists the steps. *)
 MODULE CompilerBackEnd;
-  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Algebra := CompilerAlgebra, Code := CompilerCode,
+  IMPORT IR := CompilerIR, Unit := CompilerUnit, Algebra := CompilerAlgebra, Code := CompilerCode,
     Liveness := CompilerLiveness, Registers := CompilerRegisters, Joins := CompilerJoins, Frames := CompilerFrames,
     SourceMap := CompilerSourceMap, Linker := CompilerLinker, Layout := CompilerLayout, Object := CompilerObject;
 
@@ -18,10 +18,6 @@ MODULE CompilerBackEnd;
     keepsBase: BOOLEAN;  (* at every return so far *)
     targets: Registers.Targets;
     arguments: SET;  (* the targets that the next call has so far *)
-
-  PROCEDURE ValueOf(node: IR.Node): Code.Value;
-    RETURN SYSTEM.VAL(Code.Value, node.link)
-  END ValueOf;
 
   PROCEDURE IsSmall(node: IR.Node): BOOLEAN;
     RETURN (node.op = IR.Const) & (node.value >= -10000H) & (node.value < 10000H)
@@ -308,7 +304,7 @@ MODULE CompilerBackEnd;
     WHILE sheltered # {} DO
       register := Registers.Lowest(sheltered);
       EXCL(sheltered, register);
-      Registers.Hold(ValueOf(targets[register]), register)
+      Registers.Hold(Code.ValueOf(targets[register]), register)
     END;
     IF node = Code.part.lastCall THEN Registers.KeepLiveOut END;
     Registers.Define(0)

@@ -163,6 +163,11 @@ MODULE CompilerCode;
 
   (* Records *)
 
+  (** The value is kept in the node's scratch field. *)
+  PROCEDURE ValueOf*(node: IR.Node): Value;
+    RETURN SYSTEM.VAL(Value, node.link)
+  END ValueOf;
+
   (** Begin leaves the part in the block's scratch field. *)
   PROCEDURE PartOf*(block: IR.Block): Part;
     RETURN SYSTEM.VAL(Part, block.node)

@@ -7,10 +7,6 @@ MODULE CompilerJoins;
   CONST
     SpareRegisters = 2;  (* stay free at the top of a loop *)
 
-  PROCEDURE ValueOf(node: IR.Node): Code.Value;
-    RETURN SYSTEM.VAL(Code.Value, node.link)
-  END ValueOf;
-
   PROCEDURE Count(set: SET): INTEGER;
     VAR count: INTEGER;
   BEGIN
@@ -56,7 +52,7 @@ MODULE CompilerJoins;
     INCL(phi.part.marks, Code.Framed);
     operand := Liveness.Operand(phi.node, from);
     value := NIL;
-    IF ~Liveness.Floats(operand) THEN value := ValueOf(operand) END;
+    IF ~Liveness.Floats(operand) THEN value := Code.ValueOf(operand) END;
     IF (value # NIL) & (value.home = home) THEN
       home := Homes.NeedHome(value, from)
     ELSE
@@ -94,7 +90,7 @@ MODULE CompilerJoins;
       Registers.Begin(from.block.tail);
       WHILE node.op = IR.Phi DO
         IF Liveness.IsUsed(node) THEN
-          value := ValueOf(node);
+          value := Code.ValueOf(node);
           IF value.born = Code.None THEN FeedHome(from, value) END
         END;
         node := node.next
@@ -113,7 +109,7 @@ MODULE CompilerJoins;
     operand := Liveness.Operand(phi, from);
     stored := FALSE;
     IF ~Liveness.Floats(operand) & ~Liveness.IsRemade(operand) THEN
-      value := ValueOf(operand);
+      value := Code.ValueOf(operand);
       stored := (value.reloaded # NIL) OR (Homes.Find(from.exit, operand) = Code.None)
     END
     RETURN stored
@@ -137,7 +133,7 @@ MODULE CompilerJoins;
       node := part.block.head;
       WHILE node.op = IR.Phi DO
         IF Liveness.IsUsed(node) THEN
-          phi := ValueOf(node);
+          phi := Code.ValueOf(node);
           IF round = 0 THEN Registers.Bear(phi, Code.None, NIL) END;
           free := Registers.available - part.entry.occupied;
           IF (phi.born = Code.None) & (free # {}) & (phi.bit # Code.NoBit)
@@ -267,7 +263,7 @@ MODULE CompilerJoins;
     node := part.block.head;
     WHILE node.op = IR.Phi DO
       IF Liveness.IsUsed(node) THEN
-        value := ValueOf(node);
+        value := Code.ValueOf(node);
         INCL(bits, value.bit)
       END;
       node := node.next

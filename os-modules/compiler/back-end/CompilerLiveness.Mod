@@ -3,7 +3,7 @@
     A set of values is one word. A value that lives in several blocks takes a bit, which others use
     before and behind its blocks. Where the bits run out, a value passes between blocks in the frame. *)
 MODULE CompilerLiveness;
-  IMPORT SYSTEM, IR := CompilerIR, Code := CompilerCode;
+  IMPORT IR := CompilerIR, Code := CompilerCode;
 
   CONST
     (** A node's field number becomes a sum of these. They tell that the block has no later use of an
@@ -27,10 +27,6 @@ MODULE CompilerLiveness;
     nextCall: INTEGER; (* the position of the block's next call that leaves some registers *)
     takenFrom: ARRAY Code.NoBit OF INTEGER;  (* for each bit, the first block that has a use for it *)
     hasPhis, hasKnownCalls: BOOLEAN;
-
-  PROCEDURE ValueOf(node: IR.Node): Code.Value;
-    RETURN SYSTEM.VAL(Code.Value, node.link)
-  END ValueOf;
 
   (** Tells whether node has no value of its own, and is made at each use. *)
   PROCEDURE Floats*(node: IR.Node): BOOLEAN;
@@ -102,7 +98,7 @@ MODULE CompilerLiveness;
     isLast := FALSE;
     IF ~Floats(node) THEN
       IF node.uses = HasValue THEN
-        value := ValueOf(node)
+        value := Code.ValueOf(node)
       ELSE
         value := Discover(node, part, (node.block # part.block) OR (node.op = IR.Phi))
       END;
@@ -127,7 +123,7 @@ MODULE CompilerLiveness;
     VAR value: Code.Value;
   BEGIN
     IF ~Floats(node) THEN
-      value := ValueOf(node);
+      value := Code.ValueOf(node);
       value.hint := register
     END
   END Hint;
@@ -136,7 +132,7 @@ MODULE CompilerLiveness;
   PROCEDURE Define(node: IR.Node; part: Code.Part): INTEGER;
     VAR value: Code.Value; result: INTEGER;
   BEGIN
-    value := ValueOf(node);
+    value := Code.ValueOf(node);
     value.part := part;
     value.from := position;
     IF value.last > nextCall THEN value.avoid := part.clobbered END;
@@ -196,7 +192,7 @@ MODULE CompilerLiveness;
           IR.InsertBefore(part.block.tail, operand);
           phi.b := operand
         END;
-        IF operand.uses = HasValue THEN value := ValueOf(operand) ELSE value := Discover(operand, part, TRUE) END;
+        IF operand.uses = HasValue THEN value := Code.ValueOf(operand) ELSE value := Discover(operand, part, TRUE) END;
         IF value.bit # Code.NoBit THEN INCL(part.liveOut, value.bit) END
       END;
       phi := phi.next
@@ -279,13 +275,13 @@ MODULE CompilerLiveness;
     phi := part.yes.block.head;
     WHILE phi.op = IR.Phi DO
       IF phi.uses = HasValue THEN
-        value := ValueOf(phi);
+        value := Code.ValueOf(phi);
         EXCL(live, value.bit);
         IF value.bit IN wanted THEN
           EXCL(wanted, value.bit);
           operand := Operand(phi, part);
           IF ~Floats(operand) THEN
-            value := ValueOf(operand);
+            value := Code.ValueOf(operand);
             INCL(operands, value.bit)
           END
         END
@@ -375,7 +371,7 @@ MODULE CompilerLiveness;
     VAR value: Code.Value; web, other: Code.Home;
   BEGIN
     IF ~Floats(operand) THEN
-      value := ValueOf(operand);
+      value := Code.ValueOf(operand);
       IF (phi.web = NIL) & (value.web = NIL) THEN phi.web := Code.NewHome() END;
       IF phi.web = NIL THEN
         phi.web := value.web

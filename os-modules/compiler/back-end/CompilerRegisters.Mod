@@ -3,7 +3,7 @@
     A value may be dropped from its register at any time, at no cost. If it is needed again it is
     loaded from its home, and CompilerHomes later adds the stores that serve those loads. *)
 MODULE CompilerRegisters;
-  IMPORT SYSTEM, IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
+  IMPORT IR := CompilerIR, Unit := CompilerUnit, Code := CompilerCode, Liveness := CompilerLiveness,
     Homes := CompilerHomes;
 
   CONST
@@ -27,10 +27,6 @@ MODULE CompilerRegisters;
     kept: SET;      (* the values that keep their register behind their last use in this stretch *)
     saved: Code.State;  (* equal to holder, if not NIL *)
 
-  PROCEDURE ValueOf(node: IR.Node): Code.Value;
-    RETURN SYSTEM.VAL(Code.Value, node.link)
-  END ValueOf;
-
   (** The lowest member of a set that is not empty. *)
   PROCEDURE Lowest*(set: SET): INTEGER;
     VAR member: INTEGER;
@@ -53,7 +49,7 @@ MODULE CompilerRegisters;
   BEGIN
     register := Code.None;
     IF ~Liveness.Floats(node) THEN
-      value := ValueOf(node);
+      value := Code.ValueOf(node);
       IF IsHeld(value) THEN register := value.register END
     END
     RETURN register
@@ -350,7 +346,7 @@ MODULE CompilerRegisters;
       Code.Move(register, Code.Frame())
     ELSE
       Code.Access(Code.Load, register, Code.Frame(), 0);
-      Code.part.tail.home := Homes.NeedHome(ValueOf(node), Code.part)
+      Code.part.tail.home := Homes.NeedHome(Code.ValueOf(node), Code.part)
     END
   END Make;
 
@@ -388,7 +384,7 @@ MODULE CompilerRegisters;
     ELSIF node.op = IR.Frame THEN
       register := Code.Frame()
     ELSE
-      value := ValueOf(node);
+      value := Code.ValueOf(node);
       IF ~IsHeld(value) THEN
         register := Choose(value);
         Make(register, node);
@@ -404,7 +400,7 @@ MODULE CompilerRegisters;
   PROCEDURE Ending*(operand: IR.Node): SET;
     VAR value: Code.Value; registers: SET;
   BEGIN
-    value := ValueOf(operand);
+    value := Code.ValueOf(operand);
     registers := {};
     IF ~(value.bit IN kept) & IsHeld(value) THEN registers := {value.register} END
     RETURN registers
@@ -425,7 +421,7 @@ MODULE CompilerRegisters;
     VAR register: INTEGER;
   BEGIN
     Release;
-    IF Liveness.IsUsed(current) THEN register := Choose(ValueOf(current)) ELSE register := Temporary() END;
+    IF Liveness.IsUsed(current) THEN register := Choose(Code.ValueOf(current)) ELSE register := Temporary() END;
     EXCL(cached, register)
     RETURN register
   END Result;
@@ -443,7 +439,7 @@ MODULE CompilerRegisters;
     VAR value: Code.Value;
   BEGIN
     IF Liveness.IsUsed(current) THEN
-      value := ValueOf(current);
+      value := Code.ValueOf(current);
       Bear(value, register, Code.part.tail);
       IF (value.web # NIL) & (value.web.register = Code.None) THEN value.web.register := register END;
       IF ~ODD(current.number DIV Liveness.Unused) OR (value.bit IN kept) THEN Hold(value, register) END
