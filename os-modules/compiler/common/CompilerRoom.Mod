@@ -6,7 +6,7 @@ MODULE CompilerRoom;
 
   CONST
     StackMargin = 10 * 1024;
-    FreeBytesAddress = 8;    (* the heap query of docs/machine/extensions.md, or 0 *)
+    FreeBytesAddress = 8;    (* the heap query of docs/reference/extensions.md, or 0 *)
     StackLimitAddress = 28;  (* holds 0 on a stock system *)
     StandardStackTop = 80000H;
 

@@ -202,7 +202,8 @@ MODULE CompilerBuiltins;
   PROCEDURE ReadMachine(which: INTEGER; VAR x: Items.Item);
   BEGIN
     IF which = Reg THEN
-      Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadRegister, NIL, Build.Const(SmallConstant(x, LargestRegister))))
+      Items.MakeValue(x, Types.integer,
+        Build.Machine(IR.ReadRegister, NIL, Build.Const(SmallConstant(x, LargestRegister))))
     ELSIF which = H THEN
       Items.MakeValue(x, Types.integer, Build.Machine(IR.ReadH + SmallConstant(x, 1), NIL, NIL))
     ELSE
