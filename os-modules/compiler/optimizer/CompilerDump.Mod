@@ -51,9 +51,7 @@ MODULE CompilerDump;
 
   PROCEDURE WriteOperand(node: IR.Node; routine: IR.Routine);
   BEGIN
-    WHILE (node # NIL) & (node.op = IR.Copy) & (node.next.previous # node) DO  (* it was replaced *)
-      node := node.a
-    END;
+    WHILE (node # NIL) & (node.op = IR.Copy) DO node := node.a END;
     IF node # NIL THEN
       IF node.op = IR.Const THEN
         WriteNumber(" ", node.value)
