@@ -114,8 +114,11 @@ fn a_coroutine_keeps_its_callers() {
 fn a_trap_or_the_limit_ends_the_profile_with_the_command() {
     let folder = with_work();
     folder.risc5("compile Work.Mod", 0);
-    let run =
-        Profiled::run(&folder, "batch --put Work.rsc -c Work.Fail -c Work.Loop --keep-going", 1);
+    let run = Profiled::run(
+        &folder,
+        "batch --no-video --put Work.rsc -c Work.Fail -c Work.Loop --keep-going",
+        1,
+    );
     assert_eq!(run.row("Work.Square")[2], 5001);
     assert!(run.row("Work.Fail")[1] < 200);
     let run = Profiled::run(&folder, "exec Work.Mod -c Work.Loop --max-cycles 200000", 3);
