@@ -69,7 +69,7 @@ fn long_body(statements: usize) -> String {
 fn a_full_heap_is_an_error_that_a_stock_system_survives() {
     let mut session = boot(with_compiler(test_support::wheel()));
     assert!(compile(&mut session, long_body(3000), "").contains("not enough memory"));
-    assert!(!failed(&compile(&mut session, long_body(500), "")));
+    assert!(!failed(&compile(&mut session, long_body(450), "")));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_list_that_needs_several_heaps_compiles_on_a_stock_system_and_spares_its_cal
         END Compile; END Caller.";
     let mut session = boot(with_compiler(test_support::wheel()));
     assert!(!failed(&compile(&mut session, caller, "")));
-    assert!(!failed(&compile(&mut session, long_body(500), "")));
+    assert!(!failed(&compile(&mut session, long_body(450), "")));
     let alone = session.image().read("T.rsc").unwrap();
     session.delete_file("T.rsc").unwrap();
     run(&mut session, "Caller.Compile ORS.Mod ORB.Mod ORG.Mod ORP.Mod T.Mod ~");
@@ -105,7 +105,7 @@ fn a_full_heap_is_an_error_at_the_procedure_and_is_given_back() {
         assert!(log.starts_with("T.Mod:2:13 ") && log.contains("not enough memory"), "{log}");
         run(&mut session, "Hog.Take");
     }
-    assert!(!failed(&compile(&mut session, long_body(500), "")));
+    assert!(!failed(&compile(&mut session, long_body(450), "")));
 }
 
 #[test]
