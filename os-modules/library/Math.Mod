@@ -42,8 +42,10 @@ MODULE Math;
       PACK(x, exponent MOD 2);
       (* Newton's method comes close, from a line that fits the root between 1 and 4. *)
       guess := 0.6864 + x / 2.914;
-      guess := (guess + x / guess) * 0.5;
-      guess := (guess + x / guess) * 0.5;
+      guess := guess + x / guess;
+      PACK(guess, -1);  (* halves it, much faster than a product *)
+      guess := guess + x / guess;
+      PACK(guess, -1);
       (* The remainder decides the last bits. It is small, so its low 32 bits are all of it. *)
       root := ORD(guess) - ORD(1.0) + HiddenBit;
       rest := square - root * root;
