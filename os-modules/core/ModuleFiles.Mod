@@ -51,30 +51,34 @@ MODULE ModuleFiles;
     RETURN value
   END ReadInt;
 
+  (** Joins the name of a module and a suffix such as ".rsc". If they do not fit, name is empty, and no file has it. *)
+  PROCEDURE GetFileName*(module, suffix: ARRAY OF CHAR; VAR name: Name);
+    VAR length, i: INTEGER;
+  BEGIN
+    length := 0;
+    WHILE (length < LEN(module)) & (length < LEN(name)) & (module[length] # 0X) DO
+      name[length] := module[length];
+      INC(length)
+    END;
+    IF length + LEN(suffix) <= LEN(name) THEN
+      FOR i := 0 TO LEN(suffix) - 1 DO name[length + i] := suffix[i] END
+    ELSE
+      name[0] := 0X
+    END
+  END GetFileName;
+
   (** Finds the file of a module and reads up to its imports. FALSE if there is no such file.
       A file that was renamed holds a module of another name. *)
   PROCEDURE Open*(VAR object: Object; module: ARRAY OF CHAR): BOOLEAN;
-    CONST Suffix = ".rsc";
-    VAR file: Files.File; fileName: Name; suffix: ARRAY LEN(Suffix) OF CHAR; length, i: INTEGER;
+    VAR file: Files.File; fileName: Name;
   BEGIN
-    file := NIL;
-    length := 0;
-    WHILE (length < LEN(module)) & (length < LEN(fileName)) & (module[length] # 0X) DO
-      fileName[length] := module[length];
-      INC(length)
-    END;
-    IF length + LEN(Suffix) <= LEN(fileName) THEN
-      suffix := Suffix;
-      FOR i := 0 TO LEN(Suffix) - 1 DO
-        fileName[length + i] := suffix[i]
-      END;
-      IF Host.IsPassedOver(fileName) THEN
-        Host.HideFolder;
-        file := Files.Old(fileName);
-        Host.ShowFolder
-      ELSE
-        file := Files.Old(fileName)
-      END
+    GetFileName(module, ".rsc", fileName);
+    IF Host.IsPassedOver(fileName) THEN
+      Host.HideFolder;
+      file := Files.Old(fileName);
+      Host.ShowFolder
+    ELSE
+      file := Files.Old(fileName)
     END;
     IF file # NIL THEN
       object.sound := TRUE;

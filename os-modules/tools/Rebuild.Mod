@@ -14,7 +14,6 @@ MODULE Rebuild;
 
   TYPE
     Name = ModuleFiles.Name;
-    FileName = ARRAY 36 OF CHAR;
 
     Module = POINTER TO ModuleDesc;
     ModuleDesc = RECORD
@@ -45,21 +44,10 @@ MODULE Rebuild;
     RETURN part[i] = 0X
   END Has;
 
-  PROCEDURE GetFileName(module: Name; suffix: ARRAY OF CHAR; VAR name: FileName);
-    VAR length, i: INTEGER;
-  BEGIN
-    length := 0;
-    WHILE module[length] # 0X DO
-      name[length] := module[length];
-      INC(length)
-    END;
-    FOR i := 0 TO LEN(suffix) - 1 DO name[length + i] := suffix[i] END
-  END GetFileName;
-
   PROCEDURE FileOf(module: Name; suffix: ARRAY OF CHAR): Files.File;
-    VAR name: FileName;
+    VAR name: Name;
   BEGIN
-    GetFileName(module, suffix, name)
+    ModuleFiles.GetFileName(module, suffix, name)
     RETURN Files.Old(name)
   END FileOf;
 
@@ -180,9 +168,9 @@ MODULE Rebuild;
   END Build;
 
   PROCEDURE PutBack(file: Files.File; module: Name; suffix: ARRAY OF CHAR);
-    VAR name: FileName;
+    VAR name: Name;
   BEGIN
-    GetFileName(module, suffix, name);
+    ModuleFiles.GetFileName(module, suffix, name);
     IF file # NIL THEN FileVersions.Copy(file, name) END
   END PutBack;
 

@@ -1,19 +1,12 @@
 (** The files without which the system does not start: the object files of System and of all that was
     loaded before it. Commands ask here before they remove or replace a file. *)
 MODULE StartFiles;
-  IMPORT FileDir, Files, HostFiles, Modules, TextCalls;
+  IMPORT FileDir, Files, HostFiles, Modules, ModuleFiles, TextCalls;
 
   (* Whether name is that of the object file of module, which objectName then holds too. *)
   PROCEDURE IsObjectOf(name: ARRAY OF CHAR; module: Modules.Module; VAR objectName: FileDir.FileName): BOOLEAN;
-    VAR suffix: ARRAY 5 OF CHAR; length, i: INTEGER;
   BEGIN
-    suffix := ".rsc";
-    length := 0;
-    WHILE (module.name[length] # 0X) & (length + LEN(suffix) < LEN(objectName)) DO
-      objectName[length] := module.name[length];
-      INC(length)
-    END;
-    FOR i := 0 TO LEN(suffix) - 1 DO objectName[length + i] := suffix[i] END
+    ModuleFiles.GetFileName(module.name, ".rsc", objectName)
     RETURN objectName = name
   END IsObjectOf;
 
