@@ -3,6 +3,9 @@
 //! `RISC5_PEER` names a headless command. Without arguments it boots the image of 2016-08-02, does
 //! two generations and prints `<seconds> s <number> MIPS` last. If it also takes `IMAGE COMMAND...`
 //! and prints `<command>: ... <seconds> s` for each, the single commands are compared too.
+//!
+//! The targets, in times the peer's speed: for `jit`, 8 for the whole rebuild, 12 for the compiler
+//! and 10 for each program; for `interp`, 2.
 
 use std::env;
 use std::ffi::OsStr;

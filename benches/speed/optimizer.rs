@@ -1,6 +1,9 @@
 //! The self-hosted compiler beside the stock one of 2020, in cycles without video stalls.
 //!
 //! `RISC5_SOURCES` names a folder to use in place of the embedded `os-modules`.
+//!
+//! The target ratios: a mean of 2.2 for the tuning programs, with none below 1.5, and of 2.5 for the
+//! held-out ones; 1 for the code words; 1.6 for the stock compiler; 0.67 for the time to compile.
 
 use std::cell::Cell;
 use std::path::Path;

@@ -1,4 +1,6 @@
 //! The bundled system beside the stock one of 2020, in cycles.
+//!
+//! The target ratio is 3 for the boot, and 2 for each other job.
 
 use std::env;
 
