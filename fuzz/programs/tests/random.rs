@@ -24,11 +24,14 @@ fn a_number_names_one_program() {
 #[test]
 fn programs_are_legal_ignore_old_stack_contents_and_take_every_kind_of_trap() {
     let mut unseen = BTreeSet::from([1, 2, 3, 4, 5, 6, 7, 9]);
+    let mut too_costly = 0;
     for number in 0..5000 {
         match STAGE.judge(&generate(number), &mut seed) {
             Verdict::Agreed(steps) => unseen.retain(|&kind| {
                 !steps.iter().any(|step| matches!(step.end, End::Trap(trap, _) if trap == kind))
             }),
+            // A rare program ends, but not within the limits. Many would leave little to compare.
+            Verdict::TooCostly if too_costly < number / 100 => too_costly += 1,
             other => panic!("program {number}: {other}"),
         }
         if unseen.is_empty() {
