@@ -1,7 +1,7 @@
-(** Writes the two files of a module, unless that would leave a disk that does not start.
+(** Writes the two files of a module, unless that would leave a disk on which the user cannot work.
 
-    The start needs System and all that was loaded before it. The files of such a module are replaced
-    only by a module that can take its place, unless the option s asks for it. *)
+    The start needs System and all that was loaded before it, and work needs the tools. The files of such
+    a module are replaced only by a module that can take its place, unless the option s asks for it. *)
 MODULE CompilerOutput;
   IMPORT Files, Modules, Errors := CompilerErrors, Unit := CompilerUnit, Types := CompilerTypes,
     Exports := CompilerExports, BackEnd := CompilerBackEnd;
@@ -15,6 +15,13 @@ MODULE CompilerOutput;
     WHILE (first # NIL) & (first.name # name) DO first := first.next END
     RETURN first
   END Find;
+
+  (* Whether the module is loaded on demand for editing, storing, compiling or the commands of System. *)
+  PROCEDURE IsTool(name: ARRAY OF CHAR): BOOLEAN;
+    RETURN (name = "Edit") OR (name = "Documents") OR (name = "Arguments") OR (name = "StartFiles")
+      OR (name = "DraftRecovery") OR (name = "ViewerTool") OR (name = "FileTool") OR (name = "StateTool")
+      OR (name = "Compiler")
+  END IsTool;
 
   PROCEDURE HasExports(object: Types.Object): BOOLEAN;
   BEGIN
@@ -41,7 +48,7 @@ MODULE CompilerOutput;
   BEGIN
     Errors.Detail(Unit.name);
     Errors.Detail(cause);
-    Errors.Fail("the system needs its own `%` to start, and this one %; rename it, or insist with the option /s")
+    Errors.Fail("the system needs its own `%`, and this one %; rename it, or insist with the option /s")
   END Refuse;
 
   (* Ends the compilation with an error if the module must not be written. *)
@@ -51,7 +58,7 @@ MODULE CompilerOutput;
     present := Find(Modules.root, Top);
     IF present = NIL THEN present := Modules.root END;  (* it has been freed, so any module may be needed *)
     IF Unit.name = Top THEN present := NIL ELSE present := Find(present, Unit.name) END;
-    IF ((present # NIL) OR (Unit.name = Top)) & ~(Unit.Insist IN Unit.options) THEN
+    IF ((present # NIL) OR (Unit.name = Top) OR IsTool(Unit.name)) & ~(Unit.Insist IN Unit.options) THEN
       (* Without exports, a key tells nothing of what a module is. *)
       IF Unit.bare OR ~HasExports(first) OR ~KeepsKey() THEN Refuse("has another interface") END;
       (* An import that is loaded later might lead back to this module. *)

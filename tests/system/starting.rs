@@ -41,6 +41,32 @@ fn the_compiler_replaces_a_module_of_the_start_only_by_one_that_fits() {
 }
 
 #[test]
+fn no_namesake_of_a_part_takes_the_editor_the_compiler_or_a_command_of_system_away() {
+    let mut image = system_with(&[]);
+    // Those who work on the compiler change the interfaces of its inner modules all the time.
+    let is_inner = |name: &str| name.starts_with("Compiler") && name != "Compiler";
+    let names: Vec<_> = risc5_os_modules::PARTS.iter().filter(|name| !is_inner(name)).collect();
+    for name in &names {
+        let text = format!("MODULE {name}; CONST King* = 1; END {name}.");
+        image.write(&format!("My{name}.Mod"), text.as_bytes()).unwrap();
+    }
+    let mut session = boot(image);
+    for name in names {
+        session.run_command(&format!("Compiler.Compile My{name}.Mod ~")).unwrap();
+    }
+    for command in [
+        "Edit.Open Greeting.Mod",
+        "Compiler.Compile Greeting.Mod ~",
+        "DraftRecovery.Start",
+        "System.Clear",
+        "System.CopyFiles Greeting.Mod => Copy.Mod ~",
+        "System.Watch",
+    ] {
+        run(&mut boot(session.image()), command);
+    }
+}
+
+#[test]
 fn a_rebuild_leaves_a_disk_that_starts() {
     for (name, text, said) in [
         ("Pieces.Mod", b"MODULE Pieces; CONST King* = 1; END Pieces.".into(), "is undone"),
