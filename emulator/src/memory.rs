@@ -6,15 +6,22 @@ use std::ops::Range;
 const GROUP_WORDS: usize = u64::BITS as usize;
 
 /// The machine's memory. It reads as 0 beyond its end, and drops what is written there.
-#[derive(Clone)]
 pub struct Ram {
     pub(crate) bytes: Box<[u8]>,
     writes: Writes,
 }
 
+/// All of a copy counts as written, since it may take the place of a memory with other code.
+impl Clone for Ram {
+    fn clone(&self) -> Ram {
+        let mut copy = Ram::new(self.bytes.len() as u32);
+        copy.write(0, &self.bytes);
+        copy
+    }
+}
+
 /// The words that the host and [`Machine::step`](crate::Machine::step) have written. An engine asks
 /// for them, to learn that code which it has translated is gone. Its own stores it checks itself.
-#[derive(Clone)]
 pub(crate) struct Writes {
     /// For each group of the RAM.
     bits: Box<[u64]>,

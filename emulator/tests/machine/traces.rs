@@ -1,7 +1,7 @@
 //! What is hard for an engine that records paths: going another way than it did before.
 
 use risc5_emulator::devices::Port;
-use risc5_emulator::{Config, Layout, Machine, Stop};
+use risc5_emulator::{Computer, Config, Layout, Machine, Stop};
 
 use crate::rig::{check, finish, image, play, run, run_with};
 
@@ -151,4 +151,22 @@ fn a_wait_changes_with_a_word_that_only_its_skipped_rounds_run() {
         },
     );
     assert!(computer.cpu.registers[5] > 1000);
+}
+
+#[test]
+fn a_copy_of_the_memory_that_is_put_back_brings_its_code_back() {
+    let counting = |step: u32| image(&format!("again: ADD R0, R0, {step}; B again"));
+    let run_a_while = |computer: &mut Computer| computer.run(computer.cycles() + 10_000).unwrap();
+    play(
+        || Machine::bare(VIDEO),
+        |computer| {
+            computer.ram.write(0, &counting(1));
+            run_a_while(computer);
+            let copy = computer.ram.clone();
+            computer.ram.write(0, &counting(2));
+            run_a_while(computer);
+            computer.ram = copy;
+            run_a_while(computer);
+        },
+    );
 }
