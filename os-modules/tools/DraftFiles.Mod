@@ -102,19 +102,25 @@ MODULE DraftFiles;
     RETURN TextFiles.Version(TextFiles.At(Texts.Origin(text))) # NIL
   END HasFile;
 
-  (** Makes a new draft that of text. It writes nothing. *)
-  PROCEDURE Open*(VAR draft: Draft; text: Texts.Text; title: TextNames.Word; isTool: BOOLEAN);
+  (** Gives draft a title. If it has written edits, their file gets that only after a Restart. *)
+  PROCEDURE SetTitle*(VAR draft: Draft; title: TextNames.Word);
     VAR i: INTEGER;
   BEGIN
-    draft.text := text;
-    draft.origin := TextFiles.At(Texts.Origin(text));
-    draft.fitsBasis := (draft.origin # NIL) & (draft.origin.distance = 1);
-    draft.header.isTool := isTool;
     IF TextNames.IsName(title) THEN
       FOR i := 0 TO TextNames.NameLength(title) DO draft.header.title[i] := title[i] END
     ELSE
       draft.header.title := "Untitled.Text"
     END
+  END SetTitle;
+
+  (** Makes a new draft that of text. It writes nothing. *)
+  PROCEDURE Open*(VAR draft: Draft; text: Texts.Text; title: TextNames.Word; isTool: BOOLEAN);
+  BEGIN
+    draft.text := text;
+    draft.origin := TextFiles.At(Texts.Origin(text));
+    draft.fitsBasis := (draft.origin # NIL) & (draft.origin.distance = 1);
+    draft.header.isTool := isTool;
+    SetTitle(draft, title)
   END Open;
 
   PROCEDURE WriteHeader(VAR rider: Files.Rider; header: Header);

@@ -194,6 +194,26 @@ MODULE Drafts;
     END
   END Note;
 
+  (* A title that the user has edited says where the text is to go, and so must come back with it. *)
+  PROCEDURE FollowTitles;
+    VAR draft: Draft; viewer: Viewers.Viewer; title: TextNames.Word; old: DraftFiles.Header;
+  BEGIN
+    draft := drafts;
+    WHILE draft # NIL DO
+      viewer := Desk.Showing(draft.text);
+      IF viewer # NIL THEN
+        Desk.GetTitle(viewer, title);
+        old := draft.header;
+        DraftFiles.SetTitle(draft^, title);
+        IF draft.header.title # old.title THEN
+          DraftFiles.Restart(draft^);
+          Schedule(draft, 0, 0)
+        END
+      END;
+      draft := draft.next
+    END
+  END FollowTitles;
+
   (* What programs write into a viewer of their own is output, not work, unless it came from a file. *)
   PROCEDURE Watch(text: Texts.Text; op, beg, end: INTEGER; byUser: BOOLEAN);
     VAR draft: Draft; back, growth: INTEGER;
@@ -213,7 +233,7 @@ MODULE Drafts;
       Note(draft, beg, back, growth)
     ELSIF (text # Oberon.Log) & (byUser OR DraftFiles.HasFile(text)) THEN
       draft := Adopt(text);
-      IF draft # NIL THEN Schedule(draft, beg, back) END
+      IF draft # NIL THEN Schedule(draft, beg, back) ELSE FollowTitles END  (* text may be a menu *)
     END
   END Watch;
 

@@ -72,6 +72,22 @@ fn a_discarded_text_stays_away_unless_it_is_recalled() {
 }
 
 #[test]
+fn a_draft_follows_its_title_and_so_leaves_the_file_that_it_came_from_alone() {
+    let mut desk = edited();
+    desk.select(MENU, 1, 1, &["left"]);
+    desk.play("type ine\nwait 1 s");
+    let (restarted, log) = start(desk.0.image());
+    assert_eq!(log, "Mine.Text is back with its unstored edits\n");
+    for mut desk in [desk, restarted] {
+        desk.play("Peek.Clear\nEdit.Open My.Text");
+        assert_eq!(desk.text(MAIN), "old");
+        desk.play("Peek.Clear\nEdit.Open Mine.Text\nclick left 300 700\nkey ctrl+s");
+        assert_eq!(desk.file("Mine.Text").unwrap(), "oldnew");
+        assert_eq!(desk.file("My.Text").unwrap(), "old");
+    }
+}
+
+#[test]
 fn new_texts_tools_and_the_first_screen_come_back_but_not_the_log() {
     let mut desk = Desk::with_files(&[]);
     desk.play(
