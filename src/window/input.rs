@@ -1,4 +1,4 @@
-//! winit's events as those of the harness, in their order.
+//! winit's events as those of the driver, in their order.
 
 use risc5_driver::input::Button;
 use risc5_driver::live::{HostEvent, Key};

@@ -1,7 +1,7 @@
 //! The host's clipboard as far as a page knows it.
 //!
 //! A page may read it only at a paste, so the guest gets the last text seen. A write takes a while
-//! and may be refused. Until it is confirmed, the harness pastes the guest's own copy in place of
+//! and may be refused. Until it is confirmed, the driver pastes the guest's own copy in place of
 //! the host's old text.
 
 use std::cell::RefCell;

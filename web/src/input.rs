@@ -1,4 +1,4 @@
-//! The browser's events as those of the harness.
+//! The browser's events as those of the driver.
 
 use risc5_driver::input::Button;
 use risc5_driver::live::{HostEvent, Key};

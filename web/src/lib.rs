@@ -9,7 +9,7 @@
 //! | `desk` | The machine on the page: its time, its screen and its input |
 //! | `keeper` | Which states of its disk the page gets to save, and when |
 //! | `clipboard` | The host's clipboard as far as a page knows it |
-//! | `input` | The browser's events as those of the harness |
+//! | `input` | The browser's events as those of the driver |
 //! | `images` | Jobs on a disk image that no guest is using |
 
 mod clipboard;
