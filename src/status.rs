@@ -18,6 +18,8 @@ pub enum Status {
     Holds = 0,
     /// What was checked does not hold.
     Fails = 1,
+    /// The system did not come up, and the job has done what it could without it.
+    NotUp = COULD_NOT_START as isize,
     /// `--max-cycles` was reached.
     Limit = 3,
 }

@@ -48,6 +48,11 @@ impl LiveDisk {
         std::mem::take(&mut self.0.borrow_mut().written)
     }
 
+    /// How many sectors [`LiveDisk::take_written`] would give.
+    pub(crate) fn written_sectors(&self) -> usize {
+        self.0.borrow().written.len()
+    }
+
     /// Keeps what [`take_settled`](Self::take_settled) gives, at the cost of a snapshot a sector.
     pub fn follow_settling(&self) {
         self.0.borrow_mut().follows_settling = true;

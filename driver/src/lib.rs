@@ -21,9 +21,10 @@ mod setup;
 pub use disk::LiveDisk;
 pub use guest::callers::Frame;
 pub use guest::modules::{LoadedModule, Location};
+pub use guest::source::SourceLine;
 pub use guest::trap::Trap;
 pub use session::{
-    BootFailure, Ending, Failure, Halt, LoadError, Outcome, PlacedError, Session, SessionError,
-    Standby,
+    BootFailure, Ending, Failure, Halt, LoadError, Obstacle, Outcome, PlacedError, Session,
+    SessionError, Standby,
 };
 pub use setup::{EngineMaker, Setup};

@@ -6,12 +6,16 @@ use std::fmt;
 use std::ops::Range;
 
 use risc5_compiler::link::layout::{NAME_BYTES, TOP_MODULE_ADDRESS, descriptor};
+use risc5_compiler::symbols;
+use risc5_compiler::types::Interface;
 use risc5_emulator::{Machine, Ram};
 
-/// The export number of `Modules.root`.
-const ROOT: u32 = 2;
+use super::family::Family;
+
 /// More modules than any system can load. A longer list has a cycle.
 const MAX_MODULES: usize = 1024;
+/// An export number is a byte.
+const MAX_EXPORTS: usize = 255;
 
 /// A module in the guest's memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +32,8 @@ pub struct LoadedModule {
     pub data: Range<u32>,
     /// The addresses of its instructions.
     pub code: Range<u32>,
+    /// The address of its table of commands.
+    pub commands: u32,
     /// The address of its table of entries.
     pub entries: u32,
     /// The address of its table of global pointers.
@@ -35,17 +41,19 @@ pub struct LoadedModule {
 }
 
 impl LoadedModule {
-    fn at(ram: &Ram, descriptor: u32) -> LoadedModule {
+    fn at(ram: &Ram, family: &Family, descriptor: u32) -> LoadedModule {
         let word = |offset| ram.word(descriptor.wrapping_add(offset));
+        let part = |stock_offset| word(stock_offset - descriptor::CODE + family.code);
         LoadedModule {
             name: name_at(ram, descriptor),
             key: word(descriptor::KEY),
             clients: word(descriptor::CLIENTS),
             descriptor,
-            data: word(descriptor::DATA)..word(descriptor::CODE),
-            code: word(descriptor::CODE)..word(descriptor::IMPORTS),
-            entries: word(descriptor::ENTRIES),
-            pointers: word(descriptor::POINTERS),
+            data: word(descriptor::DATA)..part(descriptor::CODE),
+            code: part(descriptor::CODE)..part(descriptor::IMPORTS),
+            commands: part(descriptor::COMMANDS),
+            entries: part(descriptor::ENTRIES),
+            pointers: part(descriptor::POINTERS),
         }
     }
 
@@ -70,6 +78,26 @@ impl LoadedModule {
         self.data.start.wrapping_add(self.entry(ram, export))
     }
 
+    /// The address of the command of this name.
+    pub(crate) fn command(&self, ram: &Ram, name: &str) -> Option<u32> {
+        let mut table = ram.bytes().get(self.commands as usize..self.entries as usize)?;
+        loop {
+            let length = table.iter().position(|&byte| byte == 0).filter(|&length| length > 0)?;
+            let (offset, rest) =
+                table.get((length + 1).next_multiple_of(4)..)?.split_first_chunk()?;
+            if table[..length] == *name.as_bytes() {
+                return Some(self.code.start.wrapping_add(u32::from_le_bytes(*offset)));
+            }
+            table = rest;
+        }
+    }
+
+    /// What its symbol file says, unless that has changed since the module was compiled.
+    pub(crate) fn interface(&self, files: &dyn Fn(&str) -> Option<Vec<u8>>) -> Option<Interface> {
+        let interface = symbols::read(&files(&symbols::file_name(&self.name))?).ok()?;
+        (interface.key == self.key).then_some(interface)
+    }
+
     fn entry(&self, ram: &Ram, export: u32) -> u32 {
         ram.word(self.entries.wrapping_add(4 * export))
     }
@@ -77,23 +105,37 @@ impl LoadedModule {
 
 /// Every loaded module, in the order of the guest's list.
 pub(crate) fn loaded(ram: &Ram) -> Vec<LoadedModule> {
-    let core = list(ram, ram.word(TOP_MODULE_ADDRESS));
-    match named(&core, "Modules").map(|modules| ram.word(modules.variable(ram, ROOT))) {
-        None | Some(0) => core,
-        Some(root) => list(ram, root),
+    let Some(family) = Family::of(ram) else { return Vec::new() };
+    let top = ram.word(TOP_MODULE_ADDRESS);
+    let core = list(ram, family, top);
+    match named(&core, "Modules").and_then(|modules| root(ram, modules, top)) {
+        None => core,
+        Some(root) => list(ram, family, root),
     }
+}
+
+/// `Modules.root`: the first exported variable whose list of modules leads to the `top` one of the
+/// boot area. So it is found without a symbol file.
+fn root(ram: &Ram, modules: &LoadedModule, top: u32) -> Option<u32> {
+    let exports = (1..modules.pointers.saturating_sub(modules.entries) / 4).take(MAX_EXPORTS);
+    let variables = exports.map(|export| modules.variable(ram, export));
+    let mut values = variables.filter(|at| modules.data.contains(at)).map(|at| ram.word(at));
+    values.find(|&first| descriptors(ram, first).any(|descriptor| descriptor == top))
 }
 
 pub(crate) fn named<'a>(modules: &'a [LoadedModule], name: &str) -> Option<&'a LoadedModule> {
     modules.iter().find(|module| module.name == name)
 }
 
-fn list(ram: &Ram, first: u32) -> Vec<LoadedModule> {
+fn descriptors(ram: &Ram, first: u32) -> impl Iterator<Item = u32> {
     let next = |descriptor: &u32| Some(ram.word(descriptor.wrapping_add(descriptor::NEXT)));
-    std::iter::successors(Some(first), next)
-        .take_while(|&descriptor| descriptor != 0)
-        .take(MAX_MODULES)
-        .map(|descriptor| LoadedModule::at(ram, descriptor))
+    let all = std::iter::successors(Some(first), next);
+    all.take_while(|&descriptor| descriptor != 0).take(MAX_MODULES)
+}
+
+fn list(ram: &Ram, family: &Family, first: u32) -> Vec<LoadedModule> {
+    descriptors(ram, first)
+        .map(|descriptor| LoadedModule::at(ram, family, descriptor))
         // A freed module stays in the list, without a name.
         .filter(|module| !module.name.is_empty())
         .collect()

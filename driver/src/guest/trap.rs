@@ -1,18 +1,20 @@
-//! Traps: failed run-time checks, which call through the word at address 20H.
+//! Traps: failed run-time checks, which call through the trap vector.
 
 use std::fmt;
 
-use risc5_compiler::object::trap::{cause, number, position};
-use risc5_emulator::Machine;
+use risc5_compiler::object::trap::{cause, position};
 use risc5_emulator::isa::LINK;
+use risc5_emulator::{Machine, Ram};
 use serde_json::{Value, json};
 
 use crate::guest::callers::{self, Files, Frame};
-use crate::guest::modules::Location;
+use crate::guest::family::Family;
+use crate::guest::modules::{self, Location};
+use crate::guest::source::SourceLine;
 
-/// Where every trap instruction goes. So does NEW, which is number 0.
-pub(crate) const TRAP_VECTOR: u32 = 0x20;
-
+/// The numbers up to this one mean the same on every system.
+const LAST_COMMON: u32 = 7;
+const STACK_OVERFLOW: u32 = 8;
 /// `Traps.Raise` calls a trap instruction in its data, with the return address copied to here.
 const RAISE_LINK: usize = 11;
 pub(crate) const STACK_POINTER: usize = 14;
@@ -35,20 +37,26 @@ pub struct Trap {
     pub heap_full: bool,
     /// The procedure that failed and then its callers, as far as their modules have source maps.
     pub frames: Vec<Frame>,
+    /// The place of a trap without frames, if its module's source is at hand.
+    pub source: Option<SourceLine>,
+    /// The number that the bundled system has for this kind of check, if it is a known kind.
+    kind: Option<u32>,
 }
 
 impl Trap {
     /// The trap that has brought `machine` into the handler, unless it was NEW or a stray jump.
-    pub(crate) fn just_taken(machine: &Machine) -> Option<Trap> {
+    pub(crate) fn just_taken(machine: &Machine, family: &Family) -> Option<Trap> {
         let address = machine.cpu.registers[LINK].wrapping_sub(4);
         let word = machine.ram.word(address);
-        number(word).filter(|&number| number != 0).map(|number| Trap {
+        family.trap_number(word).filter(|&number| number != 0).map(|number| Trap {
             number,
             module: Location::at(&machine.ram, address).module.map(|(name, _)| name),
             position: position(word),
             address,
             heap_full: false,
             frames: Vec::new(),
+            source: None,
+            kind: kind_of(number, &machine.ram, address),
         })
     }
 
@@ -67,17 +75,18 @@ impl Trap {
         }
         if let Some(frame) = self.frames.first() {
             (self.module, self.position) = (Some(frame.module.clone()), frame.line);
+            self.kind = Some(self.number);
         }
     }
 
     /// What the number stands for.
     pub fn cause(&self) -> &'static str {
-        cause(self.number)
+        self.kind.map_or("unknown cause", cause)
     }
 
     /// Whether it is a stack overflow or an exhausted heap.
     pub fn lacks_memory(&self) -> bool {
-        matches!(self.number, 8 | 10)
+        matches!(self.kind, Some(STACK_OVERFLOW | 10))
     }
 
     /// The trap as a JSON object.
@@ -90,9 +99,23 @@ impl Trap {
             "cause": self.cause(),
             "module": self.module,
             "position": self.position,
+            "file": self.source.as_ref().map(|source| &source.file),
+            "line": self.source.as_ref().map(|source| source.line),
             "frames": frames.collect::<Value>(),
         })
     }
+}
+
+/// Other systems give the higher numbers meanings of their own. A check of the stack is known by
+/// the subtraction of the stack pointer that stands before it.
+fn kind_of(number: u32, ram: &Ram, address: u32) -> Option<u32> {
+    const OPERATION_AND_OPERAND: u32 = 0xF00F_000F;
+    const SUBTRACT_STACK_POINTER: u32 = 0x0009_000E;
+    if number <= LAST_COMMON || modules::named(&modules::loaded(ram), "Traps").is_some() {
+        return Some(number);
+    }
+    let before = ram.word(address.wrapping_sub(4)) & OPERATION_AND_OPERAND;
+    (before == SUBTRACT_STACK_POINTER).then_some(STACK_OVERFLOW)
 }
 
 impl fmt::Display for Trap {
@@ -104,6 +127,9 @@ impl fmt::Display for Trap {
                 write!(formatter, " in module {name} at position {}", self.position)?
             }
             (None, None) => write!(formatter, " at address {:06X}H", self.address)?,
+        }
+        if let Some(source) = &self.source {
+            write!(formatter, " ({source})")?;
         }
         formatter.write_str(if self.heap_full { ", with the heap full" } else { "" })?;
         for caller in self.frames.iter().skip(1).take(SHOWN_CALLERS) {

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use risc5_compiler::object::{MappedProcedure, ObjectFile, SourceMap};
-use risc5_compiler::symbols;
 use risc5_compiler::types::ExportKind;
 use risc5_emulator::Ram;
 
@@ -81,9 +80,7 @@ fn unmapped(
     let mut starts: BTreeMap<_, _> = prologues.chain([0]).map(|at| (at, unnamed(at))).collect();
 
     let entry = |number| module.procedure(ram, number).wrapping_sub(module.code.start) / 4;
-    let file = files(&symbols::file_name(&module.name));
-    let interface = file.and_then(|bytes| symbols::read(&bytes).ok());
-    for export in interface.filter(|found| found.key == module.key).unwrap_or_default().exports {
+    for export in module.interface(files).unwrap_or_default().exports {
         if let ExportKind::Procedure(number) = export.kind {
             starts.insert(entry(number), export.name);
         }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Sender};
 use super::{Expectation, Step};
 use crate::clipboard::{self, Pastes};
 use crate::guest::trap::Trap;
-use crate::session::{Failure, Outcome, Session, SessionError};
+use crate::session::{Failure, Obstacle, Outcome, Session, SessionError};
 
 /// Why a step failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,10 @@ use crate::session::{Failure, Outcome, Session, SessionError};
 pub enum StepFailure {
     #[error("{name} failed: {failure}")]
     Command { name: String, failure: Failure },
+    #[error("{name} cannot be called from the host: {obstacle}; a script can click on it")]
+    OutOfReach { name: String, obstacle: Obstacle },
+    #[error("the log cannot be read: {0}; `expect screen` needs no log")]
+    NoLog(Obstacle),
     #[error("earlier input or a background task ended in {0}")]
     StrayTrap(Trap),
     #[error("a command that a click or a key started has reported a failure")]
@@ -39,7 +43,7 @@ pub struct Played {
     pub command: Option<Outcome>,
 }
 
-/// Plays steps on a system that is up, and collects its log.
+/// Plays steps on a guest that has booted, or has tried to, and collects its log.
 pub struct Player<'a> {
     session: &'a mut Session,
     log: String,
@@ -143,11 +147,15 @@ impl<'a> Player<'a> {
 
     fn run_command(&mut self, line: &str) -> Result<Played, SessionError> {
         let mut played = self.come_to_rest()?;
+        let name = line.split_whitespace().next().unwrap_or("the empty command").to_owned();
+        if let Some(obstacle) = self.session.obstacle().cloned() {
+            played.failures.push(StepFailure::OutOfReach { name, obstacle });
+            return Ok(played);
+        }
         let before = self.session.reported_failures();
         let outcome = self.session.run_command(line)?;
         self.known_failures += self.session.reported_failures().saturating_sub(before);
         self.log += &outcome.log;
-        let name = line.split_whitespace().next().unwrap_or("the empty command").to_owned();
         played
             .failures
             .extend(outcome.failure.clone().map(|failure| StepFailure::Command { name, failure }));
@@ -157,6 +165,9 @@ impl<'a> Player<'a> {
 
     fn check(&self, expectation: &Expectation) -> Option<StepFailure> {
         match expectation {
+            Expectation::Log(_) | Expectation::NotInLog(_) if self.session.obstacle().is_some() => {
+                self.session.obstacle().cloned().map(StepFailure::NoLog)
+            }
             Expectation::Log(text) => {
                 (!self.log.contains(text)).then(|| StepFailure::MissingInLog(text.clone()))
             }

@@ -3,86 +3,190 @@
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::HALT;
 
-use super::Session;
-use super::error::{BootFailure, SessionError};
+use super::error::{BootFailure, LoadError, Obstacle, SessionError};
 use super::system::{self, System};
 use super::watch::{SECOND, Sight};
+use super::{Session, files_of};
+use crate::guest::family::Family;
 use crate::guest::modules::Location;
+use crate::setup::Setup;
 
-/// The stock system is up after a second and a half.
+/// The stock system is up after a second and a half. One that writes new files gets this time anew.
 const PATIENCE: u64 = 10 * SECOND;
 /// A system reads the header of every file as it starts, which takes a part of this.
 const PATIENCE_PER_FILE: u64 = SECOND / 100;
 /// A driver may look at the mouse as it starts. Whatever does it so often is a main loop.
 const MAX_EARLY_POLLS: u32 = 100;
+/// A start-up job is over once it has written no new sector for so long. It may pause for the collector.
+const QUIET_TIME: u64 = 3 * SECOND;
+/// A system that does not come up is tried with so many times its memory, up to the greatest size.
+const MEMORY_FACTOR: u32 = 8;
+const MAX_MIB: u32 = 64;
 
 impl Session {
-    /// Runs until the system is up and has nothing left to do.
+    /// Runs until the system is up and has nothing left to do. After an error the session can still
+    /// be given keys and clicks, and [`SessionError::Opaque`] says that nothing else is wrong.
     pub fn finish_boot(&mut self) -> Result<(), SessionError> {
-        let image = self.disk.image();
-        let files = image.files()?.len() as u64;
-        image.boot_area()?;
-        let result = self.reach_main_loop(PATIENCE + files * PATIENCE_PER_FILE);
-        let ram = &self.computer.ram;
-        if system::ignores_layout(ram, self.setup.config.layout) {
-            return Err(SessionError::IgnoresLayout);
-        }
-        let failure = match result {
-            Err(SessionError::Boot(failure)) => failure,
-            Err(SessionError::Crashed(location)) => BootFailure::Hung(location),
-            other => return other,
-        };
-        // A module that could not be loaded is the cause of whatever went wrong afterwards.
-        Err(SessionError::Boot(self.last_load_error().map_or(failure, BootFailure::Load)))
+        self.boot_and_diagnose(true)
     }
 
-    fn reach_main_loop(&mut self, deadline: u64) -> Result<(), SessionError> {
+    /// The same, but a start-up job may still be running in the background. A recording starts here.
+    pub fn reach_main_loop(&mut self) -> Result<(), SessionError> {
+        self.boot_and_diagnose(false)
+    }
+
+    fn boot_and_diagnose(&mut self, awaits_job: bool) -> Result<(), SessionError> {
+        let image = self.disk.image();
+        let cause = match self.come_up(awaits_job) {
+            Err(SessionError::Boot(cause)) => cause,
+            other => return other,
+        };
+        let comes_up = |&mib: &u32| {
+            let setup = Setup { progress: None, ..self.setup.clone() }.with_memory(mib);
+            let result = Session::power_up(image.clone(), &setup).come_up(awaits_job);
+            matches!(result, Ok(()) | Err(SessionError::Opaque(_)))
+        };
+        let mib = self.setup.config.layout.screen().base >> 20;
+        let more = Some((mib.max(1) * MEMORY_FACTOR).min(MAX_MIB)).filter(|&more| more > mib);
+        let is_explained =
+            matches!(&cause, BootFailure::Load(it) if !matches!(it, LoadError::NoRoom(_)));
+        Err(SessionError::Boot(
+            match more.filter(|_| !is_explained && !self.setup.is_hardware).filter(comes_up) {
+                Some(mib) => BootFailure::NeedsMemory { mib, cause: Box::new(cause) },
+                None => cause,
+            },
+        ))
+    }
+
+    fn come_up(&mut self, awaits_job: bool) -> Result<(), SessionError> {
+        let image = self.disk.image();
+        let files = image.files()?.len() as u64;
+        let family = Family::of_bytes(&image.boot_area()?);
+        self.expect_traps_of(family);
+        let result = self.start_system(PATIENCE + files * PATIENCE_PER_FILE, awaits_job);
+        let sources = files_of(&self.bridge, &self.disk);
+        if system::ignores_layout(&self.computer.ram, self.setup.config.layout, &sources) {
+            return Err(SessionError::IgnoresLayout);
+        }
+        drop(sources);
+        // A module that could not be loaded is the cause of whatever went wrong afterwards.
+        let load_error = || self.last_load_error().map(BootFailure::Load);
+        let error = match result {
+            Err(SessionError::Boot(BootFailure::Hung(_) | BootFailure::Busy(_)))
+                if family.is_none() =>
+            {
+                SessionError::Opaque(Obstacle::NoModules)
+            }
+            Err(SessionError::Boot(failure)) => SessionError::Boot(load_error().unwrap_or(failure)),
+            Err(SessionError::Crashed(location)) => {
+                SessionError::Boot(load_error().unwrap_or(BootFailure::Hung(location)))
+            }
+            Err(SessionError::Opaque(obstacle @ (Obstacle::NoModule(_) | Obstacle::NoLog))) => {
+                load_error().map_or(SessionError::Opaque(obstacle), SessionError::Boot)
+            }
+            Err(error @ SessionError::Opaque(_)) => error,
+            other => return other,
+        };
+        if let SessionError::Opaque(obstacle) = &error {
+            self.go_on_without(obstacle.clone());
+            if self.has_polled {
+                self.settle_by_sight()?;
+            }
+        } else {
+            self.go_on_without(Obstacle::NotUp);
+            (self.crashed, self.has_polled) = (None, false);
+        }
+        Err(error)
+    }
+
+    fn start_system(&mut self, patience: u64, awaits_job: bool) -> Result<(), SessionError> {
         self.computer.watch_loads(Port::MOUSE, true);
-        let system = self.await_system(deadline)?;
+        let system = self.await_system(patience);
         self.computer.watch_loads(Port::MOUSE, false);
+        let system = system?;
 
         self.adopt(system);
-        let settled = self.settle_by(deadline);
+        let mut settled = self.settle_by(self.computer.cycles() + patience);
+        if awaits_job && settled.is_ok() {
+            settled = self.finish_start_up_job(system);
+        }
         if let Some(trap) = self.stray_trap.take() {
             return Err(SessionError::Boot(BootFailure::Trapped(trap)));
         }
+        if matches!(settled, Err(SessionError::Crashed(_))) && self.polls_elsewhere(system)? {
+            return Err(SessionError::Opaque(Obstacle::NoMainLoop));
+        }
         settled?;
         if self.computer.ram.word(system.oberon.log) == 0 {
-            return Err(SessionError::Boot(BootFailure::NoLog));
+            return Err(SessionError::Opaque(Obstacle::NoLog));
         }
         Ok(())
     }
 
     /// Starts to watch a system that is in memory.
     pub(super) fn adopt(&mut self, system: System) {
-        self.system = Some(system);
-        self.main_loop_code = system::main_loop_code(&self.computer.ram);
+        self.system = Ok(system);
+        self.expect_traps_of(Family::of(&self.computer.ram));
         self.computer.set_breakpoint(system.oberon.main_loop, true);
         self.computer.set_breakpoint(system.kernel.install, true);
     }
 
     /// Runs until the guest looks at the mouse with all the modules of a system loaded.
-    fn await_system(&mut self, deadline: u64) -> Result<System, SessionError> {
-        let mut polls = 0;
+    fn await_system(&mut self, patience: u64) -> Result<System, SessionError> {
+        let (mut deadline, mut written, mut polls) = (patience, 0, 0);
         let failure = loop {
             match self.advance(deadline)? {
                 Sight::Input if !self.computer.cpu.interrupts.in_handler => {
-                    match System::find(&self.computer.ram) {
+                    self.has_polled = true;
+                    match System::find(&self.computer.ram, &files_of(&self.bridge, &self.disk)) {
                         Ok(system) => return Ok(system),
-                        Err(module) if polls == MAX_EARLY_POLLS => {
-                            break BootFailure::Foreign(module);
-                        }
-                        Err(_) => polls += 1,
+                        Err(Obstacle::NoModule(_)) if polls < MAX_EARLY_POLLS => polls += 1,
+                        Err(obstacle) => return Err(SessionError::Opaque(obstacle)),
                     }
                 }
                 Sight::Trap(trap) => break BootFailure::Trapped(trap),
-                Sight::Tick if self.computer.fetch(self.computer.cpu.pc) != HALT => {}
-                Sight::Tick | Sight::Deadline => {
+                Sight::Tick | Sight::Deadline
+                    if self.computer.fetch(self.computer.cpu.pc) == HALT =>
+                {
                     break BootFailure::Hung(Location::of(&self.computer));
                 }
+                Sight::Deadline if self.disk.written_sectors() > written => {
+                    (deadline, written) = (deadline + patience, self.disk.written_sectors());
+                }
+                Sight::Deadline => break BootFailure::Busy(Location::of(&self.computer)),
                 _ => {}
             }
         };
         Err(SessionError::Boot(failure))
+    }
+
+    /// Whether a system that has not come to rest is sound, and reads the mouse in some other loop.
+    fn polls_elsewhere(&mut self, system: System) -> Result<bool, SessionError> {
+        if !system.is_intact(&self.computer.ram) {
+            return Ok(false);
+        }
+        let deadline = self.computer.cycles() + SECOND;
+        loop {
+            match self.advance(deadline)? {
+                Sight::OtherPoll => break,
+                Sight::Deadline => return Ok(false),
+                _ => {}
+            }
+        }
+        self.crashed = None;
+        Ok(true)
+    }
+
+    /// Lets a task that was installed besides the collector go on for as long as it writes files.
+    fn finish_start_up_job(&mut self, system: System) -> Result<(), SessionError> {
+        let mut written = None;
+        while system.oberon.tasks.is_some_and(|tasks| self.computer.ram.word(tasks) > 1)
+            && self.stray_trap.is_none()
+            && written.replace(self.disk.written_sectors()) != written
+        {
+            self.run_until(self.computer.cycles() + QUIET_TIME)?;
+            self.settle()?;
+        }
+        Ok(())
     }
 }

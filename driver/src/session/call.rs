@@ -88,12 +88,13 @@ impl Caller<'_> {
     }
 
     pub fn collect_garbage(&mut self) -> Result<(), Escape> {
-        let System { kernel, files, .. } = self.system;
+        let System { kernel, modules, forget_files, .. } = self.system;
         for module in self.session.modules() {
             self.call(kernel.mark, &[module.pointers])?;
         }
-        self.call(files.restore_list, &[])?;
-        self.call(kernel.scan, &[])?;
+        for step in [forget_files, kernel.sweep].into_iter().chain(modules.collect) {
+            self.call(step, &[])?;
+        }
         Ok(())
     }
 }

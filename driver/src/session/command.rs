@@ -7,7 +7,8 @@ use super::Session;
 use super::call::{Caller, Escape};
 use super::compilation::{self, PlacedError};
 use super::error::{LoadError, SessionError};
-use super::system::{System, field};
+use super::system::System;
+use crate::guest::modules::LoadedModule;
 use crate::guest::trap::Trap;
 
 /// The longest name of a module or a procedure.
@@ -101,13 +102,28 @@ impl Session {
     pub fn run_command(&mut self, line: &str) -> Result<Outcome, SessionError> {
         let request = Request::command(line);
         let mut outcome = self.measure(request)?;
-        let compiles = matches!(request, Some(Request::Command { procedure: "Compile", .. }));
+        let compiles = || request.is_some_and(|request| self.is_compilation(request));
         let has_returned = matches!(outcome.failure, None | Some(Failure::Reported));
-        if has_returned && compiles && compilation::has_failed(&outcome.log) {
+        if has_returned && compilation::has_failed(&outcome.log, compiles) {
             outcome.compile_errors = compilation::placed_errors(line, &outcome.log, &self.image());
             outcome.failure = Some(Failure::Compilation);
         }
         Ok(outcome)
+    }
+
+    /// Whether a command is called `Compile`, or belongs to a module that can say that one has failed.
+    fn is_compilation(&self, request: Request) -> bool {
+        let Request::Command { name, procedure, .. } = request else { return false };
+        let is_compiler = |module: LoadedModule| {
+            let data = module.data.start as usize..module.data.end as usize;
+            compilation::holds_verdict(self.computer.ram.bytes().get(data).unwrap_or_default())
+        };
+        procedure == "Compile"
+            || name
+                .split('.')
+                .next()
+                .and_then(|module| self.module(module))
+                .is_some_and(is_compiler)
     }
 
     /// Loads a module, which runs its body unless it is loaded already.
@@ -158,7 +174,7 @@ impl Caller<'_> {
     ) -> Result<Option<Failure>, Escape> {
         let (procedure, name, line) = match request {
             Request::Load(name) => (self.system.modules.load, name, ""),
-            Request::Command { line, name, .. } => (self.system.oberon.call, name, line),
+            Request::Command { line, name, .. } => (self.system.call, name, line),
         };
         self.set_parameters(line, name.len().min(line.len()))?;
         let [name, length] = self.string(name);
@@ -172,9 +188,12 @@ impl Caller<'_> {
         // A command may use the loader itself, so only `Oberon.Call` knows its own result.
         let refusal = match request {
             Request::Load(_) => self.session.last_load_error(),
-            Request::Command { .. } => self.session.load_error(self.word(answer)),
+            Request::Command { .. } => {
+                self.session.load_error(&self.system.modules, self.word(answer))
+            }
         };
-        let has_failed = self.session.reported_failures() > failures;
+        let has_failed = self.session.reported_failures() > failures
+            || self.system.oberon.status.is_some_and(|status| self.word(status) != 0);
         Ok(refusal.map(Failure::Load).or(has_failed.then_some(Failure::Reported)))
     }
 
@@ -182,7 +201,12 @@ impl Caller<'_> {
     fn set_parameters(&mut self, line: &str, position: usize) -> Result<(), Escape> {
         let text = self.new_text(&text::with_line_ends(line.as_bytes(), b'\r'))?;
         let frame = self.tool_frame()?;
-        self.call(self.system.oberon.set_par, &[frame, text, position as u32]).map(drop)
+        let (oberon, position) = (self.system.oberon, position as u32);
+        let arguments: &[u32] = match oberon.has_long_set_par {
+            true => &[frame, text, 0, position, 0],
+            false => &[frame, text, position],
+        };
+        self.call(oberon.set_par, arguments).map(drop)
     }
 
     fn new_text(&mut self, characters: &[u8]) -> Result<u32, Escape> {
@@ -193,26 +217,27 @@ impl Caller<'_> {
         let [no_name, length] = self.string("");
         self.call(texts.open, &[text, no_name, length])?;
         // Older systems call a text's notifier even if it is NIL. `Kernel.Time` changes nothing.
-        self.session.computer.ram.set_word(text.wrapping_add(field::TEXT_NOTIFY), kernel.time);
+        self.session.computer.ram.set_word(text.wrapping_add(texts.notify_field), kernel.time);
 
         let writer = self.record(texts.writer_type);
         self.call(texts.open_writer, &[writer, texts.writer_type])?;
         for &character in characters {
             self.call(texts.write, &[writer, texts.writer_type, character.into()])?;
         }
-        self.call(texts.append, &[text, self.word(writer + field::WRITER_BUFFER)])?;
+        self.call(texts.append, &[text, self.word(writer.wrapping_add(texts.buffer_field))])?;
         Ok(text)
     }
 
     /// The main frame of the viewer in the lower right corner, where users keep their commands.
     fn tool_frame(&mut self) -> Result<u32, Escape> {
         let viewers = self.system.viewers;
-        let viewer = self.call(viewers.this, &[self.word(viewers.width).wrapping_sub(1), 0])?;
+        let width = self.session.computer.config().layout.screen().width;
+        let viewer = self.call(viewers.this, &[width - 1, 0])?;
         let follow = |frame: u32, link| {
             Some(self.word(frame.wrapping_add(link))).filter(|&linked| linked != 0)
         };
-        let menu = follow(viewer, field::FRAME_FIRST_CHILD);
-        Ok(menu.and_then(|menu| follow(menu, field::FRAME_NEXT)).unwrap_or(viewer))
+        let menu = follow(viewer, viewers.first_child_field);
+        Ok(menu.and_then(|menu| follow(menu, viewers.next_field)).unwrap_or(viewer))
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use risc5_disk_image::{Image, text};
 
+use crate::guest::source::before_last_symbol;
+
 /// An error of the stock compiler, which gives its place only as a count of characters.
 /// Our compiler names line and column itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,12 +26,20 @@ impl fmt::Display for PlacedError {
     }
 }
 
-pub(super) fn has_failed(log: &str) -> bool {
-    log.lines().map(str::trim).any(|line| {
-        line.starts_with("pos ")
-            || line.ends_with("compilation FAILED")
-            || line.ends_with(" not found")
-    })
+/// How a compiler ends the line about a module with errors.
+const VERDICT: &str = "compilation FAILED";
+
+/// Whether `log` tells of a failed compilation. Other commands write lines like a compiler's errors
+/// too, so those count only where the command `compiles`.
+pub(super) fn has_failed(log: &str, compiles: impl FnOnce() -> bool) -> bool {
+    let mut lines = log.lines().map(str::trim);
+    lines.clone().any(|line| line.ends_with(VERDICT))
+        || lines.any(|line| line.starts_with("pos ") || line.ends_with(" not found")) && compiles()
+}
+
+/// Whether the strings in a module's `data` are a compiler's.
+pub(super) fn holds_verdict(data: &[u8]) -> bool {
+    data.windows(VERDICT.len()).any(|text| text == VERDICT.as_bytes())
 }
 
 /// The errors in the `log` of a `command` that names its sources, which are on `image`.
@@ -65,9 +75,8 @@ fn error_in(line: &str) -> Option<(usize, &str)> {
 
 /// The line and column of the word or other character that ends before `position`.
 fn place(source: &[u8], position: usize) -> (usize, usize) {
-    let read = source[..position.min(source.len())].trim_ascii_end();
-    let letters = read.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    let before = text::with_line_ends(&read[..read.len().saturating_sub(letters.max(1))], b'\n');
+    let before = before_last_symbol(&source[..position.min(source.len())]);
+    let before = text::with_line_ends(before, b'\n');
     let before = String::from_utf8_lossy(&before);
     let on_its_line = before.chars().rev().take_while(|&character| character != '\n');
     (1 + before.matches('\n').count(), 1 + on_its_line.count())

@@ -18,6 +18,8 @@ pub enum SessionError {
     Limit { max_cycles: u64, location: Location },
     #[error("the system did not come up: {0}")]
     Boot(BootFailure),
+    #[error("the host cannot run its commands or read its log: {0}")]
+    Opaque(Obstacle),
     #[error(
         "this system cannot use more memory: its Display module ignores the mark that moves the \
          frame buffer, and would draw over the system's own stack or heap"
@@ -70,10 +72,30 @@ pub enum BootFailure {
     Trapped(Trap),
     #[error("it hangs {0}")]
     Hung(Location),
-    #[error("it has no module {0}, so it is not a Project Oberon 2013 system")]
-    Foreign(&'static str),
+    #[error("it never looks at the mouse, and is still busy {0}")]
+    Busy(Location),
+    #[error("it needs more memory, and starts with `--mem {mib}`; without that: {cause}")]
+    NeedsMemory { mib: u32, cause: Box<BootFailure> },
     #[error("{0} failed: {1}")]
     Preload(&'static str, Box<Failure>),
+}
+
+/// Why a guest can only be driven by keys and clicks, and judged by its screen.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum Obstacle {
+    #[error("the system has not come up")]
+    NotUp,
+    #[error("its memory holds no list of modules of a known form")]
+    NoModules,
+    #[error("it has no module {0}")]
+    NoModule(&'static str),
+    #[error("the symbol file {0} is missing or stale, and the exports are not the stock ones")]
+    NoSymbols(String),
+    #[error("it exports no {0} of a known form")]
+    NoExport(String),
+    #[error("it reads the mouse, but not in a main loop of module Oberon")]
+    NoMainLoop,
     #[error("it has opened no log")]
     NoLog,
 }

@@ -7,8 +7,8 @@ use risc5_emulator::{Excursion, Machine, Stop};
 
 use super::excursions::{top_frame, undisturbed};
 use super::stack::STACK_POINTER;
+use crate::guest::family::Family;
 use crate::guest::modules::Location;
-use crate::guest::trap::TRAP_VECTOR;
 
 /// A trap handler has looked at the trap's number within so many instructions.
 const MAX_DISPATCH: usize = 64;
@@ -24,15 +24,17 @@ pub(super) struct TrapEntry {
 }
 
 impl TrapEntry {
-    pub const VECTOR: TrapEntry = TrapEntry { address: TRAP_VECTOR, stack_bytes: 0 };
+    pub fn vector(family: &Family) -> TrapEntry {
+        TrapEntry { address: family.trap_vector, stack_bytes: 0 }
+    }
 }
 
 /// The first instruction of the trap handler that every trap reaches and NEW does not, if the
 /// handler gets there with the return address still in its register.
-pub(super) fn trap_entry(machine: &mut Machine) -> Option<TrapEntry> {
-    let allocation = way_through_handler(machine, 0);
+pub(super) fn trap_entry(machine: &mut Machine, vector: u32) -> Option<TrapEntry> {
+    let allocation = way_through_handler(machine, vector, 0);
     let mut entries = (1..=trap::MAX_NUMBER).map(|number| {
-        let way = way_through_handler(machine, number);
+        let way = way_through_handler(machine, vector, number);
         way.into_iter().find(|place| allocation.iter().all(|other| other.address != place.address))
     });
     let first = entries.next()??;
@@ -40,12 +42,12 @@ pub(super) fn trap_entry(machine: &mut Machine) -> Option<TrapEntry> {
 }
 
 /// The places that the trap `number` leads through, until the handler calls or returns.
-fn way_through_handler(machine: &mut Machine, number: u32) -> Vec<TrapEntry> {
+fn way_through_handler(machine: &mut Machine, vector: u32, number: u32) -> Vec<TrapEntry> {
     let mut excursion = undisturbed(machine);
     let mut frame = top_frame(&excursion);
     let site = frame.variable(&mut excursion.ram, 4);
     excursion.ram.set_word(site, trap::instruction(number));
-    frame.enter(&mut excursion.cpu, TRAP_VECTOR, &[]);
+    frame.enter(&mut excursion.cpu, vector, &[]);
     let link = site + 4;
     excursion.cpu.registers[LINK] = link;
 

@@ -8,50 +8,48 @@ use risc5_compiler::object::ObjectFile;
 
 use super::Session;
 use super::error::LoadError;
+use super::exports::Exports;
+use super::system::Modules;
+use crate::guest::family::Refusal;
 use crate::guest::modules::name_at;
 
-/// Export numbers of the variables of `Modules`.
-const RESULT: u32 = 5;
-const IMPORTING: u32 = 6;
-const IMPORTED: u32 = 7;
-
 impl Session {
-    /// What the loader makes of its last request.
+    /// What the loader makes of its last request. It can tell that also in a system that is not up.
     pub(super) fn last_load_error(&self) -> Option<LoadError> {
-        self.load_error(self.computer.ram.word(self.loader_variable(RESULT)?))
+        let (ram, files) = (&self.computer.ram, super::files_of(&self.bridge, &self.disk));
+        let loader = match &self.system {
+            Ok(system) => system.modules,
+            Err(_) => Modules::find(&Exports::of(&self.module("Modules")?, ram, &files)).ok()?,
+        };
+        self.load_error(&loader, ram.word(loader.result))
     }
 
     /// Explains a value of `Modules.res`.
-    pub(super) fn load_error(&self, result: u32) -> Option<LoadError> {
-        let name = |export| {
-            let address = self.loader_variable(export);
-            address.map(|address| name_at(&self.computer.ram, address)).unwrap_or_default()
+    pub(super) fn load_error(&self, loader: &Modules, result: u32) -> Option<LoadError> {
+        let Some((_, refusal)) = self.family.refusals.iter().find(|it| it.0 == result) else {
+            return (result != 0).then_some(LoadError::Other(result));
         };
-        Some(match result {
-            0 => return None,
-            1 => LoadError::NotFound(self.first_missing(name(IMPORTING))),
-            2 if self.is_bare(&name(IMPORTING)) => LoadError::Bare(name(IMPORTING)),
-            2 => LoadError::Version(name(IMPORTING)),
-            3 => LoadError::Key { importing: name(IMPORTING), imported: name(IMPORTED) },
-            4 => LoadError::Damaged(name(IMPORTING)),
-            5 => LoadError::NoCommand,
-            7 => LoadError::NoRoom(name(IMPORTING)),
-            8 | 9 => match self.cycle_below(name(IMPORTING)) {
+        let [importing, imported] =
+            [loader.importing, loader.imported].map(|at| name_at(&self.computer.ram, at));
+        Some(match refusal {
+            Refusal::NotFound => LoadError::NotFound(self.first_missing(importing)),
+            Refusal::Version if self.is_bare(&importing) => LoadError::Bare(importing),
+            Refusal::Version => LoadError::Version(importing),
+            Refusal::Key => LoadError::Key { importing, imported },
+            Refusal::Damaged => LoadError::Damaged(importing),
+            Refusal::NoCommand => LoadError::NoCommand,
+            Refusal::NoRoom => LoadError::NoRoom(importing),
+            Refusal::TooDeep => match self.cycle_below(importing.clone()) {
                 Some(cycle) => LoadError::Cycle(cycle),
-                None => LoadError::TooDeep(name(IMPORTING)),
+                None => LoadError::TooDeep(importing),
             },
-            10 => LoadError::Misnamed { file: name(IMPORTING), module: name(IMPORTED) },
-            other => LoadError::Other(other),
+            Refusal::Misnamed => LoadError::Misnamed { file: importing, module: imported },
         })
     }
 
     fn is_bare(&self, module: &str) -> bool {
         let file = super::files_of(&self.bridge, &self.disk)(&ObjectFile::file_name(module));
         file.is_some_and(|bytes| ObjectFile::parse(&bytes).is_ok_and(|object| object.version == 0))
-    }
-
-    fn loader_variable(&self, export: u32) -> Option<u32> {
-        Some(self.module("Modules")?.variable(&self.computer.ram, export))
     }
 
     /// The modules that loading `wanted` would add, each behind its imports, and the imports of those

@@ -6,7 +6,7 @@ use risc5_disk_image::{Image, text};
 use risc5_emulator::{Excursion, Machine};
 
 use super::excursions::{call, top_frame, undisturbed};
-use super::system::{System, field};
+use super::system::System;
 use crate::disk::LiveDisk;
 
 /// So many known characters are read again, to tell a log that has grown from one that was edited.
@@ -55,7 +55,7 @@ impl Log {
 fn read_log(machine: &mut Excursion, system: &System, start: usize) -> (Vec<u8>, bool) {
     let texts = system.texts;
     let log = machine.ram.word(system.oberon.log);
-    let length = machine.ram.word(log.wrapping_add(field::TEXT_LENGTH)) as usize;
+    let length = machine.ram.word(log.wrapping_add(texts.length_field)) as usize;
     if log == 0 || length > MAX_LOG_BYTES || start >= length {
         return (Vec::new(), log != 0 && length <= start);
     }
@@ -68,7 +68,7 @@ fn read_log(machine: &mut Excursion, system: &System, start: usize) -> (Vec<u8>,
     if call(machine, &frame, texts.open_reader, &[reader, texts.reader_type, log, start as u32]) {
         while start + characters.len() < length
             && call(machine, &frame, texts.read, &[reader, texts.reader_type, character])
-            && machine.ram.word(reader + field::READER_AT_END) as u8 == 0
+            && machine.ram.word(reader.wrapping_add(texts.at_end_field)) as u8 == 0
         {
             characters.push(machine.ram.word(character) as u8);
         }

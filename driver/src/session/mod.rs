@@ -4,7 +4,7 @@
 //! entries of a few exported procedures, and so sees what the guest is doing (`watch`). When the
 //! main loop is about to ask for the mouse, nothing is half done: there the host can borrow the
 //! processor and call exported procedures itself (`call`), `Oberon.Call` among them (`command`).
-//! `system` lists all that it relies on.
+//! `system` lists all that it relies on, and `opaque` is what remains where that cannot be found.
 
 mod boot;
 mod call;
@@ -12,9 +12,11 @@ mod command;
 mod compilation;
 mod error;
 mod excursions;
+mod exports;
 mod foresight;
 mod loader;
 mod log;
+mod opaque;
 mod profiling;
 mod program;
 mod stack;
@@ -23,7 +25,6 @@ mod system;
 mod watch;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use risc5_disk_image::{Image, Sector};
 use risc5_emulator::{Computer, Counts, Machine};
@@ -31,13 +32,14 @@ use risc5_emulator::{Computer, Counts, Machine};
 pub(crate) use command::split_command;
 pub use command::{Failure, Outcome};
 pub use compilation::PlacedError;
-pub use error::{BootFailure, LoadError, SessionError};
+pub use error::{BootFailure, LoadError, Obstacle, SessionError};
 pub use program::{Ending, Halt};
 pub use standby::Standby;
 
 use crate::disk::LiveDisk;
+use crate::guest::family::Family;
 use crate::guest::modules::{self, LoadedModule, Location};
-use crate::guest::trap::{TRAP_VECTOR, Trap};
+use crate::guest::trap::Trap;
 use crate::host::Bridge;
 use crate::input::{Event, InputQueue};
 use crate::profile::Profiler;
@@ -55,9 +57,11 @@ pub struct Session {
     log: Log,
     bridge: Bridge,
     profiler: Option<Box<Profiler>>,
+    family: &'static Family,
     /// Known once the system is up.
-    system: Option<System>,
-    main_loop_code: Range<u32>,
+    system: Result<System, Obstacle>,
+    /// Whether the guest is known to look at the mouse when it has nothing to do.
+    has_polled: bool,
     watches_polls: bool,
     /// Where traps are caught: the vector, or a place in the handler that NEW does not reach.
     trap_stop: foresight::TrapEntry,
@@ -89,7 +93,6 @@ impl Session {
     fn around(mut machine: Machine, image: Image, setup: &Setup) -> Session {
         let next_tick = machine.cycles() + watch::SECOND;
         let disk = LiveDisk::insert(&mut machine, image);
-        machine.set_breakpoint(TRAP_VECTOR, true);
         machine.set_breakpoint(watch::BEHIND_TRAP_VECTOR, true);
         machine.set_breakpoint(stack::RETURN_ADDRESS, true);
         Session {
@@ -100,10 +103,11 @@ impl Session {
             log: Log::default(),
             bridge: Bridge::default(),
             profiler: None,
-            system: None,
-            main_loop_code: 0..0,
+            family: &Family::PROJECT_OBERON,
+            system: Err(Obstacle::NotUp),
+            has_polled: false,
             watches_polls: false,
-            trap_stop: foresight::TrapEntry::VECTOR,
+            trap_stop: foresight::TrapEntry::vector(&Family::PROJECT_OBERON),
             trap_handler: None,
             at_rest: false,
             next_tick,
@@ -114,13 +118,12 @@ impl Session {
 
     /// The system, as long as it is up.
     fn system(&self) -> Result<System, SessionError> {
-        match (&self.crashed, self.system) {
-            (None, Some(system)) => Ok(system),
-            (Some(location), _) => Err(SessionError::Crashed(location.clone())),
-            (None, None) => {
-                Err(SessionError::Boot(BootFailure::Hung(Location::of(&self.computer))))
-            }
-        }
+        self.check_alive()?;
+        self.system.clone().map_err(SessionError::Opaque)
+    }
+
+    fn check_alive(&self) -> Result<(), SessionError> {
+        self.crashed.clone().map_or(Ok(()), |location| Err(SessionError::Crashed(location)))
     }
 
     /// What the log has gained since the last command or the last call of this, with LF line ends.
@@ -131,7 +134,7 @@ impl Session {
     }
 
     fn read_log(&mut self) {
-        if let (Some(system), None) = (&self.system, &self.crashed) {
+        if let (Ok(system), None) = (&self.system, &self.crashed) {
             self.log.update(&mut self.computer, system, self.disk.image());
         }
     }

@@ -6,7 +6,7 @@ use super::Session;
 use super::call::Escape;
 use super::command::{Failure, Request};
 use super::error::SessionError;
-use super::system::System;
+use super::system::NEEDED;
 use crate::setup::Setup;
 
 /// How a program has ended.
@@ -32,11 +32,9 @@ impl Session {
     /// another. The result is false for one of the few that the session finds by name.
     pub fn set_aside(&mut self, name: &str) -> bool {
         let Some(module) = self.module(name) else { return true };
-        let ram = &mut self.computer.ram;
-        ram.write(module.descriptor, format!("_{name:.30}\0").as_bytes());
-        let is_dispensable = System::find(ram).is_ok();
-        if !is_dispensable {
-            ram.write(module.descriptor, format!("{name}\0").as_bytes());
+        let is_dispensable = !NEEDED.contains(&name);
+        if is_dispensable {
+            self.computer.ram.write(module.descriptor, format!("_{name:.30}\0").as_bytes());
         }
         is_dispensable
     }

@@ -35,27 +35,30 @@ impl Session {
 /// than booting, and can be done any number of times.
 pub struct Standby {
     machine: Snapshot,
+    system: System,
     /// Where the guest gathers its output.
     output: Option<u32>,
     disk: Image,
 }
 
 impl Standby {
-    /// Keeps the state of `session`.
+    /// Keeps the state of `session`, whose system must be up.
     pub fn of(session: &Session) -> Standby {
         let output = session.bridge.output.map(|buffer| buffer.address);
-        Standby { machine: session.computer.snapshot(None), output, disk: session.image() }
+        let system = session.system.clone().expect("a system stands by");
+        Standby { machine: session.computer.snapshot(None), system, output, disk: session.image() }
     }
 
     /// All of it but the disk, for this very build to read.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_allocvec(&(&self.machine, self.output)).expect("a snapshot is plain data")
+        postcard::to_allocvec(&(&self.machine, self.system, self.output))
+            .expect("a snapshot is plain data")
     }
 
     /// Reads those bytes. `disk` is the disk as it was then.
     pub fn from_bytes(bytes: &[u8], disk: Image) -> Option<Standby> {
-        let (machine, output) = postcard::from_bytes(bytes).ok()?;
-        Some(Standby { machine, output, disk })
+        let (machine, system, output) = postcard::from_bytes(bytes).ok()?;
+        Some(Standby { machine, system, output, disk })
     }
 
     /// Its disk.
@@ -66,7 +69,7 @@ impl Standby {
     /// A session that goes on from here. `setup` has the configuration that the first one had.
     pub fn resume(&self, setup: &Setup) -> Session {
         let mut session = Session::around(self.machine.machine(), self.disk.clone(), setup);
-        session.adopt(System::find(&session.computer.ram).expect("a system stands by"));
+        session.adopt(self.system);
         session.watch_polls(true);
         session.bridge.output = self.output.map(OutputBuffer::at);
         session.at_rest = true;

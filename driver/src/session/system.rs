@@ -1,99 +1,150 @@
-//! All that the harness knows of a system: a few exports of its modules, found by their numbers.
+//! All that a session knows of a system: the addresses of a few exports of its modules.
+//!
+//! Where systems differ, the exports themselves tell which way a system has: by their names, and by
+//! the number of their parameters. The last argument of each lookup is the stock export number.
 
-use std::ops::Range;
+use risc5_emulator::{Layout, Ram, Screen};
+use serde::{Deserialize, Serialize};
 
-use risc5_emulator::{Layout, Ram};
+use super::error::Obstacle;
+use super::exports::Exports;
+use crate::guest::callers::Files as FileSource;
+use crate::guest::modules::{self, LoadedModule, named};
 
-use crate::guest::modules::{self, named};
+/// The modules that a session calls. They are never freed.
+pub(super) const NEEDED: [&str; 7] =
+    ["Kernel", "Files", "Modules", "Input", "Viewers", "Texts", "Oberon"];
 
-/// Offsets of exported fields.
-pub(super) mod field {
-    pub const TEXT_LENGTH: u32 = 0;
-    pub const TEXT_NOTIFY: u32 = 8;
-    pub const READER_AT_END: u32 = 0;
-    pub const WRITER_BUFFER: u32 = 0;
-    pub const FRAME_NEXT: u32 = 0;
-    pub const FRAME_FIRST_CHILD: u32 = 4;
-}
+/// Declares a struct of addresses and offsets for each module, and how to find them in its exports.
+macro_rules! parts {
+    ($($module:ident($exports:ident) { $($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr,)* })*) => {$(
+        #[derive(Clone, Copy, Serialize, Deserialize)]
+        pub(super) struct $module { $($(#[$doc])* pub $name: $ty,)* }
 
-/// Declares a struct of addresses for each module, and `System`, which has them all.
-macro_rules! exports {
-    ($($field:ident: $module:ident { $($name:ident: $kind:ident $number:literal,)* })*) => {
-        $(
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub(super) struct $module { $(pub $name: u32,)* }
-        )*
-
-        /// The addresses of the exports that the harness uses. Their modules are never freed.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) struct System { $(pub $field: $module,)* }
-
-        impl System {
-            /// Looks the exports up, or names a module that is not loaded.
-            pub fn find(ram: &Ram) -> Result<System, &'static str> {
-                let loaded = modules::loaded(ram);
-                Ok(System { $($field: {
-                    let name = stringify!($module);
-                    let module = named(&loaded, name).ok_or(name)?;
-                    $module { $($name: module.$kind(ram, $number),)* }
-                },)* })
+        impl $module {
+            pub fn find($exports: &Exports) -> Result<$module, Obstacle> {
+                Ok($module { $($name: $value,)* })
             }
         }
-    };
+    )*};
 }
 
-exports! {
-    kernel: Kernel {
-        allocated: variable 1,
-        heap_start: variable 3,
-        heap_end: variable 4,
-        new: procedure 8,
-        mark: procedure 9,
-        scan: procedure 10,
-        time: procedure 17,
-        install: procedure 20,
+parts! {
+    Kernel(it) {
+        allocated: u32 = it.variable("allocated", 1)?,
+        heap_start: u32 = it.variable("heapOrg", 3)?,
+        heap_end: u32 = it.variable("heapLim", 4)?,
+        /// Its further parameters are for arrays.
+        new: u32 = it.procedure("New", 2, 8).or_else(|none| it.further_procedure("New", 4).ok_or(none))?,
+        mark: u32 = it.procedure("Mark", 1, 9)?,
+        sweep: u32 = it.command("Scan", 10).or_else(|none| it.further_procedure("Collect", 0).ok_or(none))?,
+        time: u32 = it.procedure("Time", 0, 17)?,
+        install: u32 = it.procedure("Install", 2, 20)?,
     }
-    files: Files {
-        rider_type: variable 1,
-        new: procedure 3,
-        register: procedure 4,
-        delete: procedure 7,
-        set: procedure 11,
-        write_bytes: procedure 23,
-        restore_list: procedure 31,
+    Files(it) {
+        rider_type: u32 = it.descriptor("Rider", 1)?,
+        new: u32 = it.procedure("New", 1, 3)?,
+        register: u32 = it.procedure("Register", 1, 4)?,
+        delete: u32 = it.procedure("Delete", 2, 7)?,
+        set: u32 = it.procedure("Set", 3, 11)?,
+        write_bytes: u32 = it.procedure("WriteBytes", 3, 23)?,
     }
-    modules: Modules {
-        end: variable 4,
-        load: procedure 8,
+    Modules(it) {
+        end: u32 = it.variable("AllocPtr", 4)?,
+        result: u32 = it.variable("res", 5)?,
+        importing: u32 = it.variable("importing", 6)?,
+        imported: u32 = it.variable("imported", 7)?,
+        load: u32 = it.procedure("Load", 2, 8)?,
+        /// Drops the freed modules that nothing refers to any more, where those stay in memory.
+        collect: Option<u32> = it.further_procedure("Collect", 0),
     }
-    input: Input {
-        read: procedure 2,
-        mouse: procedure 3,
+    Input(it) {
+        /// The ways to take a character.
+        reads: [Option<u32>; 2] = [it.procedure("Read", 1, 2).ok(), it.further_procedure("ReadUnicode", 1)],
+        mouse: u32 = it.procedure("Mouse", 3, 3)?,
     }
-    viewers: Viewers {
-        width: variable 3,
-        this: procedure 9,
+    Viewers(it) {
+        this: u32 = it.procedure("This", 2, 9)?,
+        next_field: u32 = it.field("Viewer", "next", 0)?,
+        first_child_field: u32 = it.field("Viewer", "dsc", 4)?,
     }
-    texts: Texts {
-        text_type: variable 1,
-        reader_type: variable 2,
-        writer_type: variable 5,
-        open: procedure 7,
-        append: procedure 14,
-        open_reader: procedure 18,
-        read: procedure 19,
-        open_writer: procedure 23,
-        write: procedure 27,
+    Texts(it) {
+        text_type: u32 = it.descriptor("Text", 1)?,
+        length_field: u32 = it.field("Text", "len", 0)?,
+        notify_field: u32 = it.field("Text", "notify", 8)?,
+        reader_type: u32 = it.descriptor("Reader", 2)?,
+        at_end_field: u32 = it.field("Reader", "eot", 0)?,
+        writer_type: u32 = it.descriptor("Writer", 5)?,
+        buffer_field: u32 = it.field("Writer", "buf", 0)?,
+        open: u32 = it.procedure("Open", 2, 7)?,
+        append: u32 = it.procedure("Append", 2, 14)?,
+        open_reader: u32 = it.procedure("OpenReader", 3, 18)?,
+        read: u32 = it.procedure("Read", 2, 19)?,
+        open_writer: u32 = it.procedure("OpenWriter", 1, 23)?,
+        write: u32 = it.procedure("Write", 2, 27)?,
     }
-    oberon: Oberon {
-        log: variable 13,
-        set_par: procedure 39,
-        call: procedure 40,
-        main_loop: procedure 49,
+    Oberon(it) {
+        log: u32 = it.variable("Log", 13)?,
+        set_par: u32 = it.procedure("SetPar", 3, 39).or_else(|none| it.further_procedure("SetPar", 5).ok_or(none))?,
+        /// Whether `SetPar` also takes the position of the command's name, and its result so far.
+        has_long_set_par: bool = it.further_procedure("SetPar", 5).is_some(),
+        /// What a command sets to say that it has failed. `SetPar` clears it.
+        status: Option<u32> = it.further_variable("RetVal").or(it.further_field("Par", "res")),
+        tasks: Option<u32> = it.further_variable("NofTasks"),
+        main_loop: u32 = it.command("Loop", 49)?,
     }
+}
+
+/// The addresses of the exports that a session uses.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct System {
+    pub kernel: Kernel,
+    pub files: Files,
+    pub modules: Modules,
+    pub input: Input,
+    pub viewers: Viewers,
+    pub texts: Texts,
+    pub oberon: Oberon,
+    /// Runs a command, given its name and a variable for the loader's answer.
+    pub call: u32,
+    /// Between marking and sweeping, takes the files that are garbage off the list of open ones.
+    pub forget_files: u32,
+    /// The code of module `Oberon`. A call of `Input.Mouse` from there is a round of the main loop.
+    pub main_loop_code: (u32, u32),
+    fingerprint: u32,
 }
 
 impl System {
+    /// Looks the exports up.
+    pub fn find(ram: &Ram, sources: FileSource) -> Result<System, Obstacle> {
+        let loaded = modules::loaded(ram);
+        let needed = needed(&loaded)?;
+        let all: [Exports; 7] = std::array::from_fn(|at| Exports::of(needed[at], ram, sources));
+        let [kernel, files, modules, input, viewers, texts, oberon] = &all;
+        let main_loop_code = &needed[NEEDED.len() - 1].code;
+        let system = System {
+            kernel: Kernel::find(kernel)?,
+            files: Files::find(files)?,
+            modules: Modules::find(modules)?,
+            input: Input::find(input)?,
+            viewers: Viewers::find(viewers)?,
+            texts: Texts::find(texts)?,
+            oberon: Oberon::find(oberon)?,
+            call: (oberon.procedure("Call", 2, 40))
+                .or_else(|none| modules.further_procedure("Call", 2).ok_or(none))?,
+            forget_files: (files.command("RestoreList", 31))
+                .or_else(|none| kernel.further_procedure("RestoreWeakReferences", 0).ok_or(none))?,
+            main_loop_code: (main_loop_code.start, main_loop_code.end),
+            fingerprint: fingerprint(ram, &needed),
+        };
+        Exports::check_guesses(&all.each_ref()).map(|()| system)
+    }
+
+    /// Whether the modules and their exports are still where they were found.
+    pub fn is_intact(&self, ram: &Ram) -> bool {
+        needed(&modules::loaded(ram)).is_ok_and(|it| fingerprint(ram, &it) == self.fingerprint)
+    }
+
     /// Whether less than a thirty-second of the heap is free.
     pub fn heap_is_full(&self, ram: &Ram) -> bool {
         let size = ram.word(self.kernel.heap_end).wrapping_sub(ram.word(self.kernel.heap_start));
@@ -107,15 +158,28 @@ impl System {
     }
 }
 
-/// The code of module `Oberon`. A call of `Input.Mouse` from there is a round of the main loop.
-pub(super) fn main_loop_code(ram: &Ram) -> Range<u32> {
-    named(&modules::loaded(ram), "Oberon").map_or(0..0, |oberon| oberon.code.clone())
+fn needed(loaded: &[LoadedModule]) -> Result<Vec<&LoadedModule>, Obstacle> {
+    if loaded.is_empty() {
+        return Err(Obstacle::NoModules);
+    }
+    NEEDED.into_iter().map(|name| named(loaded, name).ok_or(Obstacle::NoModule(name))).collect()
 }
 
-/// Whether `Display` has put the frame buffer somewhere else than the machine has it.
-pub(super) fn ignores_layout(ram: &Ram, layout: Layout) -> bool {
-    const BASE: u32 = 3;
-    let loaded = modules::loaded(ram);
-    let base = named(&loaded, "Display").map_or(0, |display| ram.word(display.variable(ram, BASE)));
-    !layout.is_standard() && base != 0 && base != layout.screen().base
+/// A checksum of the places of modules, and of their tables of entries.
+fn fingerprint(ram: &Ram, modules: &[&LoadedModule]) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    for LoadedModule { data, entries, pointers, .. } in modules {
+        sum.update([data.start, data.end].map(u32::to_le_bytes).as_flattened());
+        sum.update(ram.bytes().get(*entries as usize..*pointers as usize).unwrap_or_default());
+    }
+    sum.finalize()
+}
+
+/// Whether `Display` still draws where the standard machine has its frame buffer, and this one has not.
+pub(super) fn ignores_layout(ram: &Ram, layout: Layout, sources: FileSource) -> bool {
+    let draws_there = |display: &LoadedModule| {
+        let base = Exports::of(display, ram, sources).variable("Base", 3);
+        base.is_ok_and(|base| ram.word(base) == Screen::STANDARD.base)
+    };
+    !layout.is_standard() && named(&modules::loaded(ram), "Display").is_some_and(draws_there)
 }

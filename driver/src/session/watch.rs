@@ -9,10 +9,11 @@ use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 use super::error::SessionError;
 use super::foresight::{self, TrapEntry};
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
-use super::system::System;
 use super::{Session, files_of};
+use crate::guest::family::Family;
 use crate::guest::modules::Location;
-use crate::guest::trap::{TRAP_VECTOR, Trap};
+use crate::guest::source;
+use crate::guest::trap::Trap;
 use crate::host;
 
 /// One second of guest time.
@@ -22,7 +23,7 @@ pub(super) const SECOND: u64 = 1000 * CYCLES_PER_MILLISECOND;
 const QUIET_POLLS: u32 = 2;
 
 /// Where a trap arrives once the vector holds data. A stock kernel out of heap overwrites it.
-pub(super) const BEHIND_TRAP_VECTOR: u32 = TRAP_VECTOR + 4;
+pub(super) const BEHIND_TRAP_VECTOR: u32 = Family::PROJECT_OBERON.trap_vector + 4;
 
 /// Why [`Session::advance`] has ended.
 pub(super) enum Sight {
@@ -72,12 +73,19 @@ impl Session {
 
     /// NEW goes through the trap vector too, and a stop at each would slow allocation down.
     fn follow_trap_handler(&mut self) {
-        let handler = Some(self.computer.ram.word(TRAP_VECTOR));
-        if self.system.is_some() && handler != self.trap_handler {
+        let vector = TrapEntry::vector(self.family);
+        let handler = Some(self.computer.ram.word(vector.address));
+        if self.system.is_ok() && handler != self.trap_handler {
             self.trap_handler = handler;
-            let entry = foresight::trap_entry(&mut self.computer);
-            self.catch_traps_at(entry.unwrap_or(TrapEntry::VECTOR));
+            let entry = foresight::trap_entry(&mut self.computer, vector.address);
+            self.catch_traps_at(entry.unwrap_or(vector));
         }
+    }
+
+    /// Catches traps at the vector of a family, or at the stock one if there is none.
+    pub(super) fn expect_traps_of(&mut self, family: Option<&'static Family>) {
+        self.family = family.unwrap_or(&Family::PROJECT_OBERON);
+        self.catch_traps_at(TrapEntry::vector(self.family));
     }
 
     fn catch_traps_at(&mut self, entry: TrapEntry) {
@@ -99,19 +107,22 @@ impl Session {
         let cpu = &self.computer.cpu;
         match (cpu.address(), &self.system) {
             (address, _) if address == self.trap_stop.address || address == BEHIND_TRAP_VECTOR => {
-                Trap::just_taken(&self.computer).map(|trap| self.sight_of(trap))
+                Trap::just_taken(&self.computer, self.family).map(|trap| self.sight_of(trap))
             }
             (RETURN_ADDRESS, _) => Some(Sight::Return),
-            (address, Some(system)) if address == system.input.mouse => {
-                let from_main_loop = self.main_loop_code.contains(&cpu.registers[LINK]);
+            (address, Ok(system)) if address == system.input.mouse => {
+                let (start, end) = system.main_loop_code;
+                let from_main_loop = (start..end).contains(&cpu.registers[LINK]);
                 Some(if from_main_loop { Sight::MainLoopPoll } else { Sight::OtherPoll })
             }
-            (address, Some(system)) if address == system.input.read => Some(Sight::KeyTaken),
-            (address, Some(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
+            (address, Ok(system)) if system.input.reads.contains(&Some(address)) => {
+                Some(Sight::KeyTaken)
+            }
+            (address, Ok(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
             // The vector is about to change, and the next stop there finds the new handler.
-            (address, Some(system)) if address == system.kernel.install => {
-                if cpu.registers[1] == TRAP_VECTOR {
-                    self.catch_traps_at(TrapEntry::VECTOR);
+            (address, Ok(system)) if address == system.kernel.install => {
+                if cpu.registers[1] == self.family.trap_vector {
+                    self.catch_traps_at(TrapEntry::vector(self.family));
                 }
                 None
             }
@@ -126,10 +137,14 @@ impl Session {
             self.read_log();
             let at_stop = self.computer.cpu.address() == self.trap_stop.address;
             let handler_bytes = if at_stop { self.trap_stop.stack_bytes } else { 0 };
-            trap.trace(&self.computer, handler_bytes, &files_of(&self.bridge, &self.disk));
+            let (ram, files) = (&self.computer.ram, files_of(&self.bridge, &self.disk));
+            trap.trace(&self.computer, handler_bytes, &files);
+            if trap.frames.is_empty() {
+                trap.source = source::line_of(ram, trap.address, &files, &self.disk.image());
+            }
         }
-        let heap_full = self.system.is_some_and(|system| system.heap_is_full(&self.computer.ram));
-        Sight::Trap(Trap { heap_full, ..trap })
+        trap.heap_full = self.system.as_ref().is_ok_and(|it| it.heap_is_full(&self.computer.ram));
+        Sight::Trap(trap)
     }
 
     fn sight_at_deadline(&mut self, deadline: u64) -> Result<Sight, SessionError> {
@@ -150,9 +165,9 @@ impl Session {
 
     /// A system without checks for it can overwrite itself, and then runs wild until the limit.
     fn check_health(&mut self) -> Result<(), SessionError> {
-        let Some(system) = self.system else { return Ok(()) };
+        let Ok(system) = self.system else { return Ok(()) };
         let (ram, cpu) = (&self.computer.ram, &self.computer.cpu);
-        let intact = System::find(ram) == Ok(system);
+        let intact = system.is_intact(ram);
         if intact && !system.is_overrun(ram, cpu.registers[STACK_POINTER]) {
             return Ok(());
         }
@@ -172,9 +187,12 @@ impl Session {
 
     /// Switches the stops at `Input.Mouse` and `Input.Read`, which slow a guest that only waits.
     pub(super) fn watch_polls(&mut self, on: bool) {
-        if let Some(system) = self.system.filter(|_| self.watches_polls != on) {
-            self.computer.set_breakpoint(system.input.mouse, on);
-            self.computer.set_breakpoint(system.input.read, on);
+        if let Ok(system) = &self.system
+            && self.watches_polls != on
+        {
+            for address in system.input.reads.into_iter().flatten().chain([system.input.mouse]) {
+                self.computer.set_breakpoint(address, on);
+            }
             self.watches_polls = on;
         }
     }
@@ -183,8 +201,8 @@ impl Session {
     /// button is down it does not go back there, and it is enough that it has seen the input.
     /// The same goes for a clicked command that waits for more.
     pub fn settle(&mut self) -> Result<(), SessionError> {
-        self.system()?;
-        self.settle_by(u64::MAX)
+        self.check_alive()?;
+        if self.system.is_ok() { self.settle_by(u64::MAX) } else { self.settle_by_sight() }
     }
 
     /// [`Session::settle`], for a guest that counts as crashed once `deadline` has come.
@@ -229,7 +247,7 @@ impl Session {
 
     /// Runs until the cycle count is at least `cycle`, whatever the guest does meanwhile.
     pub fn run_until(&mut self, cycle: u64) -> Result<(), SessionError> {
-        self.system()?;
+        self.check_alive()?;
         self.watch_polls(false);
         while self.computer.cycles() < cycle {
             if let Sight::Trap(trap) = self.advance(cycle)? {

@@ -51,7 +51,7 @@ impl StartFailure {
             };
         }
         // One that only seems to hang may be serving its serial line.
-        let is_certain = matches!(failure, BootFailure::Load(_) | BootFailure::Trapped(_));
+        let is_certain = !matches!(failure, BootFailure::Hung(_) | BootFailure::Busy(_));
         is_certain.then_some(StartFailure::Foreign(failure))
     }
 }

@@ -5,16 +5,16 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use risc5_disk_image::Conversion;
 use risc5_driver::script::{self, MAX_SCRIPT_BYTES, Player, Step};
-use risc5_driver::{PlacedError, Session};
+use risc5_driver::{PlacedError, Session, SessionError};
 use risc5_emulator::Screen;
 
 use super::save::Save;
 use crate::files;
 use crate::machine_options::MachineOptions;
-use crate::output::Format;
+use crate::output::{self, Format};
 use crate::profile::ProfileOption;
 use crate::status::Status;
 use crate::system::{self, Choice};
@@ -70,20 +70,35 @@ impl Args {
 
         let mut session = Session::power_up(image, &setup);
         self.profile.start(&mut session)?;
-        let booted = session.finish_boot();
+        // A recording starts while a start-up job may still be running.
+        let booted = match jobs.first() {
+            Some((Step::WaitUntil(_), _)) => session.reach_main_loop(),
+            _ => session.finish_boot(),
+        };
         let mut report = Report::new(&self, session.counts());
-        match booted {
-            Ok(()) => report.play(&mut Player::new(&mut session), &jobs)?,
-            Err(limit) if limit.is_limit() => report.give_up(None, "the boot", &limit),
-            Err(error) => {
-                return Err(error)
-                    .context(format!("cannot boot {}", Choice(self.image.as_deref())));
+        let choice = Choice(self.image.as_deref());
+        let wants_screen = self.script.is_some() || self.screenshot.is_some() || self.format.json;
+        match &booted {
+            Ok(()) => {}
+            Err(limit) if limit.is_limit() => report.give_up(None, "the boot", limit),
+            Err(error @ SessionError::Opaque(_)) if wants_screen => {
+                output::note(format_args!("note: {choice} runs, but {error}"));
             }
+            Err(error @ SessionError::Boot(_)) if wants_screen => {
+                report.fail(Status::NotUp, None, format!("cannot boot {choice}: {error}"));
+            }
+            Err(error @ SessionError::Opaque(_)) => {
+                bail!("{choice} runs, but {error}; it takes a --script of keys and clicks")
+            }
+            Err(_) => booted.with_context(|| format!("cannot boot {choice}"))?,
+        }
+        if report.status != Status::Limit {
+            report.play(&mut Player::new(&mut session), &jobs)?;
         }
 
         // No output is given up because another cannot be written.
         let written = [
-            self.save().map_or(Ok(()), |save| {
+            self.save().filter(|_| report.status != Status::NotUp).map_or(Ok(()), |save| {
                 if !self.force {
                     system::check_change(&original, &session.image(), save.path)?;
                 }

@@ -141,7 +141,7 @@ impl Report<'_> {
         self.fail(status, line, format!("{what} did not finish: {error}"));
     }
 
-    fn fail(&mut self, status: Status, line: Option<usize>, message: String) {
+    pub fn fail(&mut self, status: Status, line: Option<usize>, message: String) {
         match self.args.script.as_ref().zip(line) {
             Some((script, line)) => {
                 output::note(format_args!("error: {}:{line}: {message}", script.display()))
@@ -149,7 +149,9 @@ impl Report<'_> {
             None => output::note(format_args!("error: {message}")),
         }
         self.errors.push(json!({ "line": line, "message": message }));
-        self.status = status;
+        if self.status != Status::NotUp {
+            self.status = status;
+        }
     }
 
     pub fn to_json(&self, session: &Session, started: Instant) -> Value {
