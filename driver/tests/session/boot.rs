@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use risc5_disk_image::{Image, Kind};
 use risc5_driver::{Session, Setup};
-use risc5_emulator::asm::assemble;
 use risc5_emulator::{Config, Layout};
 use test_support::{dated_image, dated_images, test_needing};
 
-use crate::{ENGINES, run, setup, setup_on, wheel};
+use crate::{ENGINES, boot, compile, run, setup, setup_on, wheel};
 
 fn check_boot(image: &Image, screen: u32) {
     let counts = ENGINES.map(|engine| {
@@ -29,18 +28,6 @@ fn refusal(image: Image, setup: &Setup) -> String {
 fn two_mib() -> Setup {
     let layout = Layout::extended(2, 1024, 768).unwrap();
     Setup { config: Config { layout, video: true }, ..setup() }
-}
-
-/// An image whose boot area runs `code`.
-fn booting(code: &str) -> Image {
-    let mut area = vec![0; 512];
-    area[..4].copy_from_slice(&0xE700_003F_u32.to_le_bytes()); // a branch to address 256
-    area[16..20].copy_from_slice(&512_u32.to_le_bytes());
-    let program = assemble(code).unwrap();
-    area[256..][..program.bytes().len()].copy_from_slice(program.bytes());
-    let mut image = Image::new(Kind::FileSystem);
-    image.write_boot_area(&area).unwrap();
-    image
 }
 
 #[test]
@@ -72,13 +59,18 @@ fn a_missing_part_of_the_system_is_named() {
 
 #[test]
 fn a_guest_that_never_comes_up_is_given_up_long_before_the_limit() {
-    for (code, reason) in [
-        ("HALT", "it hangs outside any module, at address 000100H"),
-        ("again: ADD R0, R0, 1; B again", "it hangs outside any module"),
-        ("MOV R1, -40; again: LDW R0, [R1]; B again", "it has no module Kernel"),
+    for (body, reason) in [
+        ("REPEAT UNTIL FALSE", "it hangs in module System"),
+        ("REPEAT INC(n) UNTIL FALSE", "is still busy in module System"),
+        ("REPEAT Input.Mouse(keys, n, n) UNTIL FALSE", "not in a main loop of module Oberon"),
     ] {
-        let message = refusal(booting(code), &setup());
-        assert!(message.contains(reason), "{code}: {message}");
+        let source = format!(
+            "MODULE System; IMPORT Input; VAR n: INTEGER; keys: SET; BEGIN {body} END System. "
+        );
+        let mut session = boot(wheel());
+        assert!(compile(&mut session, "System", &source).ok());
+        let message = refusal(session.image(), &setup());
+        assert!(message.contains(reason), "{body}: {message}");
     }
     let message = refusal(Image::new(Kind::FileSystem), &setup());
     assert_eq!(message, "the image has no system in its boot area");
