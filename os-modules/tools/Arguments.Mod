@@ -1,6 +1,6 @@
 (** Reads the arguments of a command. They follow its name; a ^ in their place stands for the selection. *)
 MODULE Arguments;
-  IMPORT Fonts, Texts, Oberon, TextNames, TextCalls;
+  IMPORT Files, Fonts, Texts, Oberon, TextNames, TextCalls;
 
   CONST
     OddWord* = 7;  (** A class of symbol: a malformed number, or a word that only starts like a name. *)
@@ -85,26 +85,73 @@ MODULE Arguments;
     END
   END OpenSelection;
 
-  (** Reads the first symbol of the selection, and lets Next go on to the end of that line. *)
-  PROCEDURE OpenSelectedLine*(VAR scanner: Scanner);
+  PROCEDURE LineEnd(text: Texts.Text; pos: INTEGER): INTEGER;
     VAR reader: Texts.Reader; ch: CHAR;
   BEGIN
+    Texts.OpenReader(reader, text, pos);
+    REPEAT Texts.Read(reader, ch) UNTIL reader.eot OR (ch = CR)
+    RETURN Texts.Pos(reader) - ORD(~reader.eot)
+  END LineEnd;
+
+  (** Reads the first symbol of the selection, and lets Next go on to the end of that line. *)
+  PROCEDURE OpenSelectedLine*(VAR scanner: Scanner);
+  BEGIN
     OpenSelection(scanner);
-    IF scanner.class # Texts.Inval THEN
-      Texts.OpenReader(reader, scanner.text, scanner.start);
-      REPEAT Texts.Read(reader, ch) UNTIL reader.eot OR (ch = CR);
-      scanner.limit := Texts.Pos(reader) - ORD(~reader.eot)
-    END
+    IF scanner.class # Texts.Inval THEN scanner.limit := LineEnd(scanner.text, scanner.start) END
   END OpenSelectedLine;
+
+  PROCEDURE OpenUpTo(VAR scanner: Scanner; limit: INTEGER);
+  BEGIN
+    scanner.text := Oberon.Par.text;
+    scanner.limit := limit;
+    ScanFrom(scanner, Oberon.Par.pos)
+  END OpenUpTo;
 
   (** Reads the first argument of the running command. *)
   PROCEDURE Open*(VAR scanner: Scanner);
   BEGIN
-    scanner.text := Oberon.Par.text;
-    scanner.limit := scanner.text.len;
-    ScanFrom(scanner, Oberon.Par.pos);
+    OpenUpTo(scanner, Oberon.Par.text.len);
     IF Is(scanner, "^") THEN OpenSelection(scanner) END
   END Open;
+
+  (* Whether name is no file, and reads Module.Procedure for a module that has been compiled. *)
+  PROCEDURE IsCommand(name: TextNames.Word): BOOLEAN;
+    VAR object, tail: TextNames.Word; suffix: ARRAY 5 OF CHAR; dot, i: INTEGER;
+  BEGIN
+    dot := 0;
+    WHILE (name[dot] # 0X) & (name[dot] # ".") DO INC(dot) END;
+    FOR i := dot + 1 TO LEN(name) - 1 DO tail[i - dot - 1] := name[i] END;
+    object := name;
+    suffix := ".rsc";
+    FOR i := 0 TO LEN(suffix) - 1 DO object[dot + i] := suffix[i] END
+    RETURN (name[dot] = ".") & (tail[0] >= "A") & (tail[0] <= "Z") & (tail # "Mod") & (tail # "Text")
+      & (tail # "Tool") & (Files.Old(name) = NIL) & (Files.Old(object) # NIL)
+  END IsCommand;
+
+  (** Like Open, for a list of names that a command removes. A list whose ~ was forgotten must not take in
+      what follows in a tool text. So it ends before the next command, and at the latest with its line. *)
+  PROCEDURE OpenList*(VAR scanner: Scanner);
+    VAR end: INTEGER;
+  BEGIN
+    OpenUpTo(scanner, Oberon.Par.text.len);
+    IF Is(scanner, "^") THEN
+      OpenSelection(scanner)
+    ELSE
+      WHILE (scanner.class = Texts.Name) & ~IsCommand(scanner.word) DO Next(scanner) END;
+      end := LineEnd(scanner.text, Oberon.Par.pos);
+      IF Is(scanner, "~") THEN
+        end := scanner.start
+      ELSE
+        IF (scanner.class = Texts.Name) & (scanner.start < end) THEN end := scanner.start END;
+        OpenUpTo(scanner, scanner.text.len);
+        WHILE (scanner.class = Texts.Name) & (scanner.start < end) DO Next(scanner) END;
+        IF (scanner.class IN {Texts.Name, OddWord}) & (scanner.start >= end) THEN
+          TextCalls.Say("No ~ follows the names, so the list ends before ", scanner.word, "")
+        END
+      END;
+      OpenUpTo(scanner, end)
+    END
+  END OpenList;
 
   (** Whether the latest symbol is a name. If it is any other word, the log refuses that. *)
   PROCEDURE IsName*(scanner: Scanner): BOOLEAN;

@@ -189,7 +189,7 @@ MODULE FileTool;
   PROCEDURE DeleteFiles*;
     VAR arguments: Arguments.Scanner; result: INTEGER;
   BEGIN
-    Arguments.Open(arguments);
+    Arguments.OpenList(arguments);
     IF Arguments.HasName(arguments, "System.DeleteFiles", "names, ended by ~") THEN
       REPEAT
         IF StartFiles.MayChange(arguments.s) THEN

@@ -103,7 +103,7 @@ MODULE StateTool;
   PROCEDURE Free*;
     VAR arguments: Arguments.Scanner;
   BEGIN
-    Arguments.Open(arguments);
+    Arguments.OpenList(arguments);
     IF Arguments.HasName(arguments, "System.Free", "names of modules, ended by ~") THEN
       REPEAT
         IF ~TextCalls.IsLoaded(arguments.s) THEN

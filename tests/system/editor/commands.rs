@@ -208,6 +208,27 @@ fn a_list_of_names_in_the_selection_ends_with_it() {
 }
 
 #[test]
+fn a_list_without_its_end_takes_in_nothing_of_what_follows() {
+    let cut =
+        |word| format!("No ~ follows the names, so the list ends before {word}\nA.Text deleted\n");
+    for (list, log) in [
+        ("A.Text\nCompiler.Compile B.Text ~", cut("Compiler.Compile")),
+        ("A.Text  Edit.Open B.Text ~", cut("Edit.Open")),
+        ("A.Text\nB.Text", cut("B.Text")),
+        ("A.Text\nB.Text holds notes, and ~ ends a list", cut("B.Text")),
+        ("A.Text\n# B.Text ~", "A.Text deleted\n".into()),
+        ("\n  A.Text\n  B.Text ~", "A.Text deleted\nB.Text deleted\n".into()),
+        ("A.Text\nPeek.Bak~", "A.Text deleted\nPeek.Bak deleted\n".into()),
+    ] {
+        let tool = format!("System.DeleteFiles {list}");
+        let files = [("My.Text", &*tool), ("A.Text", ""), ("B.Text", ""), ("Peek.Bak", "")];
+        let mut desk = Desk::with_files(&files);
+        desk.play("Peek.Clear\nEdit.Open My.Text");
+        assert_eq!(desk.click("middle", MAIN, "System.DeleteFiles"), log, "{list}");
+    }
+}
+
+#[test]
 fn commands_answer_in_the_log() {
     let mut desk = Desk::with_files(&[]);
     for (command, answer) in [
