@@ -30,7 +30,7 @@ pub use compare::{Change, Comparison, Difference};
 pub use error::{Damage, DiskError, Fault, Place};
 pub use file_system::check::Survey;
 pub use file_system::file::FileInfo;
-pub use file_system::name::validate_name;
+pub use file_system::name::{other_names, validate_name};
 pub use host::transfer::{Conversion, HostFile};
 pub use image::Image;
 pub use layout::{

@@ -90,6 +90,44 @@ fn an_older_system_is_restored_twice_without_a_loss() {
 }
 
 #[test]
+fn a_restore_with_nothing_to_do_makes_no_backup() {
+    let folder = with_disk(|disk| disk.write("Notes.Text", b"mine").unwrap());
+    let before = folder.read("a.dsk");
+    assert!(folder.risc5("disk restore a.dsk", 0)[0].ends_with("is left as it is\n"));
+    assert!(folder.read("a.dsk") == before && !folder.path("a.dsk.1.bak").exists());
+}
+
+#[test]
+fn a_put_keeps_what_the_guest_wrote_and_nothing_else() {
+    let folder = with_disk(|_| ());
+    let put = |text: &str, options: &str| {
+        folder.write("Greeting.Mod", text.as_bytes());
+        folder.risc5(&format!("disk put a.dsk Greeting.Mod {options}"), 0).concat()
+    };
+    let edit = || {
+        folder.write("edit", b"Edit.Open Greeting.Mod:1:1\ntype guest\nkey ctrl+s");
+        folder.risc5("batch a.dsk --script edit --save b.dsk", 0);
+        std::fs::rename(folder.path("b.dsk"), folder.path("a.dsk")).unwrap();
+    };
+    assert_eq!([put("1", ""), put("2", "")], ["", ""]);
+    edit();
+    assert!(put("3", "").ends_with("kept as Greeting.Mod.Other1\n"));
+    edit();
+    assert_eq!(put("guest3", ""), "");
+    edit();
+    assert_eq!(put("4", "--force"), "");
+    edit();
+    assert!(put("5", "").ends_with("kept as Greeting.Mod.Other2\n"));
+    let write_into = |disk: &mut Image| {
+        disk.write_dated("Greeting.Mod", b"more", disk.file("Greeting.Mod")?.date)
+    };
+    Image::update(folder.path("a.dsk"), write_into).unwrap();
+    assert!(put("5", "").ends_with("kept as Greeting.Mod.Other3\n"));
+    let cat = "disk cat a.dsk Greeting.Mod.Other1 Greeting.Mod.Other2 Greeting.Mod";
+    assert_eq!(folder.risc5(cat, 0)[0], "guest2guest45");
+}
+
+#[test]
 fn another_system_is_not_restored() {
     let folder = with_disk(|disk| *disk = Image::open(test_support::wheel()).unwrap());
     assert!(folder.risc5("disk restore a.dsk", 2)[1].contains("no copy of the bundled system"));

@@ -21,6 +21,15 @@ pub fn validate_name(name: &str) -> Result<(), DiskError> {
     Err(DiskError::BadName { name: name.to_owned(), reason })
 }
 
+/// The names under which another version of a file may be kept, as the guest's `FileVersions` makes
+/// them: `Notes.Text.Other1`, `Notes.Text.Other2` and so on without end.
+pub fn other_names(name: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| {
+        let suffix = format!(".Other{number}");
+        format!("{name:.0$}{suffix}", size_of::<StoredName>() - 1 - suffix.len())
+    })
+}
+
 pub(crate) fn decode(stored: &StoredName) -> String {
     stored.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
 }

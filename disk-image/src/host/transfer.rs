@@ -53,6 +53,26 @@ impl HostFile {
         HostFile::read_as(path, &name, conversion)
     }
 
+    /// Reads several, and refuses two that would get the same name.
+    pub fn read_all(
+        paths: &[impl AsRef<Path>],
+        conversion: Conversion,
+    ) -> Result<Vec<HostFile>, DiskError> {
+        let (mut files, mut origins) = (Vec::new(), HashMap::new());
+        for path in paths.iter().map(AsRef::as_ref) {
+            let file = HostFile::read(path, conversion)?;
+            match origins.insert(file.name.clone(), path) {
+                None => files.push(file),
+                Some(first) if first == path => {}
+                Some(first) => {
+                    let (first, second) = (first.to_owned(), path.to_owned());
+                    return Err(DiskError::SameName { first, second });
+                }
+            }
+        }
+        Ok(files)
+    }
+
     /// Like [`HostFile::read`], but under another name.
     pub fn read_as(path: &Path, name: &str, conversion: Conversion) -> Result<HostFile, DiskError> {
         let mut contents = Vec::new();
@@ -165,16 +185,8 @@ impl Image {
         conversion: Conversion,
     ) -> Result<(), DiskError> {
         let mut changed = self.clone();
-        let mut origins = HashMap::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            let file = HostFile::read(path, conversion)?;
+        for file in HostFile::read_all(paths, conversion)? {
             changed.write(&file.name, &file.contents)?;
-            if let Some(first) = origins.insert(file.name, path).filter(|&first| first != path) {
-                return Err(DiskError::SameName {
-                    first: first.to_owned(),
-                    second: path.to_owned(),
-                });
-            }
         }
         *self = changed;
         Ok(())

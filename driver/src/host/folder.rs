@@ -7,11 +7,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use risc5_disk_image::{Conversion, DiskError, HostFile, MAX_FILE_BYTES, validate_name};
+use risc5_disk_image::{
+    Conversion, DiskError, HostFile, MAX_FILE_BYTES, other_names, validate_name,
+};
 
 use super::files::MAX_OPEN_MIB;
-
-const MAX_NAME_LENGTH: usize = 31;
 
 /// Why a folder cannot be shared, or a request of the guest has failed.
 #[derive(Debug, thiserror::Error)]
@@ -115,11 +115,7 @@ impl Folder {
     /// guest's `FileVersions` does, and gives that name.
     pub(super) fn copy_aside(&self, name: &str) -> Result<String, FolderError> {
         let path = self.changeable(name)?;
-        let mut names = (1..).map(|number| {
-            let suffix = format!(".Other{number}");
-            format!("{name:.0$}{suffix}", MAX_NAME_LENGTH - suffix.len())
-        });
-        let free = names.find(|name| self.path.join(name).symlink_metadata().is_err());
+        let free = other_names(name).find(|name| self.path.join(name).symlink_metadata().is_err());
         let free = free.expect("the names do not end");
         fs::copy(&path, self.path.join(&free)).map_err(failure("copy", &path))?;
         Ok(free)

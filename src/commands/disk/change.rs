@@ -1,14 +1,14 @@
-//! The jobs that write an image: `new`, `put`, `rm`, `mv`, `link` and `recover`.
+//! The jobs that write an image: `new`, `rm`, `mv`, `link` and `recover`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use risc5_compiler::link;
-use risc5_disk_image::{HostFile, Image, Kind};
+use risc5_disk_image::{Image, Kind};
 use risc5_harness::system_disk;
 
-use super::{ConversionOption, report_damage, report_start, update};
+use super::{report_damage, report_start, update};
 use crate::commands::tree;
 use crate::status::Status;
 use crate::system;
@@ -61,37 +61,6 @@ impl New {
         };
         if self.force { image.save(&self.image) } else { image.save_new(&self.image) }?;
         Ok(status)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Put {
-    /// The image to change
-    image: PathBuf,
-    /// Host files; each replaces any file of its name
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Store the one file under this name
-    #[arg(long = "as", value_name = "NAME")]
-    name: Option<String>,
-    #[command(flatten)]
-    conversion: ConversionOption,
-    /// Make the change even if the bundled system then no longer starts
-    #[arg(long, short)]
-    force: bool,
-}
-
-impl Put {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let conversion = self.conversion.chosen();
-        change(&self.image, self.force, |image| match (&self.name, &self.files[..]) {
-            (None, paths) => Ok(image.put(paths, conversion)?),
-            (Some(name), [path]) => {
-                let file = HostFile::read_as(path, name, conversion)?;
-                Ok(image.write(&file.name, &file.contents)?)
-            }
-            (Some(_), paths) => bail!("--as names one file, but {} were given", paths.len()),
-        })
     }
 }
 
@@ -180,7 +149,7 @@ impl Recover {
 }
 
 /// Changes an image file, but without `force` not so that the bundled system stops starting.
-fn change(
+pub(super) fn change(
     path: &Path,
     force: bool,
     edit: impl FnOnce(&mut Image) -> anyhow::Result<()>,

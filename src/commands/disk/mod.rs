@@ -3,6 +3,7 @@
 mod change;
 mod diff;
 mod look;
+mod put;
 mod upgrade;
 
 use std::path::Path;
@@ -46,7 +47,7 @@ enum Job {
         "disk put Oberon.dsk Hello.Mod",
         "disk put Oberon.dsk Hello.Mod --as Draft.Mod",
     ])]
-    Put(change::Put),
+    Put(put::Put),
     /// Delete files
     #[command(examples = ["disk rm Oberon.dsk Hello.rsc Hello.smb"])]
     Rm(change::Rm),

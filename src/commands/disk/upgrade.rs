@@ -69,7 +69,7 @@ fn open_ours(path: &Path) -> anyhow::Result<Image> {
     Ok(disk)
 }
 
-/// Saves a backup, does the `work` and prints its report.
+/// Does the `work`, saves a backup if that changes anything, and prints its report.
 fn renew(
     path: &Path,
     work: fn(&mut Image, &Image, &Setup) -> Result<system_disk::Upgrade, DiskError>,
@@ -77,13 +77,23 @@ fn renew(
 ) -> anyhow::Result<()> {
     let (pristine, backup) = (system::pristine()?, files::backup_path(path));
     let mut report = system_disk::Upgrade::default();
+    let mut is_changed = false;
     update(path, |disk| {
         let before = disk.clone();
         report = work(disk, &pristine, &Setup::fastest())?;
-        Ok(before.save_new(&backup)?)
+        is_changed = !before.compare(disk)?.is_equal();
+        if is_changed {
+            before.save_new(&backup)?;
+        } else {
+            *disk = before;
+        }
+        Ok(())
     })?;
-    let text =
-        format!("{report}{} is {done}; its backup is {}\n", path.display(), backup.display());
+    let text = if is_changed {
+        format!("{report}{} is {done}; its backup is {}\n", path.display(), backup.display())
+    } else {
+        format!("{} has all of the system's files, and is left as it is\n", path.display())
+    };
     output::was_read(output::print(text))?;
     Ok(())
 }
