@@ -23,6 +23,9 @@ MODULE Drafts;
     END;
 
   VAR
+    (** The latest attempt to save has left some edits unwritten, for lack of room or by a trap.
+        The host finds it as the second export, and then asks before it quits. *)
+    lacking*: BOOLEAN;
     drafts: Draft;
     saver: Oberon.Task;
     waiting: BOOLEAN;  (* for the time due *)
@@ -37,6 +40,14 @@ MODULE Drafts;
     WHILE (draft # NIL) & (draft.text # text) DO draft := draft.next END
     RETURN draft
   END Of;
+
+  PROCEDURE AnyPending(): BOOLEAN;
+    VAR draft: Draft;
+  BEGIN
+    draft := drafts;
+    WHILE (draft # NIL) & ~draft.pending DO draft := draft.next END
+    RETURN draft # NIL
+  END AnyPending;
 
   (** The unstored text that had this title, or NIL. It may have lost its viewer. *)
   PROCEDURE Titled*(title: ARRAY OF CHAR): Texts.Text;
@@ -60,6 +71,7 @@ MODULE Drafts;
       before := drafts;
       WHILE (before # draft) & (before.next # draft) DO before := before.next END;
       IF before = draft THEN drafts := draft.next ELSE before.next := draft.next END;
+      lacking := lacking & AnyPending();
       DraftFiles.Remove(draft^)
     END
   END Discard;
@@ -85,7 +97,10 @@ MODULE Drafts;
     right := KernelHeap.right;
     KernelHeap.Allow(KernelHeap.Rescue);
     IF traps < MaxTraps THEN INC(traps) END;
-    IF isTime THEN waiting := FALSE END;
+    IF isTime THEN
+      waiting := FALSE;
+      lacking := AnyPending()  (* should this trap *)
+    END;
     copying := FALSE;
     draft := drafts;
     WHILE draft # NIL DO
@@ -101,6 +116,7 @@ MODULE Drafts;
       END;
       draft := draft.next
     END;
+    lacking := lacking & AnyPending();
     traps := 0;
     KernelHeap.Allow(right);
     IF copying OR waiting THEN Oberon.Install(saver) ELSE Oberon.Remove(saver) END
@@ -117,14 +133,6 @@ MODULE Drafts;
     waiting := TRUE;
     Oberon.Install(saver)
   END SaveSoon;
-
-  PROCEDURE AnyPending(): BOOLEAN;
-    VAR draft: Draft;
-  BEGIN
-    draft := drafts;
-    WHILE (draft # NIL) & ~draft.pending DO draft := draft.next END
-    RETURN draft # NIL
-  END AnyPending;
 
   (* After a trap it leaves saving to the task: another would cost the user the command that mends the cause. *)
   PROCEDURE BeforeCommand;

@@ -35,11 +35,21 @@ impl Console {
     /// Whether to ask the user before leaving. If the host does not save the disk, any typing
     /// would be lost.
     pub fn has_work_at_risk(&self, saves_disk: bool) -> bool {
-        match self.typing {
+        let is_typing_at_risk = match self.typing {
             Typing::None => false,
             Typing::Unwritten => !saves_disk || !self.keeps_drafts(),
             Typing::Written => !saves_disk,
-        }
+        };
+        is_typing_at_risk || self.lacks_drafts()
+    }
+
+    /// Whether the guest has tried to write its drafts and failed, as on a full disk.
+    pub fn lacks_drafts(&self) -> bool {
+        /// The export number of `Drafts.lacking`, a BOOLEAN at the start of a word.
+        const LACKING: u32 = 2;
+        let ram = &self.computer.ram;
+        modules::named(&modules::loaded(ram), "Drafts")
+            .is_some_and(|drafts| ram.word(drafts.variable(ram, LACKING)) & 0xFF != 0)
     }
 
     /// Whether the guest writes its unstored texts to the disk by itself.

@@ -11,6 +11,8 @@ const UNSTORED: &str =
     "You have typed since the disk was last written. Text that is not stored will be lost.";
 const UNSAVED: &str =
     "You have typed, and this run saves nothing. Even the files that you stored will be lost.";
+const UNDRAFTED: &str =
+    "The disk is full or damaged, so your latest edits will be lost. Make room and store them.";
 const QUIT_KEYS: &str = "Quit anyway?  Y quits.  N or Esc goes back.";
 const RESTORE_KEYS: &str = "Do that now, and start again?  Y does it.  N or Esc hides this.";
 
@@ -34,8 +36,13 @@ pub struct Question {
 
 impl Question {
     /// Whether to quit although work would be lost.
-    pub fn quit(saves_disk: bool) -> Question {
-        Question::new(if saves_disk { UNSTORED } else { UNSAVED }, QUIT_KEYS, Ending::Quit)
+    pub fn quit(saves_disk: bool, lacks_drafts: bool) -> Question {
+        let facts = match (saves_disk, lacks_drafts) {
+            (false, _) => UNSAVED,
+            (true, true) => UNDRAFTED,
+            (true, false) => UNSTORED,
+        };
+        Question::new(facts, QUIT_KEYS, Ending::Quit)
     }
 
     /// Whether to restore a system that does not start, as `advice` says.

@@ -142,8 +142,13 @@ impl Sitting {
 
     fn close(&mut self) {
         let is_sure = self.question.as_ref().is_some_and(Question::is_answered_by_closing);
-        if !is_sure && self.console.has_work_at_risk(self.disk.is_saved()) {
-            self.ask(Question::quit(self.disk.is_saved()));
+        let saves_disk = self.disk.is_saved();
+        if saves_disk && !is_sure {
+            // Only the attempt shows whether the latest edits can be kept.
+            self.console.finish_drafts();
+        }
+        if !is_sure && self.console.has_work_at_risk(saves_disk) {
+            self.ask(Question::quit(saves_disk, self.console.lacks_drafts()));
         } else {
             self.ending = Some(Ending::Quit);
         }

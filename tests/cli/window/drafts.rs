@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use risc5_disk_image::Image;
+use risc5_disk_image::{Image, MAX_FILE_BYTES};
 
 use super::leaving::{WAYS, end_by};
 use super::{Bench, Run, echo_image, eventually};
@@ -75,6 +75,26 @@ fn typing_survives_a_held_button_a_reset_and_after_two_seconds_a_kill() {
     run.child.kill().unwrap();
     run.child.wait().unwrap();
     check_comes_back(&bench, "<killed>");
+}
+
+#[test]
+fn closing_asks_if_the_disk_has_no_room_for_the_draft() {
+    let bench = bundled();
+    let mut image = Image::open(bench.path("a.dsk")).unwrap();
+    let (mut length, mut number) = (MAX_FILE_BYTES, 0);
+    while length > 0 {
+        number += 1;
+        if image.write(&format!("Filler{number}"), &vec![1; length]).is_err() {
+            length /= 2;
+        }
+    }
+    image.save(bench.path("a.dsk")).unwrap();
+
+    let mut run = start_typing(&bench, "", "<no room>");
+    bench.desktop.close_window();
+    bench.await_notice(true);
+    bench.desktop.act("key y");
+    assert_eq!(run.await_end(), Some(0), "{}", run.errors());
 }
 
 #[test]
