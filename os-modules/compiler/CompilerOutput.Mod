@@ -20,7 +20,7 @@ MODULE CompilerOutput;
   PROCEDURE IsTool(name: ARRAY OF CHAR): BOOLEAN;
     RETURN (name = "Edit") OR (name = "Documents") OR (name = "Arguments") OR (name = "StartFiles")
       OR (name = "DraftRecovery") OR (name = "ViewerTool") OR (name = "FileTool") OR (name = "StateTool")
-      OR (name = "Compiler")
+      OR (name = "DraftReader") OR (name = "Compiler")
   END IsTool;
 
   PROCEDURE HasExports(object: Types.Object): BOOLEAN;

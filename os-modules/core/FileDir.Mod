@@ -22,7 +22,7 @@ MODULE FileDir;
     MinEntries = DirPgSize DIV 2;  (* of every page but the root *)
     LowerBlockEntries = 11;  (* so many entries lie wholly in a page's first block *)
     MaxDepth = 8;  (* a full disk has five levels *)
-    CachedPages = 12;
+    CachedPages = 16;
     LeastCachedPages = 3;  (* these stay when the heap runs out *)
     (* Contents leave room for entering their file, and entering leaves room for deleting. *)
     ContentsReserve = 96;

@@ -1,4 +1,5 @@
 (** The files in which Drafts keeps an unstored text. They lie on the disk, never in a shared folder.
+    DraftReader reads them back.
 
     Unstored.BasisN is a copy of the file that the text came from. Unstored.EditsN has a header and then
     edits, each of which keeps a number of characters at either end and replaces all between:
@@ -12,26 +13,19 @@ MODULE DraftFiles;
   IMPORT Kernel, Host, FileDir, FilePages, Files, Numerals, TextFiles, Texts, TextNames, TextEdits;
 
   CONST
-    (** Results of Load *)
-    Sound* = 0;
-    CutShort* = 1;  (** The edits up to a damaged one are back. *)
-    Damaged* = 2;
-    LacksBasis* = 3;
-
     Prefix = "Unstored.Edits";
     BasisPrefix = "Unstored.Basis";  (* as long as Prefix *)
     PrefixLength = 14;
-    Mark = 31465244H;
-    NoBasis = -1;
+    Mark* = 31465244H;
+    NoBasis* = -1;  (** As the length of a basis. *)
     SpareSectors = 8;
     Slack = 40000H;  (* by so many bytes the edits may outgrow their text before they are written anew *)
-    LongEdit = 1024;
 
   TYPE
     Header* = RECORD
       title*: FileDir.FileName;  (** Of the viewer. *)
       source*: FileDir.FileName;  (** The name of the basis. *)
-      basisLength: INTEGER;
+      basisLength*: INTEGER;
       isTool*: BOOLEAN  (** The viewer was in the right track. *)
     END;
 
@@ -41,22 +35,24 @@ MODULE DraftFiles;
       header*: Header;
       name*: FileDir.FileName;  (** Of the edits; empty until the first. *)
       fitsBasis: BOOLEAN;  (* no edit is written yet, and before the first the text was its origin's version *)
-      edits: Files.File;  (* NIL if the next edit has to begin them anew *)
-      basis: Files.File  (* while it is being copied *)
+      edits*: Files.File;  (** NIL if the next edit has to begin them anew. *)
+      basis*: Files.File  (** While it is being copied. *)
     END;
 
   VAR
     lastNumber: INTEGER;
     after, found: FileDir.FileName;  (* for Consider *)
 
-  PROCEDURE GetBasisName(edits: FileDir.FileName; VAR basis: FileDir.FileName);
+  (** The name of the basis that goes with a file of edits. *)
+  PROCEDURE GetBasisName*(edits: FileDir.FileName; VAR basis: FileDir.FileName);
     VAR i: INTEGER;
   BEGIN
     basis := BasisPrefix;
     FOR i := PrefixLength TO LEN(basis) - 1 DO basis[i] := edits[i] END
   END GetBasisName;
 
-  PROCEDURE Old(name: ARRAY OF CHAR): Files.File;
+  (** Like Files.Old, on the disk alone. *)
+  PROCEDURE Old*(name: ARRAY OF CHAR): Files.File;
     VAR file: Files.File;
   BEGIN
     Host.HideFolder;
@@ -65,7 +61,8 @@ MODULE DraftFiles;
     RETURN file
   END Old;
 
-  PROCEDURE New(name: ARRAY OF CHAR): Files.File;
+  (** Like Files.New, on the disk alone. *)
+  PROCEDURE New*(name: ARRAY OF CHAR): Files.File;
     VAR file: Files.File;
   BEGIN
     Host.HideFolder;
@@ -91,7 +88,8 @@ MODULE DraftFiles;
     RETURN FileDir.Room() >= sectors
   END HasRoom;
 
-  PROCEDURE Check(front, back, length: INTEGER): INTEGER;
+  (** The word that closes an edit. *)
+  PROCEDURE Check*(front, back, length: INTEGER): INTEGER;
     RETURN Mark + front + ROR(back, 11) + ROR(length, 22)
   END Check;
 
@@ -122,6 +120,13 @@ MODULE DraftFiles;
     draft.header.isTool := isTool;
     SetTitle(draft, title)
   END Open;
+
+  (** For a draft that is read back, once its text has been opened: on its basis, or else empty. *)
+  PROCEDURE NoteOrigin*(VAR draft: Draft; isOnBasis: BOOLEAN);
+  BEGIN
+    draft.origin := TextFiles.At(Texts.Origin(draft.text));
+    IF isOnBasis THEN draft.origin.name := draft.header.source END
+  END NoteOrigin;
 
   PROCEDURE WriteHeader(VAR rider: Files.Rider; header: Header);
   BEGIN
@@ -252,7 +257,7 @@ MODULE DraftFiles;
     END
   END Remove;
 
-  (* Reading *)
+  (* Finding *)
 
   PROCEDURE Consider(name: FileDir.FileName; sector: INTEGER; VAR continue: BOOLEAN);
   BEGIN
@@ -277,109 +282,5 @@ MODULE DraftFiles;
     Next(name)
     RETURN name # ""
   END Exist;
-
-  PROCEDURE ReadHeader(VAR rider: Files.Rider; VAR header: Header): BOOLEAN;
-    VAR mark: INTEGER; isTool: BYTE;
-  BEGIN
-    Files.ReadInt(rider, mark);
-    Files.ReadString(rider, header.title);
-    Files.ReadString(rider, header.source);
-    Files.ReadInt(rider, header.basisLength);
-    Files.ReadByte(rider, isTool);
-    header.isTool := isTool # 0
-    RETURN (mark = Mark) & ~rider.eof
-  END ReadHeader;
-
-  (* Opens the text on its basis, or empty, and tells whether it has the basis that the edits were made on. *)
-  PROCEDURE OpenBasis(VAR draft: Draft): BOOLEAN;
-    VAR name: FileDir.FileName; copy, file: Files.File; fits: BOOLEAN;
-  BEGIN
-    GetBasisName(draft.name, name);
-    copy := Old(name);
-    file := copy;
-    IF copy = NIL THEN file := Files.Old(draft.header.source) END;
-    fits := (file # NIL) & (Files.Length(file) = draft.header.basisLength);
-    IF fits & (copy # NIL) THEN
-      Host.HideFolder;
-      Texts.Open(draft.text, name);
-      Host.ShowFolder
-    ELSIF fits THEN
-      Texts.Open(draft.text, draft.header.source);
-      draft.basis := New(name)
-    ELSE
-      Texts.Open(draft.text, "")
-    END;
-    draft.origin := TextFiles.At(Texts.Origin(draft.text));
-    IF fits THEN draft.origin.name := draft.header.source END
-    RETURN fits OR (draft.header.basisLength = NoBasis)
-  END OpenBasis;
-
-  (* Short edits go through one writer, so that what was typed in a row is one piece again. *)
-  PROCEDURE Take(part: Texts.Text; VAR writer: Texts.Writer);
-    VAR reader: Texts.Reader; ch: CHAR; i: INTEGER;
-  BEGIN
-    IF part.len >= LongEdit THEN
-      Texts.Save(part, 0, part.len, writer.buf)
-    ELSE
-      Texts.OpenReader(reader, part, 0);
-      FOR i := 1 TO part.len DO
-        Texts.Read(reader, ch);
-        writer.fnt := reader.fnt;
-        writer.col := reader.col;
-        writer.voff := reader.voff;
-        Texts.Write(writer, ch)
-      END
-    END
-  END Take;
-
-  (* Makes the edits at rider in text for as long as they are sound, and sets pos behind the last one, or to -1. *)
-  PROCEDURE Replay(VAR rider: Files.Rider; text: Texts.Text; VAR pos: INTEGER): INTEGER;
-    VAR part: Texts.Text; writer: Texts.Writer; removed: Texts.Buffer; front, back, check, result: INTEGER;
-  BEGIN
-    NEW(part);
-    NEW(removed);
-    Texts.OpenWriter(writer);
-    pos := -1;
-    REPEAT
-      Files.ReadInt(rider, front);
-      Files.ReadInt(rider, back);
-      Texts.Load(rider, part);
-      Files.ReadInt(rider, check);
-      IF rider.eof OR (check # Check(front, back, part.len)) THEN
-        result := Damaged
-      ELSIF (front < 0) OR (back < 0) OR (front > text.len - back) THEN
-        result := LacksBasis
-      ELSE
-        result := Sound;
-        Texts.Delete(text, front, text.len - back, removed);
-        Take(part, writer);
-        Texts.Insert(text, front, writer.buf);
-        pos := front + part.len
-      END
-    UNTIL (result # Sound) OR (Files.Pos(rider) = Files.Length(Files.Base(rider)))
-    RETURN result
-  END Replay;
-
-  (** Makes draft the one with this name, and sets pos behind its latest edit. It changes no file. *)
-  PROCEDURE Load*(VAR draft: Draft; name: FileDir.FileName; VAR pos: INTEGER): INTEGER;
-    VAR rider: Files.Rider; result: INTEGER; hasBasis: BOOLEAN;
-  BEGIN
-    draft.name := name;
-    Files.Set(rider, Old(name), 0);
-    result := Damaged;
-    IF ReadHeader(rider, draft.header) THEN
-      NEW(draft.text);
-      hasBasis := OpenBasis(draft);
-      result := Replay(rider, draft.text, pos);
-      IF result = Sound THEN
-        draft.edits := Files.Base(rider)
-      ELSIF pos >= 0 THEN
-        result := CutShort
-      ELSIF hasBasis THEN
-        result := Damaged
-      END
-    END
-    RETURN result
-  END Load;
 
 END DraftFiles.

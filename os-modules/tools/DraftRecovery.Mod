@@ -1,6 +1,6 @@
 (** Brings back the texts that were unstored when the system last ran. Drafts loads it if there are any. *)
 MODULE DraftRecovery;
-  IMPORT FileDir, Viewers, Oberon, TextCalls, TextFrames, Desk, DraftFiles, Drafts;
+  IMPORT FileDir, Viewers, Oberon, TextCalls, TextFrames, Desk, DraftFiles, DraftReader, Drafts;
 
   VAR
     restorer: Oberon.Task;
@@ -30,15 +30,15 @@ MODULE DraftRecovery;
     VAR draft: Drafts.Draft; result, pos: INTEGER;
   BEGIN
     NEW(draft);
-    result := DraftFiles.Load(draft^, name, pos);
-    IF result = DraftFiles.Damaged THEN
+    result := DraftReader.Load(draft^, name, pos);
+    IF result = DraftReader.Damaged THEN
       TextCalls.Say(name, " is a damaged draft. ", "Edit.Open shows what it holds, and System.DeleteFiles removes it.")
-    ELSIF result = DraftFiles.LacksBasis THEN
+    ELSIF result = DraftReader.LacksBasis THEN
       TextCalls.Say(name, " waits for a start that finds this file as it was: ", draft.header.source)
     ELSE
       Drafts.Resume(draft);
       Show(draft, pos);
-      IF result = DraftFiles.Sound THEN
+      IF result = DraftReader.Sound THEN
         TextCalls.Say(draft.header.title, " is back with its unstored edits", "")
       ELSE
         TextCalls.Say(draft.header.title, " is back, ", "but its draft is damaged and the latest edits are missing")
