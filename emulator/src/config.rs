@@ -1,4 +1,4 @@
-//! Which machine to build: the standard board, or a larger one that only emulators have.
+//! Which machine to build: the standard board, or the extended one that only emulators have.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,11 @@ const MIB: u32 = 1 << 20;
 /// The most memory that a machine can have.
 pub const MAX_MIB: u32 = 32;
 const MAX_SCREEN_SIDE: u32 = 4096;
+/// The width of a screen is a multiple of this.
+pub(crate) const WIDTH_STEP: u32 = 32;
+/// A guest can choose a screen up to this width and height, whatever the machine has started with.
+pub(crate) const FREE_SIZE: (u32, u32) = (3840, 2160);
+const PALETTE_BYTES: u32 = 64;
 
 /// A request for a machine that cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,24 +26,41 @@ pub enum ConfigError {
     Screen(u32, u32),
 }
 
-/// The frame buffer: a bit for each pixel, bottom row first, bit 0 leftmost, 1 for white.
+/// How many bits a pixel has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Depth {
+    /// One, which is 1 for white.
+    Monochrome = 1,
+    /// Four, which choose among the 16 colours of the palette.
+    Colour = 4,
+}
+
+/// The frame buffer. It has the bottom row first, and the leftmost pixel in the lowest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Screen {
     /// Pixels in a row.
     pub width: u32,
     /// Rows.
     pub height: u32,
+    /// The size of a pixel.
+    pub depth: Depth,
     /// The address of the bottom row.
     pub base: u32,
 }
 
 impl Screen {
     /// The screen of the standard board.
-    pub const STANDARD: Screen = Screen { width: 1024, height: 768, base: 0xE_7F00 };
+    pub const STANDARD: Screen =
+        Screen { width: 1024, height: 768, depth: Depth::Monochrome, base: 0xE_7F00 };
+
+    /// The size of a row.
+    pub fn row_bytes(&self) -> u32 {
+        self.width * self.depth as u32 / 8
+    }
 
     /// The size of the frame buffer.
     pub fn bytes(&self) -> u32 {
-        self.width / 8 * self.height
+        self.row_bytes() * self.height
     }
 }
 
@@ -56,16 +78,20 @@ impl Layout {
     /// Width, height and the new address follow it.
     pub const MARK: u32 = 0x5369_7A67;
 
-    /// `mib` MiB of memory with the frame buffer above. Addresses have 32 bits and no mirrors:
-    /// outside the memory, loads give 0 and stores are dropped.
+    /// The extended machine, which also has the enumerator and its devices: `mib` MiB of memory,
+    /// with room for the largest screen and the palette above. Addresses have 32 bits and no
+    /// mirrors: outside the memory, loads give 0 and stores are dropped.
     pub fn extended(mib: u32, width: u32, height: u32) -> Result<Layout, ConfigError> {
         let sides = 32..=MAX_SCREEN_SIDE;
         if !(1..=MAX_MIB).contains(&mib) {
             Err(ConfigError::Memory(mib))
-        } else if !sides.contains(&width) || !sides.contains(&height) || !width.is_multiple_of(32) {
+        } else if !sides.contains(&width)
+            || !sides.contains(&height)
+            || !width.is_multiple_of(WIDTH_STEP)
+        {
             Err(ConfigError::Screen(width, height))
         } else {
-            Ok(Layout { screen: Screen { width, height, base: mib * MIB } })
+            Ok(Layout { screen: Screen { width, height, base: mib * MIB, ..Screen::STANDARD } })
         }
     }
 
@@ -74,14 +100,29 @@ impl Layout {
         self.screen.base == Screen::STANDARD.base
     }
 
-    /// The frame buffer.
+    /// The frame buffer at power-up. A guest may change all of it but the base.
     pub fn screen(&self) -> Screen {
         self.screen
     }
 
+    /// The widest, highest and deepest screen that a guest can have.
+    pub fn largest_screen(&self) -> Screen {
+        if self.is_standard() {
+            return self.screen;
+        }
+        let Screen { width, height, base, .. } = self.screen;
+        let (width, height) = (width.max(FREE_SIZE.0), height.max(FREE_SIZE.1));
+        Screen { width, height, depth: Depth::Colour, base }
+    }
+
+    /// The address of the extended machine's 16 colours.
+    pub fn palette(&self) -> u32 {
+        self.screen.base + self.largest_screen().bytes()
+    }
+
     /// The size of the memory, frame buffer included.
     pub fn ram_bytes(&self) -> u32 {
-        if self.is_standard() { MIB } else { self.screen.base + self.screen.bytes() }
+        if self.is_standard() { MIB } else { self.palette() + PALETTE_BYTES }
     }
 
     /// The end of the heap, which the ROM stores at address 12.

@@ -33,7 +33,7 @@ pub mod testing;
 pub mod timing;
 mod unit_times;
 
-pub use config::{Config, ConfigError, Layout, MAX_MIB, Screen};
+pub use config::{Config, ConfigError, Depth, Layout, MAX_MIB, Screen};
 pub use cpu::{Cpu, Flags, Interrupts};
 pub use engine::{Computer, Engine, Fault, Stepper};
 pub use fastest::{fastest_engine, fastest_engine_name};
@@ -43,7 +43,7 @@ pub use jit::Jit;
 pub use machine::{Counts, Machine};
 pub use memory::Ram;
 pub use meter::{Meter, Passage, Transfer};
-pub use picture::Row;
+pub use picture::Picture;
 pub use rom::{ROM_WORDS, Rom};
 pub use run::Stop;
 pub use snapshot::{Excursion, Snapshot};

@@ -5,7 +5,7 @@ use std::ops::{AddAssign, Sub};
 
 use crate::config::{Config, Layout, Screen};
 use crate::cpu::Cpu;
-use crate::devices::{Attachments, BlockStore, Card, Devices, HostClipboard, Port};
+use crate::devices::{Attachments, BlockStore, Card, Devices, FIRST_PALETTE, HostClipboard, Port};
 use crate::isa::Size;
 use crate::memory::Ram;
 use crate::rom::{RESET_ADDRESS, ROM_WORDS, Rom};
@@ -71,7 +71,9 @@ impl Machine {
 
     /// A machine without a ROM, about to run the word at address 0.
     pub fn bare(config: Config) -> Machine {
-        Machine::blank(config, Some(&[0; _]))
+        let mut machine = Machine::blank(config, Some(&[0; _]));
+        machine.fill_palette();
+        machine
     }
 
     /// A machine just after power-up, about to run `rom`.
@@ -99,12 +101,20 @@ impl Machine {
     fn power_up(config: Config, rom: Option<&Rom>) -> Machine {
         let mut machine = Machine::blank(config, rom);
         if !config.layout.is_standard() {
-            let Screen { width, height, base } = config.layout.screen();
+            let Screen { width, height, base, .. } = config.layout.screen();
             let mark = [Layout::MARK, width, height, base].map(u32::to_le_bytes);
             machine.ram.write(Screen::STANDARD.base, mark.as_flattened());
         }
+        machine.fill_palette();
         machine.reset();
         machine
+    }
+
+    fn fill_palette(&mut self) {
+        if !self.layout.is_standard() {
+            self.ram
+                .write(self.layout.palette(), FIRST_PALETTE.map(u32::to_le_bytes).as_flattened());
+        }
     }
 
     /// Presses the reset button. Registers, flags, memory and time stay as they are.
@@ -158,9 +168,20 @@ impl Machine {
         self.attachments.clipboard = Some(Box::new(host));
     }
 
+    /// Has `host` take what the guest writes to the debug console. That is whole lines, unless
+    /// they are very long, with no control characters but LF and the tab.
+    pub fn connect_debug_console(&mut self, host: impl FnMut(&str) + 'static) {
+        self.attachments.debug_console = Some(Box::new(host));
+    }
+
+    /// The size, depth and place of the frame buffer, in the display's present mode.
+    pub fn screen(&self) -> Screen {
+        self.devices.display.screen()
+    }
+
     /// The bytes of the frame buffer, in address order.
     pub fn frame_buffer(&self) -> &[u8] {
-        let screen = self.layout.screen();
+        let screen = self.screen();
         &self.ram.bytes()[screen.base as usize..][..screen.bytes() as usize]
     }
 

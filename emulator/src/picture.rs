@@ -1,36 +1,72 @@
 //! From the frame buffer to pixels, for whatever shows the screen.
 
-use crate::config::Screen;
+use crate::config::{Depth, Screen};
+use crate::machine::Machine;
 
-/// A row of the screen. Equal rows have equal pixels, so comparing them finds what to draw anew.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Row<'a>(&'a [u8]);
+const BLACK_AND_WHITE: [u32; 2] = [0, 0xFF_FFFF];
 
-impl Screen {
-    /// The rows of a frame buffer, from top to bottom.
-    pub fn rows(self, frame_buffer: &[u8]) -> Vec<Row<'_>> {
-        frame_buffer.rchunks(self.width as usize / 8).map(Row).collect()
+/// What the screen shows at one moment. Rows are counted from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    screen: Screen,
+    palette: Vec<u32>,
+    frame_buffer: Vec<u8>,
+}
+
+impl Machine {
+    /// The colour of each value of a pixel, as 00RRGGBB.
+    pub fn palette(&self) -> Vec<u32> {
+        let entry =
+            |index: u32| self.ram.word(self.config().layout.palette() + 4 * index) & 0xFF_FFFF;
+        match self.screen().depth {
+            Depth::Monochrome => BLACK_AND_WHITE.into(),
+            Depth::Colour => (0..16).map(entry).collect(),
+        }
+    }
+
+    /// A copy of what the screen shows.
+    pub fn picture(&self) -> Picture {
+        let frame_buffer = self.frame_buffer().into();
+        Picture { screen: self.screen(), palette: self.palette(), frame_buffer }
     }
 }
 
-impl Row<'_> {
-    /// Its pixels from left to right, each as one of the two `colours`: black, then white.
-    pub fn pixels(self, colours: [u32; 2]) -> Vec<u32> {
-        let decode = |&byte: &u8| -> [u32; 8] {
-            std::array::from_fn(|bit| colours[usize::from(byte >> bit & 1)])
-        };
-        self.0.iter().flat_map(decode).collect()
+impl Picture {
+    /// Its size and depth.
+    pub fn screen(&self) -> Screen {
+        self.screen
+    }
+
+    /// The rows that have to be drawn where the picture `shown` is, or an unknown one.
+    pub fn changed_rows(&self, shown: Option<&Picture>) -> Vec<u32> {
+        let shown = shown.filter(|it| (it.screen, &it.palette) == (self.screen, &self.palette));
+        (0..self.screen.height)
+            .filter(|&y| shown.is_none_or(|it| it.row(y) != self.row(y)))
+            .collect()
+    }
+
+    /// The colours of a row from left to right, as 00RRGGBB.
+    pub fn colours(&self, y: u32) -> Vec<u32> {
+        self.values(y).into_iter().map(|value| self.palette[usize::from(value)]).collect()
+    }
+
+    /// The pixels of a row from left to right, each as its place in the [palette](Machine::palette).
+    pub fn values(&self, y: u32) -> Vec<u8> {
+        let bytes = self.row(y).iter();
+        match self.screen.depth {
+            Depth::Monochrome => bytes.flat_map(|&byte| unpack::<8>(byte)).collect(),
+            Depth::Colour => bytes.flat_map(|&byte| unpack::<2>(byte)).collect(),
+        }
+    }
+
+    fn row(&self, y: u32) -> &[u8] {
+        let length = self.screen.row_bytes() as usize;
+        &self.frame_buffer[(self.screen.height - 1 - y) as usize * length..][..length]
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_first_bit_is_the_bottom_left_pixel() {
-        let rows = Screen { width: 8, height: 2, base: 0 }.rows(&[0b0000_0001, 0b0100_0000]);
-        assert_eq!(rows[0].pixels([3, 7]), [3, 3, 3, 3, 3, 3, 7, 3]);
-        assert_eq!(rows[1].pixels([3, 7]), [7, 3, 3, 3, 3, 3, 3, 3]);
-    }
+/// The leftmost pixel is in the lowest bits.
+fn unpack<const PIXELS: usize>(byte: u8) -> [u8; PIXELS] {
+    let bits = 8 / PIXELS;
+    std::array::from_fn(|pixel| byte >> (pixel * bits) & ((1 << bits) - 1))
 }

@@ -133,7 +133,7 @@ impl Machine {
         }
     }
 
-    /// Lends the machine out, without its card, its clipboard and its watches.
+    /// Lends the machine out, without its watches and all that the host has plugged in.
     pub fn excursion(&mut self) -> Excursion<'_> {
         Excursion {
             state: State::of(self),

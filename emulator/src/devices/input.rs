@@ -9,7 +9,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::Layout;
+use crate::config::{Layout, Screen};
 
 const RING: usize = 16;
 
@@ -92,6 +92,11 @@ impl Mouse {
         let state = 8 | u32::from(left) << 2 | u32::from(middle) << 1 | u32::from(right);
         let mask = self.range - 1;
         state << 24 | (self.y & mask) << 12 | self.x & mask
+    }
+
+    /// Brings the mouse onto a screen that may have shrunk.
+    pub(crate) fn confine(&mut self, screen: Screen) {
+        (self.x, self.y) = (self.x.min(screen.width - 1), self.y.min(screen.height - 1));
     }
 
     pub(crate) fn reset(&mut self) {

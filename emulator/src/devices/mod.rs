@@ -5,19 +5,30 @@
 
 mod card;
 mod clipboard;
+mod clock;
+mod debug_console;
+mod display;
+mod enumerator;
 mod input;
 mod serial;
 mod spi;
 
 pub use card::{BLOCK_BYTES, Block, BlockStore, Card, DiskContents, Slot};
 pub use clipboard::HostClipboard;
+pub use clock::Date;
+pub use display::Display;
+pub(crate) use display::FIRST_PALETTE;
+pub use enumerator::{DeviceId, Missing};
 pub use input::{Buttons, Keyboard, Mouse};
 pub use serial::Serial;
 pub use spi::Spi;
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use self::clipboard::Clipboard;
+use self::debug_console::DebugConsole;
 use crate::config::Layout;
 use crate::timing::{CYCLES_PER_MILLISECOND, next_tick};
 
@@ -50,6 +61,12 @@ impl Port {
     pub const CLIPBOARD_CONTROL: Port = Port(10);
     /// −20: the bytes of the clipboard's text.
     pub const CLIPBOARD_DATA: Port = Port(11);
+    /// −12: the extended machine's debug console.
+    pub const DEBUG_CONSOLE: Port = Port(13);
+    /// −8: the mode of its display.
+    pub const DISPLAY_MODE: Port = Port(14);
+    /// −4: its enumerator.
+    pub const ENUMERATOR: Port = Port(15);
 
     const FIRST_ADDRESS: u32 = 64u32.wrapping_neg();
 
@@ -96,6 +113,7 @@ impl Gpio {
 pub(crate) struct Attachments {
     pub card: Slot,
     pub clipboard: clipboard::Host,
+    pub debug_console: debug_console::Host,
 }
 
 /// What a load from a port gives.
@@ -107,7 +125,7 @@ pub(crate) struct Reading {
     pub is_poll: bool,
 }
 
-/// Everything on the board but processor and memory.
+/// Everything in the machine but processor and memory.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Devices {
     /// Switch 0 boots from the serial line; switch 7 inverts the picture.
@@ -128,6 +146,16 @@ pub struct Devices {
     pub gpio: Gpio,
     /// The bridge to the host's clipboard, which the real board lacks.
     clipboard: Clipboard,
+    /// The display.
+    pub display: Display,
+    /// The date and time of power-up, which only the extended machine tells its guest.
+    pub clock: Date,
+    /// What the guest has looked for in vain.
+    pub missing: Missing,
+    /// What the guest has yet to read of the enumerator's answer.
+    pub(crate) descriptor: VecDeque<u32>,
+    pub(crate) debug_console: DebugConsole,
+    layout: Layout,
 }
 
 impl Devices {
@@ -142,6 +170,12 @@ impl Devices {
             mouse: Mouse::new(layout),
             gpio: Gpio::default(),
             clipboard: Clipboard::default(),
+            display: Display::new(layout),
+            clock: Date::default(),
+            missing: Missing::default(),
+            descriptor: VecDeque::new(),
+            debug_console: DebugConsole::default(),
+            layout,
         }
     }
 
@@ -152,6 +186,7 @@ impl Devices {
         self.keyboard.reset();
         self.mouse.reset();
         self.gpio.direction = 0;
+        self.descriptor.clear();
     }
 
     /// Loads from `port` in `cycle`.
@@ -179,6 +214,8 @@ impl Devices {
                 (self.clipboard.begin_paste(&mut attached.clipboard), NOT_AT_ALL)
             }
             Port::CLIPBOARD_DATA => (self.clipboard.paste_byte().into(), NOT_AT_ALL),
+            Port::DISPLAY_MODE => (self.display.mode(), NOT_AT_ALL),
+            Port::ENUMERATOR => (self.descriptor.pop_front().unwrap_or(0), NOT_AT_ALL),
             _ => (0, NOT_AT_ALL),
         };
         Reading { word, holds_until, is_poll: port == Port::TIMER || holds_until == FOR_THIS_RUN }
@@ -194,9 +231,32 @@ impl Devices {
             Port::SPI_DATA => self.spi.start(word, cycle, &mut attached.card),
             Port::SPI_STATUS => self.spi.set_control(word as u8),
             Port::GPIO_DATA => self.gpio.outputs = word as u8,
-            Port::GPIO_DIRECTION => self.gpio.direction = word as u8,
+            Port::GPIO_DIRECTION => {
+                self.gpio.direction = word as u8;
+                self.missing.note_direction(word);
+            }
             Port::CLIPBOARD_CONTROL => self.clipboard.begin_copy(word),
             Port::CLIPBOARD_DATA => self.clipboard.copy_byte(word as u8, &mut attached.clipboard),
+            _ => self.store_beyond_the_board(port, word, attached),
+        }
+    }
+
+    #[cold]
+    fn store_beyond_the_board(&mut self, port: Port, word: u32, attached: &mut Attachments) {
+        match port {
+            Port::ENUMERATOR => {
+                let answer = enumerator::descriptor(DeviceId(word), self.layout, self.clock);
+                if answer.is_none() {
+                    self.missing.note_request(DeviceId(word));
+                }
+                self.descriptor = answer.unwrap_or_default().into();
+            }
+            _ if self.layout.is_standard() => {}
+            Port::DISPLAY_MODE => {
+                self.display.switch(word, self.layout);
+                self.mouse.confine(self.display.screen());
+            }
+            Port::DEBUG_CONSOLE => self.debug_console.put(word as u8, &mut attached.debug_console),
             _ => {}
         }
     }

@@ -43,6 +43,8 @@ pub struct Coverage {
     pub port_stops: u64,
     /// Stops that found the code changed by the program itself.
     pub self_modified: u64,
+    /// Stops that found the display in another mode than its first.
+    pub other_mode: u64,
 }
 
 /// A card on which each block has contents of its own, and whose writes the test can see.
@@ -112,11 +114,7 @@ impl Scenario {
     ) -> Result<(), String> {
         let mut rng = Rng::with_seed(self.seed);
         let extended = rng.u8(..5) == 0 && !self.hardware_only;
-        let layout = if extended {
-            Layout::extended(1, 64, 32).map_err(|error| error.to_string())?
-        } else {
-            Layout::STANDARD
-        };
+        let layout = if extended { extended_layout() } else { Layout::STANDARD };
         let config = Config { layout, video: rng.bool() };
         let image = program::generate(&mut rng);
         let code_bytes = image.len() as u32;
@@ -146,6 +144,7 @@ impl Scenario {
             coverage.breakpoints += u64::from(stops[1] == Stop::Breakpoint);
             coverage.port_stops += u64::from(matches!(stops[1], Stop::Load(_) | Stop::Store(..)));
             coverage.self_modified += u64::from(pair[1].ram.bytes()[..image.len()] != code_before);
+            coverage.other_mode += u64::from(pair[1].screen() != layout.screen());
             if last {
                 break;
             }
@@ -160,6 +159,10 @@ impl Scenario {
         coverage.skipped += counts.skipped_instructions;
         same("card", &cards[0].0, &cards[1].0).map_err(|_| format!("{self:?}: the cards differ"))
     }
+}
+
+fn extended_layout() -> Layout {
+    Layout::extended(1, 64, 32).expect("a possible size")
 }
 
 const MAX_ROUNDS: u32 = 400;
@@ -179,13 +182,15 @@ fn compare(pair: &mut [Computer; 2], stops: [Stop; 2], whole_memory: bool) -> Re
         let (counts, cpu) = (computer.counts(), computer.cpu);
         let devices = &mut computer.devices;
         let serial = (devices.serial.take_sent(counts.cycles), devices.serial.unread());
+        let extended = (devices.display, devices.descriptor.clone(), devices.debug_console.clone());
         (
             (counts.instructions, counts.cycles, cpu),
             (devices.leds, devices.gpio, devices.keyboard.waiting(), serial),
+            (extended, devices.missing.clone()),
         )
     });
     same("the state", (stops[0], engine.0), (stops[1], rules.0))?;
-    same("a device", engine.1, rules.1)?;
+    same("a device", (engine.1, engine.2), (rules.1, rules.2))?;
     let [engine, rules] = pair.each_ref().map(|computer| {
         let bytes = computer.ram.bytes();
         if whole_memory { bytes } else { &bytes[..BUSY_BYTES] }
@@ -202,6 +207,9 @@ fn lead_astray(machine: &mut Machine, rng: &mut Rng) {
     let now = machine.cycles();
     machine.devices.keyboard.push(rng.u8(..));
     machine.devices.serial.send(&[rng.u8(..)], now);
+    for port in [Port::ENUMERATOR, Port::DISPLAY_MODE, Port::DEBUG_CONSOLE] {
+        machine.store_port(port, rng.u32(..4), now);
+    }
     if rng.bool() {
         machine.ram.write(0, &program::generate(rng));
         machine.cpu.jump(0);
@@ -239,6 +247,7 @@ fn interfere(computer: &mut Computer, stop: Stop, code_bytes: u32, rng: &mut Rng
         }
         // The program may have lost its way.
         13..20 if here >= code_bytes => computer.cpu.jump(0),
+        20 => computer.devices.display.window = (rng.u32(..5000), rng.u32(..5000)),
         _ => {}
     }
 }

@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use crate::devices::Port;
+use crate::devices::{DeviceId, Port};
 use crate::isa::{Condition, LINK, Op};
 
 const SCRATCH: u32 = 8;
@@ -171,15 +171,33 @@ impl Writer<'_> {
             26 if self.rng.u8(..4) == 0 => self.use_card(),
             27..30 => self.use_record(),
             30 if self.rng.u8(..3) == 0 => self.break_conventions(),
+            31 if self.rng.bool() => self.use_extended_devices(register),
             _ => self.harmless(),
+        }
+    }
+
+    /// Reads a descriptor into `register`, switches the display, or writes to the debug console.
+    fn use_extended_devices(&mut self, register: u32) {
+        let ids = [b"\0\0\0\0", b"mVid", b"16cV", b"16cD", b"vRTC", b"vDsk"];
+        let modes = [0, 1, 2, 3, 0x4000_0000, 0xC000_0000, 0xC020_0030, self.rng.u32(..)];
+        let (port, word) = match self.rng.u8(..3) {
+            0 => (Port::ENUMERATOR, DeviceId::named(ids[self.rng.usize(..ids.len())]).0),
+            1 => (Port::DISPLAY_MODE, modes[self.rng.usize(..modes.len())]),
+            _ => (Port::DEBUG_CONSOLE, self.rng.u32(..4)),
+        };
+        self.load_constant(SCRATCH, word);
+        self.put(port, SCRATCH);
+        for _ in 0..self.rng.u8(..6) {
+            self.words.push(access(false, false, register, ZERO, port.address() as i32));
         }
     }
 
     /// Keeps a pointer in a local variable, and goes through it several times while it changes.
     fn use_record(&mut self) {
         let local = self.rng.i32(2..5) * 4;
-        // Near the data, the local itself, the end of the memory and the devices.
-        let near = [0x4000, 0x4000, 0x5FF0, 0xF_FFE0, 0x10_00E0, 0xFFFF_FFE0][self.rng.usize(..6)];
+        // Near the data, the local itself, the end of either memory and the devices.
+        let end = super::extended_layout().ram_bytes();
+        let near = [0x4000, 0x4000, 0x5FF0, 0xF_FFE0, end - 32, 0xFFFF_FFE0][self.rng.usize(..6)];
         let pointer = near + self.rng.u32(..8) * 4 + u32::from(self.rng.u8(..8) == 0);
         self.load_constant(POINTER, pointer);
         if self.rng.u8(..4) != 0 {

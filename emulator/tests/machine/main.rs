@@ -4,6 +4,7 @@ mod assembler;
 mod boot;
 mod card;
 mod devices;
+mod extended;
 mod interrupts;
 mod memory;
 mod random;

@@ -91,12 +91,13 @@ fn the_frame_buffer_is_plain_memory() {
 
 #[test]
 fn a_larger_machine_has_no_mirrors() {
+    let end = extended(32).layout.ram_bytes();
     let cases = [
         (0x10_1000, 0x1000, 0),
         (0x1F0_0000, 0x1F0_0000, 77),
         (0xFF_FFC0, 0xFF_FFC0, 77),
-        (0x202_7FFC, 0x202_7FFC, 77),
-        (0x202_8000, 0x202_8000, 0),
+        (end - 4, end - 4, 77),
+        (end, end, 0),
         (0xFFFF_FFC0, 0xF_FFC0, 0),
         (0x1000, 0xFFFF_FFC0, 1),
     ];

@@ -15,11 +15,10 @@ fn engines_agree_with_the_rules_on_random_programs() {
                 panic!("{}: {difference}", engines()[index].name());
             }
         }
-        let Coverage { executed, skipped, in_handler, breakpoints, port_stops, self_modified } =
-            coverage;
+        let Coverage { executed, skipped, in_handler, breakpoints, port_stops, .. } = coverage;
         assert!(executed > 10_000 * scenarios && skipped > 10_000 * scenarios, "{coverage:?}");
         assert!(
-            [in_handler, breakpoints, port_stops, self_modified]
+            [in_handler, breakpoints, port_stops, coverage.self_modified, coverage.other_mode]
                 .iter()
                 .all(|&count| count > scenarios / 50),
             "{coverage:?}"

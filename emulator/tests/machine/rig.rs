@@ -15,7 +15,7 @@ use crate::engines;
 /// Without video stalls, a program's time is the sum of its instructions' times.
 pub const NO_VIDEO: Config = Config { layout: Layout::STANDARD, video: false };
 
-const PORTS: [(&str, i64); 12] = [
+const PORTS: [(&str, i64); 15] = [
     ("TIMER", -64),
     ("LEDS", -60),
     ("SERIAL", -56),
@@ -28,6 +28,9 @@ const PORTS: [(&str, i64); 12] = [
     ("DIRECTION", -28),
     ("CLIPBOARD_LENGTH", -24),
     ("CLIPBOARD", -20),
+    ("DEBUG_CONSOLE", -12),
+    ("MODE", -8),
+    ("ENUMERATOR", -4),
 ];
 
 /// The memory image of `source` with a HALT behind it.
