@@ -1,6 +1,13 @@
 //! The options of every subcommand that runs a machine.
 
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use anyhow::{bail, ensure};
+use chrono::{Datelike, Local, NaiveDate, NaiveDateTime, Timelike};
+use clap::Parser;
 use risc5_driver::Setup;
+use risc5_emulator::devices::Date;
 use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine_name};
 
 use crate::rtl::RtlOptions;
@@ -12,20 +19,41 @@ pub struct MachineOptions {
     /// What runs the machine; all give the same results [default: the fastest]
     #[arg(long, value_enum)]
     engine: Option<EngineName>,
-    /// Memory in MiB, 1 to 32, with the frame buffer above it [default: the real board's layout]
-    #[arg(long, value_name = "MIB")]
-    mem: Option<u32>,
-    /// Screen size, with the width rounded down to a multiple of 32 [default: 1024x768]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = screen_size)]
-    size: Option<(u32, u32)>,
-    /// Leave out the cycles for which the video controller stalls the processor
-    #[arg(long)]
-    no_video: bool,
+    #[command(flatten)]
+    model: Model,
     /// Give up with status 3 at this cycle count [default: 100 billion; none in a window, or for exec on a terminal]
     #[arg(long, value_name = "N")]
     max_cycles: Option<u64>,
     #[command(flatten)]
     rtl: RtlOptions,
+}
+
+// The options that a guest can notice, and that a recording therefore holds.
+#[derive(Parser)]
+struct Model {
+    /// The board, or the emulators' machine with colour, a clock and more [default: standard, unless --mem, --size or --clock is given]
+    #[arg(long, value_enum, value_name = "KIND")]
+    machine: Option<Kind>,
+    /// The extended machine's memory in MiB, 1 to 32, with the frame buffer above it [default: 1]
+    #[arg(long, value_name = "MIB")]
+    mem: Option<u32>,
+    /// Its first screen size, with the width rounded down to a multiple of 32 [default: 1024x768]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = screen_size)]
+    size: Option<(u32, u32)>,
+    /// Its date and time at power-up, as 2024-05-17T13:45:00 or `now` [default: 2000-01-01; in a window, now]
+    #[arg(long, value_name = "TIME", value_parser = date)]
+    clock: Option<Date>,
+    /// Leave out the cycles for which the video controller stalls the processor
+    #[arg(long)]
+    no_video: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Kind {
+    /// The real board, cycle for cycle
+    Standard,
+    /// It adds the hardware enumerator and its devices
+    Extended,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,21 +67,22 @@ enum EngineName {
 }
 
 impl MachineOptions {
-    /// What the options ask for, unless no such machine can be built.
+    /// What the options ask for, unless no such machine can be built. The guest's debug console
+    /// goes to standard error.
     pub fn setup(&self) -> anyhow::Result<Setup> {
-        let Screen { width, height, .. } = Screen::STANDARD;
-        let layout = match (self.mem, self.size) {
-            (None, None) => Layout::STANDARD,
-            (mib, size) => {
-                let (width, height) = size.unwrap_or((width, height));
-                Layout::extended(mib.unwrap_or(1), width, height)?
-            }
-        };
         Ok(Setup {
-            config: Config { layout, video: !self.no_video },
+            config: Config { layout: self.model.layout()?, video: !self.model.no_video },
+            clock: self.model.clock.unwrap_or_default(),
+            debug_console: Some(Rc::new(|text| _ = io::stderr().write_all(text.as_bytes()))),
             max_cycles: self.max_cycles.unwrap_or(Setup::DEFAULT_MAX_CYCLES),
             ..self.engine()?
         })
+    }
+
+    /// The same for a machine that a person sits at, whose clock is the host's unless it is set.
+    pub fn live_setup(&self) -> anyhow::Result<Setup> {
+        let clock = self.model.clock.or_else(|| date("now").ok()).unwrap_or_default();
+        Ok(Setup { clock, ..self.setup()? })
     }
 
     /// The value of `--max-cycles`, if it was given.
@@ -61,19 +90,23 @@ impl MachineOptions {
         self.max_cycles
     }
 
+    /// Whether `--machine` was given.
+    pub fn states_the_kind(&self) -> bool {
+        self.model.machine.is_some()
+    }
+
     /// The standard machine on the chosen engine.
     fn engine(&self) -> anyhow::Result<Setup> {
         let setup = match self.engine {
-            Some(EngineName::Rtl) if self.mem.is_some() => {
-                anyhow::bail!("--engine rtl cannot serve --mem: the hardware has 1 MiB and no more")
-            }
-            Some(EngineName::Rtl) if self.size.is_some() => {
-                anyhow::bail!("--engine rtl cannot serve --size: the hardware shows 1024 x 768")
-            }
-            Some(EngineName::Rtl) => return self.rtl.setup(),
+            Some(EngineName::Rtl) => match self.model.extension() {
+                Some((option, lack)) => {
+                    bail!("--engine rtl cannot serve {option}: the hardware {lack}")
+                }
+                None => return self.rtl.setup(),
+            },
             Some(EngineName::Interp) => Setup::new(|| Box::<Interpreter>::default()),
             Some(EngineName::Jit) if fastest_engine_name() != "jit" => {
-                anyhow::bail!("the jit engine needs an x86-64 host that grants executable memory")
+                bail!("the jit engine needs an x86-64 host that grants executable memory")
             }
             Some(EngineName::Jit) => Setup { engine_is_default: false, ..Setup::fastest() },
             None => Setup::fastest(),
@@ -83,9 +116,55 @@ impl MachineOptions {
     }
 }
 
+impl Model {
+    /// An option that asks for the extended machine, and why the board cannot serve it.
+    fn extension(&self) -> Option<(&'static str, &'static str)> {
+        let options = [
+            (self.mem.is_some(), "--mem", "has 1 MiB and no more"),
+            (self.size.is_some(), "--size", "shows 1024 x 768"),
+            (self.clock.is_some(), "--clock", "has no clock"),
+            (self.machine == Some(Kind::Extended), "--machine extended", "has no enumerator"),
+        ];
+        options.into_iter().find_map(|(is_given, option, lack)| is_given.then_some((option, lack)))
+    }
+
+    fn layout(&self) -> anyhow::Result<Layout> {
+        let Some((option, lack)) = self.extension() else { return Ok(Layout::STANDARD) };
+        ensure!(
+            self.machine != Some(Kind::Standard),
+            "--machine standard cannot serve {option}: the board {lack}"
+        );
+        let (width, height) =
+            self.size.unwrap_or((Screen::STANDARD.width, Screen::STANDARD.height));
+        Ok(Layout::extended(self.mem.unwrap_or(1), width, height)?)
+    }
+}
+
+/// The options that give the guest this machine again, each with a space in front.
+pub fn options_for(setup: &Setup) -> String {
+    let Config { layout, video } = setup.config;
+    let Screen { width, height, base, .. } = layout.screen();
+    let extended = format!(" --mem {} --size {width}x{height} --clock {}", base >> 20, setup.clock);
+    [if layout.is_standard() { "" } else { &extended }, if video { "" } else { " --no-video" }]
+        .concat()
+}
+
 fn screen_size(text: &str) -> Result<(u32, u32), &'static str> {
     let number = |side: &str| side.parse::<u32>().ok();
     let sides = text.split_once(['x', 'X']).and_then(|(x, y)| number(x).zip(number(y)));
     let (width, height) = sides.ok_or("expected a width and a height, such as 1280x800")?;
     Ok((if width < 32 { width } else { width / 32 * 32 }, height))
+}
+
+fn date(text: &str) -> Result<Date, &'static str> {
+    let text = text.trim().to_uppercase().replacen('T', " ", 1);
+    let with_time = |form| NaiveDateTime::parse_from_str(&text, form).ok();
+    let time = (text == "NOW")
+        .then(|| Local::now().naive_local())
+        .or_else(|| with_time("%F %T%.f").or_else(|| with_time("%F %R")))
+        .or_else(|| text.parse::<NaiveDate>().ok().map(NaiveDateTime::from))
+        .ok_or("expected `now`, or a date and a time with no zone, such as 2024-05-17T13:45:00")?;
+    let year = time.year().max(0) as u32;
+    Date::new([year, time.month(), time.day(), time.hour(), time.minute(), time.second()])
+        .ok_or("the machine's clock holds the years 2000 to 2063")
 }

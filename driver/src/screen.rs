@@ -1,25 +1,41 @@
 //! The screen as a checksum and as a picture.
 
-use risc5_emulator::Machine;
+use risc5_emulator::{Depth, Machine};
 
-/// The CRC-32 of the frame buffer's bytes, in address order.
+/// The CRC-32 of the frame buffer's bytes, in address order. In colour, the red, green and blue of
+/// each entry of the palette follow them.
 pub fn crc32(machine: &Machine) -> u32 {
-    crc32fast::hash(machine.frame_buffer())
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(machine.frame_buffer());
+    if machine.screen().depth == Depth::Colour {
+        hasher.update(&palette_bytes(machine));
+    }
+    hasher.finalize()
 }
 
-/// The screen as a PNG file, in black and white.
+/// The screen as a PNG file of the same depth.
 pub fn png(machine: &Machine) -> Vec<u8> {
-    let screen = machine.config().layout.screen();
-    let pack = |eight: &[u32]| eight.iter().fold(0, |byte, &pixel| byte << 1 | pixel as u8);
+    let (screen, picture) = (machine.screen(), machine.picture());
+    let bits = screen.depth as usize;
+    let pack = |values: &[u8]| values.iter().fold(0, |byte, value| byte << bits | value);
     let mut pixels = Vec::new();
-    for row in screen.rows(machine.frame_buffer()) {
-        pixels.extend(row.pixels([0, 1]).chunks(8).map(pack));
+    for y in 0..screen.height {
+        pixels.extend(picture.values(y).chunks(8 / bits).map(pack));
     }
 
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, screen.width, screen.height);
-    encoder.set_color(png::ColorType::Grayscale);
-    encoder.set_depth(png::BitDepth::One);
+    match screen.depth {
+        Depth::Monochrome => {
+            encoder.set_color(png::ColorType::Grayscale);
+            encoder.set_depth(png::BitDepth::One);
+        }
+        Depth::Colour => {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_depth(png::BitDepth::Four);
+            encoder.set_palette(palette_bytes(machine));
+        }
+    }
     let encoded = encoder.write_header().and_then(|mut writer| {
         writer.write_image_data(&pixels)?;
         writer.finish()
@@ -31,4 +47,9 @@ pub fn png(machine: &Machine) -> Vec<u8> {
 /// Whether nothing has been drawn.
 pub fn is_blank(machine: &Machine) -> bool {
     machine.frame_buffer().iter().all(|&pixels| pixels == 0)
+}
+
+fn palette_bytes(machine: &Machine) -> Vec<u8> {
+    let channels = |[_, red, green, blue]: [u8; 4]| [red, green, blue];
+    machine.palette().into_iter().map(u32::to_be_bytes).flat_map(channels).collect()
 }

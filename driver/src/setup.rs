@@ -2,16 +2,26 @@
 
 use std::rc::Rc;
 
-use risc5_emulator::{Config, Counts, Engine, Layout, Screen, fastest_engine, fastest_engine_name};
+use risc5_emulator::devices::Date;
+use risc5_emulator::{
+    Config, Counts, Engine, Layout, Machine, Screen, fastest_engine, fastest_engine_name,
+};
 
 /// Makes a new engine. A job that boots several machines needs one for each.
 pub type EngineMaker = fn() -> Box<dyn Engine>;
+
+/// Takes what a guest writes to the debug console.
+type DebugConsole = Rc<dyn Fn(&str)>;
 
 /// The machine to build, and how far it may run.
 #[derive(Clone)]
 pub struct Setup {
     /// The memory, the screen and the video stalls.
     pub config: Config,
+    /// The date and time of power-up.
+    pub clock: Date,
+    /// Where the debug console goes, if anywhere.
+    pub debug_console: Option<DebugConsole>,
     /// Makes the engine.
     pub engine: Rc<dyn Fn() -> Box<dyn Engine>>,
     /// The name of that engine.
@@ -43,12 +53,22 @@ impl Setup {
     fn named(engine: EngineMaker, engine_name: &'static str) -> Setup {
         Setup {
             config: Config::default(),
+            clock: Date::default(),
+            debug_console: None,
             engine: Rc::new(engine),
             engine_name,
             is_hardware: false,
             engine_is_default: false,
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             progress: None,
+        }
+    }
+
+    /// Sets the clock of a new machine, and connects its debug console.
+    pub fn equip(&self, machine: &mut Machine) {
+        machine.devices.clock = self.clock;
+        if let Some(host) = self.debug_console.clone() {
+            machine.connect_debug_console(move |text| host(text));
         }
     }
 

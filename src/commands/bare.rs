@@ -47,12 +47,13 @@ impl Args {
         }
 
         let mut computer = Computer::new(Machine::bare(setup.config), (setup.engine)());
+        setup.equip(&mut computer);
         computer.ram.write(0, &image);
         computer.stop_at_halt(true);
         let stop = computer.run(setup.max_cycles)?;
 
         if let Some(dump) = &self.dump {
-            files::write(dump, computer.ram.bytes())?;
+            files::write(dump, dumped(&computer))?;
         }
         self.format.print(|| to_json(&computer), || table(&computer))?;
         if stop == Stop::Halt {
@@ -65,6 +66,13 @@ impl Args {
             asm::disassemble(computer.fetch(computer.cpu.pc), address)
         )))
     }
+}
+
+/// The memory, without what the extended machine keeps behind its frame buffer for larger screens.
+fn dumped(machine: &Machine) -> &[u8] {
+    let (memory, screen) = (machine.ram.bytes(), machine.screen());
+    let is_standard = machine.config().layout.is_standard();
+    if is_standard { memory } else { &memory[..(screen.base + screen.bytes()) as usize] }
 }
 
 /// The memory image that `path` holds or assembles to.

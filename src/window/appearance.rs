@@ -50,12 +50,18 @@ impl Appearance {
         if self.zoom.is_some_and(|zoom| zoom.fract() != 0.0) { Fit::Any } else { Fit::Whole }
     }
 
-    /// The middle of `monitor`. The default zoom leaves a tenth of its height free.
+    /// The zoom of a window on `monitor`. The default leaves a tenth of its height free.
+    pub(super) fn zoom(&self, screen: Screen, monitor: Place) -> f64 {
+        let room = monitor.size;
+        let fitting = (room.width / screen.width).min(room.height * 9 / 10 / screen.height).max(1);
+        self.zoom.unwrap_or(fitting.into())
+    }
+
+    /// The middle of `monitor`, at that zoom.
     pub(super) fn place(&self, screen: Screen, monitor: Place) -> Place {
         let Place { corner, size: room } = monitor;
-        let fitting = (room.width / screen.width).min(room.height * 9 / 10 / screen.height).max(1);
-        let (width, height) = zoomed(screen, self.zoom.unwrap_or(fitting.into()));
-        let size = PhysicalSize::new(width as u32, height as u32);
+        let (width, height) = zoomed(screen, self.zoom(screen, monitor));
+        let size = PhysicalSize::new(width.min(MAX_SIDE) as u32, height.min(MAX_SIDE) as u32);
         let margin = |room: u32, length: u32| (room.saturating_sub(length) / 2) as i32;
         let (left, top) = (margin(room.width, size.width), margin(room.height, size.height));
         Place { corner: PhysicalPosition::new(corner.x + left, corner.y + top), size }

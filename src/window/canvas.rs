@@ -2,10 +2,20 @@
 
 use std::ops::Range;
 
-use risc5_emulator::Screen;
+use risc5_emulator::{Picture, Screen};
 
-/// Black and white, as softbuffer wants them.
-const COLOURS: [u32; 2] = [0, 0xFF_FFFF];
+use super::notice::Notice;
+
+/// The colour around the screen.
+const BLACK: u32 = 0;
+
+/// What a window is to show.
+#[derive(PartialEq)]
+pub struct Scene {
+    pub picture: Picture,
+    /// It is written over the picture.
+    pub notice: String,
+}
 
 /// The zooms that a picture may have.
 #[derive(Clone, Copy)]
@@ -16,7 +26,7 @@ pub enum Fit {
     Any,
 }
 
-/// Where the screen lies in a window, and the frame that is shown there.
+/// Where the screen lies in a window, and what is shown there.
 pub struct Canvas {
     screen: Screen,
     size: (usize, usize),
@@ -24,8 +34,8 @@ pub struct Canvas {
     picture: (usize, usize),
     /// The window's pixel that shows the top left of the screen.
     origin: (usize, usize),
-    /// Empty while the window's pixels are unknown.
-    shown: Vec<u8>,
+    /// `None` while the window's pixels are unknown.
+    shown: Option<Scene>,
 }
 
 impl Canvas {
@@ -38,7 +48,12 @@ impl Canvas {
             Fit::Any => zoomed(screen, room),
         };
         let origin = (size.0.saturating_sub(picture.0) / 2, size.1.saturating_sub(picture.1) / 2);
-        Canvas { screen, size, picture, origin, shown: Vec::new() }
+        Canvas { screen, size, picture, origin, shown: None }
+    }
+
+    /// The guest's screen.
+    pub fn screen(&self) -> Screen {
+        self.screen
     }
 
     /// Width and height.
@@ -48,12 +63,12 @@ impl Canvas {
 
     /// Has the next `draw` make all pixels anew.
     pub fn expose(&mut self) {
-        self.shown.clear();
+        self.shown = None;
     }
 
-    /// Whether the window shows this frame buffer already.
-    pub fn shows(&self, frame: &[u8]) -> bool {
-        self.shown == frame
+    /// Whether the window shows this scene already.
+    pub fn shows(&self, scene: &Scene) -> bool {
+        self.shown.as_ref() == Some(scene)
     }
 
     /// The pixel of the screen that is nearest to one of the window.
@@ -68,23 +83,26 @@ impl Canvas {
         )
     }
 
-    /// Brings the window's `pixels` up to date with a frame buffer, and tells which of their lines
-    /// have changed.
-    pub fn draw(&mut self, frame: Vec<u8>, pixels: &mut [u32]) -> Range<usize> {
+    /// Brings the window's `pixels` up to date with a scene of this canvas's screen, and tells which
+    /// of their lines have changed.
+    pub fn draw(&mut self, scene: Scene, pixels: &mut [u32]) -> Range<usize> {
         let (width, height) = (self.screen.width as usize, self.screen.height as usize);
         let visible = 0..self.picture.0.min(self.size.0);
         let columns = Vec::from_iter(visible.map(|x| x * width / self.picture.0));
         let first_line =
             |row: usize| (self.origin.1 + (row * self.picture.1).div_ceil(height)).min(self.size.1);
         let mut changed = None;
-        if self.shown.is_empty() {
-            pixels.fill(COLOURS[0]);
+        let shown = self.shown.take().filter(|shown| shown.notice == scene.notice);
+        if shown.is_none() {
+            pixels.fill(BLACK);
             changed = Some(0..self.size.1);
         }
-        let (rows, shown) = (self.screen.rows(&frame), self.screen.rows(&self.shown));
-        for (y, row) in rows.iter().enumerate().filter(|&(y, row)| shown.get(y) != Some(row)) {
+        let notice = Notice::new(&scene.notice, width);
+        for y in scene.picture.changed_rows(shown.as_ref().map(|shown| &shown.picture)) {
+            let mut plain = scene.picture.colours(y);
+            let y = y as usize;
+            notice.write_over(y, &mut plain);
             let (top, end) = (first_line(y), first_line(y + 1));
-            let plain = row.pixels(COLOURS);
             let zoomed = Vec::from_iter(columns.iter().map(|&x| plain[x]));
             for line in pixels[top * self.size.0..end * self.size.0].chunks_mut(self.size.0) {
                 line[self.origin.0..][..zoomed.len()].copy_from_slice(&zoomed);
@@ -92,7 +110,7 @@ impl Canvas {
             let lines = changed.get_or_insert(top..end);
             lines.end = lines.end.max(end);
         }
-        self.shown = frame;
+        self.shown = Some(scene);
         changed.unwrap_or_default()
     }
 }

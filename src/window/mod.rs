@@ -1,4 +1,4 @@
-//! A window on the machine: frame buffers go in, and what the user asks for comes out.
+//! A window on the machine: pictures go in, and what the user asks for comes out.
 //!
 //! | File | Its job |
 //! |---|---|
@@ -22,8 +22,9 @@ mod view;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use risc5_driver::input::Event;
 use risc5_driver::live::{Action, Controls};
-use risc5_emulator::Screen;
+use risc5_emulator::{Picture, Screen};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -31,6 +32,7 @@ use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::WindowId;
 
 pub use appearance::Appearance;
+use canvas::Scene;
 pub use clipboard::DesktopClipboard;
 use input::Input;
 pub use keys::HELP;
@@ -41,6 +43,8 @@ pub struct Window {
     view: View,
     input: Input,
     controls: Controls,
+    /// The room for a screen that the machine knows of.
+    room: (u32, u32),
     events: EventLoop<()>,
 }
 
@@ -55,8 +59,9 @@ impl Window {
             pump(&mut events, Duration::ZERO, &mut opener)?;
         }
         let view = opener.view.expect("the loop has ended").context("cannot open a window")?;
+        let (input, controls) = Default::default();
         let mut window =
-            Window { view, input: Input::default(), controls: Controls::default(), events };
+            Window { view, input, controls, room: (screen.width, screen.height), events };
         let mut listener = Listener { view: &mut window.view, input: &mut window.input };
         opener.early.into_iter().for_each(|event| listener.hear(event));
         Ok(window)
@@ -75,6 +80,10 @@ impl Window {
             self.controls.handle(event, |x, y| self.view.locate(x, y));
         }
         let mut actions = self.controls.take_actions();
+        let (width, height) = self.view.room();
+        if std::mem::replace(&mut self.room, (width, height)) != (width, height) {
+            actions.push(Action::Send(Event::Resize { width, height }));
+        }
         actions.extend(self.input.take_close_request().then_some(Action::Quit));
         Ok(actions)
     }
@@ -84,9 +93,9 @@ impl Window {
         self.input.is_destroyed()
     }
 
-    /// Shows a frame buffer with `notice` over it, unless the last picture is too recent.
-    pub fn show(&mut self, frame: Vec<u8>, notice: &str) -> anyhow::Result<()> {
-        self.view.show(frame, notice).context("cannot draw in the window")
+    /// Shows `picture` with `notice` over it, unless the last picture is too recent.
+    pub fn show(&mut self, picture: Picture, notice: String) -> anyhow::Result<()> {
+        self.view.show(Scene { picture, notice }).context("cannot draw in the window")
     }
 }
 

@@ -1,25 +1,39 @@
 //! A message of the host, written over the guest's screen.
 
 use font8x8::legacy::BASIC_LEGACY;
-use risc5_emulator::Screen;
 
+const CHARACTER_WIDTH: usize = 8;
 /// A line has each row of the font twice.
 const LINE_HEIGHT: usize = 16;
+/// Paper and ink.
+const COLOURS: [u32; 2] = [0xFF_FFFF, 0];
 
-/// Writes into the top left of a frame buffer, black on white, with a margin of one character.
-pub fn write(frame: &mut [u8], screen: Screen, notice: &str) {
-    if notice.is_empty() {
-        return;
+/// A text in the top left of the screen, black on white, with a margin of one character.
+pub struct Notice {
+    /// The margins are among them.
+    lines: Vec<Vec<char>>,
+    columns: usize,
+}
+
+impl Notice {
+    /// Lays `text` out for a screen that is `width` pixels wide.
+    pub fn new(text: &str, width: usize) -> Notice {
+        let wrapped = text.lines().flat_map(|line| wrap(line, width / CHARACTER_WIDTH - 2));
+        let margin = (!text.is_empty()).then(Vec::new);
+        let lines = Vec::from_iter(margin.clone().into_iter().chain(wrapped).chain(margin));
+        let columns = lines.iter().map(Vec::len).max().unwrap_or(0) + 2;
+        Notice { lines, columns }
     }
-    let row_bytes = screen.width as usize / 8;
-    let wrapped = notice.lines().flat_map(|line| wrap(line, row_bytes - 2));
-    let lines = Vec::from_iter([Vec::new()].into_iter().chain(wrapped).chain([Vec::new()]));
-    let columns = lines.iter().map(Vec::len).max().unwrap_or(0) + 2;
-    for (y, row) in frame.rchunks_mut(row_bytes).take(lines.len() * LINE_HEIGHT).enumerate() {
-        row[..columns].fill(0xFF);
-        for (pixels, &character) in row[1..].iter_mut().zip(&lines[y / LINE_HEIGHT]) {
+
+    /// Puts its part of the screen's row `y` into `pixels`.
+    pub fn write_over(&self, y: usize, pixels: &mut [u32]) {
+        let Some(line) = self.lines.get(y / LINE_HEIGHT) else { return };
+        pixels[..self.columns * CHARACTER_WIDTH].fill(COLOURS[0]);
+        for (cell, &character) in pixels.chunks_mut(CHARACTER_WIDTH).skip(1).zip(line) {
             let glyph = BASIC_LEGACY.get(character as usize).unwrap_or(&BASIC_LEGACY['?' as usize]);
-            *pixels = !glyph[y % LINE_HEIGHT / 2];
+            for (x, pixel) in cell.iter_mut().enumerate() {
+                *pixel = COLOURS[usize::from(glyph[y % LINE_HEIGHT / 2] >> x & 1)];
+            }
         }
     }
 }

@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use risc5_emulator::Screen;
+use risc5_emulator::devices::Display;
 use softbuffer::{Context, Rect, SoftBufferError, Surface};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::appearance::{Appearance, Place};
-use super::canvas::{Canvas, Fit};
-use super::{desktop, notice};
+use super::canvas::{Canvas, Scene};
+use super::desktop;
 
 /// The least time from one picture to the next: just short of a frame at 60 Hz.
 const FRAME: Duration = Duration::from_millis(15);
@@ -24,11 +25,12 @@ pub struct View {
     native: Rc<Window>,
     /// Whether there is anybody to grant a wish for the full screen.
     is_managed: bool,
-    screen: Screen,
-    fit: Fit,
+    appearance: Appearance,
+    /// The zoom that the window was last sized for. A guest that follows the window keeps it.
+    zoom: f64,
     canvas: Canvas,
     monitor: Place,
-    /// Where the window began.
+    /// Where the window is for the guest's screen, unless the user has changed that.
     home: Place,
     next_picture: Instant,
 }
@@ -52,14 +54,23 @@ impl View {
         // Only there do dead keys need an input method.
         native.set_ime_allowed(cfg!(target_os = "macos"));
 
-        let fit = appearance.fit();
-        let canvas = Canvas::new(screen, sides(native.inner_size()), fit);
+        let zoom = appearance.zoom(screen, monitor);
+        let canvas = Canvas::new(screen, sides(native.inner_size()), appearance.fit());
         let is_managed = desktop::find_manager(&native)?;
         let context = Context::new(native.clone()).map_err(describe)?;
         let surface = Surface::new(&context, native.clone()).map_err(describe)?;
         let next_picture = Instant::now();
-        let view =
-            View { surface, native, is_managed, screen, fit, canvas, monitor, home, next_picture };
+        let view = View {
+            surface,
+            native,
+            is_managed,
+            appearance,
+            zoom,
+            canvas,
+            monitor,
+            home,
+            next_picture,
+        };
         if appearance.fullscreen {
             view.toggle_full_screen();
         }
@@ -71,16 +82,41 @@ impl View {
         let fills = self.native.fullscreen().is_none();
         self.native.set_fullscreen(fills.then_some(Fullscreen::Borderless(None)));
         if !self.is_managed {
-            let place = if fills { self.monitor } else { self.home };
-            self.native.set_outer_position(place.corner);
-            _ = self.native.request_inner_size(place.size);
+            self.go_to(if fills { self.monitor } else { self.home });
+        }
+    }
+
+    fn go_to(&self, place: Place) {
+        self.native.set_outer_position(place.corner);
+        _ = self.native.request_inner_size(place.size);
+    }
+
+    /// The width and height of a screen that fills the window.
+    pub fn room(&self) -> (u32, u32) {
+        let (width, height) = self.canvas.size();
+        let unzoomed = |side: usize| (side as f64 / self.zoom).round() as u32;
+        (unzoomed(width), unzoomed(height))
+    }
+
+    /// Goes over to another screen. The window follows its size, unless it is the other way round.
+    fn adopt(&mut self, screen: Screen) {
+        let earlier = self.canvas.screen();
+        self.canvas = Canvas::new(screen, self.canvas.size(), self.appearance.fit());
+        let keeps_size = (screen.width, screen.height) == (earlier.width, earlier.height);
+        let is_followed = (screen.width, screen.height) == Display::size_for(self.room());
+        if !keeps_size && !is_followed {
+            self.home = self.appearance.place(screen, self.monitor);
+            self.zoom = self.appearance.zoom(screen, self.monitor);
+            if self.native.fullscreen().is_none() {
+                self.go_to(self.home);
+            }
         }
     }
 
     /// Hears of the window's new size. A minimized one has none, and keeps its canvas.
     pub fn resize(&mut self, size: PhysicalSize<u32>) {
         if size.width > 0 && size.height > 0 {
-            self.canvas = Canvas::new(self.screen, sides(size), self.fit);
+            self.canvas = Canvas::new(self.canvas.screen(), sides(size), self.appearance.fit());
         }
     }
 
@@ -94,18 +130,20 @@ impl View {
         self.canvas.locate(x, y)
     }
 
-    /// Shows a frame buffer with `notice` over it, unless the last picture is too recent.
-    pub fn show(&mut self, mut frame: Vec<u8>, notice: &str) -> anyhow::Result<()> {
+    /// Shows a scene, unless the last picture is too recent.
+    pub fn show(&mut self, scene: Scene) -> anyhow::Result<()> {
         let now = Instant::now();
-        notice::write(&mut frame, self.screen, notice);
-        if now >= self.next_picture && !self.canvas.shows(&frame) {
-            self.present(frame).map_err(describe)?;
+        if scene.picture.screen() != self.canvas.screen() {
+            self.adopt(scene.picture.screen());
+        }
+        if now >= self.next_picture && !self.canvas.shows(&scene) {
+            self.present(scene).map_err(describe)?;
             self.next_picture = now + FRAME;
         }
         Ok(())
     }
 
-    fn present(&mut self, frame: Vec<u8>) -> Result<(), SoftBufferError> {
+    fn present(&mut self, scene: Scene) -> Result<(), SoftBufferError> {
         let side = |length: usize| NonZeroU32::new(length as u32).expect("a canvas has pixels");
         let (width, height) = self.canvas.size();
         self.surface.resize(side(width), side(height))?;
@@ -114,7 +152,7 @@ impl View {
         if !holds_last_picture {
             self.canvas.expose();
         }
-        let lines = self.canvas.draw(frame, &mut buffer);
+        let lines = self.canvas.draw(scene, &mut buffer);
         if lines.is_empty() {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use risc5_disk_image::{Image, text};
 use risc5_driver::input::{Event, KeyError, Stroke};
 use risc5_driver::live::{Action, Console, Controls, Pace, in_ascii};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_emulator::{Computer, Config, Machine, Screen, fastest_engine};
+use risc5_emulator::{Computer, Config, Machine, Picture, fastest_engine};
 use risc5_harness::system_disk;
 use serde_json::{Value, json};
 use zerocopy::IntoBytes;
@@ -16,8 +16,6 @@ use crate::input::Input;
 use crate::keeper::Keeper;
 use crate::{Host, Reply};
 
-/// Black and white as a canvas has them, with red in the lowest byte.
-const COLOURS: [u32; 2] = [0xFF00_0000, 0xFFFF_FFFF];
 /// How long a busy guest runs before the page gets its screen and a word in.
 const TURN: Duration = Duration::from_millis(12);
 /// A guest that keeps drafts has begun to write them so long after it has read an input.
@@ -40,7 +38,7 @@ pub struct Desk {
     /// The cycle until which a key or click may still lead to a draft.
     drafts_due: u64,
     /// The screen that the page has.
-    shown: Vec<u8>,
+    shown: Option<Picture>,
 }
 
 impl Desk {
@@ -60,7 +58,7 @@ impl Desk {
             started: now,
             was_prompted: false,
             drafts_due: 0,
-            shown: Vec::new(),
+            shown: None,
         }
     }
 
@@ -98,14 +96,16 @@ impl Desk {
     }
 
     /// The number of the first row that has changed, and the pixels from there to the last such row.
-    fn take_new_rows(&mut self) -> (usize, Vec<u8>) {
-        let frame = self.console.machine().frame_buffer();
-        let (rows, shown) = (Screen::STANDARD.rows(frame), Screen::STANDARD.rows(&self.shown));
-        let mut changed = (0..rows.len()).filter(|&y| shown.get(y) != Some(&rows[y]));
-        let Some(top) = changed.next() else { return Default::default() };
-        let band = &rows[top..=changed.next_back().unwrap_or(top)];
-        let pixels = Vec::from_iter(band.iter().map(|row| row.pixels(COLOURS))).concat();
-        self.shown = frame.to_vec();
+    fn take_new_rows(&mut self) -> (u32, Vec<u8>) {
+        let picture = self.console.machine().picture();
+        let changed = picture.changed_rows(self.shown.as_ref());
+        let Some((&top, &bottom)) = changed.first().zip(changed.last()) else {
+            return Default::default();
+        };
+        let mut pixels = Vec::from_iter((top..=bottom).map(|y| picture.colours(y))).concat();
+        // A canvas has red in the lowest byte, and the opacity in the highest.
+        pixels.iter_mut().for_each(|colour| *colour = (*colour << 8 | 0xFF).swap_bytes());
+        self.shown = Some(picture);
         (top, pixels.as_bytes().to_vec())
     }
 
@@ -155,7 +155,7 @@ impl Desk {
         for action in self.controls.take_actions() {
             match action {
                 Action::Send(event) => {
-                    if !is_wheel && !matches!(event, Event::Move { .. }) {
+                    if !is_wheel && event.is_deliberate() {
                         self.expect_drafts();
                     }
                     self.console.send(event);

@@ -69,9 +69,21 @@ pub enum Event {
     Press(Button),
     /// A button comes up.
     Release(Button),
+    /// The window has room for a screen of this size now. It overtakes the events that wait.
+    Resize {
+        /// In pixels of the guest.
+        width: u32,
+        /// Likewise.
+        height: u32,
+    },
 }
 
 impl Event {
+    /// Whether it is a key or a button, which may start some work.
+    pub fn is_deliberate(&self) -> bool {
+        !matches!(self, Event::Move { .. } | Event::Resize { .. })
+    }
+
     /// Whether it is a key that may change a text.
     pub(crate) fn is_typing(&self) -> bool {
         matches!(self, Event::Key(stroke) if stroke.may_edit())
@@ -85,6 +97,7 @@ impl fmt::Display for Event {
             Event::Move { x, y } => write!(formatter, "move {x} {y}"),
             Event::Press(button) => write!(formatter, "press {}", button.name()),
             Event::Release(button) => write!(formatter, "release {}", button.name()),
+            Event::Resize { width, height } => write!(formatter, "window {width} {height}"),
         }
     }
 }
@@ -109,6 +122,7 @@ impl InputQueue {
                 self.breaking = true;
                 return self.deliver(machine);
             }
+            Event::Resize { .. } => return apply(event, machine),
             Event::Press(button) => button.set(&mut self.buttons, true),
             Event::Release(button) => button.set(&mut self.buttons, false),
             Event::Move { .. } if !self.holds_a_button() => {
@@ -185,7 +199,7 @@ impl InputQueue {
 }
 
 fn apply(event: Event, machine: &mut Machine) {
-    let screen = machine.config().layout.screen();
+    let screen = machine.screen();
     let devices = &mut machine.devices;
     match event {
         Event::Key(stroke) => {
@@ -197,5 +211,6 @@ fn apply(event: Event, machine: &mut Machine) {
         }
         Event::Press(button) => button.set(&mut devices.mouse.buttons, true),
         Event::Release(button) => button.set(&mut devices.mouse.buttons, false),
+        Event::Resize { width, height } => devices.display.window = (width, height),
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The host brings the wall clock, the events and the pixels. Each time it wakes up it sends the
 //! events that have come, calls [`Console::run_slice`] until that has nothing to do or the time for
-//! one frame is used up, and shows the frame buffer.
+//! one frame is used up, and shows the picture.
 
 mod controls;
 mod leaving;
@@ -46,7 +46,7 @@ pub enum Trial {
 impl Trial {
     /// Boots a copy of `image`. The one error is a system that would ruin itself in this layout.
     pub fn boot(image: Image, setup: &Setup) -> Result<Trial, SessionError> {
-        let mut session = Session::power_up(image, setup);
+        let mut session = Session::power_up(image, &Setup { debug_console: None, ..setup.clone() });
         let booted = session.finish_boot();
         // An unknown system's exports may mislead. If it draws in the right place, all is well.
         match booted {
@@ -126,12 +126,21 @@ impl Console {
         self.bridge.save_unclosed(&self.computer.ram);
     }
 
-    /// Queues a key or a mouse event.
-    pub fn send(&mut self, event: Event) {
+    /// Queues an event, unless it is one that the machine cannot notice.
+    pub fn send(&mut self, mut event: Event) {
+        let screen = self.computer.screen();
+        match &mut event {
+            // The host may still show an earlier screen, and a script keeps to the present one.
+            Event::Move { x, y } => {
+                (*x, *y) = ((*x).min(screen.width - 1), (*y).min(screen.height - 1))
+            }
+            Event::Resize { .. } if self.computer.config().layout.is_standard() => return,
+            _ => {}
+        }
         self.recorder.note_at(self.computer.cycles(), event);
         self.input.push(&mut self.computer, event);
         self.pacer.note_input();
-        self.is_touched |= !matches!(event, Event::Move { .. });
+        self.is_touched |= event.is_deliberate();
         if event.is_typing() {
             self.typing = Typing::Unwritten;
         }

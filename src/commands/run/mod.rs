@@ -79,7 +79,7 @@ struct Start {
 impl Args {
     /// Does the job.
     pub fn run(mut self) -> anyhow::Result<Status> {
-        let setup = self.machine.setup()?;
+        let setup = self.machine.live_setup()?;
         let folder = self.share.as_deref().map(Folder::open).transpose()?;
         let folder = folder.map(|folder| folder.reserving(risc5_os_modules::PARTS));
         if self.image.is_none() && !self.boot_from_serial {
@@ -106,6 +106,7 @@ impl Args {
     /// Makes the machine with its disk, unless the image cannot serve.
     fn prepare(&self, setup: &Setup, folder: Option<&Folder>) -> anyhow::Result<Start> {
         let mut machine = Machine::new(setup.config);
+        setup.equip(&mut machine);
         machine.devices.switches = if self.boot_from_serial { SERIAL_BOOT } else { 0 };
         machine.watch_stores(Port::LEDS, self.leds);
         let image = self.image.as_ref().map_or(Ok(Image::new(Kind::FileSystem)), Image::load)?;
@@ -152,8 +153,11 @@ impl Args {
             console.share(folder);
         }
         let mut sitting = Sitting::new(console, start.disk, self.serial.connect(&spared)?);
+        if setup.config.layout.is_standard() && !self.machine.states_the_kind() {
+            sitting.offer_extended_machine();
+        }
         if let Some((path, system_up)) = self.record.as_ref().zip(start.system_up) {
-            let script = recording::begin(path, setup.config)?;
+            let script = recording::begin(path, setup)?;
             // A pipe or a terminal has no place beside it.
             if let Some(image) = self.image.as_ref().filter(|_| !self.read_only && path.is_file()) {
                 recording::keep_image(path, image)?;

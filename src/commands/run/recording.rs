@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use risc5_disk_image::Image;
-use risc5_emulator::Config;
+use risc5_driver::Setup;
 
+use crate::machine_options::options_for;
 use crate::{files, output};
 
 /// How each recording begins.
@@ -26,14 +27,8 @@ pub fn check<'a>(path: &Path, other: impl Iterator<Item = &'a PathBuf>) -> anyho
 }
 
 /// Creates a script, whose first line names the options that its replay needs.
-pub fn begin(path: &Path, config: Config) -> anyhow::Result<File> {
-    let mut options = String::new();
-    if !config.layout.is_standard() {
-        let screen = config.layout.screen();
-        options = format!(" --mem {} --size {}x{}", screen.base >> 20, screen.width, screen.height);
-    }
-    options += if config.video { "" } else { " --no-video" };
-    let header = format!("{HEADER}{options}\n");
+pub fn begin(path: &Path, setup: &Setup) -> anyhow::Result<File> {
+    let header = format!("{HEADER}{}\n", options_for(setup));
     File::create(path)
         .and_then(|mut file| file.write_all(header.as_bytes()).map(|()| file))
         .with_context(|| format!("cannot write {}", path.display()))

@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use risc5_driver::input::{Event, Stroke};
 use risc5_driver::live::{Action, Console};
 use risc5_driver::{Location, SessionError};
+use risc5_emulator::Picture;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
 
+use super::advice;
 use super::disk::Disk;
 use super::question::{self, Ending, Question};
 use crate::output;
@@ -43,6 +45,8 @@ pub struct Sitting {
     last_error: Option<String>,
     /// Whether the last error is that the image file lacks work.
     is_behind: bool,
+    /// Whether the user is still to be told if the guest asks for the enumerator.
+    offers_extended_machine: bool,
     ending: Option<Ending>,
 }
 
@@ -58,6 +62,7 @@ impl Sitting {
             question: None,
             last_error: None,
             is_behind: false,
+            offers_extended_machine: false,
             ending: None,
         }
     }
@@ -66,6 +71,11 @@ impl Sitting {
     pub fn record(&mut self, script: File, system_up: u64) {
         self.console.start_recording(system_up);
         self.script = Some(script);
+    }
+
+    /// Has the user told of the extended machine, should the guest ask for it.
+    pub fn offer_extended_machine(&mut self) {
+        self.offers_extended_machine = true;
     }
 
     /// Shows `text` over the guest's screen.
@@ -103,10 +113,10 @@ impl Sitting {
         }))
     }
 
-    /// The frame buffer, and what is to be shown over it.
-    pub fn picture(&self) -> (Vec<u8>, String) {
+    /// The screen, and what is to be shown over it.
+    pub fn picture(&self) -> (Picture, String) {
         let notice = self.question.as_ref().map_or(&self.notice, |question| &question.text);
-        (self.console.machine().frame_buffer().to_vec(), notice.clone())
+        (self.console.machine().picture(), notice.clone())
     }
 
     /// Makes the last save, and tells whether all of the run's work is safe.
@@ -164,6 +174,13 @@ impl Sitting {
     fn pass_on(&mut self) {
         self.write_script();
         self.save();
+        let has_asked = !self.console.machine().devices.missing.asked.is_empty();
+        if has_asked && std::mem::take(&mut self.offers_extended_machine) {
+            output::note(advice::EXTENDED_MACHINE);
+            if self.notice.is_empty() {
+                self.show_notice(advice::EXTENDED_MACHINE);
+            }
+        }
         for note in self.console.take_folder_notes() {
             let note = format!("note: {note}");
             output::note(&note);

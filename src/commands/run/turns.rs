@@ -64,8 +64,8 @@ fn serve(
         if window.is_gone() {
             break;
         }
-        let (frame, notice) = borrow().picture();
-        if let Err(error) = window.show(frame, &notice) {
+        let (picture, notice) = borrow().picture();
+        if let Err(error) = window.show(picture, notice) {
             return lost(error);
         }
     }
