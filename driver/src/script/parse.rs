@@ -31,7 +31,7 @@ pub enum ScriptError {
 pub enum Problem {
     #[error(
         "a step is a command such as System.Date, or starts with type, key, move, press, release, \
-         click, clipboard, serial, wait, reset, screenshot or expect"
+         click, window, clipboard, serial, wait, reset, screenshot or expect"
     )]
     UnknownStep,
     #[error("expected {0}")]
@@ -46,7 +46,8 @@ pub enum Problem {
     Key(#[from] KeyError),
 }
 
-/// Reads a script, in any form that `disk put` takes a text in, for a machine with this screen.
+/// Reads a script, in any form that `disk put` takes a text in, for a machine whose screen is
+/// at most as large as this.
 pub fn parse(bytes: &[u8], screen: Screen) -> Result<Vec<Line>, ScriptError> {
     if bytes.len() > MAX_SCRIPT_BYTES {
         return Err(ScriptError::TooLong);
@@ -84,6 +85,10 @@ fn step(line: &str, screen: Screen) -> Result<Step, Problem> {
             Step::Input(approach.into_iter().chain(click).collect())
         }
         ("click", []) => return Err(Problem::Form("click BUTTON [X Y]")),
+        ("window", sides) => {
+            let (width, height) = pair(sides).ok_or(Problem::Form("window WIDTH HEIGHT"))?;
+            one_event(Event::Resize { width, height })
+        }
         ("clipboard", ["\"\""]) => Step::Clipboard(String::new()),
         ("clipboard", _) => Step::Clipboard(quoted_or_plain(rest)?),
         ("serial", words) => Step::Serial(
@@ -127,11 +132,23 @@ fn button(name: &str) -> Result<Button, Problem> {
     known.ok_or(Problem::Form("one button: left, middle or right"))
 }
 
+fn pair(words: &[&str]) -> Option<(u32, u32)> {
+    let [first, second] = words else { return None };
+    first.parse().ok().zip(second.parse().ok())
+}
+
 fn move_to(point: &[&str], screen: Screen) -> Result<Event, Problem> {
-    match point.iter().map(|word| word.parse().ok()).collect::<Vec<_>>()[..] {
-        [Some(x), Some(y)] if x < screen.width && y < screen.height => Ok(Event::Move { x, y }),
-        [Some(_), Some(_)] => Err(Problem::OffScreen(screen.width, screen.height)),
-        _ => Err(Problem::Form("X and Y, in pixels from the top left corner")),
+    let (x, y) = pair(point).ok_or(Problem::Form("X and Y, in pixels from the top left corner"))?;
+    on_screen(Event::Move { x, y }, screen)
+}
+
+/// Refuses a move to a point outside `screen`.
+pub(super) fn on_screen(event: Event, screen: Screen) -> Result<Event, Problem> {
+    match event {
+        Event::Move { x, y } if x >= screen.width || y >= screen.height => {
+            Err(Problem::OffScreen(screen.width, screen.height))
+        }
+        _ => Ok(event),
     }
 }
 

@@ -5,9 +5,11 @@
 
 use std::sync::mpsc::{self, Sender};
 
+use super::parse::{Problem, on_screen};
 use super::{Expectation, Step};
 use crate::clipboard::{self, Pastes};
 use crate::guest::trap::Trap;
+use crate::input::Event;
 use crate::session::{Failure, Obstacle, Outcome, Session, SessionError};
 
 /// Why a step failed.
@@ -24,6 +26,8 @@ pub enum StepFailure {
     StrayTrap(Trap),
     #[error("a command that a click or a key started has reported a failure")]
     Clicked,
+    #[error(transparent)]
+    OffScreen(Problem),
     #[error("the log does not contain {0:?}")]
     MissingInLog(String),
     #[error("the log contains {0:?}")]
@@ -84,10 +88,7 @@ impl<'a> Player<'a> {
             }
             Step::Screenshot(_) => return self.catch_up(),
             Step::WaitIdle => return self.come_to_rest(),
-            Step::Input(events) => {
-                events.iter().for_each(|&event| self.session.send(event));
-                self.fresh_input = true;
-            }
+            Step::Input(events) => return self.send(events),
             Step::Clipboard(text) => _ = self.pastes.send(text.clone()),
             Step::Serial(event) => event.apply(self.session.machine_mut()),
             Step::Reset => {
@@ -125,6 +126,23 @@ impl<'a> Player<'a> {
     /// Brings [`Player::log`] up to date without running the guest, also after an error.
     pub fn read_log(&mut self) {
         self.log += &self.session.take_log();
+    }
+
+    /// Queues events, unless they point outside the screen that the guest has chosen.
+    fn send(&mut self, events: &[Event]) -> Result<Played, SessionError> {
+        let fault = |session: &Session| {
+            events.iter().find_map(|&event| on_screen(event, session.computer().screen()).err())
+        };
+        if fault(self.session).is_some() {
+            // Earlier input may yet enlarge the screen.
+            self.finish_input()?;
+        }
+        if let Some(problem) = fault(self.session) {
+            return Ok(Played { failures: vec![StepFailure::OffScreen(problem)], command: None });
+        }
+        events.iter().for_each(|&event| self.session.send(event));
+        self.fresh_input = true;
+        Ok(Played::default())
     }
 
     fn now(&self) -> u64 {

@@ -32,6 +32,7 @@ fn each_line_is_the_step_that_it_says() {
     for (line, step) in [
         ("  ORP.Compile A.Mod/s ~ ", Step::Command("ORP.Compile A.Mod/s ~".into())),
         ("click right 1023 767", Step::Input(click)),
+        ("window 9000 5", Step::Input(vec![Event::Resize { width: 9000, height: 5 }])),
         ("wait 2 ms", Step::Wait(50_000)),
         ("wait 2 s", Step::Wait(50_000_000)),
         ("wait\t7  cycles", Step::Wait(7)),
@@ -67,6 +68,7 @@ fn a_faulty_line_is_named_with_its_fault() {
         ("key ctrl+nothing", "is no key"),
         ("move 1024 0", "outside the screen of 1024 x 768"),
         ("move -1 0", "X and Y"),
+        ("window 800x600", "WIDTH HEIGHT"),
         ("press both", "left, middle or right"),
         ("wait 5", "wait N ms"),
         ("wait 18446744073709551615 s", "wait N ms"),
