@@ -114,18 +114,31 @@ MODULE Arguments;
     IF Is(scanner, "^") THEN OpenSelection(scanner) END
   END Open;
 
-  (* Whether name is no file, and reads Module.Procedure for a module that has been compiled. *)
+  (* Whether an object file holds the characters of word from start on, and the 0X behind them. *)
+  PROCEDURE HoldsName(object: Files.File; word: TextNames.Word; start: INTEGER): BOOLEAN;
+    VAR rider: Files.Rider; ch: CHAR; i: INTEGER;
+  BEGIN
+    Files.Set(rider, object, 0);
+    i := start;
+    Files.Read(rider, ch);
+    WHILE ~rider.eof & ((ch # 0X) OR (word[i] # 0X)) DO
+      IF ch = word[i] THEN INC(i) ELSE i := start + ORD(ch = word[start]) END;
+      Files.Read(rider, ch)
+    END
+    RETURN ~rider.eof
+  END HoldsName;
+
+  (* Whether name is no file, but reads Module.Procedure. To load the module and ask it would run its body. *)
   PROCEDURE IsCommand(name: TextNames.Word): BOOLEAN;
-    VAR object, tail: TextNames.Word; suffix: ARRAY 5 OF CHAR; dot, i: INTEGER;
+    VAR object: TextNames.Word; suffix: ARRAY 5 OF CHAR; dot, i: INTEGER;
   BEGIN
     dot := 0;
     WHILE (name[dot] # 0X) & (name[dot] # ".") DO INC(dot) END;
-    FOR i := dot + 1 TO LEN(name) - 1 DO tail[i - dot - 1] := name[i] END;
     object := name;
     suffix := ".rsc";
     FOR i := 0 TO LEN(suffix) - 1 DO object[dot + i] := suffix[i] END
-    RETURN (name[dot] = ".") & (tail[0] >= "A") & (tail[0] <= "Z") & (tail # "Mod") & (tail # "Text")
-      & (tail # "Tool") & (Files.Old(name) = NIL) & (Files.Old(object) # NIL)
+    RETURN (name[dot] = ".") & (Files.Old(name) = NIL) & (Files.Old(object) # NIL)
+      & HoldsName(Files.Old(object), name, dot + 1)
   END IsCommand;
 
   (** Like Open, for a list of names that a command removes. A list whose ~ was forgotten must not take in

@@ -229,6 +229,12 @@ fn a_list_without_its_end_takes_in_nothing_of_what_follows() {
 }
 
 #[test]
+fn a_missing_file_that_is_named_after_a_module_does_not_end_a_list() {
+    let log = Desk::with_files(&[]).refused("System.DeleteFiles Life.Bak Life.smb ~");
+    assert_eq!(log, "There is no file Life.Bak\nLife.smb deleted\n");
+}
+
+#[test]
 fn commands_answer_in_the_log() {
     let mut desk = Desk::with_files(&[]);
     for (command, answer) in [
