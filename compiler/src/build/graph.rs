@@ -145,7 +145,7 @@ fn look_up(
             Ok(node)
         }
         Found::Symbols { name: file, bytes } => {
-            let interface = symbols::read(&bytes)
+            let interface = symbols::read_for_import(&bytes)
                 .map_err(|error| format!("the symbol file {file} is damaged: {error}"))?;
             expect(&file, &interface.name)?;
             let imports: BTreeSet<_> = interface.foreign_types().map(|ty| &ty.module).collect();

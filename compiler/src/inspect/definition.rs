@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use crate::object::Key;
-use crate::types::{Export, ExportKind, Form, Interface, Record, Signature, TypeId, Types, Value};
+use crate::symbols::HIDDEN_MARK;
+use crate::types::{
+    Export, ExportKind, Form, Interface, Method, Record, Signature, StoredString, TypeId, Types,
+    Value,
+};
 use serde_json::json;
 
 const INDENT: &str = "  ";
@@ -16,21 +20,37 @@ pub struct Definition<'a> {
     hidden: BTreeMap<TypeId, String>,
     /// The index of the export that introduces a type. Later ones are aliases.
     introductions: HashMap<TypeId, usize>,
+    /// By record type, its type-bound procedures.
+    methods: HashMap<TypeId, Vec<&'a Method>>,
 }
 
 impl<'a> Definition<'a> {
     /// Of an interface that was read from a symbol file.
     pub fn new(interface: &'a Interface) -> Definition<'a> {
         let types = &interface.types;
-        let hidden =
-            types.ids().filter(|&id| types[id].name.as_ref().is_some_and(|n| n.name.is_empty()));
-        let hidden = hidden.zip(1..).map(|(id, number)| (id, format!("Hidden{number}"))).collect();
+        let mut numbers = 1..;
+        let hidden = types.ids().filter_map(|id| {
+            let name = types[id].name.as_ref()?;
+            let shown = match name.name.strip_prefix(HIDDEN_MARK) {
+                Some(kept) if name.module == interface.name => kept.to_owned(),
+                _ if name.name.is_empty() => format!("Hidden{}", numbers.next()?),
+                _ => return None,
+            };
+            Some((id, shown))
+        });
+        let hidden = hidden.collect();
         let introductions = interface.exports.iter().enumerate().filter(|(_, export)| {
             let name = types[export.ty].name.as_ref();
             name.is_some_and(|name| name.module == interface.name && name.name == export.name)
         });
         let introductions = introductions.map(|(index, export)| (export.ty, index)).collect();
-        Definition { interface, hidden, introductions }
+        let mut methods = HashMap::<_, Vec<_>>::new();
+        interface
+            .methods
+            .iter()
+            .rev()
+            .for_each(|it| methods.entry(it.record).or_default().push(it));
+        Definition { interface, hidden, introductions, methods }
     }
 
     /// One object with all that the file says.
@@ -52,12 +72,18 @@ impl<'a> Definition<'a> {
                 "number": export_number(self.interface, export),
             })
         });
+        let strings = self.interface.strings.iter().map(|string| {
+            json!({
+                "name": string.name, "kind": "constant", "type": Types::basic_name(TypeId::STRING),
+                "value": null, "number": string.export,
+            })
+        });
         json!({
             "kind": "symbols",
             "name": self.interface.name,
             "key": Key(self.interface.key).to_string(),
             "imports": imports.collect::<Vec<_>>(),
-            "exports": exports.collect::<Vec<_>>(),
+            "exports": exports.chain(strings).collect::<Vec<_>>(),
             "definition": self.to_string(),
         })
     }
@@ -103,7 +129,7 @@ impl<'a> Definition<'a> {
     /// A type by its name, if it has one.
     fn mention(&self, id: TypeId, depth: usize) -> String {
         match &self.types()[id].name {
-            Some(name) if name.name.is_empty() => self.hidden[&id].clone(),
+            Some(_) if self.hidden.contains_key(&id) => self.hidden[&id].clone(),
             Some(name) if name.module == self.interface.name => name.name.clone(),
             Some(name) => format!("{}.{}", name.module, name.name),
             None => self.structure(id, depth),
@@ -119,18 +145,25 @@ impl<'a> Definition<'a> {
             }
             Form::Pointer(record) => format!("POINTER TO {}", self.mention(*record, depth)),
             Form::Procedure(signature) => format!("PROCEDURE{}", self.signature(signature, depth)),
-            Form::Record(record) => self.record(record, self.types()[id].size, depth),
+            Form::Record(record) => self.record(id, record, depth),
         }
     }
 
-    fn record(&self, record: &Record, size: u32, depth: usize) -> String {
+    fn record(&self, id: TypeId, record: &Record, depth: usize) -> String {
+        let (size, indent) = (self.types()[id].size, INDENT.repeat(depth + 1));
         let base = record.base.map(|base| format!(" ({})", self.mention(base, depth)));
         let mut text = format!("RECORD{}  (* {size} bytes *)\n", base.unwrap_or_default());
         let mut fields: Vec<_> = record.fields.iter().filter(|field| field.exported).collect();
         fields.sort_by_key(|field| field.offset);
         for field in fields {
-            let (indent, ty) = (INDENT.repeat(depth + 1), self.mention(field.ty, depth + 1));
+            let ty = self.mention(field.ty, depth + 1);
             text += &format!("{indent}{}: {ty};  (* at {} *)\n", field.name, field.offset);
+        }
+        for method in self.methods.get(&id).into_iter().flatten() {
+            let signature = self.types().signature(method.ty);
+            let signature = signature.map(|it| self.signature(it, depth + 1)).unwrap_or_default();
+            let (name, number) = (&method.name, method.export);
+            text += &format!("{indent}PROCEDURE {name}{signature};  (* #{number} *)\n");
         }
         text + &INDENT.repeat(depth) + "END"
     }
@@ -161,7 +194,14 @@ impl fmt::Display for Definition<'_> {
         let hidden = self.hidden.iter().map(|(&id, name)| {
             ("TYPE", format!("{name} = {};  (* not exported *)", self.structure(id, 2)))
         });
-        declarations.extend(hidden);
+        let strings = self.interface.strings.iter().map(|string| {
+            let StoredString { name, export, length } = string;
+            (
+                "CONST",
+                format!("{name} = \"...\";  (* #{export}, {length} bytes in the object file *)"),
+            )
+        });
+        declarations.extend(hidden.chain(strings));
         for section in ["CONST", "TYPE", "VAR", ""] {
             let members = declarations.iter().filter(|(keyword, _)| *keyword == section);
             for (index, (_, text)) in members.enumerate() {

@@ -66,8 +66,7 @@ impl<'a> Listing<'a> {
         let map = map.ok().flatten().unwrap_or_default();
         let links =
             fixups.unwrap_or_default().into_iter().map(|fixup| (fixup.index, fixup.reference));
-        let (type_links, code_links) =
-            links.partition(|(_, link)| matches!(link, Reference::OwnType(_) | Reference::Type(_)));
+        let (code_links, type_links) = links.partition(|(_, link)| link.is_in_code());
         let source = if map.runs.is_empty() { None } else { find(&object.name, source_name) };
         let source = source.and_then(|text| Source::new("", text).ok());
         let text = source.as_ref().map(|source| String::from_utf8_lossy(source.text()));
@@ -103,6 +102,7 @@ impl<'a> Listing<'a> {
             "kind": "object",
             "name": object.name,
             "key": object.key.to_string(),
+            "family": object.family().to_string(),
             "version": object.version,
             "size": object.size,
             "code_words": object.code.len(),
@@ -113,7 +113,9 @@ impl<'a> Listing<'a> {
             "descriptors": object.descriptors,
             "strings": hex::encode_upper(&object.strings),
             "pointers": object.pointers,
+            "procedure_variables": object.extension.as_ref().map(|it| &it.procedure_variables),
             "body": object.body,
+            "finalizer": object.extension.as_ref().and_then(|it| it.finalizer),
             "code": code.collect::<Value>(),
             "damage": self.damage,
         })
@@ -144,21 +146,27 @@ impl<'a> Listing<'a> {
             Instruction::Branch { link: true, target: Target::Offset(distance), .. } => {
                 self.labels.get(&(index + 1).checked_add_signed(distance as isize)?).cloned()
             }
-            _ => trap::number(word).map(|number| trap::cause(number).to_owned()),
+            _ => self.object.family().trap_number(word).map(|it| trap::cause(it).to_owned()),
         }
     }
 
     fn descriptor_word(&self, index: usize) -> String {
         match self.type_links.get(&index) {
-            Some(Reference::Type(export)) => {
+            Some(Reference::Type(export) | Reference::Method(export)) => {
                 format!("({})", export_name(self.object, *export, &self.imported))
             }
-            Some(Reference::OwnType(offset)) => format!("(at {offset:X})"),
+            Some(&Reference::OwnType(offset)) => {
+                format!("(at {:X})", self.object.descriptors_offset() + u64::from(offset))
+            }
+            Some(Reference::OwnMethod(offset)) => {
+                let label = self.labels.get(&((offset / WORD_BYTES) as usize));
+                label.map_or(format!("(code at {offset:X})"), |it| format!("({})", printable(it)))
+            }
             _ => self.object.descriptors[index].cast_signed().to_string(),
         }
     }
 
-    fn tables(&self) -> [(&'static str, Vec<String>); 6] {
+    fn tables(&self) -> [(&'static str, Vec<String>); 7] {
         let object = self.object;
         let imports = object.imports.iter().map(|i| format!("{}  {}", i.key, printable(&i.name)));
         let commands =
@@ -171,9 +179,11 @@ impl<'a> Listing<'a> {
             (0..object.descriptors.len()).step_by(DESCRIPTOR_WORDS_PER_LINE).map(|first| {
                 let indexes = (first..object.descriptors.len()).take(DESCRIPTOR_WORDS_PER_LINE);
                 let words: Vec<String> = indexes.map(|index| self.descriptor_word(index)).collect();
-                format!("{:06X}  {}", first as u32 * WORD_BYTES, words.join(" "))
+                let offset = object.descriptors_offset() + first as u64 * u64::from(WORD_BYTES);
+                format!("{offset:06X}  {}", words.join(" "))
             });
-        let mut offset = object.data_bytes();
+        let procedure_variables = object.extension.iter().flat_map(|it| &it.procedure_variables);
+        let mut offset = object.strings_offset();
         let strings = object.strings.split(|&byte| byte == 0).filter_map(|string| {
             let start = offset;
             offset += string.len() as u64 + 1;
@@ -185,6 +195,10 @@ impl<'a> Listing<'a> {
             ("Entries", entries.collect()),
             ("Type descriptors", descriptors.collect()),
             ("Global pointers", object.pointers.iter().map(|at| format!("{at:06X}")).collect()),
+            (
+                "Global procedure variables",
+                procedure_variables.map(|at| format!("{at:06X}")).collect(),
+            ),
             ("Strings", strings.collect()),
         ]
     }
@@ -199,6 +213,9 @@ impl fmt::Display for Listing<'_> {
             out,
             "MODULE {name}: key {key}, version {version}, {words} words of code, {data} bytes of data"
         )?;
+        if self.object.extension.is_some() {
+            writeln!(out, "It is compiled for {}.", self.object.family())?;
+        }
         for (title, lines) in self.tables().iter().filter(|(_, lines)| !lines.is_empty()) {
             writeln!(out, "\n{title}")?;
             lines.iter().try_for_each(|line| writeln!(out, "  {}", line.trim_end()))?;
@@ -254,23 +271,38 @@ fn export_name(object: &ObjectFile, export: Export, imported: &[HashMap<usize, S
 fn export_names(interface: &Interface) -> HashMap<usize, String> {
     // In reverse, so that a type keeps its first name.
     let named = |export| Some((export_number(interface, export)? as usize, export.name.clone()));
-    interface.exports.iter().rev().filter_map(named).collect()
+    let strings = interface.strings.iter().map(|it| (it.export as usize, it.name.clone()));
+    let methods = own_methods(interface).map(|(number, name)| (number as usize, name));
+    interface.exports.iter().rev().filter_map(named).chain(strings).chain(methods).collect()
+}
+
+/// The export numbers of the module's type-bound procedures, and names such as `Record.Method`.
+fn own_methods(interface: &Interface) -> impl Iterator<Item = (u32, String)> {
+    interface.methods.iter().filter_map(|method| match &interface.types[method.record].name {
+        Some(record) if record.module != interface.name => None,
+        Some(record) if !record.name.is_empty() => {
+            Some((method.export, format!("{}.{}", record.name, method.name)))
+        }
+        _ => Some((method.export, method.name.clone())),
+    })
 }
 
 /// Without a source map, only the exported procedures have names.
 fn labels(object: &ObjectFile, own: &Interface, map: &SourceMap) -> HashMap<usize, String> {
-    let exported = own.exports.iter().filter_map(|export| match export.kind {
-        ExportKind::Procedure(number) => {
-            Some((*object.entries.get(number as usize)?, &export.name))
-        }
+    let procedures = own.exports.iter().filter_map(|export| match export.kind {
+        ExportKind::Procedure(number) => Some((number, export.name.clone())),
         _ => None,
     });
-    let commands = object.commands.iter().map(|command| (command.offset, &command.name));
-    let by_offset = exported.chain(commands).chain([(object.body, &object.name)]);
+    let exported = (procedures.chain(own_methods(own)))
+        .filter_map(|(number, name)| Some((*object.entries.get(number as usize)?, name)));
+    let commands = object.commands.iter().map(|command| (command.offset, command.name.clone()));
+    let finalizer = object.extension.as_ref().and_then(|it| Some((it.finalizer?, "FINAL".into())));
+    let by_offset =
+        exported.chain(commands).chain(finalizer).chain([(object.body, object.name.clone())]);
     let mapped = map.procedures.iter().filter(|procedure| !procedure.code.is_empty());
     let by_word = by_offset.map(|(offset, name)| (offset / WORD_BYTES, name));
-    let all = by_word.chain(mapped.map(|procedure| (procedure.code.start, &procedure.name)));
-    all.map(|(index, name)| (index as usize, name.clone())).collect()
+    let all = by_word.chain(mapped.map(|it| (it.code.start, it.name.clone())));
+    all.map(|(index, name)| (index as usize, name)).collect()
 }
 
 /// Keeps the control characters of a file from the terminal.

@@ -9,7 +9,7 @@
 //! | 20H + 4n | the data address of module number n |
 //! | 100H | the modules, each behind its imports |
 
-use crate::object::{Key, MAX_NAME_LENGTH, WORD_BYTES};
+use crate::object::{Family, Key, MAX_NAME_LENGTH, WORD_BYTES};
 
 pub(super) const LENGTH_ADDRESS: u32 = risc5_disk_image::BOOT_LENGTH_OFFSET as u32;
 /// The word that points at the descriptor of the top module.
@@ -50,6 +50,52 @@ pub mod descriptor {
     pub const BYTES: u32 = 80;
 }
 
+/// The offsets in a module's descriptor that differ between the families. The constants of the
+/// same names in [`descriptor`] say what they hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "see `descriptor`")]
+pub struct Descriptor {
+    pub data: u32,
+    pub code: u32,
+    pub imports: u32,
+    pub commands: u32,
+    pub entries: u32,
+    pub pointers: u32,
+    pub bytes: u32,
+}
+
+impl Family {
+    /// The layout of its module descriptors.
+    pub const fn descriptor(self) -> Descriptor {
+        // Extended Oberon has the addresses of strings and type descriptors behind that of the data.
+        let (shift, bytes) = match self {
+            Family::Stock => (0, descriptor::BYTES),
+            Family::Extended => (2 * WORD_BYTES, 96),
+        };
+        Descriptor {
+            data: descriptor::DATA,
+            code: descriptor::CODE + shift,
+            imports: descriptor::IMPORTS + shift,
+            commands: descriptor::COMMANDS + shift,
+            entries: descriptor::ENTRIES + shift,
+            pointers: descriptor::POINTERS + shift,
+            bytes,
+        }
+    }
+}
+
+/// The family of a boot area or of a running system's memory. A module's data start right behind
+/// its descriptor, whose size tells.
+pub fn family_of(memory: &[u8]) -> Option<Family> {
+    let top = word_at(memory, TOP_MODULE_ADDRESS)?;
+    let size = word_at(memory, top.checked_add(descriptor::DATA)?)?.checked_sub(top)?;
+    [Family::Stock, Family::Extended].into_iter().find(|family| family.descriptor().bytes == size)
+}
+
+pub(super) fn word_at(memory: &[u8], address: u32) -> Option<u32> {
+    Some(u32::from_le_bytes(*memory.get(address as usize..)?.first_chunk()?))
+}
+
 /// The name of the module whose body an existing boot area starts, if it can be told.
 pub fn top_module(boot_area: &[u8]) -> Option<&str> {
     linked_modules(boot_area).next().map(|(name, _)| name)
@@ -58,8 +104,7 @@ pub fn top_module(boot_area: &[u8]) -> Option<&str> {
 /// The names and keys of the modules in an existing boot area, from the top one down, as far as
 /// they can be told.
 pub fn linked_modules(boot_area: &[u8]) -> impl Iterator<Item = (&str, Key)> {
-    let word =
-        |address: u32| Some(u32::from_le_bytes(*boot_area.get(address as usize..)?.first_chunk()?));
+    let word = |address: u32| word_at(boot_area, address);
     let module = move |at: u32| {
         let field = boot_area.get(at as usize..)?.get(..NAME_BYTES as usize)?;
         let name = std::ffi::CStr::from_bytes_until_nul(field).ok()?.to_str().ok()?;

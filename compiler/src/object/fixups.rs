@@ -1,28 +1,29 @@
-//! The three chains of words that the loader completes.
+//! The chains of words that the loader completes.
 //!
-//! A chain runs backwards from its head. The low 12 bits of each link are the distance in words to
-//! the link before it, and index 0 ends the chain.
+//! A chain runs backwards from its head. The low bits of each link are the distance in words to
+//! the link before it, and index 0 ends the chain. From bit 31 down, a link has:
 //!
-//! | Chain | Lies in | A link, from bit 31 down |
-//! |---|---|---|
-//! | calls | code | `F7`, module:4, export:8, distance:12 |
-//! | data | code | `8`, register:4, module:4, zeros, distance:12 |
-//! | types | descriptors | module:8, export or own offset:12, distance:12 |
+//! | Chain | Lies in | Stock | Extended Oberon |
+//! |---|---|---|---|
+//! | calls | code | `F7`, module:4, export:8, distance:12 | `F`, module:6, export:8, distance:14 |
+//! | data | code | `8`, register:4, module:4, zeros, distance:12 | 2 bits, register:4, module:6, top of an own offset:8, distance:12 |
+//! | types | descriptors | module:8, export or own offset:12, distance:12 | the same |
+//! | methods | descriptors | | module:6, export or own offset:16, distance:10 |
 //!
 //! Module 0 is this one and the others are imports. Behind a data link to an import stands its
 //! *partner*: an instruction whose bits 0 to 7 are an export number, with bit 8 for a procedure.
 
 use std::fmt;
 
-use super::ObjectFile;
+use super::{Family, ObjectFile};
 
-/// The low 12 bits of a link.
+/// The low 12 bits of a stock link.
 pub(crate) const MAX_LINK_DISTANCE: u32 = 0xFFF;
 /// The top byte of a link of the call chain, and of the call that it becomes.
 pub(crate) const CALL_LINK: u32 = 0xF700_0000;
 const PARTNER_IS_PROCEDURE: u32 = 1 << 8;
 
-/// One of the three chains.
+/// One of the chains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Chain {
     /// Calls of imported procedures.
@@ -31,6 +32,30 @@ pub enum Chain {
     Data,
     /// The ancestors in type descriptors.
     Types,
+    /// The type-bound procedures in the type descriptors of Extended Oberon.
+    Methods,
+}
+
+impl Chain {
+    /// The widths of a link's fields from bit 0 up: the distance, the value and the module.
+    fn widths(self, family: Family) -> [u32; 3] {
+        match (self, family) {
+            (Chain::Calls | Chain::Data, Family::Stock) => [12, 8, 4],
+            (Chain::Calls, Family::Extended) => [14, 8, 6],
+            (Chain::Data, Family::Extended) => [12, 8, 6],
+            (Chain::Types, _) => [12, 12, 8],
+            (Chain::Methods, _) => [10, 16, 6],
+        }
+    }
+
+    /// The distance, the value and the module of a link.
+    pub(super) fn fields(self, family: Family, mut link: u32) -> [u32; 3] {
+        self.widths(family).map(|width| {
+            let field = link & ((1 << width) - 1);
+            link >>= width;
+            field
+        })
+    }
 }
 
 impl fmt::Display for Chain {
@@ -39,6 +64,7 @@ impl fmt::Display for Chain {
             Chain::Calls => "call",
             Chain::Data => "data",
             Chain::Types => "type",
+            Chain::Methods => "method",
         })
     }
 }
@@ -74,16 +100,27 @@ pub enum Reference {
     Data(Export),
     /// The same, with a partner that reaches on into the code, to a procedure.
     Procedure(Export),
-    /// The address of the descriptor at this offset in the module's own data.
+    /// The address of the descriptor at this offset in the module's own descriptors.
     OwnType(u32),
     /// The address of an imported descriptor.
     Type(Export),
+    /// The address of the type-bound procedure at this offset in the module's own code.
+    OwnMethod(u32),
+    /// The address of an inherited type-bound procedure of another module.
+    Method(Export),
+}
+
+impl Reference {
+    /// Whether its link lies in the code, and not in the descriptors.
+    pub fn is_in_code(self) -> bool {
+        matches!(self, Self::Call(_) | Self::OwnData | Self::Data(_) | Self::Procedure(_))
+    }
 }
 
 /// A link of a chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fixup {
-    /// The index of its word: in the descriptors for a type, otherwise in the code.
+    /// The index of its word: see [`Reference::is_in_code`].
     pub index: usize,
     /// What the loader makes of it.
     pub reference: Reference,
@@ -104,18 +141,21 @@ pub enum FixupError {
 }
 
 impl ObjectFile {
-    /// Every link of the three chains, each chain from its last link to its first.
+    /// Every link of the chains, each chain from its last link to its first.
     pub fn fixups(&self) -> Result<Vec<Fixup>, FixupError> {
+        let methods = self.extension.as_ref().map_or(0, |extension| extension.method_chain);
         let chains = [
             (Chain::Calls, self.chains.calls, &self.code),
             (Chain::Data, self.chains.data, &self.code),
             (Chain::Types, self.chains.types, &self.descriptors),
+            (Chain::Methods, methods, &self.descriptors),
         ];
         let mut fixups = Vec::new();
         for (chain, head, words) in chains {
             let mut index = head as usize;
             while index != 0 {
-                let distance = words.get(index).map_or(0, |link| link & MAX_LINK_DISTANCE) as usize;
+                let [distance, ..] = chain.fields(self.family(), *words.get(index).unwrap_or(&0));
+                let distance = distance as usize;
                 if !(1..=index).contains(&distance) {
                     return Err(FixupError::Broken { chain, index });
                 }
@@ -132,8 +172,7 @@ impl ObjectFile {
         words: &[u32],
         index: usize,
     ) -> Result<Reference, FixupError> {
-        let link = words[index];
-        let module = if chain == Chain::Types { link >> 24 } else { link >> 20 & 0xF };
+        let [_, value, module] = chain.fields(self.family(), words[index]);
         let export = |number: u32| match (module as usize).checked_sub(1) {
             Some(import) if import < self.imports.len() => {
                 Ok(Export { import, number: number as usize })
@@ -141,7 +180,7 @@ impl ObjectFile {
             _ => Err(FixupError::NoImport { chain, index, module }),
         };
         Ok(match (chain, module) {
-            (Chain::Calls, _) => Reference::Call(export(link >> 12 & 0xFF)?),
+            (Chain::Calls, _) => Reference::Call(export(value)?),
             (Chain::Data, 0) => Reference::OwnData,
             (Chain::Data, _) => {
                 let partner = words.get(index + 1).ok_or(FixupError::Broken { chain, index })?;
@@ -152,8 +191,10 @@ impl ObjectFile {
                     Reference::Procedure(target)
                 }
             }
-            (Chain::Types, 0) => Reference::OwnType(link >> 12 & 0xFFF),
-            (Chain::Types, _) => Reference::Type(export(link >> 12 & 0xFFF)?),
+            (Chain::Types, 0) => Reference::OwnType(value),
+            (Chain::Types, _) => Reference::Type(export(value)?),
+            (Chain::Methods, 0) => Reference::OwnMethod(value),
+            (Chain::Methods, _) => Reference::Method(export(value)?),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{CHECKSUM_MARK, END_MARK, END_OF_POINTERS, ObjectFile, name_bytes};
 
-/// A part of an object file. The order is that of the file.
+/// A part of an object file. The order is that of a stock file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "each is the field of that name in `ObjectFile`")]
 pub enum Part {
@@ -65,7 +65,7 @@ pub struct Position {
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     bytes: Vec<u8>,
-    /// The contents of each part, by its number. A count in front of them lies outside.
+    /// The contents of each part, in the order of the file. A count in front of them lies outside.
     contents: Vec<(Part, Range<usize>)>,
 }
 
@@ -79,7 +79,14 @@ impl ObjectFile {
     pub fn layout(&self) -> Layout {
         let imports = self.imports.iter().map(|import| (&*import.name, import.key.0));
         let commands = self.commands.iter().map(|command| (&*command.name, command.offset));
-        let chains = [self.chains.calls, self.chains.data, self.chains.types];
+        let mut pointers = [&self.pointers[..], &[END_OF_POINTERS]].concat();
+        let mut chains = vec![self.chains.calls, self.chains.data, self.chains.types];
+        let mut body = vec![self.body];
+        if let Some(extension) = &self.extension {
+            pointers.extend(extension.procedure_variables.iter().chain([&END_OF_POINTERS]));
+            chains.push(extension.method_chain);
+            body.push(extension.finalizer.unwrap_or(END_OF_POINTERS));
+        }
 
         let mut file = Layout::default();
         file.add(Part::Name, name_bytes(&self.name));
@@ -87,19 +94,23 @@ impl ObjectFile {
         file.add(Part::Version, [self.version]);
         file.add(Part::Size, self.size.to_le_bytes());
         file.add(Part::Imports, named_list(imports));
-        file.count(size_of_val(&self.descriptors[..]));
-        file.add(Part::Descriptors, words(&self.descriptors));
+        if self.extension.is_none() {
+            file.add_descriptors(&self.descriptors);
+        }
         file.add(Part::Variables, self.variable_bytes.to_le_bytes());
         file.count(self.strings.len());
         file.add(Part::Strings, self.strings.iter().copied());
+        if self.extension.is_some() {
+            file.add_descriptors(&self.descriptors);
+        }
         file.count(self.code.len());
         file.add(Part::Code, words(&self.code));
         file.add(Part::Commands, named_list(commands));
         file.count(self.entries.len());
         file.add(Part::Entries, words(&self.entries));
-        file.add(Part::Pointers, words(&self.pointers).chain(END_OF_POINTERS.to_le_bytes()));
+        file.add(Part::Pointers, words(&pointers));
         file.add(Part::Chains, words(&chains));
-        file.add(Part::Body, self.body.to_le_bytes());
+        file.add(Part::Body, words(&body));
         file.add(Part::EndMark, [END_MARK]);
         let checksum = self.has_checksum.then(|| self.checksum(&file).to_le_bytes());
         file.add(
@@ -132,13 +143,19 @@ impl Layout {
         self.contents.push((part, start..self.bytes.len()));
     }
 
+    fn add_descriptors(&mut self, descriptors: &[u32]) {
+        self.count(size_of_val(descriptors));
+        self.add(Part::Descriptors, words(descriptors));
+    }
+
     fn count(&mut self, count: usize) {
         self.bytes.extend((count as u32).to_le_bytes());
     }
 
     /// Where the contents of a part lie in the file.
     pub fn range(&self, part: Part) -> Range<usize> {
-        self.contents[part as usize].1.clone()
+        let found = self.contents.iter().find(|(listed, _)| *listed == part);
+        found.map(|(_, range)| range.clone()).unwrap_or_default()
     }
 
     /// The contents of a part.

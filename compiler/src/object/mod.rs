@@ -1,9 +1,10 @@
-//! Object files (`.rsc`): one compiled module each, as the loader of Project Oberon reads them.
+//! Object files (`.rsc`): one compiled module each, as the loaders of each [`Family`] read them.
 //!
 //! [`ObjectFile::parse`] and [`ObjectFile::to_bytes`] are exact inverses, so a value says all that
 //! its file does. Parsing checks the layout and the checksum. What the numbers refer to is checked by
 //! [`ObjectFile::fixups`] and [`ObjectFile::relocate`], so that a damaged file can still be shown.
 
+mod family;
 mod fixups;
 mod layout;
 mod read;
@@ -13,6 +14,7 @@ pub mod trap;
 
 use std::fmt;
 
+pub use family::{Extension, Family};
 pub(crate) use fixups::{CALL_LINK, MAX_LINK_DISTANCE};
 pub use fixups::{Chain, ChainHeads, Export, Fixup, FixupError, Reference};
 pub use layout::{Layout, Part, Position};
@@ -35,7 +37,7 @@ const END_MARK: u8 = b'O';
 /// Stands between the end mark and a checksum.
 const CHECKSUM_MARK: u8 = b'C';
 
-/// Closes the list of pointers.
+/// Closes the list of pointers, and stands for no FINAL sequence.
 const END_OF_POINTERS: u32 = u32::MAX;
 
 /// The checksum of a module's interface, which its clients must have been compiled against.
@@ -67,6 +69,7 @@ pub struct Command {
 }
 
 /// A compiled module. Its *data* are the descriptors, the variables and the strings, in this order.
+/// Extended Oberon has the descriptors last.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ObjectFile {
     /// The name of the module.
@@ -97,6 +100,8 @@ pub struct ObjectFile {
     pub chains: ChainHeads,
     /// Where the module's body starts, in bytes from the start of the code.
     pub body: u32,
+    /// What Extended Oberon adds, in a file of that family.
+    pub extension: Option<Extension>,
     /// Whether a checksum follows the end mark. Writing computes it, and parsing checks it.
     pub has_checksum: bool,
     /// Whatever follows the end mark and the checksum. The loader never reads it.
@@ -107,6 +112,27 @@ impl ObjectFile {
     /// The name of the file that holds the module `module`.
     pub fn file_name(module: &str) -> String {
         format!("{module}.rsc")
+    }
+
+    /// The systems that load it.
+    pub fn family(&self) -> Family {
+        if self.extension.is_some() { Family::Extended } else { Family::Stock }
+    }
+
+    /// Where the type descriptors start in the data.
+    pub fn descriptors_offset(&self) -> u64 {
+        match self.family() {
+            Family::Stock => 0,
+            Family::Extended => self.strings_offset() + self.strings.len() as u64,
+        }
+    }
+
+    /// Where the strings start in the data.
+    pub fn strings_offset(&self) -> u64 {
+        match self.family() {
+            Family::Stock => self.data_bytes(),
+            Family::Extended => self.variable_bytes.into(),
+        }
     }
 
     /// The bytes of descriptors and variables: the data size in the stock compiler's log.
@@ -120,7 +146,8 @@ impl ObjectFile {
         let command_words: usize =
             self.commands.iter().map(|command| padded_name(&command.name).len() / 4 + 1).sum();
         let table_words = self.imports.len() + command_words + self.entries.len();
-        let words = self.code.len() + table_words + self.pointers.len() + CLOSING_WORDS;
+        let added = self.extension.as_ref().map_or(0, |it| it.procedure_variables.len() + 1);
+        let words = self.code.len() + table_words + self.pointers.len() + added + CLOSING_WORDS;
         self.data_bytes() + self.strings.len() as u64 + words as u64 * u64::from(WORD_BYTES)
     }
 }

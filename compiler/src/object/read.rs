@@ -2,8 +2,8 @@
 //! the bytes that it promises have been found.
 
 use super::{
-    CHECKSUM_MARK, ChainHeads, Command, END_MARK, END_OF_POINTERS, Import, Key, MAX_NAME_LENGTH,
-    ObjectFile, Part, WORD_BYTES,
+    CHECKSUM_MARK, ChainHeads, Command, END_MARK, END_OF_POINTERS, Extension, Family, Import, Key,
+    MAX_NAME_LENGTH, ObjectFile, Part, WORD_BYTES,
 };
 
 /// Why bytes are not an object file.
@@ -23,36 +23,32 @@ pub enum ObjectError {
 }
 
 impl ObjectFile {
-    /// Reads the bytes of a file.
+    /// Reads the bytes of a file. No field names its family, but only one layout leads to the end mark.
     pub fn parse(bytes: &[u8]) -> Result<ObjectFile, ObjectError> {
-        let mut reader = Reader { rest: bytes, length: bytes.len() };
-        let object = ObjectFile {
-            name: reader.name(Part::Name)?,
-            key: Key(reader.word(Part::Key)?),
-            version: reader.take(Part::Version, 1)?[0],
-            size: reader.word(Part::Size)?,
-            imports: reader
-                .named_list(Part::Imports, |name, key| Import { name, key: Key(key) })?,
-            descriptors: words(reader.counted_bytes(Part::Descriptors)?),
-            variable_bytes: reader.aligned_size(Part::Variables)?,
-            strings: reader.counted_bytes(Part::Strings)?.to_vec(),
-            code: reader.counted_words(Part::Code)?,
-            commands: reader.named_list(Part::Commands, |name, offset| Command { name, offset })?,
-            entries: reader.counted_words(Part::Entries)?,
-            pointers: reader.pointers()?,
-            chains: ChainHeads {
-                calls: reader.word(Part::Chains)?,
-                data: reader.word(Part::Chains)?,
-                types: reader.word(Part::Chains)?,
-            },
-            body: reader.word(Part::Body)?,
-            has_checksum: reader.end_mark_and_checksum()?,
-            trailer: reader.rest.to_vec(),
+        let read = |family| Reader { rest: bytes, length: bytes.len() }.file(family);
+        let object = match (read(Family::Stock), read(Family::Extended)) {
+            (_, Ok(extended)) if !extended.has_checksum && extended.trailer.is_empty() => extended,
+            (Err(stock), Err(extended)) if !stock.is_behind_code() && extended.is_behind_code() => {
+                return Err(extended);
+            }
+            (stock, _) => stock?,
         };
         if object.has_checksum && object.to_bytes() != bytes {
             return Err(ObjectError::Checksum);
         }
         Ok(object)
+    }
+}
+
+impl ObjectError {
+    /// Whether the counts of data and code have fitted the file, which speaks for the family.
+    fn is_behind_code(&self) -> bool {
+        match self {
+            Self::Truncated(part) | Self::LongName(part) | Self::Unaligned { part, .. } => {
+                *part > Part::Code
+            }
+            Self::NoEndMark { .. } | Self::Checksum => true,
+        }
     }
 }
 
@@ -62,6 +58,49 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn file(mut self, family: Family) -> Result<ObjectFile, ObjectError> {
+        let mut object = ObjectFile {
+            name: self.name(Part::Name)?,
+            key: Key(self.word(Part::Key)?),
+            version: self.take(Part::Version, 1)?[0],
+            size: self.word(Part::Size)?,
+            imports: self.named_list(Part::Imports, |name, key| Import { name, key: Key(key) })?,
+            extension: (family == Family::Extended).then(Extension::default),
+            ..ObjectFile::default()
+        };
+        if family == Family::Stock {
+            object.descriptors = words(self.counted_bytes(Part::Descriptors)?);
+        }
+        object.variable_bytes = self.aligned_size(Part::Variables)?;
+        object.strings = self.counted_bytes(Part::Strings)?.to_vec();
+        if family == Family::Extended {
+            object.descriptors = words(self.counted_bytes(Part::Descriptors)?);
+        }
+        object.code = self.counted_words(Part::Code)?;
+        object.commands =
+            self.named_list(Part::Commands, |name, offset| Command { name, offset })?;
+        object.entries = self.counted_words(Part::Entries)?;
+        object.pointers = self.pointers()?;
+        if let Some(extension) = &mut object.extension {
+            extension.procedure_variables = self.pointers()?;
+        }
+        object.chains = ChainHeads {
+            calls: self.word(Part::Chains)?,
+            data: self.word(Part::Chains)?,
+            types: self.word(Part::Chains)?,
+        };
+        if let Some(extension) = &mut object.extension {
+            extension.method_chain = self.word(Part::Chains)?;
+        }
+        object.body = self.word(Part::Body)?;
+        if let Some(extension) = &mut object.extension {
+            extension.finalizer = Some(self.word(Part::Body)?).filter(|&at| at != END_OF_POINTERS);
+        }
+        object.has_checksum = self.end_mark_and_checksum()?;
+        object.trailer = self.rest.to_vec();
+        Ok(object)
+    }
+
     fn take(&mut self, part: Part, count: u64) -> Result<&'a [u8], ObjectError> {
         let taken = usize::try_from(count).ok().and_then(|count| self.rest.split_off(..count));
         taken.ok_or(ObjectError::Truncated(part))

@@ -1,31 +1,53 @@
 //! The instruction that compiled code runs when a check fails, or to allocate.
 
-/// The bits that make a word a call through R12, whatever its condition.
+use super::Family;
+
+/// The bits that make a word a call through a given register, whatever its condition.
 const FORM_MASK: u32 = 0xF000_000F;
-const FORM: u32 = 0xD000_000C;
+const FORM: u32 = 0xD000_0000;
 const POSITION_SHIFT: u32 = 8;
 const MAX_POSITION: u32 = 0xFFFF;
 /// A trap instruction has four bits for its number.
 pub const MAX_NUMBER: u32 = 15;
 
-/// A trap instruction with this number.
-pub fn instruction(number: u32) -> u32 {
-    FORM | number << 4
+impl Family {
+    /// The register that holds the address of the trap handler.
+    pub fn trap_register(self) -> u32 {
+        match self {
+            Family::Stock => 12,
+            Family::Extended => 13,
+        }
+    }
+
+    /// A trap instruction with this number.
+    pub fn trap_instruction(self, number: u32) -> u32 {
+        FORM | number << 4 | self.trap_register()
+    }
+
+    /// The number of a trap instruction, if `word` is one.
+    pub fn trap_number(self, word: u32) -> Option<u32> {
+        (word & FORM_MASK == self.trap_instruction(0)).then_some(word >> 4 & MAX_NUMBER)
+    }
+
+    /// Any instruction as it is, but a trap with 0 for its place in the source.
+    pub fn without_position(self, word: u32) -> u32 {
+        self.trap_number(word).map_or(word, |_| word & !(MAX_POSITION << POSITION_SHIFT))
+    }
 }
 
-/// The number of a trap instruction, if `word` is one.
+/// A stock trap instruction with this number.
+pub fn instruction(number: u32) -> u32 {
+    Family::Stock.trap_instruction(number)
+}
+
+/// The number of a stock trap instruction, if `word` is one.
 pub fn number(word: u32) -> Option<u32> {
-    (word & FORM_MASK == FORM).then_some(word >> 4 & MAX_NUMBER)
+    Family::Stock.trap_number(word)
 }
 
 /// The place in the source that a trap instruction names.
 pub fn position(word: u32) -> u32 {
     word >> POSITION_SHIFT & MAX_POSITION
-}
-
-/// Any instruction as it is, but a trap with 0 for its place in the source.
-pub fn without_position(word: u32) -> u32 {
-    if number(word).is_some() { word & !(MAX_POSITION << POSITION_SHIFT) } else { word }
 }
 
 /// What a trap's number stands for.

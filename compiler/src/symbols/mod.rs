@@ -1,20 +1,21 @@
 //! Symbol files (`.smb`): what a module shows to its clients.
 //!
-//! [`write`] makes the bytes that the stock compiler of 2020 would. [`read`] also takes the older
-//! dialects, and gives an interface whose types are sound whatever the bytes were. The grammar is
-//! in `docs/reference/formats.md`.
+//! [`write`] makes the bytes that the stock compiler of 2020 would. [`read`] also takes those of older
+//! compilers and of other systems, and gives an interface whose types are sound whatever the bytes
+//! were. The grammar is in `docs/reference/formats.md`.
 
+mod dialect;
 mod read;
 mod soundness;
 mod write;
 
-pub use read::{ReadError, read};
+pub use read::{ReadError, read, read_for_import};
 pub use write::{SymbolFile, WriteError, write};
 
-use crate::types::TypeId;
+use dialect::STOCK;
 
 /// How many named types one file can hold, since a reference to one is a negative byte.
-pub const MAX_NAMED_TYPES: usize = (i8::MAX as u8 - FIRST_NAMED_REF + 1) as usize;
+pub const MAX_NAMED_TYPES: usize = (i8::MAX as u8 - STOCK.first_named() + 1) as usize;
 
 /// How deeply the types of one file can be nested, through pointers too.
 pub const MAX_DEPTH: usize = 512;
@@ -39,30 +40,10 @@ mod class {
     pub const TYPE: u8 = 5;
 }
 
-/// The structure of a type.
-mod form {
-    pub const POINTER: u8 = 7;
-    pub const PROCEDURE: u8 = 10;
-    /// Also starts each entry of the pool of strings.
-    pub const STRING: u8 = 11;
-    pub const ARRAY: u8 = 12;
-    pub const RECORD: u8 = 13;
-}
+/// Starts the name of what is not exported, in the files of a compiler that keeps it for a debugger.
+pub(crate) const HIDDEN_MARK: char = '-';
 
 const UNNAMED_REF: u8 = 0;
-/// Stands where a procedure has no result, or a record no base.
-const NO_TYPE_REF: u8 = 9;
-const FIRST_NAMED_REF: u8 = 14;
-const BASIC_REFS: [(u8, TypeId); 8] = [
-    (1, TypeId::BYTE),
-    (2, TypeId::BOOLEAN),
-    (3, TypeId::CHAR),
-    (4, TypeId::INTEGER),
-    (5, TypeId::REAL),
-    (6, TypeId::SET),
-    (8, TypeId::NIL),
-    (form::STRING, TypeId::STRING),
-];
 const OPEN_LENGTH: i32 = -1;
 
 /// The name of the file that holds the interface of `module`.

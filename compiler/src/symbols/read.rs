@@ -1,14 +1,18 @@
 //! Reads a symbol file, which may be damaged in any way.
 
+use super::dialect::{self, Dialect};
 use super::{
-    BASIC_REFS, END, FIRST_NAMED_REF, MAX_BYTES, MAX_DEPTH, NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF,
-    VERSION, checksum, class, form, soundness,
+    END, HIDDEN_MARK, MAX_BYTES, MAX_DEPTH, OPEN_LENGTH, UNNAMED_REF, VERSION, checksum, class,
+    soundness,
 };
-use crate::object::{Key, MAX_NAME_LENGTH};
+use crate::object::{Family, Key, MAX_NAME_LENGTH};
 use crate::types::{
-    Export, ExportKind, Field, Form, Interface, Parameter, Record, Signature, TypeId, TypeName,
-    Value, WORD,
+    Export, ExportKind, Field, Form, Interface, Method, Parameter, Record, Signature, StoredString,
+    TypeId, TypeName, Value, WORD,
 };
+
+/// Extended Oberon gives a string constant as its export number with its length above that.
+const STRING_LENGTH_SHIFT: u32 = 20;
 
 /// Why bytes are not a symbol file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,18 +39,32 @@ pub fn read(bytes: &[u8]) -> Result<Interface, ReadError> {
     if bytes.len() > MAX_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let mut reader =
-        Reader { bytes, offset: 0, interface: Interface::default(), named: Vec::new(), depth: 0 };
-    reader.header()?;
-    let strings = reader.exports()?;
-    reader.pool(strings)?;
-    let (stated, actual) = (Key(reader.interface.key), Key(checksum(bytes)));
-    if stated != actual {
-        return Err(ReadError::Key { stated, actual });
+    // The dialect that gets furthest is the best guess at that of a damaged file.
+    let mut furthest = (0, ReadError::Truncated);
+    for dialect in &dialect::ALL {
+        let interface = Interface { family: dialect.family, ..Interface::default() };
+        let mut reader =
+            Reader { bytes, dialect, offset: 0, interface, named: Vec::new(), depth: 0 };
+        match reader.file() {
+            Ok(()) => return Ok(reader.interface),
+            Err(error) if reader.offset > furthest.0 => furthest = (reader.offset, error),
+            Err(_) => {}
+        }
     }
-    soundness::drop_inherited_fields(&mut reader.interface.types);
-    soundness::check(&reader.interface)?;
-    Ok(reader.interface)
+    Err(furthest.1)
+}
+
+/// The interface as far as Oberon-07 can use it: a pointer to an array points to a record without
+/// fields, so that it can still be stored, compared and passed on.
+pub fn read_for_import(bytes: &[u8]) -> Result<Interface, ReadError> {
+    let mut interface = read(bytes)?;
+    let types = &mut interface.types;
+    for id in types.ids() {
+        if types.pointee(id).is_some_and(|base| types.record(base).is_none()) {
+            types[id].form = Form::Pointer(types.add(Form::Record(Record::default()), 0));
+        }
+    }
+    Ok(interface)
 }
 
 /// A string constant whose characters are still to come.
@@ -58,14 +76,31 @@ struct PendingString {
 
 struct Reader<'a> {
     bytes: &'a [u8],
+    dialect: &'a Dialect,
     offset: usize,
     interface: Interface,
-    /// The types from [`FIRST_NAMED_REF`] on.
+    /// The types from [`Dialect::first_named`] on.
     named: Vec<TypeId>,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
+    fn file(&mut self) -> Result<(), ReadError> {
+        self.header()?;
+        let strings = self.exports()?;
+        self.pool(strings)?;
+        let (stated, actual) = (Key(self.interface.key), Key(checksum(self.bytes)));
+        if stated != actual {
+            return Err(ReadError::Key { stated, actual });
+        }
+        soundness::drop_inherited_fields(&mut self.interface.types);
+        soundness::check(&self.interface)
+    }
+
+    fn is_extended(&self) -> bool {
+        self.dialect.family == Family::Extended
+    }
+
     fn header(&mut self) -> Result<(), ReadError> {
         self.accept("four zeros", Self::word, |word| (word == 0).then_some(()))?;
         self.interface.key = self.word()?;
@@ -84,7 +119,16 @@ impl<'a> Reader<'a> {
                 class::TYPE => self.type_declaration(&name, ty)?,
                 class::VARIABLE => ExportKind::Variable(self.export_number()?),
                 _ if !ty.is_basic() => ExportKind::Procedure(self.export_number()?),
-                _ if ty == TypeId::REAL => ExportKind::Constant(Value::Word(self.word()? as i32)),
+                _ if ty == TypeId::REAL && !self.is_extended() => {
+                    ExportKind::Constant(Value::Word(self.word()? as i32))
+                }
+                _ if ty == TypeId::STRING && self.is_extended() => {
+                    let packed = self.count("a string's length and export number")?;
+                    let length = packed >> STRING_LENGTH_SHIFT;
+                    let export = packed - (length << STRING_LENGTH_SHIFT);
+                    self.interface.strings.push(StoredString { name, export, length });
+                    continue;
+                }
                 _ if ty == TypeId::STRING => {
                     let export = self.interface.exports.len();
                     strings.push(PendingString { export, pool_offset: self.number()? });
@@ -92,7 +136,9 @@ impl<'a> Reader<'a> {
                 }
                 _ => ExportKind::Constant(Value::Word(self.number()?)),
             };
-            self.interface.exports.push(Export { name, ty, kind });
+            if class != class::TYPE || !name.starts_with(HIDDEN_MARK) {
+                self.interface.exports.push(Export { name, ty, kind });
+            }
         }
         Ok(strings)
     }
@@ -103,7 +149,7 @@ impl<'a> Reader<'a> {
             own.name = name.to_owned();
         }
         let mut earlier_pointers = Vec::new();
-        while !self.ends()? {
+        while !self.is_extended() && !self.ends()? {
             let reference = self.byte()?;
             earlier_pointers.push(self.known_type(reference)?);
         }
@@ -111,11 +157,11 @@ impl<'a> Reader<'a> {
     }
 
     fn pool(&mut self, strings: Vec<PendingString>) -> Result<(), ReadError> {
-        let start = self.offset;
-        if self.bytes.get(start) == Some(&form::STRING) {
+        let (start, string) = (self.offset, self.dialect.string);
+        if self.bytes.get(start) == Some(&string) {
             for PendingString { export, pool_offset } in strings {
                 let is_next = usize::try_from(pool_offset) == Ok(self.offset - start);
-                let starts = |mark| (is_next && mark == form::STRING).then_some(());
+                let starts = |mark| (is_next && mark == string).then_some(());
                 self.accept("the next string", Self::byte, starts)?;
                 let length = self.count("the length of a string")?;
                 let value = Value::String(self.take(length as usize)?.into());
@@ -136,7 +182,7 @@ impl<'a> Reader<'a> {
 
     fn optional_type(&mut self) -> Result<Option<TypeId>, ReadError> {
         let reference = self.byte()?;
-        if reference == NO_TYPE_REF.wrapping_neg() {
+        if reference == self.dialect.no_type().wrapping_neg() {
             Ok(None)
         } else if reference.cast_signed() < 0 {
             self.known_type(reference.wrapping_neg()).map(Some)
@@ -147,9 +193,11 @@ impl<'a> Reader<'a> {
 
     /// The type of a reference that has just been read.
     fn known_type(&self, reference: u8) -> Result<TypeId, ReadError> {
-        let found = match reference.checked_sub(FIRST_NAMED_REF) {
+        let found = match reference.checked_sub(self.dialect.first_named()) {
             Some(index) => self.named.get(usize::from(index)).copied(),
-            None => BASIC_REFS.iter().find(|basic| basic.0 == reference).map(|basic| basic.1),
+            None => {
+                self.dialect.basic_types().find(|basic| basic.0 == reference).map(|basic| basic.1)
+            }
         };
         found.ok_or(ReadError::Unexpected { expected: "a known type", offset: self.offset - 1 })
     }
@@ -158,7 +206,8 @@ impl<'a> Reader<'a> {
         // Its parts may refer to it, so it has its place before it has a form.
         let id = self.interface.types.add(Form::Basic, 0);
         if reference != UNNAMED_REF {
-            if usize::from(reference) != usize::from(FIRST_NAMED_REF) + self.named.len() {
+            if usize::from(reference) != usize::from(self.dialect.first_named()) + self.named.len()
+            {
                 let offset = self.offset - 1;
                 return Err(ReadError::Unexpected { expected: "the next type's number", offset });
             }
@@ -168,12 +217,32 @@ impl<'a> Reader<'a> {
         if self.depth > MAX_DEPTH {
             return Err(ReadError::TooDeep);
         }
-        let (form, size) = self.body()?;
+        let is_named = reference != UNNAMED_REF;
+        let (name, (mut form, size)) = if self.is_extended() {
+            (self.leading_origin(is_named)?, self.body(id)?)
+        } else {
+            let body = self.body(id)?;
+            (self.origin(is_named)?, body)
+        };
         self.depth -= 1;
-        let name = self.origin(reference != UNNAMED_REF)?;
+        if let Form::Record(record) = &mut form
+            && self.is_extended()
+            && name.as_ref().is_some_and(|name| name.module != self.interface.name)
+        {
+            record.export = 0; // the number is that of another module
+        }
         let ty = &mut self.interface.types[id];
         (ty.form, ty.size, ty.name) = (form, size, name);
         Ok(id)
+    }
+
+    /// Only a named type has an origin here, and a foreign one adds the reference that it has at home.
+    fn leading_origin(&mut self, is_named: bool) -> Result<Option<TypeName>, ReadError> {
+        let name = if is_named { self.origin(true)? } else { None };
+        if name.as_ref().is_some_and(|name| name.module != self.interface.name) {
+            self.byte()?;
+        }
+        Ok(name)
     }
 
     fn origin(&mut self, is_named: bool) -> Result<Option<TypeName>, ReadError> {
@@ -190,12 +259,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The form and the size.
-    fn body(&mut self) -> Result<(Form, u32), ReadError> {
+    fn body(&mut self, id: TypeId) -> Result<(Form, u32), ReadError> {
+        let dialect = self.dialect;
         match self.byte()? {
-            form::POINTER => Ok((Form::Pointer(self.pointee()?), WORD)),
-            form::PROCEDURE => Ok((Form::Procedure(self.signature()?), WORD)),
-            form::ARRAY => self.array(),
-            form::RECORD => self.record(),
+            form if form == dialect.pointer => Ok((Form::Pointer(self.pointee()?), WORD)),
+            form if form == dialect.procedure() || dialect.is_method(form) => {
+                Ok((Form::Procedure(self.signature()?), WORD))
+            }
+            form if form == dialect.array() => self.array(),
+            form if form == dialect.record() => self.record(id),
             _ => Err(ReadError::Unexpected { expected: "a form of type", offset: self.offset - 1 }),
         }
     }
@@ -232,21 +304,42 @@ impl<'a> Reader<'a> {
         Ok((Form::Array { element, length }, self.count("an array's size")?))
     }
 
-    fn record(&mut self) -> Result<(Form, u32), ReadError> {
+    fn record(&mut self, id: TypeId) -> Result<(Form, u32), ReadError> {
         let base = self.optional_type()?;
         let export = self.accept("an export number", Self::number, |n| u8::try_from(n).ok())?;
         let level = self.count("a record's level")?;
         let size = self.count("a record's size")?;
         let mut fields = Vec::new();
         while !self.ends()? {
-            self.accept("a field", Self::byte, |class| (class == class::FIELD).then_some(()))?;
-            let exported = !self.ends()?;
-            let (name, ty) =
-                if exported { (self.name()?, self.ty()?) } else { (String::new(), TypeId::NIL) };
-            fields.push(Field { name, exported, ty, offset: self.count("a field's offset")? });
+            let has_methods = self.is_extended();
+            let is_known = |class| class == class::FIELD || has_methods && class == class::CONSTANT;
+            match self.accept("a field", Self::byte, |class| is_known(class).then_some(class))? {
+                class::FIELD => fields.extend(self.field()?),
+                _ => self.method(id)?,
+            }
         }
         fields.reverse();
         Ok((Form::Record(Record { base, level, fields, import: 0, export: export.into() }), size))
+    }
+
+    /// Extended Oberon also lists hidden procedure variables, by negative offsets. They are left out.
+    fn field(&mut self) -> Result<Option<Field>, ReadError> {
+        let (name, ty) =
+            if self.ends()? { (String::new(), TypeId::NIL) } else { (self.name()?, self.ty()?) };
+        let may_be_negative = self.is_extended() && name.is_empty();
+        let offset = self.accept("a field's offset", Self::number, |offset| {
+            (offset >= 0 || may_be_negative).then_some(u32::try_from(offset).ok())
+        })?;
+        let exported = !name.is_empty() && !name.starts_with(HIDDEN_MARK);
+        Ok(offset.map(|offset| Field { name, exported, ty, offset }))
+    }
+
+    fn method(&mut self, record: TypeId) -> Result<(), ReadError> {
+        if !self.ends()? {
+            let (name, ty, export) = (self.name()?, self.ty()?, self.export_number()?);
+            self.interface.methods.push(Method { record, name, ty, export });
+        }
+        self.count("a method's number").map(drop)
     }
 
     fn export_number(&mut self) -> Result<u32, ReadError> {
@@ -277,11 +370,12 @@ impl<'a> Reader<'a> {
     }
 
     fn name(&mut self) -> Result<String, ReadError> {
-        let rest = self.bytes[self.offset..].iter();
+        let mark = usize::from(self.bytes.get(self.offset) == Some(&(HIDDEN_MARK as u8)));
+        let rest = self.bytes[self.offset + mark..].iter();
         let length = rest.take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
         // The record behind a pointer has one character more than the pointer's name.
         let is_name = (1..=MAX_NAME_LENGTH + 1).contains(&length);
-        let name = self.take(length)?.iter().copied().map(char::from).collect();
+        let name = self.take(mark + length)?.iter().copied().map(char::from).collect();
         self.accept("a name", Self::byte, |byte| (byte == END && is_name).then_some(name))
     }
 

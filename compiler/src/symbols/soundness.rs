@@ -2,6 +2,7 @@
 //! A type can be referred to while it is still being read, so this needs the whole table.
 
 use super::{MAX_DEPTH, ReadError};
+use crate::object::Family;
 use crate::types::{ExportKind, Form, Interface, Record, TypeId, Types};
 
 /// Compilers before 2019 list a base type's fields again in each extension.
@@ -19,9 +20,11 @@ pub fn check(interface: &Interface) -> Result<(), ReadError> {
     let types = &interface.types;
     let mut heights = vec![None; types.ids().len()];
     for id in types.ids() {
-        check_type(types, id)?;
+        check_type(types, id, interface.family)?;
         height(types, id, 0, &mut heights)?;
     }
+    let mut methods = interface.methods.iter();
+    require(methods.all(|it| types.signature(it.ty).is_some()), "a method that is no procedure")?;
     interface.exports.iter().try_for_each(|export| match export.kind {
         ExportKind::Constant(_) => Ok(()),
         ExportKind::Type { .. } => require(is_declarable(export.ty), "a type without variables"),
@@ -32,10 +35,11 @@ pub fn check(interface: &Interface) -> Result<(), ReadError> {
     })
 }
 
-fn check_type(types: &Types, id: TypeId) -> Result<(), ReadError> {
+fn check_type(types: &Types, id: TypeId, family: Family) -> Result<(), ReadError> {
     let size = u64::from(types[id].size);
     match &types[id].form {
         Form::Basic => Ok(()),
+        Form::Pointer(base) if family == Family::Extended && types.is_structured(*base) => Ok(()),
         Form::Pointer(base) => require(types.record(*base).is_some(), "a pointer to no record"),
         Form::Array { element, length: None } => {
             require(is_declarable(*element), "an array of constants")
@@ -59,7 +63,7 @@ fn check_record(types: &Types, record: &Record, size: u64) -> Result<(), ReadErr
     require(level == Some(record.level), "a record that does not extend its base")?;
     let mut used = record.base.map_or(0, |base| u64::from(types[base].size));
     for field in &record.fields {
-        require(!field.exported || has_size(types, field.ty), "a field of no size")?;
+        require(field.name.is_empty() || has_size(types, field.ty), "a field of no size")?;
         let field_size = u64::from(types[field.ty].size);
         require(u64::from(field.offset) + field_size <= size, "a field outside its record")?;
         used += field_size;

@@ -1,8 +1,9 @@
 //! Writes a symbol file. The numbered rules are those of `docs/reference/formats.md`, section 6.
 
+use super::dialect::STOCK;
 use super::{
-    BASIC_REFS, END, FIRST_NAMED_REF, KEY_BYTES, MAX_BYTES, MAX_DEPTH, MAX_NAMED_TYPES,
-    NO_TYPE_REF, OPEN_LENGTH, UNNAMED_REF, VERSION, checksum, class, form,
+    END, KEY_BYTES, MAX_BYTES, MAX_DEPTH, MAX_NAMED_TYPES, OPEN_LENGTH, UNNAMED_REF, VERSION,
+    checksum, class,
 };
 use crate::object::push_number;
 use crate::types::{
@@ -56,7 +57,7 @@ pub fn write(interface: &Interface) -> Result<SymbolFile, WriteError> {
         named: 0,
         open: Vec::new(),
     };
-    for (reference, id) in BASIC_REFS {
+    for (reference, id) in STOCK.basic_types() {
         writer.references[id.index()] = Some(reference);
     }
     writer.name(&interface.name);
@@ -103,7 +104,7 @@ impl Writer<'_> {
             ExportKind::Constant(Value::Word(value)) => push_number(&mut self.bytes, *value),
             ExportKind::Constant(Value::String(characters)) => {
                 self.count(self.pool.len() as u32);
-                self.pool.push(form::STRING);
+                self.pool.push(STOCK.string);
                 push_number(&mut self.pool, characters.len() as i32);
                 self.pool.extend(characters.iter());
             }
@@ -119,7 +120,7 @@ impl Writer<'_> {
     fn optional_type(&mut self, id: Option<TypeId>) -> Result<(), Limit> {
         match id {
             Some(id) => self.ty(id)?,
-            None => self.bytes.push(NO_TYPE_REF.wrapping_neg()),
+            None => self.bytes.push(STOCK.no_type().wrapping_neg()),
         }
         Ok(())
     }
@@ -166,7 +167,7 @@ impl Writer<'_> {
         if self.named == MAX_NAMED_TYPES {
             return Err(WriteError::TooManyTypes);
         }
-        let reference = FIRST_NAMED_REF + self.named as u8;
+        let reference = STOCK.first_named() + self.named as u8;
         self.named += 1;
         self.references[id.index()] = Some(reference);
         Ok(reference)
@@ -177,12 +178,12 @@ impl Writer<'_> {
         match &ty.form {
             Form::Basic => unreachable!("a module with errors has no interface"),
             Form::Pointer(record) => {
-                self.bytes.push(form::POINTER);
+                self.bytes.push(STOCK.pointer);
                 self.ty(*record)
             }
             Form::Procedure(signature) => self.signature(signature),
             Form::Array { element, length } => {
-                self.bytes.push(form::ARRAY);
+                self.bytes.push(STOCK.array());
                 self.ty(*element)?;
                 push_number(&mut self.bytes, length.map_or(OPEN_LENGTH, u32::cast_signed));
                 self.count(ty.size);
@@ -193,7 +194,7 @@ impl Writer<'_> {
     }
 
     fn signature(&mut self, signature: &Signature) -> Result<(), Limit> {
-        self.bytes.push(form::PROCEDURE);
+        self.bytes.push(STOCK.procedure());
         self.optional_type(signature.result)?;
         for parameter in signature.parameters.iter().rev() {
             self.bytes.extend(match parameter.is_var {
@@ -208,7 +209,7 @@ impl Writer<'_> {
     }
 
     fn record(&mut self, record: &Record, size: u32) -> Result<(), Limit> {
-        self.bytes.push(form::RECORD);
+        self.bytes.push(STOCK.record());
         self.optional_type(record.base)?;
         self.count(if record.import == 0 { record.export } else { 0 }); // rule 7
         self.count(record.level);

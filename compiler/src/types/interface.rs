@@ -1,6 +1,7 @@
 //! What a module shows to its clients: the content of a symbol file.
 
 use super::{TypeId, TypeName, Types};
+use crate::object::Family;
 
 /// The exported part of a module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +15,36 @@ pub struct Interface {
     pub types: Types,
     /// In source order.
     pub exports: Vec<Export>,
+    /// The systems whose compiler wrote the symbol file, as far as the file shows it.
+    pub family: Family,
+    /// The exported type-bound procedures of Extended Oberon, which our language cannot call.
+    pub methods: Vec<Method>,
+    /// The string constants of Extended Oberon, whose characters lie in the object file.
+    pub strings: Vec<StoredString>,
+}
+
+/// A type-bound procedure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Method {
+    /// The record type that it is bound to.
+    pub record: TypeId,
+    /// The declared name.
+    pub name: String,
+    /// A procedure type, whose first parameter is the receiver.
+    pub ty: TypeId,
+    /// Its export number in the record's module.
+    pub export: u32,
+}
+
+/// A string constant that clients reach like a variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredString {
+    /// The declared name.
+    pub name: String,
+    /// Its export number.
+    pub export: u32,
+    /// Its bytes, with the closing 0X.
+    pub length: u32,
 }
 
 impl Interface {

@@ -6,7 +6,7 @@
 mod interface;
 mod pointers;
 
-pub use interface::{Export, ExportKind, Interface, Value};
+pub use interface::{Export, ExportKind, Interface, Method, StoredString, Value};
 pub use pointers::Pointers;
 
 use std::ops::{Index, IndexMut};

@@ -1,7 +1,6 @@
 //! The first place where two generations differ, with what both hold around it.
 
 use risc5_compiler::inspect::meaning;
-use risc5_compiler::object::trap;
 use risc5_compiler::object::{Fixup, ObjectFile, Part, Position, WORD_BYTES};
 use serde_json::{Value, json};
 
@@ -53,7 +52,8 @@ impl Divergence {
     /// a comment moves them, so they would hide the difference that matters.
     pub fn beyond_positions(earlier: &ObjectFile, later: &ObjectFile) -> Option<Divergence> {
         let [first, second] = [earlier, later].map(|object| {
-            let code = object.code.iter().copied().map(trap::without_position).collect();
+            let code =
+                object.code.iter().map(|&word| object.family().without_position(word)).collect();
             ObjectFile { code, ..object.clone() }.layout()
         });
         match first.first_difference(&second) {

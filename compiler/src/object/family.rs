@@ -1,0 +1,33 @@
+//! The families of systems, which differ in their object files and in how those run.
+
+use std::fmt;
+
+/// A family of systems that load each other's object files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Family {
+    /// Project Oberon 2013 and what keeps its loader. Our compilers write these files.
+    #[default]
+    Stock,
+    /// Extended Oberon, which has type-bound procedures and no module table.
+    Extended,
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Family::Stock => "Project Oberon",
+            Family::Extended => "Extended Oberon",
+        })
+    }
+}
+
+/// What only an object file of Extended Oberon has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extension {
+    /// The data offset of each global procedure variable.
+    pub procedure_variables: Vec<u32>,
+    /// The word index in the descriptors of the last link of the chain of methods, or 0.
+    pub method_chain: u32,
+    /// Where the FINAL sequence starts, in bytes from the start of the code.
+    pub finalizer: Option<u32>,
+}
