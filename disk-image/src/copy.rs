@@ -1,9 +1,10 @@
 //! Making a new image from another's contents.
 
-use crate::error::{Damage, DiskError, Place};
+use std::collections::HashSet;
+
+use crate::error::{Damage, DiskError, Fault, Place};
 use crate::file_system::check::Survey;
 use crate::file_system::directory::Page;
-use crate::file_system::name::validate_name;
 use crate::file_system::space::{SectorSet, Space};
 use crate::image::Image;
 use crate::layout::{DATA_SECTORS, Kind, SECTOR_BYTES, Sector};
@@ -12,6 +13,7 @@ impl Image {
     /// Makes a sound image of the given kind with this one's boot area and every file that can be
     /// read, and lists the damage that was left behind.
     pub fn copy_as(&self, kind: Kind) -> Result<(Image, Vec<Damage>), DiskError> {
+        self.require_known_layout()?;
         let survey = self.survey();
         let mut copy = Image::new(kind);
         self.copy_front(&survey, &mut copy)?;
@@ -42,8 +44,10 @@ impl Image {
     fn copy_sectors(&self, survey: &Survey, copy: &mut Image) -> Result<(), Damage> {
         let all = (0..DATA_SECTORS.end).map(Sector);
         for sector in all.filter(|&sector| survey.used.contains(sector)) {
-            let read = self.store.read_sector::<[u8; SECTOR_BYTES]>(sector);
-            copy.store.write_sector(sector, &read.map_err(|fault| fault.at(Place::Page(sector)))?);
+            let mut bytes = [0; SECTOR_BYTES];
+            let read = self.store.read_padded(sector, &mut bytes);
+            read.map_err(|fault| fault.at(Place::Page(sector)))?;
+            copy.store.write_sector(sector, &bytes);
         }
         Ok(())
     }
@@ -52,7 +56,10 @@ impl Image {
         let mut reserved = SectorSet::default();
         survey.boot_reserve.clone().for_each(|number| reserved.insert(Sector(number)));
         copy.space = Some(Space::new(reserved));
-        let mut files = survey.files.iter().filter(|file| validate_name(&file.name).is_ok());
-        files.try_for_each(|file| copy.write_dated(&file.name, &self.contents(file)?, file.date))
+        let misnamed = survey.damage.iter().filter(|damage| damage.fault == Fault::BadName);
+        let misnamed: HashSet<&Place> = misnamed.map(|damage| &damage.place).collect();
+        let mut files =
+            survey.files.iter().filter(|file| !misnamed.contains(&Place::File(file.name.clone())));
+        files.try_for_each(|file| copy.write_named(&file.name, &self.contents(file)?, file.date))
     }
 }

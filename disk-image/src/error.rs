@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::layout::{MAX_BOOT_BYTES, MAX_FILE_BYTES, Sector};
+use crate::layout::{MAX_FILE_BYTES, Sector};
 
 /// Why a request failed. The image is then as it was before the request.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,11 @@ pub enum DiskError {
         "not an Oberon disk image: there is no directory at its start, nor where an SD card has it"
     )]
     Foreign,
+    #[error(
+        "its file system has sectors of 4 KiB and long names, which only its own system can read \
+         and change"
+    )]
+    LargeSectors,
     #[error("the image is damaged: {0}")]
     Damaged(Damage),
     #[error("another program has it open for writing")]
@@ -54,8 +59,8 @@ pub enum DiskError {
     Encoding(String),
     #[error("the disk is full: there is no room for {name}")]
     Full { name: String },
-    #[error("the boot area holds at most {MAX_BOOT_BYTES} bytes, not {length}")]
-    BootTooLarge { length: usize },
+    #[error("the boot area holds at most {room} bytes, not {length}")]
+    BootTooLarge { length: usize, room: usize },
     #[error("the disk starts through a rescue system, which a new boot area might not fit")]
     BehindRescueSystem,
     #[error("the image has no system in its boot area")]
@@ -103,7 +108,7 @@ pub struct Damage {
 }
 
 /// A part of a file system.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     /// The directory page in this sector.
     Page(Sector),
@@ -145,7 +150,7 @@ pub enum Fault {
     BadDepth,
     #[error("the name {0:?} is out of order")]
     OutOfOrder(String),
-    #[error("its name is not one that the file system allows")]
+    #[error("its name is not one that the file system allows, nor the one in its header")]
     BadName,
     #[error("its length of {sectors} sectors and {bytes} bytes is impossible")]
     BadLength { sectors: u32, bytes: u32 },

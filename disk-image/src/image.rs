@@ -114,6 +114,14 @@ impl Image {
         survey
     }
 
+    /// Refuses a file system that only its own guest can use. It would pass for an empty or a
+    /// destroyed one.
+    pub fn require_known_layout(&self) -> Result<(), DiskError> {
+        let is_other =
+            extent::has_large_sectors(&self.store) && Survey::of(&self.store).files.is_empty();
+        if is_other { Err(DiskError::LargeSectors) } else { Ok(()) }
+    }
+
     /// Every file, sorted by name. Any damage to the file system is an error.
     pub fn files(&self) -> Result<Vec<FileInfo>, DiskError> {
         Ok(self.survey().sound()?.files)
@@ -147,7 +155,17 @@ impl Image {
 
     /// Creates or replaces a file, with a date as in [`FileInfo::date`].
     pub fn write_dated(&mut self, name: &str, contents: &[u8], date: u32) -> Result<(), DiskError> {
-        validate_name(name)?;
+        // A file that is there may be replaced, whatever its name.
+        validate_name(name).or_else(|error| self.find(name)?.map(drop).ok_or(error))?;
+        self.write_named(name, contents, date)
+    }
+
+    pub(crate) fn write_named(
+        &mut self,
+        name: &str,
+        contents: &[u8],
+        date: u32,
+    ) -> Result<(), DiskError> {
         let replaced = self.find(name)?;
         self.edit(name, |editor| {
             replaced
@@ -193,6 +211,14 @@ impl Image {
             None => Space::new(Survey::of(&self.store).sound()?.used),
         };
         let mut store = self.store.clone();
+        if !std::mem::replace(&mut space.is_balanced, true) {
+            self.require_known_layout()?;
+            let survey = Survey::of(&store);
+            if survey.is_unbalanced {
+                let files = survey.files.iter().map(|file| (&*file.name, file.header));
+                directory::rebuild(&mut store, &mut space, &survey.pages, files)?;
+            }
+        }
         change(&mut Editor { store: &mut store, space: &mut space, name })?;
         (self.store, self.space) = (store, Some(space));
         Ok(())
@@ -202,15 +228,22 @@ impl Image {
     pub fn boot_area(&self) -> Result<Vec<u8>, DiskError> {
         let first = Sector(BOOT_SECTORS.start);
         let damaged = |fault: Fault| fault.at(Place::BootArea);
-        let words: [[u8; 4]; SECTOR_BYTES / 4] = self.store.read_sector(first).map_err(damaged)?;
-        let length = u32::from_le_bytes(words[BOOT_LENGTH_OFFSET / 4]) as usize;
-        if !(1..=MAX_BOOT_BYTES).contains(&length) {
+        if self.store.require(first, 1).is_err() {
             return Err(DiskError::NotBootable);
         }
-        let mut bytes = vec![0; length.next_multiple_of(SECTOR_BYTES)];
+        let words: [[u8; 4]; SECTOR_BYTES / 4] = self.store.read_sector(first).map_err(damaged)?;
+        let length = u32::from_le_bytes(words[BOOT_LENGTH_OFFSET / 4]) as usize;
+        if length == 0 || length > MAX_BOOT_BYTES && length > self.boot_room() {
+            return Err(DiskError::NotBootable);
+        }
+        let mut bytes = vec![0; length];
         self.store.read_sectors(first, &mut bytes).map_err(damaged)?;
-        bytes.truncate(length);
         Ok(bytes)
+    }
+
+    /// The bytes from the start of the boot area to the first sector that files may have.
+    fn boot_room(&self) -> usize {
+        MAX_BOOT_BYTES + Survey::of(&self.store).boot_reserve.len() * SECTOR_BYTES
     }
 
     /// Replaces the boot area. The bytes must state their own length at offset 16.
@@ -218,11 +251,12 @@ impl Image {
         if self.store.shift > 0 {
             return Err(DiskError::BehindRescueSystem);
         }
-        if bytes.len() > MAX_BOOT_BYTES {
-            return Err(DiskError::BootTooLarge { length: bytes.len() });
+        let room = self.boot_room();
+        if bytes.len() > room {
+            return Err(DiskError::BootTooLarge { length: bytes.len(), room });
         }
         let mut parts = bytes.chunks(SECTOR_BYTES);
-        for number in BOOT_SECTORS {
+        for number in (BOOT_SECTORS.start..).take(room / SECTOR_BYTES) {
             self.store.write_sector(Sector(number), parts.next().unwrap_or_default());
         }
         Ok(())

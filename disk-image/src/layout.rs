@@ -11,7 +11,7 @@ pub const BLOCK_BYTES: usize = 512;
 pub const SECTOR_BYTES: usize = 2 * BLOCK_BYTES;
 /// The length of the longest file.
 pub const MAX_FILE_BYTES: usize = 3_210_912;
-/// The size of the boot area.
+/// The size of the usual boot area.
 pub const MAX_BOOT_BYTES: usize = (DATA_SECTORS.start - BOOT_SECTORS.start) as usize * SECTOR_BYTES;
 /// Where the boot area states its own length.
 pub const BOOT_LENGTH_OFFSET: usize = 16;
@@ -65,13 +65,14 @@ impl Sector {
 
     /// Decodes a reference read from an image, which may be damaged.
     pub(crate) fn from_address(address: u32) -> Result<Sector, Fault> {
-        let number = address / ADDRESS_FACTOR;
-        if address.is_multiple_of(ADDRESS_FACTOR) && DATA_SECTORS.contains(&number) {
-            Ok(Sector(number))
-        } else {
-            Err(Fault::BadAddress(address))
-        }
+        let number = number_at(address).filter(|number| DATA_SECTORS.contains(number));
+        number.map(Sector).ok_or(Fault::BadAddress(address))
     }
+}
+
+/// The number that a stored reference to a sector stands for, if it is one.
+pub(crate) fn number_at(address: u32) -> Option<u32> {
+    address.is_multiple_of(ADDRESS_FACTOR).then_some(address / ADDRESS_FACTOR)
 }
 
 impl fmt::Display for Sector {

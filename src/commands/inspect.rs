@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use risc5_compiler::build::{Build, Found, build};
 use risc5_compiler::inspect::{Definition, Listing};
-use risc5_compiler::object::ObjectFile;
+use risc5_compiler::object::{ObjectError, ObjectFile, WORD_BYTES};
 use risc5_compiler::symbols;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
@@ -58,7 +58,15 @@ impl Args {
                 Ok(Status::Holds)
             }
             Some("rsc") => {
-                let object = ObjectFile::parse(&read(&self.file)?);
+                let bytes = read(&self.file)?;
+                let object = ObjectFile::parse(&bytes).or_else(|error| {
+                    let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
+                    let program = bare_program(&name, &bytes).ok_or(error)?;
+                    output::note(format_args!(
+                        "note: {shown} holds only the code of a stand-alone program, which no loader reads"
+                    ));
+                    Ok::<_, ObjectError>(program)
+                });
                 let object = object.with_context(|| format!("{shown} is no sound object file"))?;
                 let source_name = format!("{}.Mod", object.name);
                 let system = from.as_ref().or(against.as_ref());
@@ -81,6 +89,16 @@ impl Args {
             _ => bail!("{shown} is neither an object file (.rsc) nor a symbol file (.smb)"),
         }
     }
+}
+
+/// Some compilers write a stand-alone program as it lies in memory. That starts with a branch to its
+/// body, where an object file starts with a name.
+fn bare_program(name: &str, bytes: &[u8]) -> Option<ObjectFile> {
+    const BRANCH: u32 = 0xE700_0000;
+    let (words, []) = bytes.as_chunks() else { return None };
+    let code: Vec<u32> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let body = code.first()?.checked_sub(BRANCH - 1).filter(|&it| (it as usize) < code.len())?;
+    Some(ObjectFile { name: name.into(), body: body * WORD_BYTES, code, ..ObjectFile::default() })
 }
 
 /// Whether one of our compilers makes `object` of `text`. Nothing else ties a file to its source.

@@ -8,6 +8,8 @@
 //! | 24 | the top of the stack, until the ROM overwrites it |
 //! | 20H + 4n | the data address of module number n |
 //! | 100H | the modules, each behind its imports |
+//!
+//! Extended Oberon has no module table, so its modules start at 20H.
 
 use crate::object::{Family, Key, MAX_NAME_LENGTH, WORD_BYTES};
 
@@ -82,6 +84,14 @@ impl Family {
             bytes,
         }
     }
+}
+
+/// The offsets of the words that only a descriptor of Extended Oberon has.
+pub(super) mod extended {
+    pub const STRINGS: u32 = 56;
+    pub const TYPE_DESCRIPTORS: u32 = 60;
+    pub const PROCEDURE_VARIABLES: u32 = 84;
+    pub const FINALIZER: u32 = 92;
 }
 
 /// The family of a boot area or of a running system's memory. A module's data start right behind

@@ -3,33 +3,28 @@
 //! The result is a memory image for address 0, as the loader would have left it: see [`layout`].
 
 pub mod layout;
+mod manner;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use risc5_disk_image::MAX_BOOT_BYTES;
 use risc5_emulator::asm::encode;
 use risc5_emulator::isa::Condition;
 
 use crate::import_order;
 use crate::object::{
-    Exporter, FixupError, Key, LOADABLE_VERSION, ObjectError, ObjectFile, Placement, WORD_BYTES,
-    padded_name,
+    Exporter, Family, FixupError, Key, LOADABLE_VERSION, ObjectError, ObjectFile, Placement,
+    WORD_BYTES, padded_name,
 };
 use layout::{
-    FIRST_MODULE, LENGTH_ADDRESS, MAX_MODULES, MODULE_TABLE, STACK_ADDRESS, TOP_MODULE_ADDRESS,
-    descriptor,
+    LENGTH_ADDRESS, MAX_MODULES, MODULE_TABLE, NAME_BYTES, TOP_MODULE_ADDRESS, descriptor, extended,
 };
+use manner::Manner;
 
 pub use layout::{linked_modules, top_module};
 
 /// The module whose body starts a Project Oberon system.
 pub const DEFAULT_TOP_MODULE: &str = "Modules";
-
-const STACK_ON_DISK: u32 = 0x4_0000;
-/// The loader leaves this much room behind a module, less what aligns the next one.
-const SLACK_BYTES: u32 = 256;
-const MODULE_ALIGNMENT: u32 = 32;
 
 /// Why a boot area cannot be linked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,8 +53,10 @@ pub enum LinkError {
          compile {module} again"
     )]
     Key { module: String, import: String, wanted: Key, found: Key },
-    #[error("the boot area holds at most {MAX_BOOT_BYTES} bytes, and {module} would end at {end}")]
-    TooLarge { module: String, end: u64 },
+    #[error("the boot area holds at most {room} bytes, and {module} would end at {end}")]
+    TooLarge { module: String, end: u64, room: usize },
+    #[error("{module}.rsc is compiled for {found}, but {top}.rsc for {wanted}")]
+    Family { module: String, found: Family, top: String, wanted: Family },
     #[error("the module table has room for {MAX_MODULES} modules, and there are more")]
     TooMany,
 }
@@ -75,6 +72,23 @@ pub struct BootArea {
 
 /// Links `top` and all that it imports. `read` gives the bytes of a file such as `Kernel.rsc`.
 pub fn link<E: Display>(
+    top: &str,
+    read: impl FnMut(&str) -> Result<Vec<u8>, E>,
+) -> Result<BootArea, LinkError> {
+    link_like(&[], top, read)
+}
+
+/// Links the top module of the boot area `old`, or else the usual one, as [`link_like`] does.
+pub fn relink<E: Display>(
+    old: &[u8],
+    read: impl FnMut(&str) -> Result<Vec<u8>, E>,
+) -> Result<BootArea, LinkError> {
+    link_like(old, top_module(old).unwrap_or(DEFAULT_TOP_MODULE), read)
+}
+
+/// Like [`link`], but packs the modules as the linker of the boot area `old` did.
+pub fn link_like<E: Display>(
+    old: &[u8],
     top: &str,
     mut read: impl FnMut(&str) -> Result<Vec<u8>, E>,
 ) -> Result<BootArea, LinkError> {
@@ -92,9 +106,27 @@ pub fn link<E: Display>(
         Ok(imports)
     })?;
 
-    let mut linker = Linker { memory: vec![0; FIRST_MODULE as usize], linked: Vec::new() };
+    let wanted = objects[top].family();
+    let manner = Manner::like(old, wanted);
+    let mut linker =
+        Linker { memory: vec![0; manner.first_module as usize], linked: Vec::new(), manner };
+    for (address, word) in linker.manner.fixed_words.clone() {
+        linker.store(address, word);
+    }
     for module in &modules {
+        let found = objects[module].family();
+        if found != wanted {
+            return Err(LinkError::Family {
+                module: module.clone(),
+                found,
+                top: top.into(),
+                wanted,
+            });
+        }
         linker.add(&objects[module])?;
+    }
+    if linker.manner.leaves_litter {
+        linker.take_litter(old);
     }
     Ok(BootArea { bytes: linker.memory, modules })
 }
@@ -127,14 +159,16 @@ struct Linked<'a> {
 struct Linker<'a> {
     memory: Vec<u8>,
     linked: Vec<Linked<'a>>,
+    manner: Manner,
 }
 
 impl<'a> Linker<'a> {
     /// Appends a module, which becomes the top one.
     fn add(&mut self, object: &'a ObjectFile) -> Result<(), LinkError> {
         let descriptor = self.end();
-        let end = block_end(descriptor, object)?;
-        let data = descriptor + descriptor::BYTES;
+        let end = self.block_end(object)?;
+        let offsets = object.family().descriptor();
+        let data = descriptor + offsets.bytes;
         let code = data + object.data_bytes() as u32 + object.strings.len() as u32;
         let placement = Placement { number: self.linked.len() as u32 + 1, data, code };
 
@@ -146,12 +180,28 @@ impl<'a> Linker<'a> {
             .map_err(|cause| LinkError::Fixup { module: object.name.clone(), cause })?;
 
         self.memory.extend(padded_name(&object.name));
-        self.pad_to(data);
-        self.append(relocated.descriptors);
-        self.pad_to(self.end() + object.variable_bytes);
-        self.memory.extend(&object.strings);
+        self.pad_to(code);
+        let strings = data + object.strings_offset() as u32;
+        self.memory[strings as usize..][..object.strings.len()].copy_from_slice(&object.strings);
+        let type_descriptors = data + object.descriptors_offset() as u32;
+        for (address, word) in
+            (type_descriptors..).step_by(size_of::<u32>()).zip(relocated.descriptors)
+        {
+            self.store(address, word);
+        }
         self.append(relocated.code);
-        let tables = self.append_tables(object, data, &imports);
+        let mut tables = self.append_tables(object, data, &imports).to_vec();
+        if let Some(extension) = &object.extension {
+            let variables = extension.procedure_variables.iter().map(|&at| data.wrapping_add(at));
+            tables.extend([
+                (extended::STRINGS, strings),
+                (extended::TYPE_DESCRIPTORS, type_descriptors),
+                (extended::PROCEDURE_VARIABLES, self.append(variables.chain([0]))),
+                (extended::FINALIZER, extension.finalizer.map_or(0, |at| code.wrapping_add(at))),
+            ]);
+        } else {
+            self.store(MODULE_TABLE + placement.number * WORD_BYTES, data);
+        }
         self.pad_to(end);
 
         let next = self.linked.last().map_or(0, |last| last.descriptor);
@@ -160,13 +210,12 @@ impl<'a> Linker<'a> {
             (descriptor::KEY, object.key.0),
             (descriptor::NUMBER, placement.number),
             (descriptor::SIZE, end - descriptor),
-            (descriptor::DATA, data),
-            (descriptor::CODE, code),
+            (offsets.data, data),
+            (offsets.code, code),
         ];
         for (offset, word) in fields.into_iter().chain(tables) {
             self.store(descriptor + offset, word);
         }
-        self.store(MODULE_TABLE + placement.number * WORD_BYTES, data);
         for import in imports {
             // There are too few modules for the count to outgrow its low byte.
             let clients = &mut self.memory[(import + descriptor::CLIENTS) as usize];
@@ -176,7 +225,6 @@ impl<'a> Linker<'a> {
         self.store(0, encode::branch(Condition::ALWAYS, false, body - 1));
         self.store(LENGTH_ADDRESS, end);
         self.store(TOP_MODULE_ADDRESS, descriptor);
-        self.store(STACK_ADDRESS, STACK_ON_DISK);
 
         let exporter = Exporter { placement, entries: object.entries.clone() };
         self.linked.push(Linked { object, descriptor, exporter });
@@ -214,12 +262,37 @@ impl<'a> Linker<'a> {
         self.append([0]);
         let entry_table = self.append(object.entries.iter().copied());
         let pointers = object.pointers.iter().map(|&offset| data.wrapping_add(offset));
+        let offsets = object.family().descriptor();
         [
-            (descriptor::IMPORTS, import_table),
-            (descriptor::COMMANDS, command_table),
-            (descriptor::ENTRIES, entry_table),
-            (descriptor::POINTERS, self.append(pointers.chain([0]))),
+            (offsets.imports, import_table),
+            (offsets.commands, command_table),
+            (offsets.entries, entry_table),
+            (offsets.pointers, self.append(pointers.chain([0]))),
         ]
+    }
+
+    /// Copies the bytes behind the closing zero of each name, where `old` has that name in that place.
+    /// Nothing reads them, and no linker could know them.
+    fn take_litter(&mut self, old: &[u8]) {
+        for Linked { object, descriptor, .. } in &self.linked {
+            let field = *descriptor as usize..(descriptor + NAME_BYTES) as usize;
+            let name = &self.memory[field.start..][..=object.name.chars().count()];
+            if let Some(theirs) = old.get(field.clone()).filter(|theirs| theirs.starts_with(name)) {
+                self.memory[field].copy_from_slice(theirs);
+            }
+        }
+    }
+
+    /// Where the next module would start if `object` were appended.
+    fn block_end(&self, object: &ObjectFile) -> Result<u32, LinkError> {
+        let Manner { slack, alignment, room, .. } = self.manner;
+        let end = u64::from(self.end() + object.family().descriptor().bytes + slack);
+        let end = end + u64::from(object.size);
+        let end = end - end % u64::from(alignment);
+        if end > room as u64 {
+            return Err(LinkError::TooLarge { module: object.name.clone(), end, room });
+        }
+        Ok(end as u32)
     }
 
     fn end(&self) -> u32 {
@@ -240,14 +313,4 @@ impl<'a> Linker<'a> {
     fn store(&mut self, address: u32, word: u32) {
         self.memory[address as usize..][..size_of::<u32>()].copy_from_slice(&word.to_le_bytes());
     }
-}
-
-/// Where the module after `object` would start.
-fn block_end(descriptor: u32, object: &ObjectFile) -> Result<u32, LinkError> {
-    let end = u64::from(descriptor + descriptor::BYTES + SLACK_BYTES) + u64::from(object.size);
-    let end = end - end % u64::from(MODULE_ALIGNMENT);
-    if end > MAX_BOOT_BYTES as u64 {
-        return Err(LinkError::TooLarge { module: object.name.clone(), end });
-    }
-    Ok(end as u32)
 }

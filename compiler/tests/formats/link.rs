@@ -1,6 +1,6 @@
 //! Linking boot areas.
 
-use risc5_compiler::link::{BootArea, LinkError, link, top_module};
+use risc5_compiler::link::{BootArea, LinkError, link, relink, top_module};
 use risc5_compiler::object::{Import, Key, ObjectFile};
 use risc5_disk_image::Image;
 
@@ -59,4 +59,20 @@ fn what_cannot_be_linked_is_refused_with_its_cause() {
         let message = link_files(client().to_bytes(), &library).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn an_area_with_a_fingerprint_is_linked_again_without_gaps() {
+    let mut old = link_files(client().to_bytes(), &library()).unwrap().bytes;
+    let read = |name: &str| {
+        Ok::<_, &str>(if name == "Client.rsc" { client() } else { library() }.to_bytes())
+    };
+    assert!(relink(&old, read).unwrap().bytes == old);
+    old[28..32].copy_from_slice(&0x1234_5678_u32.to_le_bytes());
+    let mut tight = relink(&old, read).unwrap().bytes;
+    assert_eq!(tight.len() as u32, 0x100 + 2 * 80 + library().size + client().size);
+    tight[0x100 + 20] = 7; // behind the first name
+    assert!(relink(&tight, read).unwrap().bytes == tight);
+    tight[0x100 + 80] ^= 1;
+    assert!(relink(&tight, read).unwrap().bytes != tight);
 }

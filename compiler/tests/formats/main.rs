@@ -1,5 +1,6 @@
 //! The binary formats, held against the stock images and against damage.
 
+mod families;
 mod link;
 mod object;
 mod symbols;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Damage, Fault, Place};
-use crate::file_system::directory::{Entry, MAX_DEPTH, MIN_ENTRIES, Page};
+use crate::file_system::directory::{self, Entry, MAX_DEPTH, MIN_ENTRIES, Page};
 use crate::file_system::extent;
 use crate::file_system::file::FileInfo;
 use crate::file_system::lost::Gap;
@@ -22,6 +22,11 @@ pub struct Survey {
     /// The sectors that are not free, those of `boot_reserve` among them.
     pub(crate) used: SectorSet,
     pub(crate) boot_reserve: Range<u32>,
+    /// The pages of the directory.
+    pub(crate) pages: Vec<Sector>,
+    /// Whether pages are less than half full, or leaves lie at different depths. Programs that make
+    /// images leave such trees, and a system's search does not mind.
+    pub(crate) is_unbalanced: bool,
     pub(crate) gaps: Vec<Gap>,
 }
 
@@ -110,15 +115,18 @@ impl Walk<'_> {
             None => {}
         }
         self.claim(sector, Owner::Directory);
+        self.survey.pages.push(sector);
 
         let flaws_before = self.survey.damage.len();
         let page = Page::salvage(self.store, sector, |fault| self.report(place(), fault));
         if self.survey.damage.len() == flaws_before {
-            if depth > 0 && page.entries.len() < MIN_ENTRIES {
+            let is_sparse = depth > 0 && page.entries.len() < MIN_ENTRIES;
+            if is_sparse && self.hides_a_file(sector) {
                 self.report(place(), Fault::BadCount(page.entries.len() as u32));
-            } else if page.subtrees.is_empty() && *self.leaf_depth.get_or_insert(depth) != depth {
-                self.report(place(), Fault::BadDepth);
             }
+            self.survey.is_unbalanced |= is_sparse
+                || !page.subtrees.is_empty() && page.entries.is_empty()
+                || page.subtrees.is_empty() && *self.leaf_depth.get_or_insert(depth) != depth;
         }
 
         let mut subtrees = page.subtrees.into_iter();
@@ -135,9 +143,17 @@ impl Walk<'_> {
         subtrees.for_each(|subtree| self.visit_page(subtree, depth + 1));
     }
 
+    /// Tells a page whose count is damaged from one that was written with few entries.
+    fn hides_a_file(&self, sector: Sector) -> bool {
+        Page::first_uncounted(self.store, sector).is_some_and(|entry| {
+            FileInfo::confirms(self.store, &entry)
+                && !matches!(directory::find(self.store, &entry.name), Ok(Some(_)))
+        })
+    }
+
     fn visit_file(&mut self, entry: &Entry) {
         let place = || Place::File(entry.name.clone());
-        if validate_name(&entry.name).is_err() {
+        if validate_name(&entry.name).is_err() && !FileInfo::confirms(self.store, entry) {
             self.report(place(), Fault::BadName);
         }
         if self.listed_sectors > 2 * DATA_SECTORS.len() {

@@ -12,7 +12,7 @@ use crate::layout::{DIRECTORY_MARK, Sector};
 use crate::store::Store;
 
 const MAX_ENTRIES: usize = 24;
-/// Every page but the root holds at least this many entries.
+/// In a balanced tree, every page but the root holds at least this many entries.
 pub(crate) const MIN_ENTRIES: usize = MAX_ENTRIES / 2;
 /// Far deeper than the directory of a full disk, which has five levels at most.
 pub(crate) const MAX_DEPTH: usize = 32;
@@ -33,6 +33,12 @@ struct StoredEntry {
     name: StoredName,
     header: U32,
     next_subtree: U32,
+}
+
+impl StoredEntry {
+    fn decode(&self) -> Entry {
+        Entry { name: name::decode(&self.name), header: self.header.get() }
+    }
 }
 
 /// A name with the address of its file's header. The address may be damaged.
@@ -73,15 +79,17 @@ impl Page {
         if !addresses.is_empty() && addresses.len() != slots.len() + 1 {
             report(Fault::MissingSubtree);
         }
-        let entry = |slot: &StoredEntry| Entry {
-            name: name::decode(&slot.name),
-            header: slot.header.get(),
-        };
         let subtree = |address| Sector::from_address(address).map_err(&mut report).ok();
         Page {
-            entries: slots.iter().map(entry).collect(),
+            entries: slots.iter().map(StoredEntry::decode).collect(),
             subtrees: addresses.into_iter().filter_map(subtree).collect(),
         }
+    }
+
+    /// What stands in the slot behind the entries that a page counts.
+    pub fn first_uncounted(store: &Store, sector: Sector) -> Option<Entry> {
+        let stored: StoredPage = store.read_sector(sector).ok()?;
+        stored.entries.get(stored.count.get() as usize).map(StoredEntry::decode)
     }
 
     fn read(store: &Store, sector: Sector) -> Result<Page, Damage> {
@@ -138,7 +146,19 @@ pub(crate) fn find(store: &Store, name: &str) -> Result<Option<Entry>, Damage> {
     Err(Fault::Cycle.at(Place::Page(sector)))
 }
 
-/// Changes the entry for one name in a directory that is known to be sound.
+/// Replaces a directory of these pages by a balanced one with the same names and headers.
+pub(crate) fn rebuild<'a>(
+    store: &mut Store,
+    space: &mut Space,
+    pages: &[Sector],
+    mut files: impl Iterator<Item = (&'a str, Sector)>,
+) -> Result<(), DiskError> {
+    pages.iter().filter(|&&page| page != Sector::ROOT).for_each(|&page| space.release(page));
+    Page::default().write(store, Sector::ROOT);
+    files.try_for_each(|(name, header)| Editor { store, space, name }.insert(header))
+}
+
+/// Changes the entry for one name in a directory that is known to be sound and balanced.
 ///
 /// The recursive steps change a page in memory and may leave it too full or too empty. Its parent
 /// then puts that right and writes it.

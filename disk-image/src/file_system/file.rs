@@ -10,7 +10,7 @@ use crate::file_system::name::{self, StoredName};
 use crate::layout::{MAX_FILE_BYTES, SECTOR_BYTES, Sector};
 use crate::store::Store;
 
-const HEADER_MARK: u32 = 0x9BA7_1D86;
+pub(crate) const HEADER_MARK: u32 = 0x9BA7_1D86;
 const HEADER_BYTES: usize = 352;
 const DIRECT_SECTORS: usize = 64;
 const SECTORS_PER_INDEX: usize = 256;
@@ -31,6 +31,14 @@ struct FirstSector {
 }
 
 impl FirstSector {
+    /// An image file may end with the last byte of its last file, within that file's first sector too.
+    fn read(store: &Store, sector: Sector) -> Result<FirstSector, Fault> {
+        let mut first = FirstSector::new_zeroed();
+        store.require(sector, HEADER_BYTES)?;
+        store.read_padded(sector, first.as_mut_bytes())?;
+        Ok(first)
+    }
+
     fn length(&self) -> Result<usize, Fault> {
         let (sectors, bytes) = (self.last_sector.get(), self.last_bytes.get());
         let end = u64::from(sectors) * SECTOR_BYTES as u64 + u64::from(bytes);
@@ -52,7 +60,7 @@ impl FirstSector {
 /// A file's name and size, and where it lies.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileInfo {
-    /// The name in the directory. On a damaged image it may be any text: see [`crate::validate_name`].
+    /// The name in the directory. Another system may have put any text there: see [`crate::validate_name`].
     pub name: String,
     /// The length of the contents in bytes.
     pub length: usize,
@@ -78,14 +86,20 @@ impl FileInfo {
 
     /// The file whose header is in `sector`, if there is one, under the name that the header gives.
     pub(crate) fn starting_at(store: &Store, sector: Sector) -> Option<FileInfo> {
-        let first: FirstSector = store.read_sector(sector).ok()?;
+        let first = FirstSector::read(store, sector).ok()?;
         let entry = || Entry { name: name::decode(&first.name), header: sector.address() };
         FileInfo::load(store, &(first.mark == HEADER_MARK).then(entry)?).ok()
     }
 
+    /// Whether the header of an entry bears the entry's name.
+    pub(crate) fn confirms(store: &Store, entry: &Entry) -> bool {
+        let header = FileInfo::load_header(store, entry);
+        !entry.name.is_empty() && header.is_ok_and(|(_, it)| name::decode(&it.name) == entry.name)
+    }
+
     fn load_header(store: &Store, entry: &Entry) -> Result<(FileInfo, FirstSector), Fault> {
         let header = Sector::from_address(entry.header)?;
-        let first: FirstSector = store.read_sector(header)?;
+        let first = FirstSector::read(store, header)?;
         if first.mark != HEADER_MARK {
             return Err(Fault::BadMark { found: first.mark.get(), expected: HEADER_MARK });
         }
@@ -118,7 +132,9 @@ impl FileInfo {
     fn add_sectors(&mut self, store: &Store, addresses: &[U32], count: usize) -> Result<(), Fault> {
         for address in addresses.iter().take(count - self.sectors.len()) {
             let sector = Sector::from_address(address.get())?;
-            store.require(sector)?;
+            let rest =
+                (HEADER_BYTES + self.length).saturating_sub(self.sectors.len() * SECTOR_BYTES);
+            store.require(sector, rest.min(SECTOR_BYTES))?;
             self.sectors.push(sector);
         }
         Ok(())
@@ -136,7 +152,7 @@ impl FileInfo {
         for run in self.sectors.chunk_by(|sector, next| sector.0 + 1 == next.0) {
             let part = &mut bytes[start..][..run.len() * SECTOR_BYTES];
             store
-                .read_sectors(run[0], part)
+                .read_padded(run[0], part)
                 .map_err(|fault| fault.at(Place::File(self.name.clone())))?;
             start += part.len();
         }
@@ -148,8 +164,8 @@ impl FileInfo {
     /// Gives the header the editor's name, and tells where the header lies now.
     pub(crate) fn rename(&self, editor: &mut Editor) -> Result<Sector, Damage> {
         let place = Place::File(self.name.clone());
-        let mut first: FirstSector =
-            editor.store.read_sector(self.header).map_err(|fault| fault.at(place))?;
+        let mut first =
+            FirstSector::read(editor.store, self.header).map_err(|fault| fault.at(place))?;
         let header = editor.space.relocate(self.header);
         first.name = name::encode(editor.name);
         first.sectors[0].set(header.address());
@@ -163,6 +179,7 @@ pub(crate) fn cut_to_written(store: &mut Store, entry: &Entry) {
     if let Ok((mut file, mut first)) = FileInfo::load_header(store, entry)
         && store.written_block(store.block_of(file.header)).is_some()
         && let Err(Fault::BadAddress(0) | Fault::Truncated(_)) = file.list_sectors(store, &first)
+        && !file.sectors.is_empty()
     {
         first.set_length(file.sectors.len() * SECTOR_BYTES - HEADER_BYTES);
         store.write_sector(file.header, first.as_bytes());

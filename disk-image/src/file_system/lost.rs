@@ -9,7 +9,6 @@ use std::collections::HashSet;
 use crate::error::{Fault, Place};
 use crate::file_system::check::Survey;
 use crate::file_system::file::FileInfo;
-use crate::file_system::name::validate_name;
 use crate::file_system::space::SectorSet;
 use crate::layout::{DATA_SECTORS, Sector};
 use crate::store::Store;
@@ -56,14 +55,14 @@ pub(crate) fn recover(store: &Store, survey: &mut Survey) {
 
 fn candidates(store: &Store, survey: &Survey) -> Vec<FileInfo> {
     let is_lost = |name: &str| {
-        validate_name(name).is_ok()
+        !name.is_empty()
             && survey.files.binary_search_by(|file| file.name.as_str().cmp(name)).is_err()
             && survey.gaps.iter().any(|gap| gap.could_hold(name, &survey.files))
     };
     let (mut found, mut headers) = (Vec::new(), SectorSet::default());
     // Headers that share their sectors could list a disk many thousand times over.
     let mut allowance = 2 * DATA_SECTORS.len();
-    let present = DATA_SECTORS.map(Sector).take_while(|&sector| store.require(sector).is_ok());
+    let present = DATA_SECTORS.map(Sector).take_while(|&sector| store.require(sector, 1).is_ok());
     for sector in present.filter(|&sector| !survey.used.contains(sector)) {
         let Some(file) = FileInfo::starting_at(store, sector) else { continue };
         headers.insert(sector);

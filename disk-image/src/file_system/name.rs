@@ -6,7 +6,7 @@ use crate::error::DiskError;
 /// A name as it is stored: padded with zeros.
 pub(crate) type StoredName = [u8; 32];
 
-/// Checks that a file can have this name. Such a name is also safe as a name on the host: it has no
+/// Checks that a new file can have this name. Such a name is also safe as a name on the host: it has no
 /// separator and does not start with a dot.
 pub fn validate_name(name: &str) -> Result<(), DiskError> {
     let reason = if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
@@ -22,8 +22,13 @@ pub fn validate_name(name: &str) -> Result<(), DiskError> {
 }
 
 /// The names under which another version of a file may be kept, as the guest's `FileVersions` makes
-/// them: `Notes.Text.Other1`, `Notes.Text.Other2` and so on without end.
+/// them: `Notes.Text.Other1`, `Notes.Text.Other2` and so on without end. An unusual name is made a
+/// usual one first.
 pub fn other_names(name: &str) -> impl Iterator<Item = String> {
+    let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), ".");
+    if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        name.insert_str(0, "File.");
+    }
     (1..).map(move |number| {
         let suffix = format!(".Other{number}");
         format!("{name:.0$}{suffix}", size_of::<StoredName>() - 1 - suffix.len())

@@ -47,7 +47,8 @@ pub struct HostFile {
 }
 
 impl HostFile {
-    /// Reads a host file, and refuses a name or a size that no guest file can have.
+    /// Reads a host file, and refuses a size that no guest file can have. Whoever stores it judges
+    /// the name, since an image may already have a file of an unusual one.
     pub fn read(path: &Path, conversion: Conversion) -> Result<HostFile, DiskError> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         HostFile::read_as(path, &name, conversion)
@@ -78,16 +79,24 @@ impl HostFile {
         let mut contents = Vec::new();
         let read = |file: File| file.take(MAX_HOST_BYTES + 1).read_to_end(&mut contents);
         File::open(path).and_then(read).map_err(DiskError::host("read", path))?;
-        HostFile::new(name, contents, conversion)
+        HostFile::convert(name, contents, conversion)
     }
 
-    /// The same for a file that has been read already.
+    /// The same for a file that has been read already, and that needs a usual name.
     pub fn new(
+        name: &str,
+        contents: Vec<u8>,
+        conversion: Conversion,
+    ) -> Result<HostFile, DiskError> {
+        validate_name(name)?;
+        HostFile::convert(name, contents, conversion)
+    }
+
+    fn convert(
         name: &str,
         mut contents: Vec<u8>,
         conversion: Conversion,
     ) -> Result<HostFile, DiskError> {
-        validate_name(name)?;
         if conversion == Conversion::Texts {
             if text::is_unreadable(name, &contents) {
                 return Err(DiskError::Encoding(name.to_owned()));
@@ -101,7 +110,7 @@ impl HostFile {
     }
 
     /// Writes the file into a host folder under its own name, whole or not at all. A file that it
-    /// replaces passes its permissions on. A name that the file system does not allow is refused,
+    /// replaces passes its permissions on. A name that [`validate_host_name`] objects to is refused,
     /// and a symbolic link of that name is replaced, not followed, so nothing outside the folder
     /// is touched.
     pub fn write_into(&self, folder: &Path) -> Result<(), DiskError> {
@@ -159,8 +168,13 @@ fn inherit_permissions(copy: &File, replaced: &Path) -> io::Result<()> {
     old.map_or(Ok(()), |old| copy.set_permissions(old.permissions()))
 }
 
-fn validate_host_name(name: &str) -> Result<(), DiskError> {
-    validate_name(name)?;
+/// Checks that a file of this name lies in the folder that it is written to, and in plain view.
+pub fn validate_host_name(name: &str) -> Result<(), DiskError> {
+    let is_special = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    if name.is_empty() || name.starts_with('.') || name.contains(is_special) {
+        let reason = "it is empty, starts with a dot, or has a character that paths reserve";
+        return Err(DiskError::HostName { name: name.escape_debug().to_string(), reason });
+    }
     let fault = objection_of_windows(name).filter(|_| cfg!(windows));
     fault.map_or(Ok(()), |reason| Err(DiskError::HostName { name: name.to_owned(), reason }))
 }

@@ -171,17 +171,23 @@ impl Store {
         u64::from(block - self.kind.first_block()) * BLOCK_BYTES as u64
     }
 
-    /// Checks that the image file reaches to the end of a sector.
-    pub fn require(&self, sector: Sector) -> Result<(), Fault> {
-        let end = self.offset(self.block_of(sector)) + SECTOR_BYTES as u64;
-        if end <= self.length { Ok(()) } else { Err(Fault::Truncated(sector)) }
+    /// Checks that the image file holds the first `bytes` from the start of a sector on.
+    pub fn require(&self, first: Sector, bytes: usize) -> Result<(), Fault> {
+        let present = self.length.saturating_sub(self.offset(self.block_of(first)));
+        if bytes as u64 <= present {
+            return Ok(());
+        }
+        Err(Fault::Truncated(Sector(first.0 + (present / SECTOR_BYTES as u64) as u32)))
     }
 
-    /// Fills `buffer`, a whole number of sectors, from consecutive sectors.
+    /// Fills `buffer` from consecutive sectors.
     pub fn read_sectors(&self, first: Sector, buffer: &mut [u8]) -> Result<(), Fault> {
-        (first.0..)
-            .take(buffer.len() / SECTOR_BYTES)
-            .try_for_each(|number| self.require(Sector(number)))?;
+        self.require(first, buffer.len())?;
+        self.read_padded(first, buffer)
+    }
+
+    /// The same, with zeros where the image file has ended, as a guest would read them.
+    pub fn read_padded(&self, first: Sector, buffer: &mut [u8]) -> Result<(), Fault> {
         self.read(self.block_of(first), buffer)
             .map_err(|error| Fault::Unreadable(first, error.to_string()))
     }

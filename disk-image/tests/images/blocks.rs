@@ -62,7 +62,7 @@ fn the_boot_area_is_as_long_as_it_says() {
     }
     assert!(matches!(
         image.write_boot_area(&[0; 63_489]),
-        Err(DiskError::BootTooLarge { length: 63_489 })
+        Err(DiskError::BootTooLarge { length: 63_489, .. })
     ));
     assert_eq!(files_of(&image), files_of(&numbered(1)));
 }

@@ -98,7 +98,7 @@ fn a_rescue_keeps_each_version_of_a_lost_file_and_no_file_deleted_elsewhere() {
 #[test]
 fn a_truncated_image_loses_only_its_last_file() {
     let mut bytes = numbered(3).to_bytes().unwrap();
-    bytes.pop();
+    bytes.truncate(bytes.len() - 1024 + 327);
     let survey = Image::from_bytes(bytes).unwrap().survey();
     assert_eq!(survey.files.len(), 2);
     let message = "file File002: sector 69 lies past the end of the image, which is truncated";

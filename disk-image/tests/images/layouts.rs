@@ -1,10 +1,12 @@
-//! Disks with a longer boot area, and disks whose file system lies behind a rescue system.
+//! Disks that other systems and their tools lay out in their own way.
 
 use std::fs;
 
-use risc5_disk_image::{BOOT_LENGTH_OFFSET, Image, Kind, SECTOR_BYTES, WriteThrough};
+use risc5_disk_image::{
+    BOOT_LENGTH_OFFSET, Conversion, DiskError, Image, Kind, SECTOR_BYTES, Sector, WriteThrough,
+};
 
-use crate::{files_of, noise, numbered};
+use crate::{files_of, noise, numbered, offset_of, patched};
 
 /// The bytes in front of sector 192, where the files of [`with_long_boot_area`] start.
 const LONG_FRONT: usize = 191 * SECTOR_BYTES;
@@ -97,4 +99,120 @@ fn a_disk_whose_files_were_all_deleted_is_plainly_empty() {
 fn no_boot_area_is_written_behind_a_rescue_system() {
     let mut image = Image::from_bytes(behind_rescue_system()).unwrap();
     assert!(image.write_boot_area(&boot_code(100)).unwrap_err().to_string().contains("rescue"));
+}
+
+#[test]
+fn a_long_boot_area_is_read_and_rewritten_up_to_the_first_file() {
+    let mut image = Image::from_bytes(with_long_boot_area(100_000)).unwrap();
+    let files = files_of(&image);
+    assert!(image.boot_area().unwrap() == boot_code(100_000));
+    for length in [190 * SECTOR_BYTES, 2000, 70_000] {
+        image.write_boot_area(&boot_code(length)).unwrap();
+        assert!(image.boot_area().unwrap() == boot_code(length) && files_of(&image) == files);
+    }
+    assert!(image.write_boot_area(&boot_code(190 * SECTOR_BYTES + 4)).is_err());
+}
+
+/// Six files under a root with an empty leaf, an inner page over two empty leaves, and a leaf.
+fn with_unbalanced_directory() -> Vec<u8> {
+    let mut bytes = numbered(6).to_bytes().unwrap();
+    let root = bytes[..SECTOR_BYTES].to_vec();
+    let page = |files: &[usize], subtrees: &[u32]| {
+        let link = |index: usize| subtrees.get(index).map_or(0, |it| 29 * it).to_le_bytes();
+        let mut page =
+            [&root[..4], &(files.len() as u32).to_le_bytes(), &link(0), &[0; 52]].concat();
+        for (index, file) in files.iter().enumerate() {
+            page.extend(root[64 + 40 * file..][..36].iter().chain(&link(index + 1)));
+        }
+        page.resize(SECTOR_BYTES, 0);
+        page
+    };
+    bytes[..SECTOR_BYTES].copy_from_slice(&page(&[0, 2], &[76, 77, 78]));
+    let empty = || page(&[], &[]);
+    bytes
+        .extend([empty(), page(&[1], &[79, 80]), page(&[3, 4, 5], &[]), empty(), empty()].concat());
+    bytes
+}
+
+/// The last file needs 328 bytes of its last sector, or with `short` 355 of its only one.
+fn ending_with_its_last_byte(short: bool) -> Vec<u8> {
+    let mut image = numbered(3);
+    if short {
+        image.write("Short", b"end").unwrap();
+    }
+    let mut bytes = image.to_bytes().unwrap();
+    bytes.truncate(bytes.len() - SECTOR_BYTES + if short { 355 } else { 328 });
+    bytes
+}
+
+fn with_name(name: &[u8]) -> Image {
+    let image = numbered(3);
+    let header = image.file("File000").unwrap().header;
+    patched(&patched(&image, Sector::ROOT, 64, name), header, 4, name)
+}
+
+#[test]
+fn what_its_own_system_reads_is_sound_and_each_of_its_files_can_be_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("image");
+    for (bytes, count) in [
+        (with_unbalanced_directory(), 6),
+        (ending_with_its_last_byte(false), 3),
+        (ending_with_its_last_byte(true), 4),
+        (with_name(b"0_a-b.txt\0").to_bytes().unwrap(), 3),
+        (with_name(&[b'A'; 32]).to_bytes().unwrap(), 3),
+    ] {
+        let image = Image::from_bytes(bytes.clone()).unwrap();
+        assert_eq!(image.survey().damage, []);
+        let files = files_of(&image);
+        assert_eq!(files.len(), count);
+        assert!(files_of(&image.copy_as(Kind::Card).unwrap().0) == files);
+        for (name, job) in files.keys().flat_map(|name| [0, 1, 2].map(|job| (name, job))) {
+            fs::write(&path, &bytes).unwrap();
+            let mut expected = files.clone();
+            let old = expected.remove(name).unwrap();
+            Image::update(&path, |image| match job {
+                0 => image.remove(name),
+                1 => image.rename(name, "New").map(|()| _ = expected.insert("New".into(), old)),
+                _ => {
+                    image.write(name, b"x").map(|()| _ = expected.insert(name.clone(), b"x".into()))
+                }
+            })
+            .unwrap();
+            assert!(files_of(&Image::open(&path).unwrap()) == expected, "{name} {job}");
+        }
+    }
+}
+
+#[test]
+fn a_file_of_an_unusual_name_reaches_the_host_only_within_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, is_safe) in [("0.txt", true), ("../up", false), ("..", false), ("A\\b", false)] {
+        let image = with_name(format!("{name}\0").as_bytes());
+        let copied = image.get(&image.file(name).unwrap(), folder.path(), Conversion::Raw);
+        assert_eq!(copied.is_ok(), is_safe, "{name}");
+    }
+    assert_eq!(fs::read(folder.path().join("0.txt")).unwrap(), noise(1000, 0));
+}
+
+#[test]
+fn a_root_page_alone_is_an_empty_disk_without_a_boot_area() {
+    let bytes = Image::new(Kind::FileSystem).to_bytes().unwrap();
+    let image = Image::from_bytes(bytes[..SECTOR_BYTES].to_vec()).unwrap();
+    assert_eq!(image.survey().damage, []);
+    assert!(matches!(image.boot_area(), Err(DiskError::NotBootable)));
+}
+
+#[test]
+fn a_file_system_of_large_sectors_is_not_taken_for_an_empty_one() {
+    let mut bytes = Image::new(Kind::FileSystem).to_bytes().unwrap();
+    let file = numbered(1).to_bytes().unwrap();
+    let header = offset_of(numbered(1).file("File000").unwrap().header);
+    bytes.resize(92 * SECTOR_BYTES, 0);
+    bytes[83 * SECTOR_BYTES..][..8].copy_from_slice(&file[..8]);
+    bytes[83 * SECTOR_BYTES + 128] = 2 * 29;
+    bytes[87 * SECTOR_BYTES..][..4].copy_from_slice(&file[header..][..4]);
+    let mut image = Image::from_bytes(bytes).unwrap();
+    assert!(matches!(image.write("New", b""), Err(DiskError::LargeSectors)));
+    assert!(matches!(image.copy_as(Kind::Card), Err(DiskError::LargeSectors)));
 }

@@ -127,9 +127,12 @@ impl Link {
         change(&self.image, self.force, |image| {
             // A boot area that is missing or damaged is just what this job replaces.
             let old = image.boot_area().unwrap_or_default();
-            let top = self.top.as_deref().or(link::top_module(&old));
-            let area = link::link(top.unwrap_or(link::DEFAULT_TOP_MODULE), |file| image.read(file))
-                .with_context(|| format!("cannot link {}", self.image.display()))?;
+            let read = |file: &str| image.read(file);
+            let area = match &self.top {
+                Some(top) => link::link_like(&old, top, read),
+                None => link::relink(&old, read),
+            };
+            let area = area.with_context(|| format!("cannot link {}", self.image.display()))?;
             Ok(image.write_boot_area(&area.bytes)?)
         })
     }

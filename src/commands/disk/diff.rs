@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use risc5_disk_image::{Change, Difference, Image, text};
+use risc5_disk_image::{Change, Difference, text};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -26,7 +26,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> anyhow::Result<Status> {
-        let (old, new) = (Image::open(&self.image)?, Image::open(&self.other)?);
+        let (old, new) = (super::open(&self.image)?, super::open(&self.other)?);
         let comparison = old.compare(&new)?;
         report_damage(&self.image, &comparison.damage[0]);
         report_damage(&self.other, &comparison.damage[1]);

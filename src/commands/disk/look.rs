@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use risc5_disk_image::{
-    Damage, DiskError, FileInfo, HostFile, Image, SECTOR_BYTES, Survey, validate_name,
+    Damage, DiskError, FileInfo, HostFile, Image, SECTOR_BYTES, Survey, validate_host_name,
 };
 use risc5_driver::Setup;
 use risc5_harness::system_disk;
 use serde_json::{Value, json};
 
-use super::{ConversionOption, report_damage};
+use super::{ConversionOption, open, report_damage};
 use crate::files::{self, is_same_file, make_folder};
 use crate::output::{self, Format, hex};
 use crate::status::Status;
@@ -26,7 +26,7 @@ pub struct Ls {
 
 impl Ls {
     pub fn run(self) -> anyhow::Result<Status> {
-        let image = Image::open(&self.image)?;
+        let image = open(&self.image)?;
         let Survey { files, damage, .. } = image.survey();
         let mut described = Vec::new();
         for file in files.iter().filter(|_| self.format.json) {
@@ -57,7 +57,7 @@ pub struct Cat {
 
 impl Cat {
     pub fn run(self) -> anyhow::Result<Status> {
-        let image = Image::open(&self.image)?;
+        let image = open(&self.image)?;
         let (files, damage) = select(&image, &self.names)?;
         for file in files {
             output::print(self.conversion.chosen().to_host(&file.name, &image.contents(&file)?))?;
@@ -85,10 +85,16 @@ pub struct Get {
 
 impl Get {
     pub fn run(self) -> anyhow::Result<Status> {
-        let image = Image::open(&self.image)?;
+        let image = open(&self.image)?;
+        let mut is_complete = true;
         let (mut files, damage) = if self.names.is_empty() {
             let Survey { mut files, damage, .. } = image.survey();
-            files.retain(|file| validate_name(&file.name).is_ok());
+            files.retain(|file| {
+                let Err(error) = validate_host_name(&file.name) else { return true };
+                output::note(format_args!("error: {error}; `risc5 disk mv` can rename it"));
+                is_complete = false;
+                false
+            });
             (files, damage)
         } else {
             select(&image, &self.names)?
@@ -104,13 +110,14 @@ impl Get {
         self.check_places(&copies)?;
         make_folder(&self.output)?;
         HostFile::write_all_into(&copies, &self.output)?;
-        Ok(report_damage(&self.image, &damage))
+        let status = report_damage(&self.image, &damage);
+        Ok(if is_complete { status } else { Status::holds_if(false) })
     }
 
     fn check_places(&self, copies: &[HostFile]) -> anyhow::Result<()> {
         let mut in_the_way = Vec::new();
         for HostFile { name, contents } in copies {
-            validate_name(name)?;
+            validate_host_name(name)?;
             let path = self.output.join(name);
             ensure!(
                 !is_same_file(&path, &self.image),
@@ -165,7 +172,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Status> {
-        let image = Image::open(&self.image)?;
+        let image = open(&self.image)?;
         let survey = image.survey();
         let (files, free_bytes) = (survey.files.len(), survey.free_sectors() * SECTOR_BYTES);
         let (sound, bootable) = (survey.damage.is_empty(), image.boot_area().is_ok());

@@ -145,3 +145,10 @@ fn update(
         _ => Err(error),
     }
 }
+
+/// Opens an image whose files are to be read.
+fn open(path: &Path) -> anyhow::Result<Image> {
+    let image = Image::open(path)?;
+    image.require_known_layout().map_err(|error| error.in_image(path))?;
+    Ok(image)
+}

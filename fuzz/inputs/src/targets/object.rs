@@ -2,7 +2,7 @@
 
 use risc5_compiler::inspect::Listing;
 use risc5_compiler::link;
-use risc5_compiler::object::ObjectFile;
+use risc5_compiler::object::{Extension, ObjectFile};
 
 use crate::samples::{self, SYSTEM};
 use crate::{Reach, Shape, Target};
@@ -15,8 +15,19 @@ fn seeds() -> Vec<Vec<u8>> {
     let fits = |object: &ObjectFile| object.imports.iter().all(|import| import.name != "Show");
     let tests = tests.enumerate().filter(|(number, object)| fits(object) || number % 8 == 0);
     // A checksum would refuse nearly every change. The system's files keep theirs.
-    let tests = tests.map(|(_, it)| ObjectFile { has_checksum: false, ..it }.to_bytes());
+    let tests = tests.map(|(number, object)| {
+        let object = ObjectFile { has_checksum: false, ..object };
+        if number % 3 == 0 { as_extended(object) } else { object }.to_bytes()
+    });
     tests.chain(samples::system_files(".rsc")).filter(|bytes| bytes.len() < 3000).collect()
+}
+
+/// The module in the layout of Extended Oberon. Its calls are left unlinked, as those links differ.
+fn as_extended(mut object: ObjectFile) -> ObjectFile {
+    (object.chains.calls, object.trailer) = (0, Vec::new());
+    let extension = Extension { procedure_variables: vec![0], method_chain: 0, finalizer: Some(0) };
+    object.extension = Some(extension);
+    ObjectFile { size: object.needed_size() as u32, ..object }
 }
 
 fn check(input: &[u8]) -> Reach {

@@ -17,10 +17,21 @@ pub const TARGET: Target = Target { name: "symbols", shape: Shape::Bytes, seeds,
 /// Of a longer interface, the client uses the last exports.
 const MAX_USED_EXPORTS: usize = 24;
 
+/// Files of Extended Oberon, of Integrated Oberon, and with hidden names, each behind its header.
+const OTHER_DIALECTS: [&[u8]; 3] = [
+    b"\x05R\0\x0F\0\x0E\xF7\x01\0\x08\x01Do\0\0\x0B\xF7\x03\0\xF1\0\x02\0\x04\0\x7B\x04x\0\xFC\0\0\
+      \x02p\0\x10\0\x07\0\x0D\xFF\x7F\x08\x03\x01s\0\xF4\x84\x80\xC0\x01\0",
+    b"\x01P\0\0\x0E\xF3\x02\0\xFB\0\0\x01\0",
+    b"\x05-R\0\x0E\x0D\xF7\0\0\x04\x04-x\0\xFC\0\0\0\0\x02v\0\xF2\x01\0",
+];
+
 fn seeds() -> Vec<Vec<u8>> {
     let tests = samples::compiled_tests().filter_map(|output| output.symbols);
     let has_exports = |bytes: &Vec<u8>| symbols::read(bytes).is_ok_and(|it| !it.exports.is_empty());
-    tests.chain(samples::system_files(".smb")).filter(has_exports).collect()
+    let others = OTHER_DIALECTS.map(|exports| [b"\0\0\0\0\0\0\0\0Other\0\x01", exports].concat());
+    // Many copies, so that they are drawn about as often as our own.
+    let others = others.into_iter().cycle().take(60);
+    tests.chain(samples::system_files(".smb")).filter(has_exports).chain(others).collect()
 }
 
 fn check(input: &[u8]) -> Reach {
