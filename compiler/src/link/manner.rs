@@ -10,7 +10,7 @@ const MEMORY_LIMIT_ADDRESS: u32 = 12;
 const FINGERPRINT: u32 = 0x1234_5678;
 const FINGERPRINT_ADDRESS: u32 = 28;
 
-/// The last word of the module table, where the linker of Integrated Oberon leaves a note.
+/// The last word of the module table, where the linker of Integrated Oberon puts the same mark.
 const LAST_SLOT: u32 = FIRST_MODULE - WORD_BYTES;
 
 pub(super) struct Manner {
@@ -37,7 +37,7 @@ impl Manner {
             first_module: FIRST_MODULE,
             slack: 256,
             alignment: 32,
-            fixed_words: vec![(STACK_ADDRESS, 0x4_0000), kept(LAST_SLOT)],
+            fixed_words: vec![(STACK_ADDRESS, 0x4_0000)],
             leaves_litter: false,
             room: risc5_disk_image::MAX_BOOT_BYTES,
         };
@@ -56,6 +56,9 @@ impl Manner {
                 leaves_litter: true,
                 ..tight
             },
+            Family::Stock if kept(LAST_SLOT).1 == FINGERPRINT => {
+                Manner { fixed_words: [stock.fixed_words, vec![kept(LAST_SLOT)]].concat(), ..stock }
+            }
             Family::Stock => stock,
         }
     }
