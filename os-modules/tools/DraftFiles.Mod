@@ -4,11 +4,11 @@
     Unstored.BasisN is a copy of the file that the text came from. Unstored.EditsN has a header and then
     edits, each of which keeps a number of characters at either end and replaces all between:
 
-      header = mark:i32 title:str source:str basisLength:i32 isTool:u8
+      header = mark:i32 title:str source:str basisLength:i32 basisSum:i32 isTool:u8
       edit = front:i32 back:i32 text check:i32       text is formatted, without the tag
 
     So saving costs as much as was changed, however long the text is. The copy is made a slice at a time.
-    Until it is complete, the file itself serves as the basis, if it still has the same length. *)
+    Until it is complete, the file itself serves as the basis, if it still has the same length and checksum. *)
 MODULE DraftFiles;
   IMPORT Kernel, Host, FileDir, FilePages, Files, Numerals, TextFiles, Texts, TextNames, TextEdits;
 
@@ -19,13 +19,14 @@ MODULE DraftFiles;
     Mark* = 31465244H;
     NoBasis* = -1;  (** As the length of a basis. *)
     SpareSectors = 8;
+    SummedBytes = 20000H;  (* reading more would hold up the first draft of a long text *)
     Slack = 40000H;  (* by so many bytes the edits may outgrow their text before they are written anew *)
 
   TYPE
     Header* = RECORD
       title*: FileDir.FileName;  (** Of the viewer. *)
       source*: FileDir.FileName;  (** The name of the basis. *)
-      basisLength*: INTEGER;
+      basisLength*, basisSum*: INTEGER;
       isTool*: BOOLEAN  (** The viewer was in the right track. *)
     END;
 
@@ -93,6 +94,19 @@ MODULE DraftFiles;
     RETURN Mark + front + ROR(back, 11) + ROR(length, 22)
   END Check;
 
+  (** A checksum of file, as far as SummedBytes. *)
+  PROCEDURE Sum*(file: Files.File): INTEGER;
+    VAR rider: Files.Rider; block: Kernel.Sector; sum, i: INTEGER;
+  BEGIN
+    sum := 0;
+    Files.Set(rider, file, 0);
+    REPEAT
+      Files.ReadBytes(rider, block, LEN(block));
+      FOR i := 0 TO LEN(block) - rider.res - 1 DO sum := ROR(9 * sum, 13) + block[i] END
+    UNTIL rider.eof OR (Files.Pos(rider) >= SummedBytes)
+    RETURN sum
+  END Sum;
+
   (* Writing *)
 
   (** Whether text was read from a file or written to one. *)
@@ -134,6 +148,7 @@ MODULE DraftFiles;
     Files.WriteString(rider, header.title);
     Files.WriteString(rider, header.source);
     Files.WriteInt(rider, header.basisLength);
+    Files.WriteInt(rider, header.basisSum);
     Files.WriteByte(rider, ORD(header.isTool))
   END WriteHeader;
 
@@ -155,6 +170,7 @@ MODULE DraftFiles;
     IF version # NIL THEN
       draft.header.source := draft.origin.name;
       draft.header.basisLength := Files.Length(version);
+      draft.header.basisSum := Sum(version);
       draft.basis := New(basis)
     END;
     draft.name := name

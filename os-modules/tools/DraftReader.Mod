@@ -19,6 +19,7 @@ MODULE DraftReader;
     Files.ReadString(rider, header.title);
     Files.ReadString(rider, header.source);
     Files.ReadInt(rider, header.basisLength);
+    Files.ReadInt(rider, header.basisSum);
     Files.ReadByte(rider, isTool);
     header.isTool := isTool # 0
     RETURN (mark = DraftFiles.Mark) & ~rider.eof
@@ -32,7 +33,8 @@ MODULE DraftReader;
     copy := DraftFiles.Old(name);
     file := copy;
     IF copy = NIL THEN file := Files.Old(draft.header.source) END;
-    fits := (file # NIL) & (Files.Length(file) = draft.header.basisLength);
+    fits := (file # NIL) & (Files.Length(file) = draft.header.basisLength)
+      & ((copy # NIL) OR (DraftFiles.Sum(file) = draft.header.basisSum));
     IF fits & (copy # NIL) THEN
       Host.HideFolder;
       Texts.Open(draft.text, name);

@@ -129,10 +129,12 @@ fn a_draft_keeps_up_with_steady_typing_in_a_long_text_without_slowing_it() {
 fn a_draft_whose_copy_is_incomplete_waits_for_its_file() {
     let mut image = edited().0.image();
     image.remove("Unstored.Basis1").unwrap();
-    image.write("My.Text", b"another").unwrap();
-    let (desk, log) = start(image);
-    assert!(log.contains("waits for a start that finds this file as it was: My.Text"), "{log}");
-    let mut image = desk.0.image();
+    for other in ["another", "odd"] {
+        image.write("My.Text", other.as_bytes()).unwrap();
+        let (desk, log) = start(image);
+        assert!(log.contains("waits for a start that finds this file as it was: My.Text"), "{log}");
+        image = desk.0.image();
+    }
     image.write("My.Text", b"old").unwrap();
     let (mut desk, _) = start(image);
     assert_eq!(desk.text(MAIN), "oldnew");
