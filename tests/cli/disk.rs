@@ -139,7 +139,7 @@ fn damage_is_named_and_the_rest_is_rescued() {
     let folder = Desk::new();
     assert_eq!(folder.json("check a.dsk --json", 0)["files"], 2);
     let image = folder.read("a.dsk");
-    folder.write("a.dsk", &image[..image.len() - 100]);
+    folder.write("a.dsk", &image[..image.len() - 1024 + 352 + 8]);
     for job in [
         "check a.dsk",
         "ls a.dsk",
@@ -249,4 +249,28 @@ fn get_without_room_keeps_the_host_file_and_names_no_other() {
     assert_eq!(output.status.code(), Some(2));
     assert!(reason.contains("Two.bin") && !reason.contains(".risc5-"), "{reason}");
     assert_eq!(folder.read("Two.bin"), b"older");
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn published_systems_boot_and_read_what_we_have_written() {
+    for (name, options) in [
+        ("ExtendedOberonDiskImage.dsk", ""),
+        ("FullWithRescueDiskImage.dsk", ""),
+        ("io.img", "--mem 8"),
+    ] {
+        let folder = Desk::new();
+        folder.write("b.dsk", fs::read(test_support::other_image(name)).unwrap());
+        for job in [
+            "check b.dsk",
+            "put b.dsk Two.bin",
+            "mv b.dsk Two.bin Three.bin",
+            "rm b.dsk Blink.Mod",
+            "new c.dsk --from b.dsk",
+        ] {
+            folder.run(job, 0);
+        }
+        let mut batch = folder.0.command(&format!("batch c.dsk {options} --save d.dsk -c"));
+        Folder::finish(batch.arg("System.CopyFiles Three.bin => Four.bin ~"), 0);
+        folder.says("cat d.dsk Four.bin", 0, "123456789");
+    }
 }

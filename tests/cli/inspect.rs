@@ -150,3 +150,15 @@ fn whatever_parses_as_an_object_file_can_be_shown() {
     }
     assert!(damaged > 0);
 }
+
+#[test]
+fn a_stand_alone_program_without_a_header_is_listed_as_code() {
+    let folder = Folder::with(&[]);
+    let words = [0xE700_0001_u32, 0, 0x4000_0007].map(u32::to_le_bytes);
+    folder.write("Bare.rsc", words.as_flattened());
+    let [listing, note] = folder.risc5("inspect Bare.rsc", 0);
+    assert!(listing.ends_with("Bare:\n  000008  40000007  MOV R0, 7\n"), "{listing}");
+    assert!(note.contains("only the code of a stand-alone program"), "{note}");
+    folder.write("Bare.rsc", words[..2].as_flattened());
+    folder.risc5("inspect Bare.rsc", 2);
+}

@@ -256,7 +256,7 @@ pub fn meaning(
             format!("(base of {})", object.imports[export.import].name)
         }
         Some(Reference::OwnData) => format!("(base of {})", object.name),
-        _ => disassemble(object.code[index], index as u32 * WORD_BYTES),
+        _ => disassemble(object.family().as_stock(object.code[index]), index as u32 * WORD_BYTES),
     }
 }
 

@@ -29,6 +29,12 @@ impl Family {
         (word & FORM_MASK == self.trap_instruction(0)).then_some(word >> 4 & MAX_NUMBER)
     }
 
+    /// Any instruction as it is, but a trap through the register that the disassembler knows.
+    pub(crate) fn as_stock(self, word: u32) -> u32 {
+        let other_register = self.trap_register() ^ Family::Stock.trap_register();
+        self.trap_number(word).map_or(word, |_| word ^ other_register)
+    }
+
     /// Any instruction as it is, but a trap with 0 for its place in the source.
     pub fn without_position(self, word: u32) -> u32 {
         self.trap_number(word).map_or(word, |_| word & !(MAX_POSITION << POSITION_SHIFT))

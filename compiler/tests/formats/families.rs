@@ -51,7 +51,12 @@ fn an_extended_object_file_has_its_descriptors_last_and_is_read_back() {
         assert!(ObjectFile::parse(&bytes[..length]).is_err(), "{length}");
     }
     let listing = Listing::new(&extended_client(), |_| None).to_string();
-    for part in ["(call Library #2)", "assertion failed", "000008  -3 (Library #2) (Client) 32"] {
+    for part in [
+        "(call Library #2)",
+        "TRAPEQ 7, 9",
+        "assertion failed",
+        "000008  -3 (Library #2) (Client) 32",
+    ] {
         assert!(listing.contains(part), "{part} is not in {listing}");
     }
 }

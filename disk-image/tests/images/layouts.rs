@@ -185,6 +185,20 @@ fn what_its_own_system_reads_is_sound_and_each_of_its_files_can_be_changed() {
 }
 
 #[test]
+fn a_guest_can_write_in_place_and_at_the_end_of_an_image_that_stops_within_a_sector() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("image");
+    fs::write(&path, ending_with_its_last_byte(false)).unwrap();
+    for name in ["File000", "File002"] {
+        let block = Image::open(&path).unwrap().file(name).unwrap().sectors[1].block();
+        let mut disk = WriteThrough::open(&path).unwrap();
+        (block..block + 2).for_each(|block| disk.write_block(block, &[9; 512]).unwrap());
+        disk.close().unwrap();
+        assert!(files_of(&Image::open(&path).unwrap())[name].ends_with(&[9; 328]));
+    }
+}
+
+#[test]
 fn a_file_of_an_unusual_name_reaches_the_host_only_within_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     for (name, is_safe) in [("0.txt", true), ("../up", false), ("..", false), ("A\\b", false)] {

@@ -46,7 +46,8 @@ fn check(input: &[u8]) -> Reach {
     };
     let Ok(interface) = read.map_err(|error| error.to_string()) else { return Reach::Partway };
     let shown = Definition::new(&interface).to_json();
-    assert_eq!(shown["exports"].as_array().map(Vec::len), Some(interface.exports.len()));
+    let count = interface.exports.len() + interface.strings.len();
+    assert_eq!(shown["exports"].as_array().map(Vec::len), Some(count));
 
     // Whatever the checker refuses is dropped, so that the rest gets to the code generator.
     let mut lines = client(&interface);
