@@ -12,7 +12,7 @@ use super::flags::LazyFlags;
 use super::line_times::Stretch;
 use super::trace::{Access, MAX_LENGTH, Trace, ram_word};
 use super::translate::{Exit, Reason, Translator};
-use super::x86::{Assembler, MAX_BYTES, Offset, distance};
+use super::x86::{Assembler, Offset, distance};
 use crate::config::Layout;
 use crate::machine::Machine;
 
@@ -22,6 +22,7 @@ const TRACE_LENGTH: usize = MAX_LENGTH / 2;
 const MAX_SIDE_DEPTH: u8 = 2;
 /// More than the largest block needs.
 const RESERVE_EXITS: usize = 4 * MAX_LENGTH;
+const RESERVE_BYTES: Offset = 1 << 14;
 /// Blocks are listed by pieces of RAM of so many words.
 const PAGE_WORDS: usize = 64;
 /// The most instructions that run before broken conventions get another chance. Up to that, the
@@ -43,8 +44,6 @@ struct Block {
 #[derive(Clone, Copy)]
 struct Link {
     exit: u32,
-    /// The exit's own, which is seldom still in the host's cache when the link is undone.
-    site: Offset,
     /// The previous link to the same block.
     earlier: Option<u32>,
 }
@@ -126,7 +125,7 @@ impl Cache {
     }
 
     fn has_room(&self) -> bool {
-        self.code_end + MAX_BYTES as Offset <= arena::TABLES
+        self.code_end + RESERVE_BYTES <= arena::TABLES
             && self.exits.len() + RESERVE_EXITS <= arena::MAX_EXITS
             && self.links.len() < arena::MAX_EXITS
     }
@@ -197,20 +196,20 @@ impl Cache {
         let (mut incoming, sides) = (block.incoming.take(), std::mem::take(&mut block.sides));
         while let Some(link) = incoming.map(|link| self.links[link as usize]) {
             incoming = link.earlier;
-            self.aim(link.site, stub(link.exit as usize));
+            self.aim(link.exit as usize, stub(link.exit as usize));
         }
         sides.into_iter().for_each(|side| self.discard(machine, side));
     }
 
-    fn aim(&mut self, site: Offset, target: Offset) {
+    fn aim(&mut self, exit: usize, target: Offset) {
+        let site = self.exits[exit].site;
         self.arena.write(site - 4, &distance(site, target));
     }
 
     fn connect(&mut self, exit: usize, block: usize) {
-        let site = self.exits[exit].site;
-        self.aim(site, self.starts[block]);
+        self.aim(exit, self.starts[block]);
         let earlier = self.blocks[block].incoming.replace(self.links.len() as u32);
-        self.links.push(Link { exit: exit as u32, site, earlier });
+        self.links.push(Link { exit: exit as u32, earlier });
     }
 
     /// Links an exit to the entry at its program counter, if there is one.

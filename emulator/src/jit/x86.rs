@@ -88,62 +88,22 @@ impl std::ops::Not for Cc {
 #[must_use]
 pub struct Forward(usize);
 
-/// The room of an [`Assembler`]: more than the largest block needs.
-pub const MAX_BYTES: usize = 1 << 14;
-/// More than the longest instruction.
-const INSTRUCTION_BYTES: usize = 16;
-
 /// Machine code that will stand at a known place.
 pub struct Assembler {
-    bytes: Box<[u8; MAX_BYTES]>,
-    length: usize,
+    bytes: Vec<u8>,
     origin: Offset,
-}
-
-/// The room for one instruction. Having a fixed size, it spares each byte a check.
-struct Writer<'a> {
-    bytes: &'a mut [u8; INSTRUCTION_BYTES],
-    length: usize,
-    origin: Offset,
-}
-
-impl Writer<'_> {
-    #[inline(always)]
-    fn put(&mut self, bytes: &[u8]) {
-        self.bytes[self.length..][..bytes.len()].copy_from_slice(bytes);
-        self.length += bytes.len();
-    }
-
-    #[inline(always)]
-    fn prefix(&mut self, rex: u8, needed: bool) {
-        self.bytes[0] = 0x40 | rex;
-        self.length = usize::from(rex != 0 || needed);
-    }
-
-    #[inline(always)]
-    fn displaced(&mut self, operands: u8, scaled_index: Option<u8>, displacement: i32) {
-        let short = i8::try_from(displacement).is_ok();
-        self.put(&[operands | if short { 0x40 } else { 0x80 }]);
-        self.put(scaled_index.as_slice());
-        self.put(&displacement.to_le_bytes());
-        self.length -= if short { 3 } else { 0 };
-    }
-
-    #[inline(always)]
-    fn relative(&mut self, target: Offset) {
-        self.put(&distance(self.origin + self.length as Offset + 4, target));
-    }
 }
 
 impl Assembler {
     /// For code at `origin`.
     pub fn new(origin: Offset) -> Assembler {
-        Assembler { bytes: Box::new([0; MAX_BYTES]), length: 0, origin }
+        Assembler { bytes: Vec::new(), origin }
     }
 
     /// Starts afresh, for code at `origin`.
     pub fn restart(&mut self, origin: Offset) {
-        (self.length, self.origin) = (0, origin);
+        self.bytes.clear();
+        self.origin = origin;
     }
 
     pub fn origin(&self) -> Offset {
@@ -151,25 +111,31 @@ impl Assembler {
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes[..self.length]
+        &self.bytes
     }
 
     pub fn here(&self) -> Offset {
-        self.origin + self.length as Offset
-    }
-
-    #[inline(always)]
-    fn instruction(&mut self, write: impl FnOnce(&mut Writer)) {
-        let origin = self.here();
-        let bytes = self.bytes[self.length..].first_chunk_mut().expect("blocks fit their room");
-        let mut writer = Writer { bytes, length: 0, origin };
-        write(&mut writer);
-        self.length += writer.length;
+        self.origin + self.bytes.len() as Offset
     }
 
     #[inline(always)]
     fn put(&mut self, bytes: &[u8]) {
-        self.instruction(|out| out.put(bytes));
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    #[inline(always)]
+    fn prefix(&mut self, rex: u8, needed: bool) {
+        if rex != 0 || needed {
+            self.put(&[0x40 | rex]);
+        }
+    }
+
+    #[inline(always)]
+    fn displaced(&mut self, operands: u8, scaled_index: Option<u8>, displacement: i32) {
+        let short = i8::try_from(displacement).is_ok();
+        self.put(&[operands | if short { 0x40 } else { 0x80 }]);
+        self.put(scaled_index.as_slice());
+        if short { self.put(&[displacement as u8]) } else { self.put(&displacement.to_le_bytes()) }
     }
 
     /// Prefix, opcode and operands. `reg` is a register's number or the rest of the opcode.
@@ -182,49 +148,36 @@ impl Assembler {
         };
         let rex =
             u8::from(width == Width::Qword) << 3 | reg >> 3 << 2 | index >> 3 << 1 | base >> 3;
-        self.instruction(
-            #[inline(always)]
-            |out| {
-                // Without a prefix, the byte registers 4 to 7 would be AH to BH.
-                out.prefix(rex, width == Width::Byte && reg >= 4);
-                out.put(opcode);
-                let (reg, base) = ((reg & 7) << 3, base & 7);
-                match place {
-                    Place::Reg(_) => out.put(&[0xC0 | reg | base]),
-                    Place::At(_, displacement) if base != RSP.0 => {
-                        out.displaced(reg | base, None, displacement);
-                    }
-                    Place::At(_, displacement) => out.displaced(reg | 4, Some(0x24), displacement),
-                    Place::Indexed { shift, displacement, .. } => {
-                        let scaled_index = shift << 6 | (index & 7) << 3 | base;
-                        out.displaced(reg | 4, Some(scaled_index), displacement);
-                    }
-                    Place::Fixed(target) => {
-                        out.put(&[reg | 5]);
-                        out.relative(target - immediate.len() as Offset);
-                    }
-                }
-                out.put(immediate);
-            },
-        );
+        // Without a prefix, the byte registers 4 to 7 would be AH to BH.
+        self.prefix(rex, width == Width::Byte && reg >= 4);
+        self.put(opcode);
+        let (reg, base) = ((reg & 7) << 3, base & 7);
+        match place {
+            Place::Reg(_) => self.put(&[0xC0 | reg | base]),
+            Place::At(_, displacement) if base != RSP.0 => {
+                self.displaced(reg | base, None, displacement);
+            }
+            Place::At(_, displacement) => self.displaced(reg | 4, Some(0x24), displacement),
+            Place::Indexed { shift, displacement, .. } => {
+                self.displaced(reg | 4, Some(shift << 6 | (index & 7) << 3 | base), displacement);
+            }
+            Place::Fixed(target) => self.relative(&[reg | 5], target - immediate.len() as Offset),
+        }
+        self.put(immediate);
     }
 
     /// An instruction whose register is part of its opcode.
     #[inline(always)]
     fn short_form(&mut self, width: Width, opcode: u8, reg: Reg, immediate: &[u8]) {
-        self.instruction(|out| {
-            out.prefix(u8::from(width == Width::Qword) << 3 | reg.0 >> 3, false);
-            out.put(&[opcode | reg.0 & 7]);
-            out.put(immediate);
-        });
+        self.prefix(u8::from(width == Width::Qword) << 3 | reg.0 >> 3, false);
+        self.put(&[opcode | reg.0 & 7]);
+        self.put(immediate);
     }
 
     #[inline(always)]
     fn relative(&mut self, opcode: &[u8], target: Offset) {
-        self.instruction(|out| {
-            out.put(opcode);
-            out.relative(target);
-        });
+        self.put(opcode);
+        self.put(&distance(self.here() + 4, target));
     }
 
     /// A byte is extended with zeros.
@@ -346,17 +299,17 @@ impl Assembler {
 
     pub fn skip(&mut self) -> Forward {
         self.put(&[0xEB, 0]);
-        Forward(self.length)
+        Forward(self.bytes.len())
     }
 
     pub fn skip_if(&mut self, cc: Cc) -> Forward {
         self.put(&[0x70 | cc.0, 0]);
-        Forward(self.length)
+        Forward(self.bytes.len())
     }
 
     /// Makes a skip end here.
     pub fn land(&mut self, Forward(from): Forward) {
-        let length = i8::try_from(self.length - from).expect("skips are short");
+        let length = i8::try_from(self.bytes.len() - from).expect("skips are short");
         self.bytes[from - 1] = length as u8;
     }
 }
