@@ -46,33 +46,19 @@ MODULE Desk;
     RETURN viewer
   END Subject;
 
-  (** Goes through the viewers on the screen: gives the first for NIL, and NIL after the last. *)
-  PROCEDURE Next*(viewer: Viewers.Viewer): Viewers.Viewer;
-  BEGIN
-    REPEAT
-      IF viewer = NIL THEN
-        viewer := Viewers.This(0, 0)
-      ELSIF viewer.state > 1 THEN
-        viewer := Viewers.Next(viewer)
-      ELSE
-        viewer := Viewers.This(viewer.X + viewer.W, 0)
-      END
-    UNTIL (viewer = NIL) OR (viewer.state > 1)
-    RETURN viewer
-  END Next;
-
   (** A text viewer on the screen with that title, or NIL. *)
   PROCEDURE Find*(title: ARRAY OF CHAR): Viewers.Viewer;
-    VAR viewer: Viewers.Viewer; name: TextNames.Word; found: BOOLEAN;
+    VAR viewer: Viewers.Viewer; name: TextNames.Word; found: BOOLEAN; n: INTEGER;
   BEGIN
-    viewer := NIL;
+    n := 0;
     found := FALSE;
     REPEAT
-      viewer := Next(viewer);
-      IF MainFrame(viewer) # NIL THEN
+      viewer := Viewers.Nth(n);
+      IF (MainFrame(viewer) # NIL) & (viewer.state > 0) THEN
         GetTitle(viewer, name);
         found := name = title
-      END
+      END;
+      INC(n)
     UNTIL found OR (viewer = NIL)
     RETURN viewer
   END Find;

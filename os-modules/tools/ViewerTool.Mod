@@ -8,7 +8,7 @@ MODULE ViewerTool;
 
   (* Whether other goes when viewer is closed, alone or with its whole track. *)
   PROCEDURE GoesWith(other, viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    RETURN (other = viewer) OR withTrack & (other.state > 0) & (other.X = viewer.X)
+    RETURN (other.state > 0) & ((other = viewer) OR withTrack & (other.X = viewer.X))
   END GoesWith;
 
   (* The unstored text of other, if that goes with viewer and no viewer stays to show it; or else NIL. *)
@@ -31,14 +31,15 @@ MODULE ViewerTool;
 
   (* Whether viewer may be closed. If work would be lost, that takes a second request with no editing between. *)
   PROCEDURE MayClose(viewer: Viewers.Viewer; withTrack: BOOLEAN): BOOLEAN;
-    VAR other: Viewers.Viewer; text: Texts.Text; title: TextNames.Word; may, confirmed: BOOLEAN;
+    VAR other: Viewers.Viewer; text: Texts.Text; title: TextNames.Word; may, confirmed: BOOLEAN; n: INTEGER;
   BEGIN
     confirmed := (viewer = warned) & (warnedAt = TextEdits.changes);
     warned := viewer;  (* first, as a full heap may not take the warning *)
     warnedAt := TextEdits.changes;
     may := TRUE;
-    other := Desk.Next(NIL);
-    WHILE other # NIL DO
+    n := 0;
+    WHILE Viewers.Nth(n) # NIL DO
+      other := Viewers.Nth(n);
       text := WorkLost(other, viewer, withTrack);
       IF (text # NIL) & confirmed THEN
         Drafts.Discard(text)
@@ -47,7 +48,7 @@ MODULE ViewerTool;
         TextCalls.Say(title, " has unsaved changes. ", "Edit.Store saves them; closing again discards them.");
         may := FALSE
       END;
-      other := Desk.Next(other)
+      INC(n)
     END;
     IF may THEN warned := NIL END
     RETURN may

@@ -1,6 +1,6 @@
 (** What the keys and the wheel do in a view of a text. *)
 MODULE TextKeys;
-  IMPORT Input, Fonts, Texts, TextLines, TextViews, TextEdits;
+  IMPORT Input, Fonts, Texts, TextLines, TextNames, TextViews, TextEdits;
 
   CONST
     WheelLines = 3;
@@ -12,18 +12,12 @@ MODULE TextKeys;
     (* A row of vertical moves aims at the offset where it began. It goes on while the caret is at arrival. *)
     goal, arrival: INTEGER;
 
-  PROCEDURE IsBlank(text: Texts.Text; pos: INTEGER): BOOLEAN;
-    VAR reader: Texts.Reader; ch: CHAR;
-  BEGIN
-    Texts.OpenReader(reader, text, pos);
-    Texts.Read(reader, ch)
-    RETURN ch <= " "
-  END IsBlank;
-
   (* The start of the next word in the direction of step, which is 1 or -1. *)
   PROCEDURE NextWord(text: Texts.Text; pos, step: INTEGER): INTEGER;
   BEGIN
-    REPEAT INC(pos, step) UNTIL (pos <= 0) OR (pos >= text.len) OR IsBlank(text, pos - 1) & ~IsBlank(text, pos)
+    REPEAT
+      INC(pos, step)
+    UNTIL (pos <= 0) OR (pos >= text.len) OR (TextNames.CharAt(text, pos - 1) <= " ") & (TextNames.CharAt(text, pos) > " ")
     RETURN pos
   END NextWord;
 
