@@ -58,8 +58,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_read(&mut self, place: &Place, span: Span) {
-        if !self.loops.spent.is_empty()
-            && let Some(ended) = self.loops.spent.remove(&place.root)
+        if let Some(ended) = self.loops.spent.remove(&place.root)
             && (matches!(place.root, Root::Local(_)) || ended.calls == self.loops.calls)
         {
             let warning = Diagnostic::warning(span, format!("{} is read after its FOR loop", self.quote(span)))

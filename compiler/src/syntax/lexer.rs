@@ -6,16 +6,6 @@
 use super::token::{Flaw, Kind, Token};
 use super::{Source, Span, number};
 
-/// By byte. Words make up most of a source, and a table is faster than three comparisons.
-static IS_ALPHANUMERIC: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
-
 /// A position in a source.
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'s> {
@@ -107,16 +97,12 @@ impl<'s> Lexer<'s> {
     }
 
     fn word(&mut self) -> Kind {
-        let word = self.take_while(|byte| IS_ALPHANUMERIC[usize::from(byte)]);
+        let word = self.take_while(|byte| byte.is_ascii_alphanumeric());
         if self.rest().starts_with(b"_") {
             self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             return Kind::Flawed(Flaw::Underscore);
         }
-        match word {
-            [b'A'..=b'Z', b'A'..=b'Z', ..] => Kind::keyword(word),
-            _ => None,
-        }
-        .unwrap_or(Kind::Identifier)
+        Kind::keyword(word).unwrap_or(Kind::Identifier)
     }
 
     fn string(&mut self) -> Kind {

@@ -82,10 +82,8 @@ impl<'s, 'r> Parser<'s, 'r> {
     /// Moves on, and returns the place of the token that was current.
     fn advance(&mut self) -> Span {
         self.previous = self.token;
-        self.token = self.lexer.token();
-        if !self.respellings.is_empty() {
-            self.token = self.respelled(self.token);
-        }
+        let token = self.lexer.token();
+        self.token = self.respelled(token);
         self.previous.span
     }
 
