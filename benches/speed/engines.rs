@@ -16,10 +16,10 @@ use std::time::{Duration, Instant};
 
 use risc5_disk_image::{Image, text};
 use risc5_driver::{EngineMaker, Session, Setup};
-use risc5_emulator::{Counts, Interpreter, fastest_engine};
+use risc5_emulator::{Interpreter, fastest_engine};
 
-use crate::programs;
 use crate::table::{PEER, Run, Table};
+use crate::{process, programs};
 
 const ENGINES: [EngineMaker; 2] = [fastest_engine, || Box::new(Interpreter::default())];
 const COMPILATIONS: [&str; 4] = [
@@ -55,19 +55,9 @@ fn whole_rebuild(table: &mut Table, image: &Path) {
     for engine in ENGINES {
         let name = engine().name();
         table.measure("rebuild", name, || {
-            let start = Instant::now();
-            let output = Command::new(env!("CARGO_BIN_EXE_risc5"))
-                .args(["rebuild", "--json", "--engine", name])
-                .arg(image)
-                .output()
-                .unwrap();
-            let time = start.elapsed();
-            assert!(output.status.success());
-            let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-            let [instructions, skipped_instructions, cycles] =
-                ["instructions", "skipped_instructions", "cycles"]
-                    .map(|key| report[key].as_u64().unwrap());
-            Run { time, counts: Some(Counts { instructions, skipped_instructions, cycles }) }
+            let mut rebuild = process::risc5(&format!("rebuild --json --engine {name}"));
+            let (time, output) = process::time(Path::new("."), rebuild.arg(image), 0);
+            Run { time, counts: Some(process::counts(&output.stdout)) }
         });
     }
     if peer(&[]).is_some() {
