@@ -18,9 +18,9 @@ pub trait TextClipboard {
     }
 }
 
-/// Lets the guest use `clipboard`. It sees UTF-8 with CR line ends.
-pub fn connect(machine: &mut Machine, clipboard: impl TextClipboard + 'static) {
-    machine.connect_clipboard(Converted::new(clipboard));
+/// Lets the guest use the clipboard `host`. It sees UTF-8 with CR line ends.
+pub fn connect(machine: &mut Machine, host: impl TextClipboard + 'static) {
+    machine.connect_clipboard(Converted { host, copied: Vec::new(), returned: Vec::new() });
 }
 
 struct Converted<C> {
@@ -28,12 +28,6 @@ struct Converted<C> {
     /// The guest's latest copy, and what it would become on the way to the host and back.
     copied: Vec<u8>,
     returned: Vec<u8>,
-}
-
-impl<C> Converted<C> {
-    fn new(host: C) -> Self {
-        Converted { host, copied: Vec::new(), returned: Vec::new() }
-    }
 }
 
 impl<C: TextClipboard> HostClipboard for Converted<C> {

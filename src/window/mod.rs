@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `appearance` | The options, and the window's size and place that follow from them |
 //! | `view` | The open window |
-//! | `input`, `keys` | winit's events as those of the harness |
+//! | `input`, `keys` | winit's events as those of the driver |
 //! | `canvas` | The guest's screen, zoomed to the window |
 //! | `notice` | A message over that screen |
 //! | `desktop` | Connecting, and what differs between hosts |

@@ -24,8 +24,6 @@ pub struct LoadedModule {
     pub name: String,
     /// The key of its symbol file.
     pub key: u32,
-    /// How many loaded modules import it.
-    pub clients: u32,
     /// The address of its descriptor.
     pub descriptor: u32,
     /// The addresses of its type descriptors, variables and strings.
@@ -47,7 +45,6 @@ impl LoadedModule {
         LoadedModule {
             name: name_at(ram, descriptor),
             key: word(descriptor::KEY),
-            clients: word(descriptor::CLIENTS),
             descriptor,
             data: word(descriptor::DATA)..part(descriptor::CODE),
             code: part(descriptor::CODE)..part(descriptor::IMPORTS),
