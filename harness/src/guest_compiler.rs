@@ -77,7 +77,7 @@ impl Workshop {
     /// The first half of [`Workshop::start`], whose result can be kept as a [`Standby`](risc5_driver::Standby).
     pub fn stand_by(image: Image, setup: &Setup) -> Result<Session, Refusal> {
         let mut session = Session::stand_by(image, setup)?;
-        let failure = session.load_module(Compiler::OURS.module)?.failure;
+        let failure = session.load_module(Compiler::OURS)?.failure;
         failure.map_or(Ok(session), |failure| Err(Refusal::Failure(failure)))
     }
 
@@ -117,9 +117,9 @@ impl Workshop {
 
         // The option s allows any name: nothing reaches the system's disk.
         let command =
-            [format!("{}.Compile {source_file}/s/{} ~", Compiler::OURS.module, self.options)];
+            [format!("{}.Compile {source_file}/s/{} ~", Compiler::OURS, self.options)];
         let cycles = self.deadline.saturating_sub(self.session.counts().cycles);
-        let ending = self.session.run_program(Compiler::OURS.module, &command, cycles);
+        let ending = self.session.run_program(Compiler::OURS, &command, cycles);
         self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();
         match ending.halt {
             // The log tells more.

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use risc5_disk_image::Image;
-use risc5_harness::verify::{self, Cause, Mismatch, Report};
+use risc5_harness::rebuild::Compiler;
+use risc5_harness::verify::{self, Cause, Mismatch, Report, VerifyError};
 
 use crate::machine_options::MachineOptions;
 use crate::output::{self, Format};
@@ -18,6 +19,9 @@ use crate::system::Choice;
 pub struct Args {
     /// The disk image to judge; it is never changed [default: the bundled system]
     image: Option<PathBuf>,
+    /// The command that compiles, such as ORP.Compile [default: found from what the image offers]
+    #[arg(long, value_name = "COMMAND")]
+    compiler: Option<Compiler>,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -38,7 +42,12 @@ impl Args {
 
     fn judge(&self, image: &Image) -> anyhow::Result<Report> {
         let line = output::progress_line();
-        verify::verify(image, &self.machine.setup()?, &mut |step| line.set_message(step))
+        let (command, setup) = (self.compiler.as_ref(), self.machine.setup()?);
+        verify::verify_with(image, command, &setup, &mut |step| line.set_message(step))
+            .map_err(|error| match error {
+                VerifyError::NoCompiler(cause) => super::rebuild::with_advice(cause),
+                other => other.into(),
+            })
             .with_context(|| format!("cannot verify {}", Choice(self.image.as_deref())))
     }
 }
@@ -47,6 +56,7 @@ fn render(report: &Report, elapsed: Duration) -> String {
     let mismatches = report.mismatched.values().filter(|m| m.cause != Some(Cause::Compiler));
     let doubts = report.unverifiable.iter().map(|(module, doubt)| format!("  {module}: {doubt}"));
     let mut sections = vec![
+        method(report),
         titled("What their sources give", name_list("verified", &report.verified)),
         titled("Not what their sources give", mismatches.clone().map(mismatch).collect()),
         titled(
@@ -60,6 +70,14 @@ fn render(report: &Report, elapsed: Duration) -> String {
     sections.extend(differences.map(|found| side_by_side(found, titles())));
     sections.push(conclusion(report, elapsed));
     join(&sections)
+}
+
+fn method(report: &Report) -> Lines {
+    let mut lines = vec![format!("Compiled with {}, as the seed builds it.", report.compiler)];
+    lines.extend(report.cross.iter().map(|why| {
+        format!("It ran as a cross-compiler on the bundled system, because {why}.")
+    }));
+    lines
 }
 
 fn titled(title: &str, mut lines: Lines) -> Lines {

@@ -162,7 +162,7 @@ impl<'a> Chain<'a> {
         let workshop = Workshop::start(image.clone(), &setup)
             .map_err(|refusal| self.breach(Check::Boots, number, "the system", refusal))?;
         let session = self.workshop.insert(workshop).session();
-        let files = Generation::read(image, Compiler::OURS.module, &HashSet::new())
+        let files = Generation::read(image, Compiler::OURS, &HashSet::new())
             .map_err(|error| Check::Running.fails(number, error))?;
         match not_running(session, &files) {
             Some(objection) => Err(Check::Running.fails(number, objection).into()),

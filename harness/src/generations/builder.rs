@@ -2,11 +2,10 @@
 
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
-use risc5_compiler::syntax::source_name;
 use risc5_disk_image::{DiskError, Image};
 use risc5_driver::{Failure, Session, SessionError};
 
-use super::Compiler;
+use super::{Compiler, Module};
 
 /// A module that did not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +13,8 @@ use super::Compiler;
 pub struct CompileFailure {
     /// The name of the module.
     pub module: String,
+    /// The name of its source.
+    pub file: String,
     /// How the command ended.
     pub failure: Box<Failure>,
     /// What the compiler said.
@@ -24,7 +25,7 @@ pub struct CompileFailure {
 
 impl CompileFailure {
     fn place(&self) -> String {
-        let file = source_name(&self.module);
+        let file = &self.file;
         self.line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
     }
 }
@@ -44,14 +45,16 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub fn compile(&mut self, module: &str) -> Result<Compiled, SessionError> {
+    /// Compiles `module`, whose source is `file`.
+    pub fn compile(&mut self, module: &str, file: &str) -> Result<Compiled, SessionError> {
         self.session.take_written_sectors();
-        let outcome = self.session.run_command(&self.compiler.command(module))?;
+        let outcome = self.session.run_command(&self.compiler.command(file))?;
         if let Some(failure) = outcome.failure {
             let (module, log) = (module.to_owned(), outcome.log);
             let line = outcome.compile_errors.first().map(|error| error.line);
             return Ok(Compiled::Failed(CompileFailure {
                 module,
+                file: file.to_owned(),
                 failure: Box::new(failure),
                 log,
                 line,
@@ -70,6 +73,23 @@ impl Builder {
             self.session.run_command(&format!("System.Free {} ~", loaded.join(" ")))?;
         }
         Ok(())
+    }
+
+    /// Unloads a compiler that a start-up job has left in memory, with the modules that only it
+    /// imports. Tells whether it has gone.
+    pub fn unload_compiler(&mut self) -> Result<bool, SessionError> {
+        let mut leaving = vec![self.compiler.module.clone()];
+        while let Some(name) = leaving.pop() {
+            let is_unused = self.session.module(&name).is_some_and(|module| module.clients == 0);
+            if is_unused && name != "System" {
+                self.unload(&[&name])?;
+                let imports = Module::read(&self.session.image(), &name).map(|it| it.object.imports);
+                if self.session.module(&name).is_none() {
+                    leaving.extend(imports.unwrap_or_default().into_iter().map(|it| it.name));
+                }
+            }
+        }
+        Ok(self.session.module(&self.compiler.module).is_none())
     }
 
     pub fn loaded_among<'a>(&self, modules: &[&'a str]) -> Vec<&'a str> {

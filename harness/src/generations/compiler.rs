@@ -1,46 +1,162 @@
-//! All that is particular to one compiler. The session judges from the log whether it has failed.
+//! Finding an image's compiler by what it offers. The session judges from the log whether it has failed.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::fmt;
+use std::str::FromStr;
 
 use risc5_compiler::object::ObjectFile;
-use risc5_compiler::syntax::source_name;
+use risc5_compiler::{import_order, link};
 use risc5_disk_image::{DiskError, Image};
 
-/// How to ask a compiler for its work. Its other modules follow from the imports of `module`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use super::{Module, Sources};
+
+const USUAL_COMMAND: &str = "Compile";
+/// A keyword that every scanner of Oberon has among its strings.
+const KEYWORD: &[u8] = b"PROCEDURE";
+/// Part of what compilers write to the log, and the tools that share their scanner do not.
+const ANNOUNCEMENT: &[u8] = b"ompil";
+
+/// The command that takes the names of source files. The compiler's other modules follow from the
+/// imports of `module`.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Compiler {
-    /// The module whose command `Compile` takes the names of source files.
-    pub module: &'static str,
-    /// One of its modules, by whose object file it is recognized.
-    telltale: &'static str,
+    /// The module that has the command.
+    pub module: String,
+    /// The name of the command in it.
+    pub procedure: String,
 }
 
-/// An image lacks every known compiler.
+/// Why it cannot be told which compiler to use.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "the image has no compiler: there is no {}",
-    Compiler::KNOWN.map(|compiler| ObjectFile::file_name(compiler.module)).join(" or ")
-)]
-pub struct NoCompiler;
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum NoCompiler {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("the image has no compiler: none of its object files has a command that compiles Oberon")]
+    None,
+    #[error("it cannot be told which of these commands is its compiler: {}", listed(.0))]
+    Several(Vec<Compiler>),
+    #[error("the image has no command {0}")]
+    Unknown(Compiler),
+}
+
+fn listed(compilers: &[Compiler]) -> String {
+    compilers.iter().map(Compiler::to_string).collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for Compiler {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.module, self.procedure)
+    }
+}
+
+impl FromStr for Compiler {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Compiler, Self::Err> {
+        let is_name = |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric());
+        let names = text.split_once('.').filter(|(module, name)| is_name(module) && is_name(name));
+        let (module, procedure) = names.ok_or("a command has the form of ORP.Compile")?;
+        Ok(Compiler { module: module.into(), procedure: procedure.into() })
+    }
+}
 
 impl Compiler {
-    /// The project's optimizing compiler. The names of all its modules start with that of this one.
-    pub const OURS: Compiler = Compiler { module: "Compiler", telltale: "CompilerPasses" };
-    const STOCK: Compiler = Compiler { module: "ORP", telltale: "ORP" };
-    /// In order of preference.
-    const KNOWN: [Compiler; 2] = [Compiler::OURS, Compiler::STOCK];
+    /// The top module of the project's optimizing compiler. The names of all its modules start with this.
+    pub const OURS: &str = "Compiler";
 
-    /// The compiler that `image` holds object files of, if it has one.
-    pub fn find(image: &Image) -> Result<Option<Compiler>, DiskError> {
-        for compiler in Compiler::KNOWN {
-            if image.find(&ObjectFile::file_name(compiler.telltale))?.is_some() {
-                return Ok(Some(compiler));
-            }
+    /// One of its modules, by which it is recognized.
+    pub(crate) const TELLTALE: &str = "CompilerPasses";
+
+    /// Whether `image` has the project's optimizing compiler.
+    pub(crate) fn has_ours(image: &Image) -> Result<bool, DiskError> {
+        Ok(image.find(&ObjectFile::file_name(Compiler::TELLTALE))?.is_some())
+    }
+
+    /// The compiler to use: the `named` one, or else ours, or else the one among the image's that
+    /// its tool texts name most often. Nothing is run to find it.
+    pub(crate) fn choose(
+        image: &Image,
+        sources: &Sources,
+        named: Option<&Compiler>,
+    ) -> Result<Compiler, NoCompiler> {
+        if let Some(named) = named {
+            let exists = commands(image, sources, &named.module).contains(&named.procedure);
+            return if exists { Ok(named.clone()) } else { Err(NoCompiler::Unknown(named.clone())) };
         }
-        Ok(None)
+        if Compiler::has_ours(image)? {
+            return Ok(Compiler { module: Compiler::OURS.into(), procedure: USUAL_COMMAND.into() });
+        }
+        let mut offered = offered(image, sources)?;
+        let tools = image.files()?.into_iter().filter(|file| file.name.ends_with(".Tool"));
+        let tools = tools.map(|file| image.contents(&file)).collect::<Result<Vec<_>, _>>()?.concat();
+        let tools = String::from_utf8_lossy(&tools);
+        let mentions = |compiler: &Compiler| {
+            let command = compiler.to_string();
+            let words = tools.split(|it: char| !it.is_ascii_alphanumeric() && it != '.');
+            words.filter(|&word| word == command).count()
+        };
+        let most = offered.iter().map(mentions).max().ok_or(NoCompiler::None)?;
+        offered.retain(|compiler| mentions(compiler) == most);
+        <[Compiler; 1]>::try_from(offered).map(|[only]| only).map_err(NoCompiler::Several)
     }
 
-    /// The command that compiles one module, whose interface may change. Stock systems collect garbage only between commands,
-    /// and their heap does not last for several modules.
-    pub fn command(&self, module: &str) -> String {
-        format!("{}.Compile {}/s ~", self.module, source_name(module))
+    /// The command that compiles one file, whose interface may change. Stock systems collect garbage
+    /// only between commands, and their heap does not last for several modules.
+    pub fn command(&self, file: &str) -> String {
+        format!("{self} {file}/s ~")
     }
+}
+
+/// The commands called `Compile` in modules that can read Oberon. Without any, all commands of those
+/// among such modules that speak of compiling.
+fn offered(image: &Image, sources: &Sources) -> Result<Vec<Compiler>, DiskError> {
+    let boot_area = image.boot_area().unwrap_or_default();
+    let core: HashSet<&str> = link::linked_modules(&boot_area).map(|(name, _)| name).collect();
+    let mut all = Vec::new();
+    for file in image.files()? {
+        let Some(module) = file.name.strip_suffix(".rsc") else { continue };
+        let command = |procedure| Compiler { module: module.into(), procedure };
+        all.extend(commands(image, sources, module).into_iter().map(command));
+    }
+    let is_offered = |compiler: &&Compiler| may_read_oberon(image, &compiler.module, &core);
+    let usual = all.iter().filter(|compiler| compiler.procedure == USUAL_COMMAND);
+    let usual: Vec<Compiler> = usual.filter(is_offered).cloned().collect();
+    if !usual.is_empty() {
+        return Ok(usual);
+    }
+    let announces = |compiler: &&Compiler| {
+        Module::read(image, &compiler.module).is_ok_and(|it| has(&it.object.strings, ANNOUNCEMENT))
+    };
+    Ok(all.iter().filter(announces).filter(is_offered).cloned().collect())
+}
+
+/// The commands of `module`. Its source speaks for a damaged object file.
+fn commands(image: &Image, sources: &Sources, module: &str) -> Vec<String> {
+    let Ok(bytes) = image.read(&ObjectFile::file_name(module)) else { return Vec::new() };
+    match ObjectFile::parse(&bytes) {
+        Ok(object) => object.commands.into_iter().map(|command| command.name).collect(),
+        Err(_) => {
+            let source = sources.file(module).and_then(|file| image.read(file).ok());
+            let declares = has(&source.unwrap_or_default(), format!(" {USUAL_COMMAND}*").as_bytes());
+            Vec::from_iter(declares.then(|| USUAL_COMMAND.into()))
+        }
+    }
+}
+
+/// Whether `top` or a module under it knows the keywords. One that cannot be read might.
+fn may_read_oberon(image: &Image, top: &str, core: &HashSet<&str>) -> bool {
+    let mut found = false;
+    let Ok(_) = import_order::<Infallible>([top.to_owned()], |module| {
+        let object = Module::read(image, module).ok().map(|module| module.object);
+        found |= object.as_ref().is_none_or(|object| has(&object.strings, KEYWORD));
+        let imports = object.unwrap_or_default().imports.into_iter().map(|import| import.name);
+        Ok(imports.filter(|import| !core.contains(import.as_str())).collect())
+    });
+    found
+}
+
+fn has(bytes: &[u8], text: &[u8]) -> bool {
+    bytes.windows(text.len()).any(|window| window == text)
 }

@@ -3,8 +3,9 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `compiler` | All that is particular to one compiler |
+//! | `compiler` | Which command of an image compiles |
 //! | `sources`, `generation` | Which modules there are, as source and as object files |
+//! | `tokens` | A rough reading of sources in any dialect |
 //! | `builder` | A running system that compiles, unloads, and tells what it wrote |
 //! | `running` | Whether the code in memory is that of the object files |
 //! | `divergence` | Where two object files first differ |
@@ -15,6 +16,7 @@ mod divergence;
 mod generation;
 mod running;
 mod sources;
+mod tokens;
 
 pub use builder::CompileFailure;
 pub(crate) use builder::{Builder, Compiled, read_if_present};
@@ -22,4 +24,6 @@ pub use compiler::{Compiler, NoCompiler};
 pub use divergence::{Divergence, Row};
 pub use generation::{Generation, Module, ModuleError};
 pub(crate) use running::not_running;
+pub use sources::NoSource;
 pub(crate) use sources::Sources;
+pub(crate) use tokens::Tokens;

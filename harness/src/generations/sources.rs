@@ -4,130 +4,140 @@ use std::collections::{BTreeMap, HashSet};
 use std::convert::Infallible;
 
 use risc5_compiler::import_order;
-use risc5_compiler::syntax::ast::SYSTEM;
+use risc5_compiler::object::ObjectFile;
+use risc5_compiler::syntax::source_name;
 use risc5_disk_image::{DiskError, Image, text};
 
-const SUFFIX: &str = ".Mod";
+use super::tokens::Heading;
+use crate::system_disk::is_product;
 
-/// The imports of every module `M` whose file `M.Mod` begins, comments aside, with `MODULE M`.
-pub(crate) struct Sources(BTreeMap<String, Vec<String>>);
+/// What editors add to the name of a file's earlier version.
+const BACKUP: &str = ".Bak";
+
+/// The source of each module `M`: a file `M.Mod`, or `M` with another ending, that begins, comments
+/// aside, with `MODULE M`.
+#[derive(Default)]
+pub(crate) struct Sources {
+    modules: BTreeMap<String, Source>,
+    /// The files of each module that has several, none of which stands out.
+    undecided: BTreeMap<String, Vec<String>>,
+}
+
+struct Source {
+    file: String,
+    imports: Vec<String>,
+}
+
+/// Why a module has no source that could be compiled.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum NoSource {
+    #[error("no file {0}.Mod begins with `MODULE {0}`, nor does one with another ending")]
+    None(String),
+    #[error("it cannot be told which of {} is meant; name one {module}.Mod", files.join(", "))]
+    Several { module: String, files: Vec<String> },
+}
 
 impl Sources {
     /// Finds the sources, and turns CR LF in them into CR. A compiler would count both characters
     /// for the positions in its traps, and it rejects an LF within a hexadecimal string.
     pub fn prepare(image: &mut Image) -> Result<Sources, DiskError> {
-        let mut modules = BTreeMap::new();
-        for file in image.files()? {
-            let Some(module) = file.name.strip_suffix(SUFFIX) else { continue };
-            let contents = image.contents(&file)?;
+        let sources = Sources::choose(candidates(image)?);
+        for Source { file, .. } in sources.modules.values() {
+            let contents = image.read(file)?;
             let characters = text::plain(&contents);
-            let Some(imports) = imports(module, characters) else { continue };
             if characters.contains(&b'\n') {
-                image.write(&file.name, &text::with_line_ends(characters, b'\r'))?;
+                image.write(file, &text::with_line_ends(characters, b'\r'))?;
             }
-            modules.insert(module.to_owned(), imports);
         }
-        Ok(Sources(modules))
+        Ok(sources)
+    }
+
+    /// Among several files for `M` it is `M.Mod`, or else the one with the ending that most modules
+    /// with a single file have.
+    fn choose(candidates: BTreeMap<String, Vec<Source>>) -> Sources {
+        let mut single: BTreeMap<String, usize> = BTreeMap::new();
+        for (module, files) in candidates.iter().filter(|(_, files)| files.len() == 1) {
+            *single.entry(files[0].file[module.len()..].to_owned()).or_default() += 1;
+        }
+        let usual = single.into_iter().max_by_key(|&(_, count)| count).map(|(ending, _)| ending);
+
+        let mut sources = Sources::default();
+        for (module, mut files) in candidates {
+            let named = |name: String| files.iter().position(|source| source.file == name);
+            let chosen = named(source_name(&module))
+                .or_else(|| named(format!("{module}{}", usual.as_ref()?)))
+                .or((files.len() == 1).then_some(0));
+            if let Some(index) = chosen {
+                sources.modules.insert(module, files.swap_remove(index));
+            } else {
+                sources.undecided.insert(module, files.into_iter().map(|it| it.file).collect());
+            }
+        }
+        sources
     }
 
     pub fn contains(&self, module: &str) -> bool {
-        self.0.contains_key(module)
+        self.modules.contains_key(module)
+    }
+
+    /// The name of the source of `module`, if there is one.
+    pub fn file(&self, module: &str) -> Option<&str> {
+        self.modules.get(module).map(|source| source.file.as_str())
+    }
+
+    /// Why `module` has none.
+    pub fn lack(&self, module: &str) -> NoSource {
+        match self.undecided.get(module).cloned() {
+            Some(files) => NoSource::Several { module: module.into(), files },
+            None => NoSource::None(module.into()),
+        }
     }
 
     /// What the source of `module` imports, if there is one.
     pub fn imports(&self, module: &str) -> Option<&[String]> {
-        self.0.get(module).map(Vec::as_slice)
+        self.modules.get(module).map(|source| source.imports.as_slice())
     }
 
     /// `top` and what it imports outside `resident`, in an order in which they can be compiled.
-    /// The error names a module without a source.
-    pub fn closure(&self, top: &str, resident: &HashSet<String>) -> Result<Vec<String>, String> {
+    pub fn closure(&self, top: &str, resident: &HashSet<String>) -> Result<Vec<String>, NoSource> {
         import_order([top.to_owned()], |module| {
-            let imports = self.0.get(module).ok_or(module)?;
+            let imports = self.imports(module).ok_or_else(|| self.lack(module))?;
             Ok(imports.iter().filter(|&import| !resident.contains(import)).cloned().collect())
         })
     }
 
     /// All modules, in an order in which they can be compiled.
     pub fn all(&self) -> Vec<String> {
-        let Ok(order) = import_order::<Infallible>(self.0.keys().cloned(), |module| {
-            Ok(self.0[module].iter().filter(|import| self.contains(import)).cloned().collect())
+        let Ok(order) = import_order::<Infallible>(self.modules.keys().cloned(), |module| {
+            let imports = self.modules[module].imports.iter();
+            Ok(imports.filter(|import| self.contains(import)).cloned().collect())
         });
         order
     }
-}
 
-/// What `source` imports, if it is that of `module`. Errors are left for the compiler to report.
-/// The seed's parser cannot serve here: the guest's compiler may accept files that the seed refuses.
-fn imports(module: &str, source: &[u8]) -> Option<Vec<String>> {
-    let mut tokens = Tokens(source);
-    if tokens.next()? != b"MODULE" || tokens.next()? != module.as_bytes() {
-        return None;
-    }
-    let mut imports = Vec::new();
-    if tokens.next() == Some(b";") && tokens.next() == Some(b"IMPORT") {
-        let mut last = &b""[..];
-        for token in tokens {
-            // With or without an alias, the real name is the last token of an import.
-            if matches!(token, b"," | b";") && last != SYSTEM.as_bytes() {
-                imports.push(String::from_utf8_lossy(last).into_owned());
-            }
-            if token == b";" {
-                break;
-            }
-            last = token;
-        }
-    }
-    Some(imports)
-}
-
-/// The words and single other characters of a source, which is enough for its heading.
-struct Tokens<'a>(&'a [u8]);
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = &'a [u8];
-
-    fn next(&mut self) -> Option<&'a [u8]> {
-        let mut open_comments = 0_usize;
-        loop {
-            self.0 = match self.0 {
-                [] => return None,
-                [b'(', b'*', rest @ ..] => {
-                    open_comments += 1;
-                    rest
-                }
-                [b'*', b')', rest @ ..] if open_comments > 0 => {
-                    open_comments -= 1;
-                    rest
-                }
-                [byte, rest @ ..] if open_comments > 0 || *byte <= b' ' => rest,
-                _ => break,
-            };
-        }
-        let letters = self.0.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-        self.0.split_off(..letters.max(1))
+    /// The same, each with the name of its source.
+    pub fn all_with_files(&self) -> Vec<(&str, &str)> {
+        let entries = self.all().into_iter().filter_map(|it| self.modules.get_key_value(&it));
+        entries.map(|(module, source)| (module.as_str(), source.file.as_str())).collect()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_heading_gives_the_real_names_of_the_imports() {
-        let cases = [
-            ("MODULE M; END M.", Some("")),
-            ("(* (*MODULE N;*) *)\r\nMODULE (**) M;IMPORT A;", Some("A")),
-            ("MODULE M; IMPORT SYSTEM, X := A (*, B*), S := SYSTEM, C; VAR a, b", Some("A C")),
-            ("MODULE M; IMPORT A, (* unfinished", Some("A")),
-            ("MODULE M1;", None),
-            ("MODULE* M;", None),
-            ("Notes on MODULE M;", None),
-            ("", None),
-        ];
-        for (source, expected) in cases {
-            let found = imports("M", source.as_bytes()).map(|names| names.join(" "));
-            assert_eq!(found.as_deref(), expected, "{source}");
+/// The files that could be the source of each module. A `MODULE*` is no part of the system, and
+/// counts only if the image holds its object file.
+fn candidates(image: &Image) -> Result<BTreeMap<String, Vec<Source>>, DiskError> {
+    let mut candidates: BTreeMap<String, Vec<Source>> = BTreeMap::new();
+    for file in image.files()? {
+        if is_product(&file.name) || file.name.ends_with(BACKUP) {
+            continue;
+        }
+        let module = file.name.split('.').next().unwrap_or_default();
+        let contents = image.contents(&file)?;
+        let Some(heading) = Heading::read(module, text::plain(&contents)) else { continue };
+        if !heading.is_bare || image.find(&ObjectFile::file_name(module))?.is_some() {
+            let source = Source { file: file.name.clone(), imports: heading.imports };
+            candidates.entry(module.to_owned()).or_default().push(source);
         }
     }
+    Ok(candidates)
 }

@@ -11,7 +11,7 @@ use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
     Verdict, boot_area, evidence, sabotage,
 };
-use crate::generations::{Builder, Compiled, NoCompiler, Sources, not_running};
+use crate::generations::{Builder, Compiled, Sources, not_running};
 use crate::system_disk::Manifest;
 
 /// The most generations that are built. A change to the code generator settles in three.
@@ -38,7 +38,9 @@ pub(super) fn run(
 ) -> Result<Report, RebuildError> {
     let mut working_copy = image.clone();
     let sources = Sources::prepare(&mut working_copy)?;
-    let compiler = Compiler::find(image)?.ok_or(NoCompiler)?;
+    let compiler = Compiler::choose(image, &sources, options.command)?;
+    image.boot_area()?;
+    let report = Report { compiler: compiler.to_string(), ..Report::default() };
     let links = options.whole_system && boot_area::has_linker(image)?;
     if options.sabotage == Some(Sabotage::SkipLink) && !links {
         return Err(RebuildError::NoLinkToSkip);
@@ -49,7 +51,7 @@ pub(super) fn run(
         sources,
         builder: Builder { session: Session::power_up(working_copy, setup), compiler },
         progress,
-        report: Report::default(),
+        report,
         options,
         resident: HashSet::new(),
     };
@@ -71,9 +73,8 @@ pub(super) fn run(
 impl Experiment<'_> {
     /// Fills in the report, and gives the image with the new files.
     fn run(&mut self) -> Result<Image, Stop> {
-        self.boot()?;
-        let screen_before = self.builder.session.screen_crc32();
-        let top = self.builder.compiler.module;
+        let screen_before = self.boot()?;
+        let top = &self.builder.compiler.module;
         let shipped = Generation::read(self.image, top, &self.resident);
         self.report.generations.push(shipped.map_err(RebuildError::DamagedCompiler)?);
 
@@ -96,19 +97,22 @@ impl Experiment<'_> {
         Ok(result)
     }
 
-    fn boot(&mut self) -> Result<(), Stop> {
+    /// Gives the checksum of the screen.
+    fn boot(&mut self) -> Result<u32, Stop> {
         (self.progress)(Progress::Boot);
-        let Builder { session, compiler } = &mut self.builder;
+        let session = &mut self.builder.session;
         session.finish_boot().map_err(|error| match error {
             SessionError::Limit { .. } => Stop::from(error),
             _ => RebuildError::Session(error).into(),
         })?;
         session.take_log();
-        self.resident = session.modules().into_iter().map(|module| module.name).collect();
-        if self.resident.contains(compiler.module) {
-            return Err(RebuildError::ResidentCompiler(compiler.module).into());
+        let screen = session.screen_crc32();
+        if !self.builder.unload_compiler()? {
+            let module = self.builder.compiler.module.clone();
+            return Err(RebuildError::ResidentCompiler(module).into());
         }
-        Ok(())
+        self.resident = self.builder.session.modules().into_iter().map(|it| it.name).collect();
+        Ok(screen)
     }
 
     /// Has the running compiler build the generation `number`.
@@ -122,7 +126,8 @@ impl Experiment<'_> {
         for (done, module) in modules.iter().enumerate().skip(left_out) {
             let total = modules.len();
             (self.progress)(Progress::Compile { generation: Some(number), module, done, total });
-            match self.builder.compile(module)? {
+            let file = self.sources.file(module).expect("the modules were found by their sources");
+            match self.builder.compile(module, file)? {
                 Compiled::Written => written.push(module.as_str()),
                 Compiled::NotWritten => {}
                 Compiled::Failed(cause) => {
@@ -152,7 +157,7 @@ impl Experiment<'_> {
 
     fn read_generation(&self, number: usize) -> Result<Generation, Halt> {
         let Builder { session, compiler } = &self.builder;
-        Generation::read(&session.image(), compiler.module, &self.resident)
+        Generation::read(&session.image(), &compiler.module, &self.resident)
             .map_err(|cause| Halt::Unusable { generation: number, cause })
     }
 
@@ -189,7 +194,8 @@ impl Experiment<'_> {
     /// The stock loader neither splits nor joins the blocks of freed modules, and so has no room to
     /// load a compiler of as many modules as ours a second time.
     fn needs_restart(&self) -> bool {
-        self.builder.compiler == Compiler::OURS && Manifest::read(self.image).is_none()
+        let is_ours = self.report.generations[0].module(Compiler::TELLTALE).is_some();
+        is_ours && Manifest::read(self.image).is_none()
     }
 
     /// Goes on with a new machine that has booted the present disk.

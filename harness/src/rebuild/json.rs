@@ -14,6 +14,7 @@ impl Report {
         });
         let mut object = json!({
             "verdict": self.verdict().name(),
+            "compiler": self.compiler,
             "generations": generations.collect::<Value>(),
             "shipped_differs": self.shipped_differences(),
             "evidence": self.evidence.iter().map(evidence).collect::<Value>(),

@@ -35,7 +35,7 @@ pub use sabotage::Sabotage;
 pub use system::SystemReport;
 
 pub use crate::generations::{
-    CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, Row,
+    CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, NoSource, Row,
 };
 use crate::system_disk::{BuildError, Files};
 use risc5_driver::{Failure, SessionError, Setup};
@@ -49,6 +49,8 @@ pub struct Options<'a> {
     pub sabotage: Option<Sabotage>,
     /// The files of the project's system, if its compiler is to do the work in place of the image's.
     pub compiler_from: Option<&'a Files>,
+    /// The command that compiles, if it is not to be found from what the image offers.
+    pub command: Option<&'a Compiler>,
 }
 
 /// What the experiment is about to do.
@@ -101,10 +103,10 @@ pub enum RebuildError {
     DamagedCompiler(ModuleError),
     #[error("the compiler on the image does not start: {0}")]
     UnloadableCompiler(Failure),
-    #[error("the system loads its compiler {0} while it boots, and so cannot do without it")]
-    ResidentCompiler(&'static str),
-    #[error("the compiler's source is missing: no file {0}.Mod begins with `MODULE {0}`")]
-    NoSource(String),
+    #[error("the system loads its compiler {0} while it boots, and cannot unload it")]
+    ResidentCompiler(String),
+    #[error("the compiler's source is missing: {0}")]
+    NoSource(NoSource),
     #[error("the compiler has no run-time check in which a bit could be flipped without harm")]
     NothingToSabotage,
     #[error(

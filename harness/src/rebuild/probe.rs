@@ -48,7 +48,7 @@ impl Probe {
 
     /// Compiles and runs the source, and gives the objection if the answer is not the right one.
     pub fn run(&self, builder: &mut Builder) -> Result<Option<String>, SessionError> {
-        match builder.compile(MODULE)? {
+        match builder.compile(MODULE, &source_name(MODULE))? {
             Compiled::Written => {}
             Compiled::NotWritten => return Ok(super::evidence::not_written(&[MODULE])),
             Compiled::Failed(failure) => return Ok(Some(failure.to_string())),

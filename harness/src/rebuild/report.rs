@@ -49,6 +49,8 @@ pub enum Halt {
 /// All that the experiment found.
 #[derive(Debug, Default)]
 pub struct Report {
+    /// The command that compiled.
+    pub compiler: String,
     /// The compiler as the image held it, and then as it was built each time.
     pub generations: Vec<Generation>,
     /// Every check that was made, in order.

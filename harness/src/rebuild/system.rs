@@ -111,14 +111,14 @@ impl Experiment<'_> {
     }
 
     fn compile_all(&mut self, system: &mut SystemReport) -> Result<(), Stop> {
-        let modules = self.sources.all();
+        let modules = self.sources.all_with_files();
         let mut old = Vec::new();
-        for (done, module) in modules.iter().enumerate() {
+        for (done, &(module, source)) in modules.iter().enumerate() {
             let total = modules.len();
             (self.progress)(Progress::Compile { generation: None, module, done, total });
             let file = ObjectFile::file_name(module);
             let shipped = read_if_present(self.image, &file)?;
-            match self.builder.compile(module)? {
+            match self.builder.compile(module, source)? {
                 Compiled::Written => {
                     let built = self.builder.session.image().read(&file);
                     let built = built.map_err(SessionError::from)?;
@@ -127,16 +127,17 @@ impl Experiment<'_> {
                         Some(_) => &mut system.changed,
                         None => &mut system.new,
                     };
-                    list.push(module.clone());
+                    list.push(module.to_owned());
                 }
-                Compiled::NotWritten => old.push(module.as_str()),
+                Compiled::NotWritten => old.push(module),
                 Compiled::Failed(failure) => {
-                    system.lost.extend(shipped.map(|_| module.clone()));
+                    system.lost.extend(shipped.map(|_| module.to_owned()));
                     system.failed.push(failure);
                 }
             }
         }
-        self.record(Check::Written, None, evidence::not_written(&old));
+        let objection = evidence::not_written(&old);
+        self.record(Check::Written, None, objection);
         Ok(())
     }
 

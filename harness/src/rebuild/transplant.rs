@@ -12,11 +12,11 @@ use crate::system_disk::{self, Files};
 /// `image` with the compiler among the `system`'s files, as source and as the seed compiles it.
 pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, RebuildError> {
     let mut image = image.clone();
-    if Compiler::find(&image)? == Some(Compiler::OURS) {
+    if Compiler::has_ours(&image)? {
         return Ok(image);
     }
     let mut files = system.clone();
-    files.retain(|name, _| name.starts_with(Compiler::OURS.module) && system_disk::is_source(name));
+    files.retain(|name, _| name.starts_with(Compiler::OURS) && system_disk::is_source(name));
     for file in image.files()? {
         let module = file.name.split('.').next().unwrap_or_default();
         let is_code = system_disk::is_source(&file.name) || system_disk::is_product(&file.name);
@@ -32,9 +32,9 @@ pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, 
 /// Asks the seed, which writes the symbol files that our compiler will.
 fn check_interfaces(image: &Image) -> Result<(), RebuildError> {
     let mut sources = Vec::new();
-    for module in Sources::prepare(&mut image.clone())?.all() {
-        let file = source_name(&module);
-        sources.extend(Source::new(&file, image.read(&file)?));
+    let found = Sources::prepare(&mut image.clone())?;
+    for (_, file) in found.all_with_files() {
+        sources.extend(Source::new(file, image.read(file)?));
     }
     let built = system_disk::compile_against(image, sources);
     let mut outputs = built.units.iter().filter_map(|unit| unit.output.as_ref());

@@ -7,9 +7,11 @@
 //! | File | Its job |
 //! |---|---|
 //! | `witness` | The system that the seed builds |
+//! | `cross` | The same where the seed can build only the compiler |
 //! | `products` | What a running compiler makes of all sources |
 //! | `report` | What came of it |
 
+mod cross;
 mod products;
 mod report;
 mod witness;
@@ -22,7 +24,7 @@ use risc5_disk_image::{DiskError, Image};
 
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
-use crate::generations::{Builder, Compiler, NoCompiler, Sources};
+use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources};
 use products::{Binaries, Products};
 use risc5_driver::{Session, SessionError, Setup};
 use witness::Witness;
@@ -37,6 +39,8 @@ pub enum VerifyError {
     NoCompiler(#[from] NoCompiler),
     #[error("the compiler needs {module}, and no shipped binary can stand in for it: {why}")]
     NoStandIn { module: String, why: String },
+    #[error("the seed cannot build the image's compiler: {0}")]
+    NoCross(String),
     #[error("the system that the seed has built cannot be linked: {0}")]
     Link(#[from] LinkError),
     #[error("the system that the seed has built fails: {0}")]
@@ -51,20 +55,30 @@ pub fn verify(
     setup: &Setup,
     progress: &mut dyn FnMut(String),
 ) -> Result<Report, VerifyError> {
+    verify_with(image, None, setup, progress)
+}
+
+/// The same with the `command` that compiles, if it is not to be found from what the image offers.
+pub fn verify_with(
+    image: &Image,
+    command: Option<&Compiler>,
+    setup: &Setup,
+    progress: &mut dyn FnMut(String),
+) -> Result<Report, VerifyError> {
     let mut prepared = image.clone();
     let sources = Sources::prepare(&mut prepared)?;
-    let compiler = Compiler::find(image)?.ok_or(NoCompiler)?;
+    let compiler = Compiler::choose(image, &sources, command)?;
     // A boot area that cannot be read is one that does not match.
     let boot_area = image.boot_area().unwrap_or_default();
     let mut job = Job { prepared, sources, compiler, boot_area, setup, progress };
 
     (job.progress)("Building a system with the seed".into());
-    let witness = Witness::build(&job)?;
-    let mut report = Report::default();
-    let stand_ins = witness.stand_ins.into_iter();
+    let mut report = Report { compiler: job.compiler.to_string(), ..Report::default() };
+    let mut witness = job.witness(&mut report)?;
+    let stand_ins = std::mem::take(&mut witness.stand_ins).into_iter();
     report.unverifiable.extend(stand_ins.map(|(module, why)| (module, Doubt::StandIn(why))));
 
-    let (rebuilt, ending) = job.rebuild_on(witness.image, "Rebuilding", &mut report);
+    let (rebuilt, ending) = job.rebuild_on(witness, "Rebuilding", &mut report);
     match ending {
         Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
         Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
@@ -92,18 +106,47 @@ impl Job<'_> {
         link::top_module(&self.boot_area).unwrap_or(link::DEFAULT_TOP_MODULE)
     }
 
-    /// Boots `image` and has it compile all sources, within the cycles that are left.
+    fn no_source(&self, module: &str) -> Doubt {
+        match self.sources.lack(module) {
+            NoSource::None(_) => Doubt::NoSource,
+            several => Doubt::Undecided(several),
+        }
+    }
+
+    /// The image's own system if the seed can build all of it. Otherwise its compiler on ours, and
+    /// if that cannot be built either, its own system with stand-ins.
+    fn witness(&self, report: &mut Report) -> Result<Witness, VerifyError> {
+        let own = Witness::build(self);
+        let obstacle = match &own {
+            Ok(witness) => match witness.stand_ins.iter().next() {
+                Some((module, why)) => format!("{module}: {why}"),
+                None => return own,
+            },
+            Err(error) => error.to_string(),
+        };
+        match cross::witness(self) {
+            Ok(witness) => {
+                report.cross = Some(obstacle);
+                Ok(witness)
+            }
+            Err(_) => own,
+        }
+    }
+
+    /// Boots `system` and has it compile all sources, within the cycles that are left.
     fn rebuild_on(
         &mut self,
-        image: Image,
+        system: Witness,
         activity: &str,
         report: &mut Report,
     ) -> (Products, Result<(), SessionError>) {
         let setup = self.setup.after(report.counts);
-        let mut builder =
-            Builder { session: Session::power_up(image, &setup), compiler: self.compiler };
+        let setup = if system.is_cross { setup.roomy() } else { setup };
+        let session = Session::power_up(system.image, &setup);
+        let mut builder = Builder { session, compiler: system.compiler };
+        let modules = self.sources.all_with_files();
         let mut products = Products::default();
-        let ending = products.make(&mut builder, &self.sources.all(), &mut |step| {
+        let ending = products.make(&mut builder, &system.scaffolding, &modules, &mut |step| {
             (self.progress)(format!("{activity} {step}"));
         });
         report.counts += builder.session.counts();
@@ -116,7 +159,7 @@ impl Job<'_> {
             files.iter().filter_map(|f| Binaries::module(&f.name)).collect();
         for module in shipped {
             match rebuilt.get(module) {
-                _ if !self.sources.contains(module) => report.doubt(module, Doubt::NoSource),
+                _ if !self.sources.contains(module) => report.doubt(module, self.no_source(module)),
                 Ok(built) => {
                     report.judge(module, Binaries::read(&self.prepared, module)?.mismatch(built))
                 }
@@ -144,11 +187,12 @@ impl Job<'_> {
         resident: &HashSet<String>,
         report: &mut Report,
     ) -> Result<(), VerifyError> {
-        let compiler = self.sources.closure(self.compiler.module, resident).unwrap_or_default();
+        let compiler = self.sources.closure(&self.compiler.module, resident).unwrap_or_default();
         if !compiler.iter().any(|module| report.mismatched.contains_key(module)) {
             return Ok(());
         }
-        let (again, ending) = self.rebuild_on(self.prepared.clone(), "Seeking causes in", report);
+        let shipped = Witness::shipped(self);
+        let (again, ending) = self.rebuild_on(shipped, "Seeking causes in", report);
         match ending {
             Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
             // A shipped system that fails just leaves causes unknown.

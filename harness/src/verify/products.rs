@@ -61,20 +61,25 @@ impl Products {
     pub fn make(
         &mut self,
         builder: &mut Builder,
-        modules: &[String],
+        scaffolding: &[String],
+        modules: &[(&str, &str)],
         progress: &mut dyn FnMut(String),
     ) -> Result<(), SessionError> {
         builder.session.finish_boot()?;
         builder.session.take_log();
+        for file in scaffolding {
+            builder.session.delete_file(file)?;
+        }
+        builder.unload_compiler()?;
         self.resident = builder.session.modules().into_iter().map(|module| module.name).collect();
-        for (done, module) in modules.iter().enumerate() {
+        for (done, &(module, file)) in modules.iter().enumerate() {
             progress(format!("{module} ({} of {})", done + 1, modules.len()));
-            let product = match builder.compile(module)? {
+            let product = match builder.compile(module, file)? {
                 Compiled::Written => Ok(Binaries::read(&builder.session.image(), module)?),
                 Compiled::NotWritten => Err(Doubt::NotWritten),
                 Compiled::Failed(failure) => Err(Doubt::Compile(failure)),
             };
-            self.modules.insert(module.clone(), product);
+            self.modules.insert(module.to_owned(), product);
         }
         Ok(())
     }

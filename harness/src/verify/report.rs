@@ -7,7 +7,7 @@ use risc5_driver::SessionError;
 use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
-use crate::generations::{CompileFailure, Divergence};
+use crate::generations::{CompileFailure, Divergence, NoSource};
 
 /// What the boot area is called among the modules.
 pub const BOOT_AREA: &str = "boot area";
@@ -15,6 +15,10 @@ pub const BOOT_AREA: &str = "boot area";
 /// All that was found, by module name. A stand-in that differs is both mismatched and unverifiable.
 #[derive(Debug, Default)]
 pub struct Report {
+    /// The command that compiled.
+    pub compiler: String,
+    /// Why it ran on the project's system, as a cross-compiler, if it did.
+    pub cross: Option<String>,
     /// The modules whose shipped files are what their sources give.
     pub verified: Vec<String>,
     /// Those with a shipped file that is not.
@@ -57,6 +61,8 @@ pub enum Cause {
 pub enum Doubt {
     #[error("it has no source")]
     NoSource,
+    #[error("it has no one source: {0}")]
+    Undecided(NoSource),
     #[error("the shipped binary had to run, because {0}")]
     StandIn(String),
     #[error(transparent)]
@@ -125,6 +131,8 @@ impl Report {
             doubts.map(|(module, doubt)| json!({ "module": module, "message": doubt.to_string() }));
         json!({
             "verdict": self.verdict(),
+            "compiler": self.compiler,
+            "cross": self.cross,
             "mismatched": self.mismatched.keys().collect::<Vec<_>>(),
             "unverifiable": self.unverifiable.keys().collect::<Vec<_>>(),
             "verified": self.verified,

@@ -6,19 +6,25 @@ use std::convert::Infallible;
 use risc5_compiler::build::{Found, Output, build};
 use risc5_compiler::object::{Key, ObjectFile};
 use risc5_compiler::syntax::Source;
-use risc5_compiler::syntax::source_name;
 use risc5_compiler::{import_order, link, symbols};
 use risc5_disk_image::{DiskError, Image};
 
 use super::products::Binaries;
-use super::{BOOT_AREA, Doubt, Job, VerifyError};
+use super::{BOOT_AREA, Job, VerifyError};
+use crate::generations::Compiler;
 
 /// What the boot area loads by name, and so is under the compiler without being imported.
-const STARTED_BY_NAME: [&str; 2] = ["Oberon", "System"];
+pub const STARTED_BY_NAME: [&str; 2] = ["Oberon", "System"];
 
 pub struct Witness {
-    /// The given image with the seed's object files and boot area in place of all its binaries.
+    /// A disk with the image's sources, on which the seed has made the object files and the boot area.
     pub image: Image,
+    /// The command that compiles there.
+    pub compiler: Compiler,
+    /// Whether the system under the compiler is the project's, and not the image's.
+    pub is_cross: bool,
+    /// The symbol files by which the host finds its way in the system. They go before anything is compiled.
+    pub scaffolding: Vec<String>,
     /// The shipped binaries that it has all the same, and why.
     pub stand_ins: BTreeMap<String, String>,
 }
@@ -32,13 +38,19 @@ struct Parts {
 }
 
 impl Witness {
+    /// The system as the image holds it, which bears no witness but can be asked in the same way.
+    pub fn shipped(job: &Job) -> Witness {
+        let (image, compiler) = (job.prepared.clone(), job.compiler.clone());
+        Witness { image, compiler, is_cross: false, scaffolding: Vec::new(), stand_ins: BTreeMap::new() }
+    }
+
     pub fn build(job: &Job) -> Result<Witness, VerifyError> {
-        let roots = [job.top_module(), job.compiler.module].into_iter().chain(STARTED_BY_NAME);
+        let roots = [job.top_module(), &job.compiler.module].into_iter().chain(STARTED_BY_NAME);
         let needed = closure(job, roots.map(str::to_owned));
         let mut parts = Parts::default();
         // The others are built too, in case the system loads one of them by name.
         for module in closure(job, needed.iter().cloned().chain(job.sources.all())) {
-            match parts.compile(job, &module) {
+            match seed_source(job, &module, |import| parts.symbols.get(import).cloned()) {
                 Ok(Output { object, symbols }) => parts.add(&module, Some(object), symbols),
                 Err(why) if needed.contains(&module) => parts.stand_in(job, module, why)?,
                 Err(_) => {}
@@ -59,35 +71,52 @@ impl Witness {
             let area = link::link(job.top_module(), |file| image.read(file))?;
             image.write_boot_area(&area.bytes)?;
         }
-        Ok(Witness { image, stand_ins: parts.stand_ins })
+        let mut scaffolding = Vec::new();
+        for module in needed.iter().filter(|module| job.sources.contains(module)) {
+            let file = symbols::file_name(module);
+            let symbols = match parts.stand_ins.contains_key(module) {
+                true => job.prepared.read(&file).ok(),
+                false => parts.symbols.remove(module),
+            };
+            if let Some(symbols) = symbols {
+                image.write(&file, &symbols)?;
+                scaffolding.push(file);
+            }
+        }
+        let (compiler, stand_ins) = (job.compiler.clone(), parts.stand_ins);
+        Ok(Witness { image, compiler, is_cross: false, scaffolding, stand_ins })
     }
 }
 
-impl Parts {
-    /// What the seed makes of one source, or why it makes nothing.
-    fn compile(&self, job: &Job, module: &str) -> Result<Output, String> {
-        if !job.sources.contains(module) {
-            return Err(Doubt::NoSource.to_string());
-        }
-        let file = source_name(module);
-        let text = job.prepared.read(&file).map_err(|error| error.to_string())?;
-        let source = Source::new(&file, text).map_err(|error| error.to_string())?;
-        let library = |import: &str| {
-            let found = |bytes: &Vec<u8>| Found::Symbols {
-                name: symbols::file_name(import),
-                bytes: bytes.clone(),
-            };
-            Ok(self.symbols.get(import).map(found))
-        };
-        let unit = build(vec![source], library).units.pop().expect("a unit for each source");
-        unit.output.ok_or_else(|| {
-            let errors = unit.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-            let first =
-                errors.take(1).map(|e| format!("line {} of {file}: {}", e.span.line, e.message));
-            format!("the seed refuses {}", first.collect::<String>())
-        })
-    }
+/// What the seed makes of the image's source of `module`, or why it makes nothing.
+pub fn seed_source(
+    job: &Job,
+    module: &str,
+    interface: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Result<Output, String> {
+    let file = job.sources.file(module).ok_or_else(|| job.no_source(module).to_string())?;
+    seed(file, job.prepared.read(file).map_err(|error| error.to_string())?, interface)
+}
 
+/// The same for any `text`. `interface` gives the symbol file of an import.
+pub fn seed(
+    file: &str,
+    text: Vec<u8>,
+    interface: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Result<Output, String> {
+    let source = Source::new(file, text).map_err(|error| error.to_string())?;
+    let library = |import: &str| {
+        Ok(interface(import).map(|bytes| Found::Symbols { name: symbols::file_name(import), bytes }))
+    };
+    let unit = build(vec![source], library).units.pop().expect("a unit for each source");
+    unit.output.ok_or_else(|| {
+        let errors = unit.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let first = errors.take(1).map(|e| format!("line {} of {file}: {}", e.span.line, e.message));
+        format!("the seed refuses {}", first.collect::<String>())
+    })
+}
+
+impl Parts {
     fn add(&mut self, module: &str, object: Option<ObjectFile>, symbols: Option<Vec<u8>>) {
         self.objects.extend(object.map(|object| (module.to_owned(), object)));
         self.symbols.extend(symbols.map(|symbols| (module.to_owned(), symbols)));

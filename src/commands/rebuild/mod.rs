@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use risc5_disk_image::Image;
-use risc5_harness::rebuild::{self, Options, Report, Sabotage, Verdict};
+use risc5_harness::rebuild::{self, NoCompiler, Options, RebuildError, Report, Sabotage, Verdict};
 
 use super::save::Save;
 use crate::machine_options::MachineOptions;
@@ -25,8 +25,8 @@ pub struct Args {
     /// Then rebuild every module and the boot area, boot the result and compare the screens
     #[arg(long)]
     all: bool,
-    /// The compiler that does the work
-    #[arg(long, value_enum, default_value_t)]
+    /// The compiler that does the work: `image` finds the image's, `self` adds the optimizing compiler to it, and a command such as ORP.Compile names one
+    #[arg(long, default_value = "image", value_parser = compiler)]
     compiler: Compiler,
     /// Break the experiment on purpose, to watch it fail
     #[arg(long, value_name = "KIND", value_parser = sabotage_parser())]
@@ -43,14 +43,29 @@ pub struct Args {
     machine: MachineOptions,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, PartialEq, Eq)]
 enum Compiler {
-    /// The one on the image
-    #[default]
     Image,
-    /// The optimizing compiler, which is added to the image
-    #[value(name = "self")]
     Optimizing,
+    Named(rebuild::Compiler),
+}
+
+fn compiler(text: &str) -> Result<Compiler, &'static str> {
+    match text {
+        "image" => Ok(Compiler::Image),
+        "self" => Ok(Compiler::Optimizing),
+        _ => text.parse().map(Compiler::Named).or(Err("expected image, self or a command such as ORP.Compile")),
+    }
+}
+
+/// Adds the option that helps where the compiler was not found.
+pub fn with_advice(cause: NoCompiler) -> anyhow::Error {
+    match &cause {
+        NoCompiler::Several(offered) => {
+            anyhow::anyhow!("{cause}; name one, as in `--compiler {}`", offered[0])
+        }
+        _ => cause.into(),
+    }
 }
 
 fn sabotage_parser() -> impl TypedValueParser<Value = Sabotage> {
@@ -95,9 +110,17 @@ impl Args {
             whole_system: self.all,
             sabotage: self.sabotage,
             compiler_from: ours.as_ref(),
+            command: match &self.compiler {
+                Compiler::Named(command) => Some(command),
+                _ => None,
+            },
         };
         let line = output::progress_line();
         rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
+            .map_err(|error| match error {
+                RebuildError::NoCompiler(cause) => with_advice(cause),
+                other => other.into(),
+            })
             .with_context(|| format!("cannot rebuild {}", Choice(self.image.as_deref())))
     }
 }
