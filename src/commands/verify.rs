@@ -74,9 +74,10 @@ fn render(report: &Report, elapsed: Duration) -> String {
 
 fn method(report: &Report) -> Lines {
     let mut lines = vec![format!("Compiled with {}, as the seed builds it.", report.compiler)];
-    lines.extend(report.cross.iter().map(|why| {
-        format!("It ran as a cross-compiler on the bundled system, because {why}.")
-    }));
+    if let Some(why) = &report.cross {
+        lines.push("It ran as a cross-compiler on the bundled system; the image's could not serve:".into());
+        lines.push(format!("  {why}"));
+    }
     lines
 }
 
@@ -87,12 +88,14 @@ fn titled(title: &str, mut lines: Lines) -> Lines {
     lines
 }
 
-fn mismatch(Mismatch { file, offset, cause, divergence }: &Mismatch) -> String {
+fn mismatch(Mismatch { file, offset, cause, divergence, variant }: &Mismatch) -> String {
     let cause = match cause {
         Some(Cause::Own) => "; the shipped compiler does not make it either",
         Some(Cause::SelfReproducing) => "; the shipped compiler passes this change on to itself",
         Some(Cause::Compiler) | None => "",
     };
+    let variant = variant.iter().map(|file| format!("; it is exactly what {file} gives"));
+    let cause = variant.chain([cause.to_owned()]).collect::<String>();
     match divergence {
         Some(found) => format!("  {file} differs in its {}{cause}", found.position.part),
         None => format!("  {file} differs at byte {offset}{cause}"),

@@ -19,8 +19,8 @@ const BACKUP: &str = ".Bak";
 #[derive(Default)]
 pub(crate) struct Sources {
     modules: BTreeMap<String, Source>,
-    /// The files of each module that has several, none of which stands out.
-    undecided: BTreeMap<String, Vec<String>>,
+    /// The files that hold a module too, but are not its source.
+    variants: BTreeMap<String, Vec<String>>,
 }
 
 struct Source {
@@ -43,7 +43,7 @@ impl Sources {
     /// for the positions in its traps, and it rejects an LF within a hexadecimal string.
     pub fn prepare(image: &mut Image) -> Result<Sources, DiskError> {
         let sources = Sources::choose(candidates(image)?);
-        for Source { file, .. } in sources.modules.values() {
+        for file in sources.files() {
             let contents = image.read(file)?;
             let characters = text::plain(&contents);
             if characters.contains(&b'\n') {
@@ -69,10 +69,9 @@ impl Sources {
                 .or_else(|| named(format!("{module}{}", usual.as_ref()?)))
                 .or((files.len() == 1).then_some(0));
             if let Some(index) = chosen {
-                sources.modules.insert(module, files.swap_remove(index));
-            } else {
-                sources.undecided.insert(module, files.into_iter().map(|it| it.file).collect());
+                sources.modules.insert(module.clone(), files.remove(index));
             }
+            sources.variants.insert(module, files.into_iter().map(|it| it.file).collect());
         }
         sources
     }
@@ -86,9 +85,19 @@ impl Sources {
         self.modules.get(module).map(|source| source.file.as_str())
     }
 
-    /// Why `module` has none.
+    /// The other files that hold `module`, such as `Display.Orig.Mod` beside `Display.Mod`.
+    pub fn variants(&self, module: &str) -> &[String] {
+        self.variants.get(module).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names of all sources and variants.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.modules.values().map(|source| &source.file).chain(self.variants.values().flatten())
+    }
+
+    /// Why `module` has no source.
     pub fn lack(&self, module: &str) -> NoSource {
-        match self.undecided.get(module).cloned() {
+        match self.variants.get(module).cloned() {
             Some(files) => NoSource::Several { module: module.into(), files },
             None => NoSource::None(module.into()),
         }

@@ -6,7 +6,7 @@
 //! - `Texts` reads the sources, so it is the image's if the seed can build that on our system.
 //! - `Oberon` is a small stand-in that uses this `Texts`.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use risc5_compiler::build::Output;
 use risc5_compiler::object::ObjectFile;
@@ -42,15 +42,14 @@ pub fn witness(job: &Job) -> Result<Witness, VerifyError> {
         resident.extend(modules.names().map(str::to_owned));
     }
     let mut guests = Guests { host: &host, resident, objects: Vec::new(), symbols: HashMap::new() };
-    guests.build(job).map_err(VerifyError::NoCross)?;
+    guests.build(job).map_err(VerifyError::NoCompilerBuilt)?;
 
     let mut image = disk(job, &host, &guests.resident)?;
     for object in &guests.objects {
         image.write(&ObjectFile::file_name(&object.name), &object.to_bytes())?;
     }
     let compiler = Compiler { module: ENTRY.into(), procedure: "Compile".into() };
-    let (stand_ins, scaffolding) = (BTreeMap::new(), Vec::new());
-    Ok(Witness { image, compiler, stand_ins, scaffolding, is_cross: true })
+    Ok(Witness { is_cross: true, ..Witness::of(image, compiler) })
 }
 
 impl Guests<'_> {
@@ -137,12 +136,12 @@ fn disk(job: &Job, host: &Image, resident: &HashSet<String>) -> Result<Image, Di
             image.remove(&file.name)?;
         }
     }
-    for file in job.prepared.files()? {
-        let module = file.name.split('.').next().unwrap_or_default();
-        let wanted = job.sources.file(module).map_or(symbols::file_name(module), str::to_owned);
-        if file.name == wanted {
-            image.write(&file.name, &job.prepared.contents(&file)?)?;
-        }
+    let files = job.prepared.files()?;
+    let interfaces = files.iter().map(|file| &file.name).filter(|name| {
+        name.strip_suffix(".smb").is_some_and(|module| !job.sources.contains(module))
+    });
+    for name in interfaces.chain(job.sources.files()) {
+        image.write(name, &job.prepared.read(name)?)?;
     }
     Ok(image)
 }

@@ -26,7 +26,7 @@ pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
 use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources};
 use products::{Binaries, Products};
-use risc5_driver::{Session, SessionError, Setup};
+use risc5_driver::{Failure, Session, SessionError, Setup};
 use witness::Witness;
 
 /// Why an image cannot be judged.
@@ -37,16 +37,26 @@ pub enum VerifyError {
     Disk(#[from] DiskError),
     #[error(transparent)]
     NoCompiler(#[from] NoCompiler),
-    #[error("the compiler needs {module}, and no shipped binary can stand in for it: {why}")]
+    #[error("{module}: {why}")]
     NoStandIn { module: String, why: String },
     #[error("the seed cannot build the image's compiler: {0}")]
-    NoCross(String),
+    NoCompilerBuilt(String),
     #[error("the system that the seed has built cannot be linked: {0}")]
     Link(#[from] LinkError),
     #[error("the system that the seed has built fails: {0}")]
     Witness(SessionError),
+    #[error("the compiler that the seed has built does not start: {0}")]
+    Unloadable(Box<Failure>),
+    #[error("{cross}; and its own system cannot serve either: {own}")]
+    Neither { cross: Box<VerifyError>, own: Box<VerifyError> },
     #[error(transparent)]
     Host(SessionError),
+}
+
+impl VerifyError {
+    fn blames_the_host(&self) -> bool {
+        matches!(self, VerifyError::Host(_) | VerifyError::Disk(DiskError::Host { .. }))
+    }
 }
 
 /// Judges `image`, and tells `progress` of each step.
@@ -74,16 +84,7 @@ pub fn verify_with(
 
     (job.progress)("Building a system with the seed".into());
     let mut report = Report { compiler: job.compiler.to_string(), ..Report::default() };
-    let mut witness = job.witness(&mut report)?;
-    let stand_ins = std::mem::take(&mut witness.stand_ins).into_iter();
-    report.unverifiable.extend(stand_ins.map(|(module, why)| (module, Doubt::StandIn(why))));
-
-    let (rebuilt, ending) = job.rebuild_on(witness, "Rebuilding", &mut report);
-    match ending {
-        Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
-        Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
-        other => other.map_err(VerifyError::Witness)?,
-    }
+    let rebuilt = job.rebuild(&mut report)?;
     job.compare(&rebuilt, &mut report)?;
     if report.limit.is_none() {
         job.find_causes(&rebuilt.resident, &mut report)?;
@@ -113,24 +114,44 @@ impl Job<'_> {
         }
     }
 
-    /// The image's own system if the seed can build all of it. Otherwise its compiler on ours, and
-    /// if that cannot be built either, its own system with stand-ins.
-    fn witness(&self, report: &mut Report) -> Result<Witness, VerifyError> {
-        let own = Witness::build(self);
-        let obstacle = match &own {
-            Ok(witness) => match witness.stand_ins.iter().next() {
-                Some((module, why)) => format!("{module}: {why}"),
-                None => return own,
+    /// Rebuilds everything on the image's own system, if the seed can build all of that and it works.
+    /// The second choice is its compiler on our system, and the last its own system with stand-ins.
+    fn rebuild(&mut self, report: &mut Report) -> Result<Products, VerifyError> {
+        let last_resort = match Witness::build(self) {
+            Ok(own) if own.stand_ins.is_empty() => match self.ask(own, report) {
+                Err(failure) if !failure.blames_the_host() => Err(failure),
+                done => return done,
             },
-            Err(error) => error.to_string(),
+            other => other,
         };
-        match cross::witness(self) {
-            Ok(witness) => {
-                report.cross = Some(obstacle);
-                Ok(witness)
+        let cross = match cross::witness(self).and_then(|cross| self.ask(cross, report)) {
+            Ok(products) => {
+                report.cross = last_resort.map_or_else(|own| Some(own.to_string()), |own| own.obstacle);
+                return Ok(products);
             }
-            Err(_) => own,
+            Err(failure) if failure.blames_the_host() => return Err(failure),
+            Err(failure) => Box::new(failure),
+        };
+        last_resort.and_then(|own| self.ask(own, report)).map_err(|own| match own {
+            _ if own.blames_the_host() => own,
+            _ => VerifyError::Neither { cross, own: Box::new(own) },
+        })
+    }
+
+    /// What `witness` makes of the sources, unless it fails.
+    fn ask(&mut self, witness: Witness, report: &mut Report) -> Result<Products, VerifyError> {
+        let stand_ins = witness.stand_ins.clone().into_iter();
+        let (rebuilt, ending) = self.rebuild_on(witness, "Rebuilding", report);
+        match ending {
+            Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
+            Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
+            other => other.map_err(VerifyError::Witness)?,
         }
+        if let Some(failure) = rebuilt.refusal_to_load() {
+            return Err(VerifyError::Unloadable(failure));
+        }
+        report.unverifiable.extend(stand_ins.map(|(module, why)| (module, Doubt::StandIn(why))));
+        Ok(rebuilt)
     }
 
     /// Boots `system` and has it compile all sources, within the cycles that are left.
@@ -144,9 +165,9 @@ impl Job<'_> {
         let setup = if system.is_cross { setup.roomy() } else { setup };
         let session = Session::power_up(system.image, &setup);
         let mut builder = Builder { session, compiler: system.compiler };
-        let modules = self.sources.all_with_files();
+        let (sources, shipped) = (&self.sources, &self.prepared);
         let mut products = Products::default();
-        let ending = products.make(&mut builder, &system.scaffolding, &modules, &mut |step| {
+        let ending = products.make(&mut builder, &system.scaffolding, sources, shipped, &mut |step| {
             (self.progress)(format!("{activity} {step}"));
         });
         report.counts += builder.session.counts();
@@ -161,7 +182,9 @@ impl Job<'_> {
             match rebuilt.get(module) {
                 _ if !self.sources.contains(module) => report.doubt(module, self.no_source(module)),
                 Ok(built) => {
-                    report.judge(module, Binaries::read(&self.prepared, module)?.mismatch(built))
+                    let mismatch = Binaries::read(&self.prepared, module)?.mismatch(built);
+                    let variant = rebuilt.variants.get(module).cloned();
+                    report.judge(module, mismatch.map(|found| Mismatch { variant, ..found }))
                 }
                 Err(doubt) => report.doubt(module, doubt),
             }
@@ -191,7 +214,7 @@ impl Job<'_> {
         if !compiler.iter().any(|module| report.mismatched.contains_key(module)) {
             return Ok(());
         }
-        let shipped = Witness::shipped(self);
+        let shipped = Witness::of(self.prepared.clone(), self.compiler.clone());
         let (again, ending) = self.rebuild_on(shipped, "Seeking causes in", report);
         match ending {
             Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),

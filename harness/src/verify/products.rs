@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image};
-use risc5_driver::SessionError;
+use risc5_driver::{Failure, SessionError};
 
 use super::{Doubt, Mismatch};
-use crate::generations::{Builder, Compiled, Divergence, read_if_present};
+use crate::generations::{Builder, Compiled, Divergence, Sources, read_if_present};
 
 /// The files that a compiler writes for one module, as far as an image has them.
 pub struct Binaries {
@@ -42,17 +42,25 @@ impl Binaries {
         }
     }
 
+    fn comes_from(&self, product: &Product) -> bool {
+        product.as_ref().is_ok_and(|built| self.mismatch(built).is_none())
+    }
+
     fn divergence(&self, built: &Binaries) -> Option<Divergence> {
         let parse = |files: &Binaries| ObjectFile::parse(files.object.as_ref()?).ok();
         Divergence::beyond_positions(&parse(self)?, &parse(built)?)
     }
 }
 
+type Product = Result<Binaries, Doubt>;
+
 #[derive(Default)]
 pub struct Products {
-    modules: HashMap<String, Result<Binaries, Doubt>>,
+    modules: HashMap<String, Product>,
     /// The modules that the system loaded as it booted.
     pub resident: HashSet<String>,
+    /// By module, the file that gives its shipped binaries although its source does not.
+    pub variants: HashMap<String, String>,
 }
 
 impl Products {
@@ -62,7 +70,8 @@ impl Products {
         &mut self,
         builder: &mut Builder,
         scaffolding: &[String],
-        modules: &[(&str, &str)],
+        sources: &Sources,
+        shipped: &Image,
         progress: &mut dyn FnMut(String),
     ) -> Result<(), SessionError> {
         builder.session.finish_boot()?;
@@ -72,19 +81,42 @@ impl Products {
         }
         builder.unload_compiler()?;
         self.resident = builder.session.modules().into_iter().map(|module| module.name).collect();
+        let modules = sources.all_with_files();
         for (done, &(module, file)) in modules.iter().enumerate() {
             progress(format!("{module} ({} of {})", done + 1, modules.len()));
-            let product = match builder.compile(module, file)? {
-                Compiled::Written => Ok(Binaries::read(&builder.session.image(), module)?),
-                Compiled::NotWritten => Err(Doubt::NotWritten),
-                Compiled::Failed(failure) => Err(Doubt::Compile(failure)),
-            };
+            let product = compile(builder, module, file)?;
+            let (wanted, variants) = (Binaries::read(shipped, module)?, sources.variants(module));
+            if !variants.is_empty() && !wanted.comes_from(&product) {
+                // Clients are judged against the shipped interface, if any file gives that.
+                for variant in variants.iter().map(String::as_str).chain([file]) {
+                    if wanted.comes_from(&compile(builder, module, variant)?) {
+                        self.variants.insert(module.to_owned(), variant.to_owned());
+                        break;
+                    }
+                }
+            }
             self.modules.insert(module.to_owned(), product);
         }
         Ok(())
     }
 
+    /// Why the system did not load the compiler, if it did not.
+    pub fn refusal_to_load(&self) -> Option<Box<Failure>> {
+        self.modules.values().find_map(|product| match product {
+            Err(Doubt::Compile(it)) if matches!(*it.failure, Failure::Load(_)) => Some(it.failure.clone()),
+            _ => None,
+        })
+    }
+
     pub fn get(&self, module: &str) -> Result<&Binaries, Doubt> {
         self.modules.get(module).ok_or(Doubt::NotReached)?.as_ref().map_err(Doubt::clone)
     }
+}
+
+fn compile(builder: &mut Builder, module: &str, file: &str) -> Result<Product, SessionError> {
+    Ok(match builder.compile(module, file)? {
+        Compiled::Written => Ok(Binaries::read(&builder.session.image(), module)?),
+        Compiled::NotWritten => Err(Doubt::NotWritten),
+        Compiled::Failed(failure) => Err(Doubt::Compile(failure)),
+    })
 }

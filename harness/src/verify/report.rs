@@ -17,7 +17,7 @@ pub const BOOT_AREA: &str = "boot area";
 pub struct Report {
     /// The command that compiled.
     pub compiler: String,
-    /// Why it ran on the project's system, as a cross-compiler, if it did.
+    /// If it ran on the project's system, as a cross-compiler: why the image's could not serve.
     pub cross: Option<String>,
     /// The modules whose shipped files are what their sources give.
     pub verified: Vec<String>,
@@ -42,6 +42,8 @@ pub struct Mismatch {
     pub divergence: Option<Divergence>,
     /// Sought only if a module of the compiler is mismatched.
     pub cause: Option<Cause>,
+    /// Another file on the image that gives exactly the shipped binaries, such as `Display.Orig.Mod`.
+    pub variant: Option<String>,
 }
 
 /// What the shipped compiler has to do with a mismatch.
@@ -83,6 +85,7 @@ impl Mismatch {
             offset,
             divergence: None,
             cause: None,
+            variant: None,
         })
     }
 }
@@ -122,6 +125,7 @@ impl Report {
                 "module": module,
                 "file": mismatch.file,
                 "offset": mismatch.offset,
+                "variant": mismatch.variant,
                 "cause": mismatch.cause.map(Cause::name),
                 "divergence": mismatch.divergence.as_ref().map(Divergence::to_json),
             })

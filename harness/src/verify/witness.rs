@@ -21,6 +21,8 @@ pub struct Witness {
     pub image: Image,
     /// The command that compiles there.
     pub compiler: Compiler,
+    /// The first module that the seed could not build, and why.
+    pub obstacle: Option<String>,
     /// Whether the system under the compiler is the project's, and not the image's.
     pub is_cross: bool,
     /// The symbol files by which the host finds its way in the system. They go before anything is compiled.
@@ -34,14 +36,15 @@ pub struct Witness {
 struct Parts {
     objects: BTreeMap<String, ObjectFile>,
     symbols: HashMap<String, Vec<u8>>,
+    obstacle: Option<String>,
     stand_ins: BTreeMap<String, String>,
 }
 
 impl Witness {
-    /// The system as the image holds it, which bears no witness but can be asked in the same way.
-    pub fn shipped(job: &Job) -> Witness {
-        let (image, compiler) = (job.prepared.clone(), job.compiler.clone());
-        Witness { image, compiler, is_cross: false, scaffolding: Vec::new(), stand_ins: BTreeMap::new() }
+    /// A system that needs nothing more.
+    pub fn of(image: Image, compiler: Compiler) -> Witness {
+        let (scaffolding, stand_ins) = (Vec::new(), BTreeMap::new());
+        Witness { image, compiler, obstacle: None, is_cross: false, scaffolding, stand_ins }
     }
 
     pub fn build(job: &Job) -> Result<Witness, VerifyError> {
@@ -83,8 +86,8 @@ impl Witness {
                 scaffolding.push(file);
             }
         }
-        let (compiler, stand_ins) = (job.compiler.clone(), parts.stand_ins);
-        Ok(Witness { image, compiler, is_cross: false, scaffolding, stand_ins })
+        let Parts { stand_ins, obstacle, .. } = parts;
+        Ok(Witness { scaffolding, stand_ins, obstacle, ..Witness::of(image, job.compiler.clone()) })
     }
 }
 
@@ -126,6 +129,7 @@ impl Parts {
         let shipped = Binaries::read(&job.prepared, &module)?.symbols;
         let symbols = shipped.and_then(|bytes| self.with_present_keys(&bytes));
         self.add(&module, job.shipped_object(&module), symbols);
+        self.obstacle.get_or_insert(format!("{module}: {why}"));
         self.stand_ins.insert(module, why);
         Ok(())
     }

@@ -180,6 +180,7 @@ fn conclusion(report: &Report, elapsed: Duration) -> Lines {
     if let Some(Halt::Compile { cause, .. }) = &report.halt {
         lines.extend(log(cause));
     }
+    lines.push(format!("  The compiler is {}.", report.compiler));
     lines.push(cost(report.counts, elapsed));
     lines
 }
