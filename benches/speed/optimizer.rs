@@ -47,7 +47,8 @@ pub fn print_targets() -> Result<()> {
     }
 
     let modules = modules_of(&stock)?;
-    let options = Options { whole_system: true, compiler_from: Some(&sources), ..Options::default() };
+    let options =
+        Options { whole_system: true, compiler_from: Some(&sources), ..Options::default() };
     let report = rebuild(&stock, &roomy_setup(), options, &mut |_| {})?;
     let optimized = report.result.with_context(|| {
         format!("the stock system is not rebuilt: {:?} {:?}", report.halt, report.system)

@@ -116,8 +116,7 @@ impl Workshop {
         self.provide_symbols(module, Vec::new());
 
         // The option s allows any name: nothing reaches the system's disk.
-        let command =
-            [format!("{}.Compile {source_file}/s/{} ~", Compiler::OURS, self.options)];
+        let command = [format!("{}.Compile {source_file}/s/{} ~", Compiler::OURS, self.options)];
         let cycles = self.deadline.saturating_sub(self.session.counts().cycles);
         let ending = self.session.run_program(Compiler::OURS, &command, cycles);
         self.last_log = String::from_utf8_lossy(&self.log.take()).into_owned();

@@ -53,7 +53,7 @@ impl Args {
 }
 
 fn render(report: &Report, elapsed: Duration) -> String {
-    let mismatches = report.mismatched.values().filter(|m| m.cause != Some(Cause::Compiler));
+    let mismatches = report.mismatched.values().filter(|m| !matches!(m.cause, Some(Cause::Compiler | Cause::Import)));
     let doubts = report.unverifiable.iter().map(|(module, doubt)| format!("  {module}: {doubt}"));
     let mut sections = vec![
         method(report),
@@ -62,6 +62,10 @@ fn render(report: &Report, elapsed: Duration) -> String {
         titled(
             "Following from the mismatched compiler, which makes exactly these files",
             name_list("affected", &report.follow_from_compiler()),
+        ),
+        titled(
+            "Following from a mismatched interface, against which their sources give exactly these files",
+            name_list("affected", &report.following_from(Cause::Import)),
         ),
         titled("Unverifiable", doubts.collect()),
     ];
@@ -75,7 +79,9 @@ fn render(report: &Report, elapsed: Duration) -> String {
 fn method(report: &Report) -> Lines {
     let mut lines = vec![format!("Compiled with {}, as the seed builds it.", report.compiler)];
     if let Some(why) = &report.cross {
-        lines.push("It ran as a cross-compiler on the bundled system; the image's could not serve:".into());
+        lines.push(
+            "It ran as a cross-compiler on the bundled system; the image's could not serve:".into(),
+        );
         lines.push(format!("  {why}"));
     }
     lines
@@ -92,7 +98,7 @@ fn mismatch(Mismatch { file, offset, cause, divergence, variant }: &Mismatch) ->
     let cause = match cause {
         Some(Cause::Own) => "; the shipped compiler does not make it either",
         Some(Cause::SelfReproducing) => "; the shipped compiler passes this change on to itself",
-        Some(Cause::Compiler) | None => "",
+        Some(Cause::Compiler | Cause::Import) | None => "",
     };
     let variant = variant.iter().map(|file| format!("; it is exactly what {file} gives"));
     let cause = variant.chain([cause.to_owned()]).collect::<String>();

@@ -24,6 +24,11 @@ pub struct CompileFailure {
 }
 
 impl CompileFailure {
+    /// Whether a machine with more memory might have compiled the module.
+    pub fn lacks_memory(&self) -> bool {
+        self.failure.lacks_memory() || matches!(&*self.failure, Failure::Trap(trap) if trap.heap_full)
+    }
+
     fn place(&self) -> String {
         let file = &self.file;
         self.line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
@@ -83,7 +88,8 @@ impl Builder {
             let is_unused = self.session.module(&name).is_some_and(|module| module.clients == 0);
             if is_unused && name != "System" {
                 self.unload(&[&name])?;
-                let imports = Module::read(&self.session.image(), &name).map(|it| it.object.imports);
+                let imports =
+                    Module::read(&self.session.image(), &name).map(|it| it.object.imports);
                 if self.session.module(&name).is_none() {
                     leaving.extend(imports.unwrap_or_default().into_iter().map(|it| it.name));
                 }

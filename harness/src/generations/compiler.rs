@@ -33,7 +33,9 @@ pub struct Compiler {
 pub enum NoCompiler {
     #[error(transparent)]
     Disk(#[from] DiskError),
-    #[error("the image has no compiler: none of its object files has a command that compiles Oberon")]
+    #[error(
+        "the image has no compiler: none of its object files has a command that compiles Oberon"
+    )]
     None,
     #[error("it cannot be told which of these commands is its compiler: {}", listed(.0))]
     Several(Vec<Compiler>),
@@ -55,7 +57,8 @@ impl FromStr for Compiler {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Compiler, Self::Err> {
-        let is_name = |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric());
+        let is_name =
+            |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric());
         let names = text.split_once('.').filter(|(module, name)| is_name(module) && is_name(name));
         let (module, procedure) = names.ok_or("a command has the form of ORP.Compile")?;
         Ok(Compiler { module: module.into(), procedure: procedure.into() })
@@ -83,14 +86,19 @@ impl Compiler {
     ) -> Result<Compiler, NoCompiler> {
         if let Some(named) = named {
             let exists = commands(image, sources, &named.module).contains(&named.procedure);
-            return if exists { Ok(named.clone()) } else { Err(NoCompiler::Unknown(named.clone())) };
+            return if exists {
+                Ok(named.clone())
+            } else {
+                Err(NoCompiler::Unknown(named.clone()))
+            };
         }
         if Compiler::has_ours(image)? {
             return Ok(Compiler { module: Compiler::OURS.into(), procedure: USUAL_COMMAND.into() });
         }
         let mut offered = offered(image, sources)?;
         let tools = image.files()?.into_iter().filter(|file| file.name.ends_with(".Tool"));
-        let tools = tools.map(|file| image.contents(&file)).collect::<Result<Vec<_>, _>>()?.concat();
+        let tools =
+            tools.map(|file| image.contents(&file)).collect::<Result<Vec<_>, _>>()?.concat();
         let tools = String::from_utf8_lossy(&tools);
         let mentions = |compiler: &Compiler| {
             let command = compiler.to_string();
@@ -139,7 +147,8 @@ fn commands(image: &Image, sources: &Sources, module: &str) -> Vec<String> {
         Ok(object) => object.commands.into_iter().map(|command| command.name).collect(),
         Err(_) => {
             let source = sources.file(module).and_then(|file| image.read(file).ok());
-            let declares = has(&source.unwrap_or_default(), format!(" {USUAL_COMMAND}*").as_bytes());
+            let declares =
+                has(&source.unwrap_or_default(), format!(" {USUAL_COMMAND}*").as_bytes());
             Vec::from_iter(declares.then(|| USUAL_COMMAND.into()))
         }
     }

@@ -61,7 +61,9 @@ impl<'a> Iterator for Tokens<'a> {
             };
         }
         let length = match self.0 {
-            [b'"', rest @ ..] => rest.iter().position(|&byte| byte == b'"').map_or(1, |end| end + 2),
+            [b'"', rest @ ..] => {
+                rest.iter().position(|&byte| byte == b'"').map_or(1, |end| end + 2)
+            }
             _ => self.0.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count().max(1),
         };
         self.0.split_off(..length)

@@ -35,7 +35,8 @@ pub use sabotage::Sabotage;
 pub use system::SystemReport;
 
 pub use crate::generations::{
-    CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, NoSource, Row,
+    CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, NoSource,
+    Row,
 };
 use crate::system_disk::{BuildError, Files};
 use risc5_driver::{Failure, SessionError, Setup};

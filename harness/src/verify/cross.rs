@@ -84,7 +84,10 @@ impl Guests<'_> {
     }
 
     fn interface(&self, module: &str) -> Option<Vec<u8>> {
-        self.symbols.get(module).cloned().or_else(|| self.host.read(&symbols::file_name(module)).ok())
+        self.symbols
+            .get(module)
+            .cloned()
+            .or_else(|| self.host.read(&symbols::file_name(module)).ok())
     }
 
     fn add(&mut self, Output { mut object, symbols }: Output) {

@@ -118,15 +118,23 @@ impl Job<'_> {
     /// The second choice is its compiler on our system, and the last its own system with stand-ins.
     fn rebuild(&mut self, report: &mut Report) -> Result<Products, VerifyError> {
         let last_resort = match Witness::build(self) {
-            Ok(own) if own.stand_ins.is_empty() => match self.ask(own, report) {
-                Err(failure) if !failure.blames_the_host() => Err(failure),
-                done => return done,
+            Ok(own) if own.stand_ins.is_empty() => match self.ask(own.clone(), report) {
+                Ok(products) => match products.starved().filter(|_| report.limit.is_none()) {
+                    Some(module) => {
+                        let obstacle = Some(format!("it has too little memory to compile {module}"));
+                        Ok(Witness { obstacle, ..own })
+                    }
+                    None => return Ok(products),
+                },
+                Err(failure) if failure.blames_the_host() => return Err(failure),
+                Err(failure) => Err(failure),
             },
             other => other,
         };
         let cross = match cross::witness(self).and_then(|cross| self.ask(cross, report)) {
             Ok(products) => {
-                report.cross = last_resort.map_or_else(|own| Some(own.to_string()), |own| own.obstacle);
+                report.cross =
+                    last_resort.map_or_else(|own| Some(own.to_string()), |own| own.obstacle);
                 return Ok(products);
             }
             Err(failure) if failure.blames_the_host() => return Err(failure),
@@ -167,9 +175,10 @@ impl Job<'_> {
         let mut builder = Builder { session, compiler: system.compiler };
         let (sources, shipped) = (&self.sources, &self.prepared);
         let mut products = Products::default();
-        let ending = products.make(&mut builder, &system.scaffolding, sources, shipped, &mut |step| {
-            (self.progress)(format!("{activity} {step}"));
-        });
+        let ending =
+            products.make(&mut builder, &system.scaffolding, sources, shipped, &mut |step| {
+                (self.progress)(format!("{activity} {step}"));
+            });
         report.counts += builder.session.counts();
         (products, ending.map_err(|error| self.setup.restate_limit(error)))
     }
@@ -183,8 +192,11 @@ impl Job<'_> {
                 _ if !self.sources.contains(module) => report.doubt(module, self.no_source(module)),
                 Ok(built) => {
                     let mismatch = Binaries::read(&self.prepared, module)?.mismatch(built);
-                    let variant = rebuilt.variants.get(module).cloned();
-                    report.judge(module, mismatch.map(|found| Mismatch { variant, ..found }))
+                    let origin = rebuilt.origins.get(module);
+                    let variant = origin.filter(|&file| self.sources.file(module) != Some(file));
+                    let cause = (origin.is_some() && variant.is_none()).then_some(Cause::Import);
+                    let explained = |found| Mismatch { variant: variant.cloned(), cause, ..found };
+                    report.judge(module, mismatch.map(explained))
                 }
                 Err(doubt) => report.doubt(module, doubt),
             }
@@ -211,7 +223,8 @@ impl Job<'_> {
         report: &mut Report,
     ) -> Result<(), VerifyError> {
         let compiler = self.sources.closure(&self.compiler.module, resident).unwrap_or_default();
-        if !compiler.iter().any(|module| report.mismatched.contains_key(module)) {
+        let mut parts = compiler.iter().filter_map(|module| report.mismatched.get(module));
+        if parts.all(|part| part.cause == Some(Cause::Import)) {
             return Ok(());
         }
         let shipped = Witness::of(self.prepared.clone(), self.compiler.clone());
@@ -224,7 +237,8 @@ impl Job<'_> {
         for (module, mismatch) in &mut report.mismatched {
             let Ok(built) = again.get(module) else { continue };
             let is_reproduced = Binaries::read(&self.prepared, module)?.mismatch(built).is_none();
-            mismatch.cause = Some(if is_reproduced { Cause::Compiler } else { Cause::Own });
+            let otherwise = mismatch.cause.unwrap_or(Cause::Own);
+            mismatch.cause = Some(if is_reproduced { Cause::Compiler } else { otherwise });
         }
 
         // Without a culprit that the shipped compiler itself disowns, the change passes itself on.

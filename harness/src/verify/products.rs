@@ -1,8 +1,8 @@
 //! What a running compiler makes of all sources.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use risc5_compiler::object::ObjectFile;
+use risc5_compiler::object::{Key, ObjectFile};
 use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image};
 use risc5_driver::{Failure, SessionError};
@@ -42,8 +42,8 @@ impl Binaries {
         }
     }
 
-    fn comes_from(&self, product: &Product) -> bool {
-        product.as_ref().is_ok_and(|built| self.mismatch(built).is_none())
+    fn key(&self) -> Option<Key> {
+        Some(ObjectFile::parse(self.object.as_ref()?).ok()?.key)
     }
 
     fn divergence(&self, built: &Binaries) -> Option<Divergence> {
@@ -56,11 +56,11 @@ type Product = Result<Binaries, Doubt>;
 
 #[derive(Default)]
 pub struct Products {
-    modules: HashMap<String, Product>,
+    modules: BTreeMap<String, Product>,
     /// The modules that the system loaded as it booted.
     pub resident: HashSet<String>,
-    /// By module, the file that gives its shipped binaries although its source does not.
-    pub variants: HashMap<String, String>,
+    /// For a module that differs, the file that gives its shipped binaries against the shipped interfaces.
+    pub origins: HashMap<String, String>,
 }
 
 impl Products {
@@ -84,26 +84,57 @@ impl Products {
         let modules = sources.all_with_files();
         for (done, &(module, file)) in modules.iter().enumerate() {
             progress(format!("{module} ({} of {})", done + 1, modules.len()));
-            let product = compile(builder, module, file)?;
-            let (wanted, variants) = (Binaries::read(shipped, module)?, sources.variants(module));
-            if !variants.is_empty() && !wanted.comes_from(&product) {
-                // Clients are judged against the shipped interface, if any file gives that.
-                for variant in variants.iter().map(String::as_str).chain([file]) {
-                    if wanted.comes_from(&compile(builder, module, variant)?) {
-                        self.variants.insert(module.to_owned(), variant.to_owned());
-                        break;
-                    }
+            self.modules.insert(module.to_owned(), compile(builder, module, file)?);
+        }
+        self.explain(builder, sources, shipped)
+    }
+
+    /// Compiles each module that differs once more, against the shipped interfaces: from its source,
+    /// and then from its variants. All products have been taken by now, and stay as they are.
+    fn explain(
+        &mut self,
+        builder: &mut Builder,
+        sources: &Sources,
+        shipped: &Image,
+    ) -> Result<(), SessionError> {
+        let mut other_interfaces = HashSet::new();
+        for (module, file) in sources.all_with_files() {
+            let wanted = Binaries::read(shipped, module)?;
+            let Ok(built) = self.get(module) else { continue };
+            if wanted.mismatch(built).is_none() {
+                continue;
+            }
+            let has_other_key = wanted.key() != built.key();
+            let imports = sources.imports(module).unwrap_or_default();
+            let is_affected = imports.iter().any(|import| other_interfaces.contains(&**import));
+            let variants = sources.variants(module).iter().map(String::as_str);
+            for candidate in is_affected.then_some(file).into_iter().chain(variants) {
+                let again = compile(builder, module, candidate)?;
+                if again.is_ok_and(|again| wanted.mismatch(&again).is_none()) {
+                    self.origins.insert(module.to_owned(), candidate.to_owned());
+                    break;
                 }
             }
-            self.modules.insert(module.to_owned(), product);
+            if let Some(interface) = wanted.symbols {
+                builder.session.put_file(&symbols::file_name(module), &interface)?;
+                other_interfaces.extend(has_other_key.then_some(module));
+            }
         }
         Ok(())
+    }
+
+    /// A module for which the compiler had too little memory.
+    pub fn starved(&self) -> Option<&str> {
+        let is_starved = |product: &Product| matches!(product, Err(Doubt::Compile(it)) if it.lacks_memory());
+        self.modules.iter().find(|(_, product)| is_starved(product)).map(|(module, _)| &**module)
     }
 
     /// Why the system did not load the compiler, if it did not.
     pub fn refusal_to_load(&self) -> Option<Box<Failure>> {
         self.modules.values().find_map(|product| match product {
-            Err(Doubt::Compile(it)) if matches!(*it.failure, Failure::Load(_)) => Some(it.failure.clone()),
+            Err(Doubt::Compile(it)) if matches!(*it.failure, Failure::Load(_)) => {
+                Some(it.failure.clone())
+            }
             _ => None,
         })
     }

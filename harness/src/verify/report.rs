@@ -40,21 +40,23 @@ pub struct Mismatch {
     pub offset: usize,
     /// For a readable object file, the shipped and the rebuilt words around the first difference.
     pub divergence: Option<Divergence>,
-    /// Sought only if a module of the compiler is mismatched.
+    /// What it follows from. The shipped compiler is asked only if a module of it is mismatched.
     pub cause: Option<Cause>,
     /// Another file on the image that gives exactly the shipped binaries, such as `Display.Orig.Mod`.
     pub variant: Option<String>,
 }
 
-/// What the shipped compiler has to do with a mismatch.
+/// What a mismatch follows from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// It does not make this file from the source either.
+    /// The shipped compiler does not make this file from the source either.
     Own,
     /// It makes exactly this file from the source, so the mismatch follows from one in the compiler.
     Compiler,
     /// This is a part of it, and it makes all its parts again from sources that say otherwise.
     SelfReproducing,
+    /// Its source gives exactly this file against the shipped interface of a mismatched import.
+    Import,
 }
 
 /// Why a module cannot be verified.
@@ -97,6 +99,7 @@ impl Cause {
             Cause::Own => "own",
             Cause::Compiler => "compiler",
             Cause::SelfReproducing => "self-reproducing",
+            Cause::Import => "import",
         }
     }
 }
@@ -114,7 +117,12 @@ impl Report {
 
     /// The mismatched modules that the shipped compiler is to blame for.
     pub fn follow_from_compiler(&self) -> Vec<String> {
-        let following = self.mismatched.iter().filter(|(_, m)| m.cause == Some(Cause::Compiler));
+        self.following_from(Cause::Compiler)
+    }
+
+    /// The mismatched modules with this cause.
+    pub fn following_from(&self, cause: Cause) -> Vec<String> {
+        let following = self.mismatched.iter().filter(|(_, m)| m.cause == Some(cause));
         following.map(|(module, _)| module.clone()).collect()
     }
 

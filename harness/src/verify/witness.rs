@@ -16,6 +16,7 @@ use crate::generations::Compiler;
 /// What the boot area loads by name, and so is under the compiler without being imported.
 pub const STARTED_BY_NAME: [&str; 2] = ["Oberon", "System"];
 
+#[derive(Clone)]
 pub struct Witness {
     /// A disk with the image's sources, on which the seed has made the object files and the boot area.
     pub image: Image,
@@ -109,12 +110,14 @@ pub fn seed(
 ) -> Result<Output, String> {
     let source = Source::new(file, text).map_err(|error| error.to_string())?;
     let library = |import: &str| {
-        Ok(interface(import).map(|bytes| Found::Symbols { name: symbols::file_name(import), bytes }))
+        Ok(interface(import)
+            .map(|bytes| Found::Symbols { name: symbols::file_name(import), bytes }))
     };
     let unit = build(vec![source], library).units.pop().expect("a unit for each source");
     unit.output.ok_or_else(|| {
         let errors = unit.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        let first = errors.take(1).map(|e| format!("line {} of {file}: {}", e.span.line, e.message));
+        let first =
+            errors.take(1).map(|e| format!("line {} of {file}: {}", e.span.line, e.message));
         format!("the seed refuses {}", first.collect::<String>())
     })
 }

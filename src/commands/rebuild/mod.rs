@@ -54,7 +54,10 @@ fn compiler(text: &str) -> Result<Compiler, &'static str> {
     match text {
         "image" => Ok(Compiler::Image),
         "self" => Ok(Compiler::Optimizing),
-        _ => text.parse().map(Compiler::Named).or(Err("expected image, self or a command such as ORP.Compile")),
+        _ => text
+            .parse()
+            .map(Compiler::Named)
+            .or(Err("expected image, self or a command such as ORP.Compile")),
     }
 }
 
