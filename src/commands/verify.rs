@@ -53,7 +53,10 @@ impl Args {
 }
 
 fn render(report: &Report, elapsed: Duration) -> String {
-    let mismatches = report.mismatched.values().filter(|m| !matches!(m.cause, Some(Cause::Compiler | Cause::Import)));
+    let mismatches = report
+        .mismatched
+        .values()
+        .filter(|m| !matches!(m.cause, Some(Cause::Compiler | Cause::Import)));
     let doubts = report.unverifiable.iter().map(|(module, doubt)| format!("  {module}: {doubt}"));
     let mut sections = vec![
         method(report),

@@ -5,7 +5,7 @@ use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image};
 use risc5_driver::{Failure, Session, SessionError};
 
-use super::{Compiler, Module};
+use super::{Compiler, Generation, Module};
 
 /// A module that did not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +26,8 @@ pub struct CompileFailure {
 impl CompileFailure {
     /// Whether a machine with more memory might have compiled the module.
     pub fn lacks_memory(&self) -> bool {
-        self.failure.lacks_memory() || matches!(&*self.failure, Failure::Trap(trap) if trap.heap_full)
+        self.failure.lacks_memory()
+            || matches!(&*self.failure, Failure::Trap(trap) if trap.heap_full)
     }
 
     fn place(&self) -> String {
@@ -96,6 +97,19 @@ impl Builder {
             }
         }
         Ok(self.session.module(&self.compiler.module).is_none())
+    }
+
+    /// Unloads `generation`, so that the next command loads it afresh, without what it has kept of
+    /// earlier modules. Tells whether it could: its files must still be the same.
+    pub fn reload(&mut self, generation: &Generation) -> Result<bool, SessionError> {
+        let image = self.session.image();
+        let is_on_disk =
+            |module: &Module| Module::read(&image, module.name()).is_ok_and(|it| it == *module);
+        let is_safe = generation.modules.iter().all(is_on_disk);
+        if is_safe {
+            self.unload(&generation.names().rev().collect::<Vec<_>>())?;
+        }
+        Ok(is_safe)
     }
 
     pub fn loaded_among<'a>(&self, modules: &[&'a str]) -> Vec<&'a str> {

@@ -32,11 +32,14 @@ fn compare(ram: &Ram, loaded: &[LoadedModule], object: &ObjectFile) -> Result<()
 
     let data = bytes(ram, &module.data);
     let descriptors: Vec<u8> = expected.descriptors.iter().flat_map(|w| w.to_le_bytes()).collect();
+    let holds = |offset: u64, expected: &[u8]| {
+        data.get(offset as usize..).is_some_and(|rest| rest.starts_with(expected))
+    };
     let parts = [
         ("key", module.key == object.key.0),
         ("code", module.code_words(ram) == expected.code),
-        ("type descriptors", data.starts_with(&descriptors)),
-        ("strings", data.get(object.data_bytes() as usize..) == Some(&object.strings)),
+        ("type descriptors", holds(object.descriptors_offset(), &descriptors)),
+        ("strings", holds(object.strings_offset(), &object.strings)),
         ("entries", own.entries == object.entries),
     ];
     match parts.iter().find(|(_, equal)| !equal) {

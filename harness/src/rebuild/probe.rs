@@ -37,11 +37,12 @@ impl Probe {
     /// Puts the source on the guest's disk.
     pub fn install(&self, builder: &mut Builder) -> Result<(), SessionError> {
         let start = self.start;
+        // Some compilers stumble over a module without any procedure.
         let source = format!(
-            "MODULE {MODULE}; VAR answer*, round: INTEGER; \
-             BEGIN answer := {start}; \
-               FOR round := 1 TO {ROUNDS} DO answer := (answer * {FACTOR} + round) MOD {MODULUS} END \
-             END {MODULE}.\r"
+            "MODULE {MODULE}; VAR a*: INTEGER; \
+             PROCEDURE P; VAR i: INTEGER; BEGIN a := {start}; \
+               FOR i := 1 TO {ROUNDS} DO a := (a * {FACTOR} + i) MOD {MODULUS} END \
+             END P; BEGIN P END {MODULE}.\r"
         );
         builder.session.put_file(&source_name(MODULE), source.as_bytes())
     }

@@ -1,6 +1,5 @@
 //! Ways to break the experiment on purpose. Each slips past all checks but one.
 
-use risc5_compiler::object::trap;
 use risc5_compiler::object::{ObjectFile, WORD_BYTES};
 use risc5_driver::Session;
 
@@ -97,8 +96,10 @@ pub(super) fn flip_bit_in_memory(
 
 /// A word that can change without changing what the compiler does.
 fn first_trap(generation: &Generation) -> Result<(&ObjectFile, usize), RebuildError> {
-    let is_trap = |&word: &u32| trap::number(word).is_some();
     let mut objects = generation.modules.iter().map(|module| &module.object);
-    let found = objects.find_map(|object| Some((object, object.code.iter().position(is_trap)?)));
+    let found = objects.find_map(|object| {
+        let is_trap = |&word: &u32| object.family().trap_number(word).is_some();
+        Some((object, object.code.iter().position(is_trap)?))
+    });
     found.ok_or(RebuildError::NothingToSabotage)
 }

@@ -112,13 +112,20 @@ impl Experiment<'_> {
 
     fn compile_all(&mut self, system: &mut SystemReport) -> Result<(), Stop> {
         let modules = self.sources.all_with_files();
+        let compiler = self.report.generations.last().expect("a compiler has been built");
         let mut old = Vec::new();
         for (done, &(module, source)) in modules.iter().enumerate() {
             let total = modules.len();
             (self.progress)(Progress::Compile { generation: None, module, done, total });
             let file = ObjectFile::file_name(module);
             let shipped = read_if_present(self.image, &file)?;
-            match self.builder.compile(module, source)? {
+            let mut compiled = self.builder.compile(module, source)?;
+            if matches!(&compiled, Compiled::Failed(failure) if failure.lacks_memory())
+                && self.builder.reload(compiler)?
+            {
+                compiled = self.builder.compile(module, source)?;
+            }
+            match compiled {
                 Compiled::Written => {
                     let built = self.builder.session.image().read(&file);
                     let built = built.map_err(SessionError::from)?;

@@ -118,17 +118,20 @@ impl Job<'_> {
     /// The second choice is its compiler on our system, and the last its own system with stand-ins.
     fn rebuild(&mut self, report: &mut Report) -> Result<Products, VerifyError> {
         let last_resort = match Witness::build(self) {
-            Ok(own) if own.stand_ins.is_empty() => match self.ask(own.clone(), report) {
-                Ok(products) => match products.starved().filter(|_| report.limit.is_none()) {
-                    Some(module) => {
-                        let obstacle = Some(format!("it has too little memory to compile {module}"));
-                        Ok(Witness { obstacle, ..own })
-                    }
-                    None => return Ok(products),
-                },
-                Err(failure) if failure.blames_the_host() => return Err(failure),
-                Err(failure) => Err(failure),
-            },
+            Ok(own) if own.stand_ins.is_empty() => {
+                match self.ask(Witness { gives_up: true, ..own.clone() }, report) {
+                    Ok(products) => match products.starved().filter(|_| report.limit.is_none()) {
+                        Some(module) => {
+                            let obstacle =
+                                Some(format!("it has too little memory to compile {module}"));
+                            Ok(Witness { obstacle, ..own })
+                        }
+                        None => return Ok(products),
+                    },
+                    Err(failure) if failure.blames_the_host() => return Err(failure),
+                    Err(failure) => Err(failure),
+                }
+            }
             other => other,
         };
         let cross = match cross::witness(self).and_then(|cross| self.ask(cross, report)) {
@@ -149,7 +152,7 @@ impl Job<'_> {
     /// What `witness` makes of the sources, unless it fails.
     fn ask(&mut self, witness: Witness, report: &mut Report) -> Result<Products, VerifyError> {
         let stand_ins = witness.stand_ins.clone().into_iter();
-        let (rebuilt, ending) = self.rebuild_on(witness, "Rebuilding", report);
+        let (rebuilt, ending) = self.rebuild_on(witness, true, report);
         match ending {
             Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
             Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
@@ -162,23 +165,35 @@ impl Job<'_> {
         Ok(rebuilt)
     }
 
-    /// Boots `system` and has it compile all sources, within the cycles that are left.
+    /// Boots `system` and has it compile all sources, within the cycles that are left. If it
+    /// `is_witness`, it goes on to explain what differs.
     fn rebuild_on(
         &mut self,
         system: Witness,
-        activity: &str,
+        is_witness: bool,
         report: &mut Report,
     ) -> (Products, Result<(), SessionError>) {
         let setup = self.setup.after(report.counts);
         let setup = if system.is_cross { setup.roomy() } else { setup };
         let session = Session::power_up(system.image, &setup);
         let mut builder = Builder { session, compiler: system.compiler };
-        let (sources, shipped) = (&self.sources, &self.prepared);
+        let activity = if is_witness { "Rebuilding" } else { "Seeking causes in" };
         let mut products = Products::default();
-        let ending =
-            products.make(&mut builder, &system.scaffolding, sources, shipped, &mut |step| {
+        let mut ending = products.make(
+            &mut builder,
+            &system.scaffolding,
+            &self.sources,
+            system.gives_up,
+            &mut |step| {
                 (self.progress)(format!("{activity} {step}"));
-            });
+            },
+        );
+        if is_witness && ending.is_ok() {
+            let explained = products.explain(&mut builder, &self.sources, &self.prepared);
+            // A guest that fails here just leaves causes unknown.
+            ending = explained
+                .or_else(|e| if e.is_limit() || e.blames_the_host() { Err(e) } else { Ok(()) });
+        }
         report.counts += builder.session.counts();
         (products, ending.map_err(|error| self.setup.restate_limit(error)))
     }
@@ -228,7 +243,7 @@ impl Job<'_> {
             return Ok(());
         }
         let shipped = Witness::of(self.prepared.clone(), self.compiler.clone());
-        let (again, ending) = self.rebuild_on(shipped, "Seeking causes in", report);
+        let (again, ending) = self.rebuild_on(shipped, false, report);
         match ending {
             Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
             // A shipped system that fails just leaves causes unknown.

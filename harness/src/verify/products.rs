@@ -65,13 +65,14 @@ pub struct Products {
 
 impl Products {
     /// Boots and compiles. The first command loads the compiler, and it stays as it is in memory
-    /// while its files are replaced. What was made before an error is kept.
+    /// while its files are replaced. What was made before an error is kept. If it `gives_up`, it ends
+    /// at the first module for which memory lacks.
     pub fn make(
         &mut self,
         builder: &mut Builder,
         scaffolding: &[String],
         sources: &Sources,
-        shipped: &Image,
+        gives_up: bool,
         progress: &mut dyn FnMut(String),
     ) -> Result<(), SessionError> {
         builder.session.finish_boot()?;
@@ -85,13 +86,16 @@ impl Products {
         for (done, &(module, file)) in modules.iter().enumerate() {
             progress(format!("{module} ({} of {})", done + 1, modules.len()));
             self.modules.insert(module.to_owned(), compile(builder, module, file)?);
+            if gives_up && self.starved().is_some() {
+                break;
+            }
         }
-        self.explain(builder, sources, shipped)
+        Ok(())
     }
 
     /// Compiles each module that differs once more, against the shipped interfaces: from its source,
     /// and then from its variants. All products have been taken by now, and stay as they are.
-    fn explain(
+    pub fn explain(
         &mut self,
         builder: &mut Builder,
         sources: &Sources,
@@ -115,7 +119,7 @@ impl Products {
                     break;
                 }
             }
-            if let Some(interface) = wanted.symbols {
+            if let Some(interface) = wanted.symbols.filter(|bytes| symbols::read(bytes).is_ok()) {
                 builder.session.put_file(&symbols::file_name(module), &interface)?;
                 other_interfaces.extend(has_other_key.then_some(module));
             }
@@ -125,7 +129,8 @@ impl Products {
 
     /// A module for which the compiler had too little memory.
     pub fn starved(&self) -> Option<&str> {
-        let is_starved = |product: &Product| matches!(product, Err(Doubt::Compile(it)) if it.lacks_memory());
+        let is_starved =
+            |product: &Product| matches!(product, Err(Doubt::Compile(it)) if it.lacks_memory());
         self.modules.iter().find(|(_, product)| is_starved(product)).map(|(module, _)| &**module)
     }
 

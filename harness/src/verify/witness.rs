@@ -24,6 +24,8 @@ pub struct Witness {
     pub compiler: Compiler,
     /// The first module that the seed could not build, and why.
     pub obstacle: Option<String>,
+    /// Whether another system is to take over if this one lacks memory.
+    pub gives_up: bool,
     /// Whether the system under the compiler is the project's, and not the image's.
     pub is_cross: bool,
     /// The symbol files by which the host finds its way in the system. They go before anything is compiled.
@@ -45,7 +47,15 @@ impl Witness {
     /// A system that needs nothing more.
     pub fn of(image: Image, compiler: Compiler) -> Witness {
         let (scaffolding, stand_ins) = (Vec::new(), BTreeMap::new());
-        Witness { image, compiler, obstacle: None, is_cross: false, scaffolding, stand_ins }
+        Witness {
+            image,
+            compiler,
+            obstacle: None,
+            gives_up: false,
+            is_cross: false,
+            scaffolding,
+            stand_ins,
+        }
     }
 
     pub fn build(job: &Job) -> Result<Witness, VerifyError> {

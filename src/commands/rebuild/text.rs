@@ -177,8 +177,13 @@ fn conclusion(report: &Report, elapsed: Duration) -> Lines {
     let judged = report.verdict();
     let mut lines = vec![verdict(judged.name(), judged == Verdict::FixedPoint)];
     lines.extend(reasons(report).iter().map(|reason| format!("  {reason}")));
+    let mut failures: Vec<_> = report.system.iter().flat_map(|system| &system.failed).collect();
     if let Some(Halt::Compile { cause, .. }) = &report.halt {
         lines.extend(log(cause));
+        failures.push(cause);
+    }
+    if failures.iter().any(|failure| failure.lacks_memory()) {
+        lines.push("  The compiler ran out of memory; --mem gives the machine more.".into());
     }
     lines.push(format!("  The compiler is {}.", report.compiler));
     lines.push(cost(report.counts, elapsed));

@@ -31,7 +31,7 @@ fn an_image_without_a_working_compiler_is_refused_with_the_cause() {
     let rekeyed = ObjectFile { key: Key(1), ..ObjectFile::parse(&scanner).unwrap() };
     let cases = [
         (Image::new(Kind::FileSystem), "has no compiler"),
-        (without("ORP.rsc"), "has no compiler: there is no Compiler.rsc or ORP.rsc"),
+        (without("ORP.rsc"), "has no compiler: none of its object files"),
         (without("ORG.rsc"), "there is no file \"ORG.rsc\""),
         (without("ORB.Mod"), "no file ORB.Mod begins with `MODULE ORB`"),
         (without("Viewers.rsc"), "did not come up: there is no file Viewers.rsc"),

@@ -2,6 +2,7 @@
 
 mod compiler;
 mod input;
+mod other_systems;
 mod ours;
 mod system;
 mod verify;

@@ -15,15 +15,15 @@ const ROUNDED: [&str; 7] =
     ["Curves", "Draw", "Fonts", "GraphicFrames", "Graphics", "ORG", "Rectangles"];
 
 #[track_caller]
-fn verify(image: &Image, options: &str, status: i32) -> Outcome {
+pub fn verify(image: &Image, options: &str, status: i32) -> Outcome {
     run_on_file("verify", &image.to_bytes().unwrap(), options, status)
 }
 
-fn names(list: &Value) -> Vec<&str> {
+pub fn names(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect()
 }
 
-fn mismatch<'a>(report: &'a Value, module: &str) -> &'a Value {
+pub fn mismatch<'a>(report: &'a Value, module: &str) -> &'a Value {
     report["mismatches"].as_array().unwrap().iter().find(|m| m["module"] == module).unwrap()
 }
 
@@ -72,11 +72,10 @@ fn the_fault_in_the_wheels_scanner_is_found_and_sound_files_are_not_blamed() {
     let rows = mismatch(&report, "ORS")["divergence"]["rows"].to_string();
     assert!(rows.contains("MHI R0, 0x4120"), "the source says 10.0: {rows}");
 
-    let doubtful = ["FileDir", "Files", "Kernel", "Modules", "Net", "PCLink1", "RS232", "SCC"];
-    assert_eq!(names(&report["unverifiable"]), [&doubtful[..], &["boot area"]].concat());
+    assert_eq!(names(&report["unverifiable"]), ["Net", "PCLink1", "RS232", "SCC"]);
     let outcome = verify(&wheel(), "", 1);
     outcome.assert_says("Net: it has no source");
-    outcome.assert_says("Modules: the shipped binary had to run, because the seed refuses line");
+    outcome.assert_says("could not serve:\n  Modules: the seed refuses line");
 }
 
 #[test]
@@ -125,15 +124,25 @@ fn the_limit_leaves_modules_unverifiable() {
 }
 
 #[test]
-fn a_module_under_the_compiler_needs_a_source_or_a_binary() {
+fn a_module_under_the_compiler_needs_no_source() {
     let mut image = SETTLED.clone();
     image.remove("Fonts.Mod").unwrap();
     let report = verify(&image, "--json", 1).json();
     assert_eq!(report["mismatched"], json!([]));
     assert!(names(&report["unverifiable"]).contains(&"Fonts"));
     assert!(names(&report["verified"]).contains(&"Texts"));
-    image.remove("Fonts.rsc").unwrap();
-    verify(&image, "", 2).assert_says("the compiler needs Fonts");
+}
+
+#[test]
+fn a_module_of_the_compiler_that_the_seed_cannot_build_needs_a_stand_in() {
+    let mut image = SETTLED.clone();
+    image.remove("ORB.Mod").unwrap();
+    let outcome = verify(&image, "", 1);
+    outcome.assert_says("ORB: the shipped binary had to run, because it has no source");
+    outcome.assert_says("Modules: the shipped binary had to run, because the seed refuses line");
+    image.remove("ORB.rsc").unwrap();
+    verify(&image, "", 2)
+        .assert_says("the seed cannot build the image's compiler: no file ORB.Mod");
 }
 
 #[test_support::test_needing(RISC5_STOCK_IMAGES)]

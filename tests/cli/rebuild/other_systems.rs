@@ -1,0 +1,224 @@
+//! Systems that are not laid out as stock is: changed copies of the wheel, and the published images.
+
+use risc5_disk_image::{Image, text};
+use risc5_driver::{Session, Setup};
+use risc5_harness::rebuild::Sabotage;
+use serde_json::{Value, json};
+
+use super::verify::{mismatch, names, verify};
+use super::{SETTLED, edited, failed_checks, rebuild, run_on_file, with_file};
+
+fn source(image: &Image, file: &str) -> String {
+    String::from_utf8(text::plain(&image.read(file).unwrap()).to_vec()).unwrap()
+}
+
+/// `image` once its own compiler has compiled `files`.
+fn compiled(image: Image, files: &[&str]) -> Image {
+    let mut session = Session::boot(image, &Setup::fastest()).unwrap();
+    for file in files {
+        let outcome = session.run_command(&format!("ORP.Compile {file}/s ~")).unwrap();
+        assert!(outcome.ok(), "{}", outcome.log);
+    }
+    session.image()
+}
+
+/// `image` with a copy of its parser, which has the command `module.procedure`.
+fn with_parser(image: &Image, module: &str, procedure: &str) -> Image {
+    let parser = source(image, "ORP.Mod").replace("ORP", module).replace("\r\n", "\r");
+    let parser = parser.replace("PROCEDURE Compile", &format!("PROCEDURE {procedure}"));
+    let parser = parser.replace("END Compile", &format!("END {procedure}"));
+    let file = format!("{module}.Mod");
+    compiled(with_file(image, &file, parser), &[&file])
+}
+
+fn without(mut image: Image, files: &[&str]) -> Image {
+    files.iter().for_each(|file| _ = image.remove(file).unwrap());
+    image
+}
+
+fn renamed(image: Image, old: &str, new: &str) -> Image {
+    without(with_file(&image, new, image.read(old).unwrap()), &[old])
+}
+
+fn settled(image: &Image) -> Image {
+    rebuild(image, "--all --save out.dsk", 0).saved().unwrap()
+}
+
+#[test]
+fn a_compiler_is_found_whatever_its_name() {
+    for (module, procedure) in [("Zed", "Compile"), ("Zed", "Translate")] {
+        let image = with_parser(&SETTLED, module, procedure);
+        let image = without(image, &["ORP.Mod", "ORP.rsc", "ORP.smb"]);
+        let decoy = "MODULE Abc; PROCEDURE Compile*; END Compile; END Abc.\r";
+        let image = with_file(&image, "Abc.Mod", decoy);
+        let image = rebuild(&image, "--all --save out.dsk", 0).saved().unwrap();
+
+        let command = format!("{module}.{procedure}");
+        assert_eq!(rebuild(&image, "--json", 0).json()["compiler"], command);
+        let report = verify(&image, "--json", 1).json();
+        assert_eq!((&report["compiler"], &report["mismatched"]), (&json!(command), &json!([])));
+        assert!(names(&report["verified"]).contains(&module));
+    }
+}
+
+#[test]
+fn of_two_compilers_the_tool_texts_or_an_option_choose_one() {
+    let image = with_parser(&SETTLED, "Zed", "Compile");
+    let chosen = |image: &Image, options: &str| {
+        rebuild(image, &format!("--json {options}"), 0).json()["compiler"].take()
+    };
+    assert_eq!(chosen(&image, ""), "ORP.Compile");
+    assert_eq!(chosen(&image, "--compiler Zed.Compile"), "Zed.Compile");
+    assert_eq!(chosen(&edited(&image, "System.Tool", "ORP.", "Zed."), ""), "Zed.Compile");
+
+    let image = edited(&image, "System.Tool", "ORP.", "Other.");
+    for job in ["rebuild", "verify"] {
+        let refuse = |options| run_on_file(job, &image.to_bytes().unwrap(), options, 2);
+        refuse("")
+            .assert_says("ORP.Compile, Zed.Compile; name one, as in `--compiler ORP.Compile`");
+        refuse("--compiler Zed.Make").assert_says("the image has no command Zed.Make");
+        refuse("--compiler Zed").assert_says("ORP.Compile");
+    }
+    assert_eq!(
+        verify(&image, "--json --compiler Zed.Compile", 1).json()["compiler"],
+        "Zed.Compile"
+    );
+}
+
+#[test]
+fn a_source_is_found_whatever_its_ending() {
+    let files = SETTLED.files().unwrap().into_iter().map(|file| file.name);
+    let sources = files.filter(|name| name.ends_with(".Mod"));
+    let image =
+        sources.fold(SETTLED.clone(), |image, old| renamed(image, &old, &format!("{old}.txt")));
+    let broken = "MODULE ORB; BEGIN nowhere END ORB.\r";
+    let image = with_file(&with_file(&image, "ORB.Mod.Bak", broken), "ORB.Draft", broken);
+
+    let report = rebuild(&image, "--all --json", 0).json();
+    assert_eq!(report["system"]["identical"].as_array().unwrap().len(), 31);
+    let report = verify(&image, "--json", 1).json();
+    assert_eq!(names(&report["unverifiable"]), ["Net", "PCLink1", "RS232", "SCC"]);
+    assert_eq!(report["mismatched"], json!([]));
+
+    let image = renamed(image, "ORB.Mod.txt", "ORB.Final");
+    rebuild(&image, "", 2).assert_says("which of ORB.Draft, ORB.Final is meant");
+}
+
+#[test]
+fn a_program_for_the_bare_machine_counts_if_its_object_file_is_there() {
+    let image = with_file(&SETTLED, "Bare.Mod", "MODULE* Bare; BEGIN LED(1) END Bare.\r");
+    assert_eq!(rebuild(&image, "--all --json", 0).json()["system"]["new"], json!([]));
+    let report = verify(&compiled(image, &["Bare.Mod"]), "--json", 1).json();
+    assert!(names(&report["verified"]).contains(&"Bare"));
+}
+
+#[test]
+fn a_compiler_that_the_boot_has_loaded_is_unloaded_first() {
+    let loading = "; Modules.Load(\"ORP\", loaded) END System.";
+    let image = edited(&SETTLED, "System.Mod", "END System.", loading);
+    let image = edited(
+        &image,
+        "System.Mod",
+        "VAR W: Texts.Writer;",
+        "VAR W: Texts.Writer; loaded: Modules.Module;",
+    );
+    let report = rebuild(&compiled(image, &["System.Mod"]), "--json", 0).json();
+    assert_eq!(report["generations"][2]["modules"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full() {
+    let hoard = "TYPE Hoard = POINTER TO RECORD next: Hoard; room: ARRAY 9000 OF INTEGER END;";
+    let image = edited(&SETTLED, "ORP.Mod", "TYPE PtrBase", &format!("{hoard} PtrBase"));
+    let image =
+        edited(&image, "ORP.Mod", "VAR sym: INTEGER;", "VAR hoard, more: Hoard; sym: INTEGER;");
+    let keep =
+        "BEGIN NEW(more); more.next := hoard; hoard := more; Texts.OpenScanner(S, Oberon.Par";
+    let image = edited(&image, "ORP.Mod", "BEGIN Texts.OpenScanner(S, Oberon.Par", keep);
+    assert_eq!(rebuild(&image, "--all --json", 0).json()["system"]["failed"], json!([]));
+
+    let image = edited(&image, "ORP.Mod", "ARRAY 9000 OF", "ARRAY 70000 OF");
+    rebuild(&image, "--all", 1).assert_says("--mem gives the machine more");
+}
+
+#[test]
+fn a_cross_compiler_gets_a_stand_in_for_a_procedure_that_our_system_lacks() {
+    let added = "PROCEDURE Leave*(status: INTEGER); BEGIN END Leave; PROCEDURE Collect*";
+    let image = settled(&edited(&SETTLED, "Oberon.Mod", "PROCEDURE Collect*", added));
+    let image =
+        settled(&edited(&image, "ORP.Mod", "END Compile;", "; Oberon.Leave(0) END Compile;"));
+    let report = verify(&image, "--json", 1).json();
+    assert!(report["cross"].is_string());
+    assert_eq!(report["mismatched"], json!([]));
+    assert!(names(&report["verified"]).contains(&"ORP"));
+}
+
+#[test]
+fn a_mismatch_names_the_file_that_gives_it_and_its_clients_follow_from_it() {
+    let image = with_file(&SETTLED, "Graphics.Orig.Mod", SETTLED.read("Graphics.Mod").unwrap());
+    let image = edited(&image, "Graphics.Mod", "CONST ", "CONST Added* = 1; ");
+    let image = edited(&image, "Curves.Mod", "END Curves.", "; LED(0) END Curves.");
+    let report = verify(&image, "--json", 1).json();
+    assert_eq!(mismatch(&report, "Graphics")["variant"], "Graphics.Orig.Mod");
+    assert_eq!(mismatch(&report, "Draw")["cause"], "import");
+    assert_eq!(mismatch(&report, "Curves")["cause"], Value::Null);
+}
+
+fn published(job: &str, image: &str, options: &str, status: i32) -> super::Outcome {
+    let bytes = std::fs::read(test_support::other_image(image)).unwrap();
+    run_on_file(job, &bytes, options, status)
+}
+
+/// The images that can be rebuilt, and what each needs.
+const BUILDING: [(&str, &str); 7] = [
+    ("VanillaDiskImage.dsk", ""),
+    ("FullDiskImage.dsk", ""),
+    ("ColorDiskImage.dsk", "--machine extended"),
+    ("DebuggableDiskImage.dsk", ""),
+    ("FullWithRescueDiskImage.dsk", ""),
+    ("ExtendedOberonDiskImage.dsk", ""),
+    ("io.img", "--mem 4"),
+];
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn the_published_systems_rebuild_all_of_themselves() {
+    for (image, options) in BUILDING {
+        let report = published("rebuild", image, &format!("--all --json {options}"), 0).json();
+        assert_ne!(report["system"]["boot_area"], "kept", "{image}");
+    }
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn each_sabotage_turns_a_system_of_each_family_red() {
+    for image in ["FullDiskImage.dsk", "ExtendedOberonDiskImage.dsk"] {
+        for sabotage in Sabotage::ALL.into_iter().filter(|&kind| kind != Sabotage::SkipLink) {
+            let options = format!("--json --sabotage {}", sabotage.name());
+            let report = published("rebuild", image, &options, 1).json();
+            let check = sabotage.caught_by().map(|check| check.name());
+            assert_eq!(failed_checks(&report), check.as_slice(), "{image}, {sabotage:?}");
+        }
+    }
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn verify_blames_only_what_is_stale_on_the_published_systems() {
+    let cases: [(&str, &[&str]); 4] = [
+        ("VanillaDiskImage.dsk", &[]),
+        ("FullDiskImage.dsk", &["Math"]),
+        ("DebuggableDiskImage.dsk", &["Math"]),
+        ("ExtendedOberonDiskImage.dsk", &["Display"]),
+    ];
+    for (image, stale) in cases {
+        let report = published("verify", image, "--json", i32::from(!stale.is_empty())).json();
+        let mut blamed = names(&report["mismatched"]);
+        blamed.retain(|module| mismatch(&report, module)["cause"] != "import");
+        assert_eq!((&blamed[..], &report["unverifiable"]), (stale, &json!([])), "{image}");
+    }
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn an_image_that_cannot_be_rebuilt_is_refused_with_the_reason() {
+    published("rebuild", "MinimalDiskImage.dsk", "", 2).assert_says("has no compiler");
+    published("rebuild", "BootFromSerialLine.dsk", "", 2).assert_says("no boot area");
+    published("rebuild", "io.img", "", 2).assert_says("--mem");
+}
