@@ -31,7 +31,7 @@ pub(super) fn relink(image: &mut Image) -> Result<BootAreaChange, DiskError> {
     if image.find(&ObjectFile::file_name(top))?.is_none() {
         return Ok(BootAreaChange::Kept);
     }
-    Ok(match link::link(top, |file| image.read(file)) {
+    Ok(match link::relink(&old, |file| image.read(file)) {
         Ok(area) if area.bytes == old => BootAreaChange::Identical,
         Ok(area) => {
             image.write_boot_area(&area.bytes)?;

@@ -36,6 +36,7 @@ pub(super) fn run(
     options: Options,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Report, RebuildError> {
+    image.require_known_layout()?;
     let mut working_copy = image.clone();
     let sources = Sources::prepare(&mut working_copy)?;
     let compiler = Compiler::choose(image, &sources, options.command)?;

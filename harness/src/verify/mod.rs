@@ -75,6 +75,7 @@ pub fn verify_with(
     setup: &Setup,
     progress: &mut dyn FnMut(String),
 ) -> Result<Report, VerifyError> {
+    image.require_known_layout()?;
     let mut prepared = image.clone();
     let sources = Sources::prepare(&mut prepared)?;
     let compiler = Compiler::choose(image, &sources, command)?;
@@ -221,7 +222,7 @@ impl Job<'_> {
             let built = Binaries::module(file).and_then(|module| rebuilt.get(module).ok());
             built.and_then(|built| built.object.clone()).ok_or("it was not rebuilt")
         };
-        match link::link(self.top_module(), object) {
+        match link::relink(&self.boot_area, object) {
             Ok(area) => {
                 report.judge(BOOT_AREA, Mismatch::of(BOOT_AREA, &self.boot_area, &area.bytes))
             }
