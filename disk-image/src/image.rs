@@ -103,6 +103,16 @@ impl Image {
         Ok(())
     }
 
+    /// The sector of the file system that a block is half of, if any.
+    pub fn sector_of(&self, block: u32) -> Option<Sector> {
+        self.store.sector_of(block)
+    }
+
+    /// Whether a rescue system lies in front of the boot area and the files.
+    pub fn has_rescue_system(&self) -> bool {
+        self.store.shift > 0
+    }
+
     /// Walks the whole file system, going on past any damage. Files that a damaged directory page
     /// has lost are searched for.
     pub fn survey(&self) -> Survey {

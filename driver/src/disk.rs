@@ -82,7 +82,10 @@ impl BlockStore for LiveDisk {
     fn write_block(&mut self, number: u32, block: &Block) {
         let mut state = self.0.borrow_mut();
         match state.image.write_block(number, block) {
-            Ok(()) => state.written.extend(Sector::containing(number)),
+            Ok(()) => {
+                let sector = state.image.sector_of(number);
+                state.written.extend(sector);
+            }
             Err(error) => _ = state.failure.get_or_insert(error),
         }
         if state.follows_settling && state.image.is_settled_by(number) {

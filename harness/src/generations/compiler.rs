@@ -37,6 +37,8 @@ pub enum NoCompiler {
         "the image has no compiler: none of its object files has a command that compiles Oberon"
     )]
     None,
+    #[error("the image has no boot area, and it has no compiler")]
+    NoSystem,
     #[error("it cannot be told which of these commands is its compiler: {}", listed(.0))]
     Several(Vec<Compiler>),
     #[error("the image has no command {0}")]
@@ -105,7 +107,10 @@ impl Compiler {
             let words = tools.split(|it: char| !it.is_ascii_alphanumeric() && it != '.');
             words.filter(|&word| word == command).count()
         };
-        let most = offered.iter().map(mentions).max().ok_or(NoCompiler::None)?;
+        let Some(most) = offered.iter().map(mentions).max() else {
+            let is_empty = matches!(image.boot_area(), Err(DiskError::NotBootable));
+            return Err(if is_empty { NoCompiler::NoSystem } else { NoCompiler::None });
+        };
         offered.retain(|compiler| mentions(compiler) == most);
         <[Compiler; 1]>::try_from(offered).map(|[only]| only).map_err(NoCompiler::Several)
     }

@@ -90,6 +90,11 @@ impl Sources {
         self.variants.get(module).map_or(&[], Vec::as_slice)
     }
 
+    /// The modules that have variants, but no source.
+    pub fn undecided(&self) -> impl Iterator<Item = &str> {
+        self.variants.keys().map(String::as_str).filter(|module| !self.contains(module))
+    }
+
     /// The names of all sources and variants.
     pub fn files(&self) -> impl Iterator<Item = &String> {
         self.modules.values().map(|source| &source.file).chain(self.variants.values().flatten())

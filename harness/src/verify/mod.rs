@@ -29,6 +29,8 @@ use products::{Binaries, Products};
 use risc5_driver::{Failure, Session, SessionError, Setup};
 use witness::Witness;
 
+const RESCUE_SYSTEM: &str = "rescue system";
+
 /// Why an image cannot be judged.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say what each variant and field means")]
@@ -205,6 +207,7 @@ impl Job<'_> {
             files.iter().filter_map(|f| Binaries::module(&f.name)).collect();
         for module in shipped {
             match rebuilt.get(module) {
+                Err(_) if rebuilt.origins.contains_key(module) => report.judge(module, None),
                 _ if !self.sources.contains(module) => report.doubt(module, self.no_source(module)),
                 Ok(built) => {
                     let mismatch = Binaries::read(&self.prepared, module)?.mismatch(built);
@@ -216,6 +219,10 @@ impl Job<'_> {
                 }
                 Err(doubt) => report.doubt(module, doubt),
             }
+        }
+
+        if self.prepared.has_rescue_system() {
+            report.doubt(RESCUE_SYSTEM, Doubt::InFront);
         }
 
         let object = |file: &str| {

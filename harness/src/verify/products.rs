@@ -93,7 +93,7 @@ impl Products {
         Ok(())
     }
 
-    /// Compiles each module that differs once more, against the shipped interfaces: from its source,
+    /// Compiles each module that differs or has no one source, against the shipped interfaces: from its source,
     /// and then from its variants. All products have been taken by now, and stay as they are.
     pub fn explain(
         &mut self,
@@ -112,16 +112,32 @@ impl Products {
             let imports = sources.imports(module).unwrap_or_default();
             let is_affected = imports.iter().any(|import| other_interfaces.contains(&**import));
             let variants = sources.variants(module).iter().map(String::as_str);
-            for candidate in is_affected.then_some(file).into_iter().chain(variants) {
-                let again = compile(builder, module, candidate)?;
-                if again.is_ok_and(|again| wanted.mismatch(&again).is_none()) {
-                    self.origins.insert(module.to_owned(), candidate.to_owned());
-                    break;
-                }
-            }
+            let candidates = is_affected.then_some(file).into_iter().chain(variants);
+            self.find_origin(builder, &wanted, candidates)?;
             if let Some(interface) = wanted.symbols.filter(|bytes| symbols::read(bytes).is_ok()) {
                 builder.session.put_file(&symbols::file_name(module), &interface)?;
                 other_interfaces.extend(has_other_key.then_some(module));
+            }
+        }
+        for module in sources.undecided() {
+            let wanted = Binaries::read(shipped, module)?;
+            let variants = sources.variants(module).iter().filter(|_| wanted.object.is_some());
+            self.find_origin(builder, &wanted, variants.map(String::as_str))?;
+        }
+        Ok(())
+    }
+
+    fn find_origin<'a>(
+        &mut self,
+        builder: &mut Builder,
+        wanted: &Binaries,
+        candidates: impl Iterator<Item = &'a str>,
+    ) -> Result<(), SessionError> {
+        for file in candidates {
+            let built = compile(builder, &wanted.module, file)?;
+            if built.is_ok_and(|built| wanted.mismatch(&built).is_none()) {
+                self.origins.insert(wanted.module.clone(), file.to_owned());
+                break;
             }
         }
         Ok(())

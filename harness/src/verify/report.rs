@@ -65,7 +65,7 @@ pub enum Cause {
 pub enum Doubt {
     #[error("it has no source")]
     NoSource,
-    #[error("it has no one source: {0}")]
+    #[error("none of its files gives it, and {0}")]
     Undecided(NoSource),
     #[error("the shipped binary had to run, because {0}")]
     StandIn(String),
@@ -77,6 +77,10 @@ pub enum Doubt {
     Link(LinkError),
     #[error("the run ended before it was rebuilt")]
     NotReached,
+    #[error(
+        "it lies in front of the file system, and nothing tells from which sources it was made"
+    )]
+    InFront,
 }
 
 impl Mismatch {

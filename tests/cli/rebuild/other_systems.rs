@@ -105,6 +105,15 @@ fn a_source_is_found_whatever_its_ending() {
 }
 
 #[test]
+fn a_module_with_several_sources_is_verified_if_one_of_them_gives_it() {
+    let image = with_file(&SETTLED, "Stars.Draft", "MODULE Stars; END Stars.\r");
+    let image = renamed(image, "Stars.Mod", "Stars.Final");
+    assert!(names(&verify(&image, "--json", 1).json()["verified"]).contains(&"Stars"));
+    let image = edited(&image, "Stars.Final", "END Stars.", "; LED(0) END Stars.");
+    verify(&image, "", 1).assert_says("Stars: none of its files gives it");
+}
+
+#[test]
 fn a_program_for_the_bare_machine_counts_if_its_object_file_is_there() {
     let image = with_file(&SETTLED, "Bare.Mod", "MODULE* Bare; BEGIN LED(1) END Bare.\r");
     assert_eq!(rebuild(&image, "--all --json", 0).json()["system"]["new"], json!([]));
@@ -128,7 +137,8 @@ fn a_compiler_that_the_boot_has_loaded_is_unloaded_first() {
 
 #[test]
 fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full() {
-    let hoard = "TYPE Hoard = POINTER TO RECORD next: Hoard; room: ARRAY 9000 OF INTEGER END;";
+    let hoard =
+        "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 9000 OF INTEGER END;";
     let image = edited(&SETTLED, "ORP.Mod", "TYPE PtrBase", &format!("{hoard} PtrBase"));
     let image =
         edited(&image, "ORP.Mod", "VAR sym: INTEGER;", "VAR hoard, more: Hoard; sym: INTEGER;");
@@ -214,6 +224,12 @@ fn verify_blames_only_what_is_stale_on_the_published_systems() {
         blamed.retain(|module| mismatch(&report, module)["cause"] != "import");
         assert_eq!((&blamed[..], &report["unverifiable"]), (stale, &json!([])), "{image}");
     }
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn a_rescue_system_is_not_passed_over_in_silence() {
+    let report = published("verify", "FullWithRescueDiskImage.dsk", "--json", 1).json();
+    assert_eq!(report["unverifiable"], json!(["rescue system"]));
 }
 
 #[test_support::test_needing(RISC5_OTHER_IMAGES)]
