@@ -6,10 +6,12 @@
 //! | `compiler` | Which command of an image compiles |
 //! | `sources`, `generation` | Which modules there are, as source and as object files |
 //! | `tokens` | A rough reading of sources in any dialect |
+//! | `boot` | Booting the system that an image's files belong to |
 //! | `builder` | A running system that compiles, unloads, and tells what it wrote |
 //! | `running` | Whether the code in memory is that of the object files |
 //! | `divergence` | Where two object files first differ |
 
+mod boot;
 mod builder;
 mod compiler;
 mod divergence;
@@ -18,6 +20,7 @@ mod running;
 mod sources;
 mod tokens;
 
+pub(crate) use boot::{boot, power_cycle};
 pub use builder::CompileFailure;
 pub(crate) use builder::{Builder, Compiled, read_if_present};
 pub use compiler::{Compiler, NoCompiler};

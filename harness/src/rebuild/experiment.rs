@@ -11,7 +11,7 @@ use super::{
     Check, Compiler, Evidence, Generation, Halt, Options, Progress, RebuildError, Report, Sabotage,
     Verdict, boot_area, evidence, sabotage,
 };
-use crate::generations::{Builder, Compiled, Sources, not_running};
+use crate::generations::{Builder, Compiled, Sources, boot, not_running, power_cycle};
 use crate::system_disk::Manifest;
 
 /// The most generations that are built. A change to the code generator settles in three.
@@ -102,11 +102,10 @@ impl Experiment<'_> {
     fn boot(&mut self) -> Result<u32, Stop> {
         (self.progress)(Progress::Boot);
         let session = &mut self.builder.session;
-        session.finish_boot().map_err(|error| match error {
+        boot(session, self.setup, &mut self.report.counts).map_err(|error| match error {
             SessionError::Limit { .. } => Stop::from(error),
             _ => RebuildError::Session(error).into(),
         })?;
-        session.take_log();
         let screen = session.screen_crc32();
         if !self.builder.unload_compiler()? {
             let module = self.builder.compiler.module.clone();
@@ -202,11 +201,8 @@ impl Experiment<'_> {
     /// Goes on with a new machine that has booted the present disk.
     fn restart(&mut self) -> Result<(), SessionError> {
         let session = &mut self.builder.session;
-        self.report.counts += session.counts();
-        *session = Session::power_up(session.image(), &self.setup.after(self.report.counts));
-        session.finish_boot()?;
-        session.take_log();
-        Ok(())
+        power_cycle(session, self.setup, &mut self.report.counts);
+        boot(session, self.setup, &mut self.report.counts)
     }
 
     pub fn commits(&self, sabotage: Sabotage) -> bool {

@@ -10,7 +10,7 @@ use super::report::Stop;
 use super::{
     Check, CompileFailure, Module, Progress, RebuildError, Sabotage, Verdict, evidence, transplant,
 };
-use crate::generations::{Compiled, read_if_present};
+use crate::generations::{Compiled, boot, read_if_present};
 
 /// How the rebuilt system compares with the one on the image. Modules are listed in import order.
 #[derive(Debug, Default)]
@@ -151,9 +151,9 @@ impl Experiment<'_> {
     /// Boots `result` on a second machine, within the cycles that the first has left over.
     fn boot_result(&mut self, result: &Image) -> Result<u32, SessionError> {
         (self.progress)(Progress::BootResult);
-        let setup = self.setup.after(self.report.counts).after(self.builder.session.counts());
-        let mut session = Session::power_up(result.clone(), &setup);
-        let booted = session.finish_boot();
+        let setup = self.setup.after(self.builder.session.counts());
+        let mut session = Session::power_up(result.clone(), &setup.after(self.report.counts));
+        let booted = boot(&mut session, &setup, &mut self.report.counts);
         self.report.counts += session.counts();
         booted.map(|()| session.screen_crc32())
     }

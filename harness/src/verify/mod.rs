@@ -24,7 +24,7 @@ use risc5_disk_image::{DiskError, Image};
 
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
-use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources};
+use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources, boot};
 use products::{Binaries, Products};
 use risc5_driver::{Failure, Session, SessionError, Setup};
 use witness::Witness;
@@ -176,21 +176,21 @@ impl Job<'_> {
         is_witness: bool,
         report: &mut Report,
     ) -> (Products, Result<(), SessionError>) {
-        let setup = self.setup.after(report.counts);
-        let setup = if system.is_cross { setup.roomy() } else { setup };
-        let session = Session::power_up(system.image, &setup);
+        let setup = if system.is_cross { self.setup.clone().roomy() } else { self.setup.clone() };
+        let session = Session::power_up(system.image, &setup.after(report.counts));
         let mut builder = Builder { session, compiler: system.compiler };
         let activity = if is_witness { "Rebuilding" } else { "Seeking causes in" };
+        let progress = &mut |step| (self.progress)(format!("{activity} {step}"));
         let mut products = Products::default();
-        let mut ending = products.make(
-            &mut builder,
-            &system.scaffolding,
-            &self.sources,
-            system.gives_up,
-            &mut |step| {
-                (self.progress)(format!("{activity} {step}"));
-            },
-        );
+        let mut ending = boot(&mut builder.session, &setup, &mut report.counts).and_then(|()| {
+            products.make(
+                &mut builder,
+                &system.scaffolding,
+                &self.sources,
+                system.gives_up,
+                progress,
+            )
+        });
         if is_witness && ending.is_ok() {
             let explained = products.explain(&mut builder, &self.sources, &self.prepared);
             // A guest that fails here just leaves causes unknown.

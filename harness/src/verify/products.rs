@@ -64,7 +64,7 @@ pub struct Products {
 }
 
 impl Products {
-    /// Boots and compiles. The first command loads the compiler, and it stays as it is in memory
+    /// Compiles all sources. The first command loads the compiler, and it stays as it is in memory
     /// while its files are replaced. What was made before an error is kept. If it `gives_up`, it ends
     /// at the first module for which memory lacks.
     pub fn make(
@@ -75,8 +75,6 @@ impl Products {
         gives_up: bool,
         progress: &mut dyn FnMut(String),
     ) -> Result<(), SessionError> {
-        builder.session.finish_boot()?;
-        builder.session.take_log();
         for file in scaffolding {
             builder.session.delete_file(file)?;
         }

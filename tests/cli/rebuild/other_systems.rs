@@ -1,6 +1,7 @@
 //! Systems that are not laid out as stock is: changed copies of the wheel, and the published images.
 
-use risc5_disk_image::{Image, text};
+use risc5_compiler::link;
+use risc5_disk_image::{Image, Kind, text};
 use risc5_driver::{Session, Setup};
 use risc5_harness::rebuild::Sabotage;
 use serde_json::{Value, json};
@@ -138,16 +139,20 @@ fn a_compiler_that_the_boot_has_loaded_is_unloaded_first() {
 #[test]
 fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full() {
     let hoard =
-        "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 9000 OF INTEGER END;";
+        "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 28 OF INTEGER END;";
     let image = edited(&SETTLED, "ORP.Mod", "TYPE PtrBase", &format!("{hoard} PtrBase"));
-    let image =
-        edited(&image, "ORP.Mod", "VAR sym: INTEGER;", "VAR hoard, more: Hoard; sym: INTEGER;");
-    let keep =
-        "BEGIN NEW(more); more.next := hoard; hoard := more; Texts.OpenScanner(S, Oberon.Par";
+    let image = edited(
+        &image,
+        "ORP.Mod",
+        "VAR sym: INTEGER;",
+        "VAR hoard, more: Hoard; parts, sym: INTEGER;",
+    );
+    let keep = "BEGIN FOR parts := 1 TO 200 DO NEW(more); more.next := hoard; hoard := more END; \
+                Texts.OpenScanner(S, Oberon.Par";
     let image = edited(&image, "ORP.Mod", "BEGIN Texts.OpenScanner(S, Oberon.Par", keep);
     assert_eq!(rebuild(&image, "--all --json", 0).json()["system"]["failed"], json!([]));
 
-    let image = edited(&image, "ORP.Mod", "ARRAY 9000 OF", "ARRAY 70000 OF");
+    let image = edited(&image, "ORP.Mod", "TO 200 DO", "TO 9000 DO");
     rebuild(&image, "--all", 1).assert_says("--mem gives the machine more");
 }
 
@@ -172,6 +177,48 @@ fn a_mismatch_names_the_file_that_gives_it_and_its_clients_follow_from_it() {
     assert_eq!(mismatch(&report, "Graphics")["variant"], "Graphics.Orig.Mod");
     assert_eq!(mismatch(&report, "Draw")["cause"], "import");
     assert_eq!(mismatch(&report, "Curves")["cause"], Value::Null);
+}
+
+/// `image` with a boot area that is linked from `changes` to its sources.
+fn with_core(image: &Image, changes: &[[&str; 3]]) -> Image {
+    let edit = |image, &[file, old, new]: &[&str; 3]| edited(&image, file, old, new);
+    let mut image =
+        compiled(changes.iter().fold(image.clone(), edit), &["Kernel.Mod", "Modules.Mod"]);
+    let area = link::link("Modules", |file| image.read(file)).unwrap();
+    image.write_boot_area(&area.bytes).unwrap();
+    image
+}
+
+#[test]
+fn the_system_behind_a_rescue_system_is_the_one_that_is_judged() {
+    let shifted = ["Kernel.Mod", "FSoffset = 80000H", "FSoffset = 80080H"];
+    let real = with_core(&SETTLED, &[shifted]);
+    // This one loads no probe, and hands the next boot over to the real one.
+    let hand_over = "n: INTEGER; s: Kernel.Sector; \
+        PROCEDURE Go; BEGIN FOR n := 2 TO 63 DO Kernel.GetSector(n*29, s); Kernel.PutSector((n-64)*29, s) END END Go;";
+    let no_probe =
+        "; IF name = \"RebuildProbe\" THEN filename := \"\" END RETURN Files.Old(filename)";
+    let rescue = with_core(
+        &SETTLED,
+        &[
+            shifted,
+            ["Modules.Mod", "IMPORT SYSTEM,", "IMPORT SYSTEM, Kernel,"],
+            ["Modules.Mod", "PROCEDURE ThisFile", &format!("{hand_over} PROCEDURE ThisFile")],
+            ["Modules.Mod", "RETURN Files.Old(filename)", no_probe],
+            ["Modules.Mod", "BEGIN Init;", "BEGIN Init; Go;"],
+        ],
+    );
+    let mut front = Image::new(Kind::FileSystem);
+    front.write_boot_area(&rescue.boot_area().unwrap()).unwrap();
+    let mut bytes = front.to_bytes().unwrap();
+    bytes.resize(64 * 1024, 0);
+    bytes.extend(real.to_bytes().unwrap());
+
+    let report = run_on_file("rebuild", &bytes, "--all --json", 0).json();
+    assert_eq!(report["system"]["boot_area"], "identical");
+    let report = run_on_file("verify", &bytes, "--json", 1).json();
+    assert!(names(&report["unverifiable"]).contains(&"rescue system"));
+    assert_eq!(report["mismatched"], json!([]));
 }
 
 fn published(job: &str, image: &str, options: &str, status: i32) -> super::Outcome {
