@@ -61,8 +61,6 @@ pub enum DiskError {
     Full { name: String },
     #[error("the boot area holds at most {room} bytes, not {length}")]
     BootTooLarge { length: usize, room: usize },
-    #[error("the disk starts through a rescue system, which a new boot area might not fit")]
-    BehindRescueSystem,
     #[error("the image has no system in its boot area")]
     NotBootable,
     #[error("block {block} cannot be written: it lies outside the disk")]

@@ -258,9 +258,6 @@ impl Image {
 
     /// Replaces the boot area. The bytes must state their own length at offset 16.
     pub fn write_boot_area(&mut self, bytes: &[u8]) -> Result<(), DiskError> {
-        if self.store.shift > 0 {
-            return Err(DiskError::BehindRescueSystem);
-        }
         let room = self.boot_room();
         if bytes.len() > room {
             return Err(DiskError::BootTooLarge { length: bytes.len(), room });

@@ -96,9 +96,11 @@ fn a_disk_whose_files_were_all_deleted_is_plainly_empty() {
 }
 
 #[test]
-fn no_boot_area_is_written_behind_a_rescue_system() {
+fn a_new_boot_area_goes_behind_the_rescue_system() {
     let mut image = Image::from_bytes(behind_rescue_system()).unwrap();
-    assert!(image.write_boot_area(&boot_code(100)).unwrap_err().to_string().contains("rescue"));
+    image.write_boot_area(&boot_code(100)).unwrap();
+    assert_eq!(image.boot_area().unwrap(), boot_code(100));
+    assert!(image.to_bytes().unwrap()[..RESCUE_BYTES] == behind_rescue_system()[..RESCUE_BYTES]);
 }
 
 #[test]

@@ -41,6 +41,8 @@ pub enum VerifyError {
     NoCompiler(#[from] NoCompiler),
     #[error("{module}: {why}")]
     NoStandIn { module: String, why: String },
+    #[error("it starts through a rescue system, whose shipped code would run")]
+    RescueSystem,
     #[error("the seed cannot build the image's compiler: {0}")]
     NoCompilerBuilt(String),
     #[error("the system that the seed has built cannot be linked: {0}")]

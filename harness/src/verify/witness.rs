@@ -59,6 +59,9 @@ impl Witness {
     }
 
     pub fn build(job: &Job) -> Result<Witness, VerifyError> {
+        if job.prepared.has_rescue_system() {
+            return Err(VerifyError::RescueSystem);
+        }
         let roots = [job.top_module(), &job.compiler.module].into_iter().chain(STARTED_BY_NAME);
         let needed = closure(job, roots.map(str::to_owned));
         let mut parts = Parts::default();

@@ -138,22 +138,18 @@ fn a_compiler_that_the_boot_has_loaded_is_unloaded_first() {
 
 #[test]
 fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full() {
-    let hoard =
-        "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 28 OF INTEGER END;";
-    let image = edited(&SETTLED, "ORP.Mod", "TYPE PtrBase", &format!("{hoard} PtrBase"));
-    let image = edited(
-        &image,
-        "ORP.Mod",
-        "VAR sym: INTEGER;",
-        "VAR hoard, more: Hoard; parts, sym: INTEGER;",
-    );
-    let keep = "BEGIN FOR parts := 1 TO 200 DO NEW(more); more.next := hoard; hoard := more END; \
-                Texts.OpenScanner(S, Oberon.Par";
-    let image = edited(&image, "ORP.Mod", "BEGIN Texts.OpenScanner(S, Oberon.Par", keep);
+    let hoard = "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 8000 OF BYTE END; PtrBase";
+    let variables = "VAR hoard, more: Hoard; calls, sym: INTEGER;";
+    let fill = "BEGIN INC(calls); \
+        WHILE calls >= 12 DO NEW(more); ASSERT(more # NIL); more.next := hoard; hoard := more END; \
+        Texts.OpenScanner(S, Oberon.Par";
+    let image = edited(&SETTLED, "ORP.Mod", "TYPE PtrBase", hoard);
+    let image = edited(&image, "ORP.Mod", "VAR sym: INTEGER;", variables);
+    let image = edited(&image, "ORP.Mod", "BEGIN Texts.OpenScanner(S, Oberon.Par", fill);
     assert_eq!(rebuild(&image, "--all --json", 0).json()["system"]["failed"], json!([]));
 
-    let image = edited(&image, "ORP.Mod", "TO 200 DO", "TO 9000 DO");
-    rebuild(&image, "--all", 1).assert_says("--mem gives the machine more");
+    let image = edited(&image, "ORP.Mod", "calls >= 12", "calls >= 2");
+    rebuild(&image, "", 1).assert_says("--mem gives the machine more");
 }
 
 #[test]
@@ -214,9 +210,8 @@ fn the_system_behind_a_rescue_system_is_the_one_that_is_judged() {
     bytes.resize(64 * 1024, 0);
     bytes.extend(real.to_bytes().unwrap());
 
-    let report = run_on_file("rebuild", &bytes, "--all --json", 0).json();
-    assert_eq!(report["system"]["boot_area"], "identical");
-    let report = run_on_file("verify", &bytes, "--json", 1).json();
+    let saved = run_on_file("rebuild", &bytes, "--all --save out.dsk", 0).folder.read("out.dsk");
+    let report = run_on_file("verify", &saved, "--json", 1).json();
     assert!(names(&report["unverifiable"]).contains(&"rescue system"));
     assert_eq!(report["mismatched"], json!([]));
 }
