@@ -86,8 +86,8 @@ impl Builder {
     pub fn unload_compiler(&mut self) -> Result<bool, SessionError> {
         let mut leaving = vec![self.compiler.module.clone()];
         while let Some(name) = leaving.pop() {
-            let is_unused = self.session.module(&name).is_some_and(|module| module.clients == 0);
-            if is_unused && name != "System" {
+            // The system refuses to unload a module that still has clients.
+            if self.session.module(&name).is_some() && name != "System" {
                 self.unload(&[&name])?;
                 let imports =
                     Module::read(&self.session.image(), &name).map(|it| it.object.imports);

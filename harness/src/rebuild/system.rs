@@ -2,7 +2,7 @@
 
 use risc5_compiler::object::{Import, ObjectFile};
 use risc5_disk_image::Image;
-use risc5_driver::{Session, SessionError};
+use risc5_driver::{Failure, Session, SessionError};
 
 use super::boot_area::{self, BootAreaChange};
 use super::experiment::Experiment;
@@ -120,7 +120,8 @@ impl Experiment<'_> {
             let file = ObjectFile::file_name(module);
             let shipped = read_if_present(self.image, &file)?;
             let mut compiled = self.builder.compile(module, source)?;
-            if matches!(&compiled, Compiled::Failed(failure) if failure.lacks_memory())
+            // Some compilers keep parts of what they have read, until the heap is full.
+            if matches!(&compiled, Compiled::Failed(it) if matches!(*it.failure, Failure::Trap(_)))
                 && self.builder.reload(compiler)?
             {
                 compiled = self.builder.compile(module, source)?;

@@ -138,7 +138,7 @@ fn a_compiler_that_the_boot_has_loaded_is_unloaded_first() {
 
 #[test]
 fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full() {
-    let hoard = "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 8000 OF BYTE END; PtrBase";
+    let hoard = "TYPE Hoard = POINTER TO Part; Part = RECORD next: Hoard; room: ARRAY 1000 OF BYTE END; PtrBase";
     let variables = "VAR hoard, more: Hoard; calls, sym: INTEGER;";
     let fill = "BEGIN INC(calls); \
         WHILE calls >= 12 DO NEW(more); ASSERT(more # NIL); more.next := hoard; hoard := more END; \
