@@ -55,7 +55,7 @@ impl Image {
     fn copy_files(&self, survey: &Survey, copy: &mut Image) -> Result<(), DiskError> {
         let mut reserved = SectorSet::default();
         survey.boot_reserve.clone().for_each(|number| reserved.insert(Sector(number)));
-        copy.space = Some(Space::new(reserved));
+        copy.space = Some(Space::new(reserved, false));
         let misnamed = survey.damage.iter().filter(|damage| damage.fault == Fault::BadName);
         let misnamed: HashSet<&Place> = misnamed.map(|damage| &damage.place).collect();
         let mut files =

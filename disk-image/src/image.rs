@@ -127,8 +127,8 @@ impl Image {
     /// Refuses a file system that only its own guest can use. It would pass for an empty or a
     /// destroyed one.
     pub fn require_known_layout(&self) -> Result<(), DiskError> {
-        let is_other =
-            extent::has_large_sectors(&self.store) && Survey::of(&self.store).files.is_empty();
+        let is_empty = || Page::salvage(&self.store, Sector::ROOT, drop).entries.is_empty();
+        let is_other = is_empty() && extent::has_large_sectors(&self.store);
         if is_other { Err(DiskError::LargeSectors) } else { Ok(()) }
     }
 
@@ -216,18 +216,19 @@ impl Image {
         name: &str,
         change: impl FnOnce(&mut Editor) -> Result<(), DiskError>,
     ) -> Result<(), DiskError> {
+        self.require_known_layout()?;
         let mut space = match &self.space {
             Some(space) => space.clone(),
-            None => Space::new(Survey::of(&self.store).sound()?.used),
+            None => {
+                let survey = Survey::of(&self.store).sound()?;
+                Space::new(survey.used, survey.is_unbalanced)
+            }
         };
         let mut store = self.store.clone();
-        if !std::mem::replace(&mut space.is_balanced, true) {
-            self.require_known_layout()?;
+        if std::mem::take(&mut space.is_unbalanced) {
             let survey = Survey::of(&store);
-            if survey.is_unbalanced {
-                let files = survey.files.iter().map(|file| (&*file.name, file.header));
-                directory::rebuild(&mut store, &mut space, &survey.pages, files)?;
-            }
+            let files = survey.files.iter().map(|file| (&*file.name, file.header));
+            directory::rebuild(&mut store, &mut space, &survey.pages, files)?;
         }
         change(&mut Editor { store: &mut store, space: &mut space, name })?;
         (self.store, self.space) = (store, Some(space));

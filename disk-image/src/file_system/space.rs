@@ -47,20 +47,20 @@ pub(crate) struct Space {
     original: SectorSet,
     /// No word of the sets before this one has a sector that is absent from both.
     first_fresh_word: usize,
-    /// Whether the directory is known to be balanced, as changes to it need.
-    pub is_balanced: bool,
+    /// Whether the directory must be rebuilt before it can be changed.
+    pub is_unbalanced: bool,
 }
 
 impl Space {
     /// For an image in memory. Where a file goes then depends on the present contents alone.
-    pub fn new(used: SectorSet) -> Space {
-        Space { original: SectorSet::default(), used, first_fresh_word: 1, is_balanced: false }
+    pub fn new(used: SectorSet, is_unbalanced: bool) -> Space {
+        Space { original: SectorSet::default(), used, first_fresh_word: 1, is_unbalanced }
     }
 
     /// For the update of an image file: it spares the sectors of the original state for as long as
     /// it can. The original file system then stays whole until its root page is replaced.
-    pub fn sparing(used: SectorSet) -> Space {
-        Space { original: used.clone(), used, first_fresh_word: 1, is_balanced: false }
+    pub fn sparing(used: SectorSet, is_unbalanced: bool) -> Space {
+        Space { original: used.clone(), used, first_fresh_word: 1, is_unbalanced }
     }
 
     /// Takes the lowest free sector, if possible one that the original state does not use.

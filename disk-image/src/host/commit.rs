@@ -65,7 +65,7 @@ impl ImageFile {
         let mut image = Image::open_lazily(path, Changes::Expected)?;
         let survey =
             image.survey().sound().map_err(|damage| DiskError::from(damage).in_image(path))?;
-        image.space = Some(Space::sparing(survey.used.clone()));
+        image.space = Some(Space::sparing(survey.used.clone(), survey.is_unbalanced));
         let this = ImageFile {
             file,
             path: path.to_owned(),
