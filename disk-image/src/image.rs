@@ -127,8 +127,8 @@ impl Image {
     /// Refuses a file system that only its own guest can use. It would pass for an empty or a
     /// destroyed one.
     pub fn require_known_layout(&self) -> Result<(), DiskError> {
-        let is_empty = || Page::salvage(&self.store, Sector::ROOT, drop).entries.is_empty();
-        let is_other = is_empty() && extent::has_large_sectors(&self.store);
+        let is_other =
+            extent::has_large_sectors(&self.store) && Survey::of(&self.store).files.is_empty();
         if is_other { Err(DiskError::LargeSectors) } else { Ok(()) }
     }
 

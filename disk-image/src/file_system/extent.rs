@@ -43,7 +43,7 @@ pub(crate) fn has_large_sectors(store: &Store) -> bool {
     let first_header = || {
         let root = read(1).filter(|root| root[0] == DIRECTORY_MARK.to_le_bytes())?;
         let address = u32::from_le_bytes(root[FIRST_HEADER_WORD]);
-        read(number_at(address).filter(|&number| number < 1 << 20)?)
+        read(number_at(address).filter(|number| (2..1 << 20).contains(number))?)
     };
     first_header().is_some_and(|header| header[0] == HEADER_MARK.to_le_bytes())
 }

@@ -11,7 +11,7 @@ mod turns;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use risc5_disk_image::{Image, Kind};
+use risc5_disk_image::{DiskError, Image, Kind};
 use risc5_driver::Setup;
 use risc5_driver::host::Folder;
 use risc5_driver::live::{Console, Pace, Trial};
@@ -126,6 +126,9 @@ impl Args {
         match image.boot_area() {
             Err(error) if system_disk::is_ours(&image) => {
                 bail!("{}: {error}\n{}", context(), cure(path))
+            }
+            Err(error @ DiskError::NotBootable) => {
+                bail!("{}: {error}; `--boot-from-serial` takes one from the serial line", context())
             }
             other => other.with_context(context)?,
         };
