@@ -193,6 +193,9 @@ pub fn optimize<E: From<SessionError>>(
                 let name = syntax::heading(source).expect("the source has compiled").name;
                 let cause = match refusal {
                     Refusal::Failure(_) if refusal.lacks_memory() => TOO_LARGE.to_owned(),
+                    Refusal::Errors(_) if library.values().any(|it| symbols::is_foreign(it)) => {
+                        "it does not read this system's dialect of symbol files".to_owned()
+                    }
                     _ => refusal.to_string(),
                 };
                 let message = format!(

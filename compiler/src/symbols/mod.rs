@@ -9,7 +9,7 @@ mod read;
 mod soundness;
 mod write;
 
-pub use read::{ReadError, read, read_for_import};
+pub use read::{ReadError, is_foreign, read, read_for_import};
 pub use write::{SymbolFile, WriteError, write};
 
 use dialect::STOCK;

@@ -42,9 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Interface, ReadError> {
     // The dialect that gets furthest is the best guess at that of a damaged file.
     let mut furthest = (0, ReadError::Truncated);
     for dialect in &dialect::ALL {
-        let interface = Interface { family: dialect.family, ..Interface::default() };
-        let mut reader =
-            Reader { bytes, dialect, offset: 0, interface, named: Vec::new(), depth: 0 };
+        let mut reader = Reader::new(bytes, dialect);
         match reader.file() {
             Ok(()) => return Ok(reader.interface),
             Err(error) if reader.offset > furthest.0 => furthest = (reader.offset, error),
@@ -52,6 +50,12 @@ pub fn read(bytes: &[u8]) -> Result<Interface, ReadError> {
         }
     }
     Err(furthest.1)
+}
+
+/// Whether a file is sound, but in a dialect that only [`read`] and its own system's compiler know.
+pub fn is_foreign(bytes: &[u8]) -> bool {
+    let mut reader = Reader::new(bytes, &dialect::STOCK);
+    if reader.file().is_ok() { reader.has_hidden_names } else { read(bytes).is_ok() }
 }
 
 /// The interface as far as Oberon-07 can use it: a pointer to an array points to a record without
@@ -82,9 +86,16 @@ struct Reader<'a> {
     /// The types from [`Dialect::first_named`] on.
     named: Vec<TypeId>,
     depth: usize,
+    has_hidden_names: bool,
 }
 
 impl<'a> Reader<'a> {
+    fn new(bytes: &'a [u8], dialect: &'a Dialect) -> Self {
+        let interface = Interface { family: dialect.family, ..Interface::default() };
+        let named = Vec::new();
+        Reader { bytes, dialect, offset: 0, interface, named, depth: 0, has_hidden_names: false }
+    }
+
     fn file(&mut self) -> Result<(), ReadError> {
         self.header()?;
         let strings = self.exports()?;
@@ -371,6 +382,7 @@ impl<'a> Reader<'a> {
 
     fn name(&mut self) -> Result<String, ReadError> {
         let mark = usize::from(self.bytes.get(self.offset) == Some(&(HIDDEN_MARK as u8)));
+        self.has_hidden_names |= mark > 0;
         let rest = self.bytes[self.offset + mark..].iter();
         let length = rest.take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
         // The record behind a pointer has one character more than the pointer's name.

@@ -102,6 +102,7 @@ fn symbol_file(exports: &[&[u8]]) -> Vec<u8> {
 }
 
 fn assert_defines(bytes: &[u8], parts: &[&str]) {
+    assert!(symbols::is_foreign(bytes) && !symbols::is_foreign(&symbol_file(&[])));
     let definition = Definition::new(&symbols::read(bytes).unwrap()).to_string();
     parts
         .iter()
