@@ -85,7 +85,7 @@ impl Witness {
             image.write(&ObjectFile::file_name(module), &object.to_bytes())?;
         }
         if core.is_empty() {
-            let area = link::relink(&job.boot_area, |file| image.read(file))?;
+            let area = link::link(job.top_module(), |file| image.read(file))?;
             image.write_boot_area(&area.bytes)?;
         }
         let mut scaffolding = Vec::new();

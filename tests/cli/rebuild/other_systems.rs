@@ -262,6 +262,8 @@ fn verify_blames_only_what_is_stale_on_the_published_systems() {
     ];
     for (image, stale) in cases {
         let report = published("verify", image, "--json", i32::from(!stale.is_empty())).json();
+        let needs_help = image.starts_with("Debuggable") || image.starts_with("Extended");
+        assert_eq!(report["cross"].is_string(), needs_help, "{image}: {}", report["cross"]);
         let mut blamed = names(&report["mismatched"]);
         blamed.retain(|module| mismatch(&report, module)["cause"] != "import");
         assert_eq!((&blamed[..], &report["unverifiable"]), (stale, &json!([])), "{image}");
