@@ -8,7 +8,7 @@ use console::style;
 use indicatif::HumanCount;
 use risc5_compiler::object::{Part, WORD_BYTES};
 use risc5_emulator::Counts;
-use risc5_harness::rebuild::Divergence;
+use risc5_harness::rebuild::{Divergence, Row};
 
 /// A section of a report.
 pub type Lines = Vec<String>;
@@ -31,15 +31,23 @@ pub fn heading(text: impl Display) -> String {
 /// Two forms of a module around their first difference, under a title each.
 pub fn side_by_side(found: &Divergence, titles: [String; 2]) -> Lines {
     let Divergence { position, rows, .. } = found;
-    let (unit, size) =
-        if position.part == Part::Code { ("word", WORD_BYTES as usize) } else { ("byte", 1) };
-    let width = rows.iter().map(|row| row.earlier.len()).fold(titles[0].len(), usize::max);
+    let (unit, size) = unit_of(position.part);
     let place = format!("{unit} {} of its {}", position.offset / size, position.part);
+    let title = heading(format!("First difference: {}, at {place}", found.subject()));
+    [vec![title], columns(position.part, rows, &titles)].concat()
+}
 
-    let mut lines = vec![
-        heading(format!("First difference: {}, at {place}", found.subject())),
-        style(format!("  {unit:>6}  {:width$}   {}", titles[0], titles[1])).dim().to_string(),
-    ];
+/// What the places in a part of an object file are counted in, and its bytes.
+fn unit_of(part: Part) -> (&'static str, usize) {
+    if part == Part::Code { ("word", WORD_BYTES as usize) } else { ("byte", 1) }
+}
+
+/// Rows of one part of two object files, with those that differ marked.
+pub fn columns(part: Part, rows: &[Row], titles: &[String; 2]) -> Lines {
+    let (unit, size) = unit_of(part);
+    let width = rows.iter().map(|row| row.earlier.len()).fold(titles[0].len(), usize::max);
+    let mut lines =
+        vec![style(format!("  {unit:>6}  {:width$}   {}", titles[0], titles[1])).dim().to_string()];
     lines.extend(rows.iter().map(|row| {
         let line = format!("{:6}  {:width$}   {}", row.offset / size, row.earlier, row.later);
         if row.earlier == row.later {

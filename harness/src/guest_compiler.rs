@@ -18,7 +18,7 @@ use risc5_emulator::Counts;
 use crate::generations::Compiler;
 
 /// How the compiler says that its heap is full.
-const OUT_OF_MEMORY: &str = "not enough memory";
+pub(crate) const OUT_OF_MEMORY: &str = "not enough memory";
 /// Stands for a trap for lack of memory, whose callers within the compiler tell a user nothing.
 const TOO_LARGE: &str = "there is not enough memory; split its largest procedure";
 

@@ -1,8 +1,7 @@
 //! `risc5 check`: the errors of sources, and no files.
 
-use risc5_emulator::Counts;
-
-use super::compile::{Inputs, Stage, report};
+use super::compile::{Compiler, Inputs, Stage, report};
+use crate::machine_options::MachineOptions;
 use crate::output::Format;
 use crate::status::Status;
 
@@ -12,19 +11,25 @@ use crate::status::Status;
 pub struct Args {
     #[command(flatten)]
     pub inputs: Inputs,
+    /// The compiler that does the work [default: that of --against, or else self]
+    #[arg(long, value_enum)]
+    pub compiler: Option<Compiler>,
     /// Only print this stage of each source
     #[arg(long, value_name = "STAGE", conflicts_with = "json")]
     pub dump: Option<Stage>,
     #[command(flatten)]
     pub format: Format,
+    #[command(flatten)]
+    pub machine: MachineOptions,
 }
 
 impl Args {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
-        match self.dump {
-            Some(stage) => stage.dump(&self.inputs),
-            None => report::conclude(&self.inputs.check()?, Counts::default(), self.format),
+        if let Some(stage) = self.dump {
+            return stage.dump(&self.inputs);
         }
+        let (build, counts) = self.inputs.check(self.compiler, &self.machine.setup()?)?;
+        report::conclude(&build, counts, self.format)
     }
 }

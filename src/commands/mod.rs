@@ -11,6 +11,7 @@ mod examples;
 mod exec;
 mod inspect;
 mod rebuild;
+mod reduce;
 mod run;
 mod save;
 mod tree;

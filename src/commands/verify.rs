@@ -8,6 +8,7 @@ use risc5_disk_image::Image;
 use risc5_harness::rebuild::Compiler;
 use risc5_harness::verify::{self, Cause, Mismatch, Report, VerifyError};
 
+use super::reduce::{self, Reduce};
 use crate::machine_options::MachineOptions;
 use crate::output::{self, Format};
 use crate::report::{Lines, cost, heading, join, name_list, side_by_side, verdict};
@@ -22,6 +23,12 @@ pub struct Args {
     /// The command that compiles, such as ORP.Compile [default: found from what the image offers]
     #[arg(long, value_name = "COMMAND")]
     compiler: Option<Compiler>,
+    /// Write the smallest module that the shipped compiler and the one from the source translate differently
+    #[arg(long, value_name = "OUT.Mod")]
+    reduce: Option<PathBuf>,
+    /// Let --reduce replace a file with other contents
+    #[arg(long, short, requires = "reduce")]
+    force: bool,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -32,11 +39,26 @@ impl Args {
     /// Does the job.
     pub fn run(self) -> anyhow::Result<Status> {
         let started = Instant::now();
-        let report = self.judge(&Choice(self.image.as_deref()).open()?)?;
+        let image = Choice(self.image.as_deref()).open()?;
+        let reduce = self.reduce.as_deref().map(|path| Reduce { path, force: self.force });
+        reduce.map(|it| it.foresee(self.image.as_slice())).transpose()?;
+        let report = self.judge(&image)?;
+        let (setup, reduce) =
+            (self.machine.setup()?.after(report.counts), reduce.filter(|_| report.limit.is_none()));
+        let reduction =
+            reduce.map(|it| it.run(&setup, |request| verify::reduce(&image, &report, request)));
+        let shown = reduction.as_ref().and_then(|it| it.as_ref().ok());
         self.format.print(
-            || output::merge([report.to_json(), output::cost(report.counts, started)]),
-            || render(&report, started.elapsed()),
+            || {
+                output::merge([
+                    report.to_json(),
+                    reduce::to_json(shown),
+                    output::cost(report.counts, started),
+                ])
+            },
+            || render(&report, started.elapsed()) + &reduce::render(shown),
         )?;
+        reduce.zip(reduction).map(|(it, reduction)| it.write(&reduction?)).transpose()?;
         Ok(report.limit.as_ref().map_or(Status::holds_if(report.is_verified()), Status::at_limit))
     }
 

@@ -69,12 +69,9 @@ fn compile_and_exec_use_the_compiler_of_a_bootstrapped_working_tree() {
     folder.write("Compiler.Mod", STAND_IN);
     folder.risc5("compile Compiler.Mod", 0);
     folder.risc5("disk put my.dsk Compiler.rsc", 0);
-    for job in ["compile", "exec"] {
-        let [_, warning] = folder.risc5(&format!("{job} Hello.Mod --against my.dsk"), 0);
-        assert!(
-            warning.contains("has the seed's code") && warning.contains("not today"),
-            "{warning}"
-        );
+    for job in ["check", "compile", "exec"] {
+        let [_, error] = folder.risc5(&format!("{job} Hello.Mod --against my.dsk"), 1);
+        assert!(error.contains("Compiler.Compile fails") && error.contains("not today"), "{error}");
     }
 }
 

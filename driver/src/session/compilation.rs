@@ -47,12 +47,12 @@ pub(super) fn placed_errors(command: &str, log: &str, image: &Image) -> Vec<Plac
     // The log names modules, and a file may have any name. But it takes the files in order.
     let words = command.split(|next: char| next.is_whitespace() || next == '~').skip(1);
     let names = words.filter_map(|word| word.split('/').next());
-    let mut sources = names.filter_map(|name| Some((name, image.read(name).ok()?)));
+    let mut sources = names.filter_map(|name| Some((name, image.read(name).ok()?))).peekable();
     let (mut source, mut errors) = (None, Vec::new());
     for line in log.lines().map(str::trim) {
         if line.starts_with("compiling") {
             source = sources.next();
-        } else if let Some((file, contents)) = &source
+        } else if let Some((file, contents)) = source.as_ref().or(sources.peek())
             && let Some((position, message)) = error_in(line)
         {
             let (line, column) = place(text::plain(contents), position);

@@ -25,11 +25,6 @@ pub enum SessionError {
          frame buffer, and would draw over the system's own stack or heap"
     )]
     IgnoresLayout,
-    #[error(
-        "it is no build of the bundled system, and lacks the module HostConsole for standard input \
-         and output; `risc5 batch` runs commands on other systems"
-    )]
-    NoConsole,
     #[error("the guest has crashed {0}")]
     Crashed(Location),
     #[error("the guest's stack has overflowed into its modules")]

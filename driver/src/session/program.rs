@@ -39,11 +39,16 @@ impl Session {
         is_dispensable
     }
 
+    /// Sets the limit anew, to so many `cycles` from now.
+    pub fn allow(&mut self, cycles: u64) {
+        self.setup.max_cycles = cycles.saturating_add(self.computer.cycles());
+    }
+
     /// Loads `module`, then runs each command. All that may take `max_cycles`.
     /// The system does not get to report a trap, so the output is the program's alone.
     pub fn run_program(&mut self, module: &str, commands: &[String], max_cycles: u64) -> Ending {
         let whole = Setup { max_cycles, ..self.setup.clone() };
-        self.setup.max_cycles = whole.max_cycles.saturating_add(self.computer.cycles());
+        self.allow(max_cycles);
         let commands = commands.iter().map(|line| (line.as_str(), Request::command(line)));
         let mut counts = Counts::default();
         let mut steps = std::iter::once((module, Request::load(module))).chain(commands);

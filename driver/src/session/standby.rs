@@ -15,12 +15,13 @@ use crate::setup::Setup;
 const PRELOADED: [&str; 3] = ["HostConsole", "In", "Out"];
 
 impl Session {
-    /// Boots the bundled system and makes it ready for [`Session::run_program`].
+    /// Boots a system and makes it ready for [`Session::run_program`].
     pub fn stand_by(image: Image, setup: &Setup) -> Result<Session, SessionError> {
-        if image.find(&ObjectFile::file_name(PRELOADED[0]))?.is_none() {
-            return Err(SessionError::NoConsole);
-        }
+        let has_console = image.find(&ObjectFile::file_name(PRELOADED[0]))?.is_some();
         let mut session = Session::boot(image, setup)?;
+        if !has_console {
+            return Ok(session);
+        }
         session.connect_host(Bridge::new(None, Some(Streams::idle())));
         for module in PRELOADED {
             if let Some(failure) = session.load_module(module)?.failure {
@@ -28,6 +29,11 @@ impl Session {
             }
         }
         Ok(session)
+    }
+
+    /// Whether a system that stands by uses the host's streams and files. Only ours does.
+    pub fn has_console(&self) -> bool {
+        self.module(PRELOADED[0]).is_some()
     }
 }
 
@@ -74,5 +80,17 @@ impl Standby {
         session.bridge.output = self.output.map(OutputBuffer::at);
         session.at_rest = true;
         session
+    }
+
+    /// Takes the `session` that it was made of back to this state, whatever has become of it.
+    /// That is quicker than resuming, as the engine keeps the code that it has translated.
+    pub fn rewind(&self, session: &mut Session) {
+        session.computer.restore(&self.machine);
+        session.next_tick = session.computer.cycles() + super::watch::SECOND;
+        (session.crashed, session.stray_trap) = (None, None);
+        session.adopt(self.system);
+        session.watch_polls(true);
+        session.at_rest = true;
+        session.take_log();
     }
 }

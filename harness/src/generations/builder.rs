@@ -3,7 +3,7 @@
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
 use risc5_disk_image::{DiskError, Image};
-use risc5_driver::{Failure, Session, SessionError};
+use risc5_driver::{Failure, PlacedError, Session, SessionError};
 
 use super::{Compiler, Generation, Module};
 
@@ -19,8 +19,8 @@ pub struct CompileFailure {
     pub failure: Box<Failure>,
     /// What the compiler said.
     pub log: String,
-    /// The line of the source, from 1, in which the compiler noticed the first error.
-    pub line: Option<usize>,
+    /// The errors that a stock compiler has placed in the source.
+    pub errors: Vec<PlacedError>,
 }
 
 impl CompileFailure {
@@ -32,7 +32,8 @@ impl CompileFailure {
 
     fn place(&self) -> String {
         let file = &self.file;
-        self.line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
+        let line = self.errors.first().map(|error| error.line);
+        line.map(|line| format!(", the first near line {line} of {file}")).unwrap_or_default()
     }
 }
 
@@ -41,7 +42,9 @@ pub(crate) enum Compiled {
     /// The guest wrote every sector of the object file while the command ran.
     Written,
     /// The compiler reported no error, but the object file is missing or older than the command.
-    NotWritten,
+    NotWritten {
+        log: String,
+    },
     Failed(CompileFailure),
 }
 
@@ -57,19 +60,18 @@ impl Builder {
         let outcome = self.session.run_command(&self.compiler.command(file))?;
         if let Some(failure) = outcome.failure {
             let (module, log) = (module.to_owned(), outcome.log);
-            let line = outcome.compile_errors.first().map(|error| error.line);
             return Ok(Compiled::Failed(CompileFailure {
                 module,
                 file: file.to_owned(),
                 failure: Box::new(failure),
                 log,
-                line,
+                errors: outcome.compile_errors,
             }));
         }
         let written = self.session.take_written_sectors();
         let file = self.session.image().find(&ObjectFile::file_name(module))?;
         let is_new = file.is_some_and(|file| file.sectors.iter().all(|s| written.contains(s)));
-        Ok(if is_new { Compiled::Written } else { Compiled::NotWritten })
+        Ok(if is_new { Compiled::Written } else { Compiled::NotWritten { log: outcome.log } })
     }
 
     /// Asks the system to unload those of `modules` that are loaded. Clients must come first.

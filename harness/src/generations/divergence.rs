@@ -81,6 +81,12 @@ impl Divergence {
         Divergence { module: objects[1].name.clone(), procedure, position, rows: rows.collect() }
     }
 
+    /// All the code of `object`, in the form of the rows.
+    pub(crate) fn code_of(object: &ObjectFile) -> Vec<String> {
+        let fixups = object.fixups().unwrap_or_default();
+        (0..).map_while(|index| instruction(object, &fixups, index)).collect()
+    }
+
     /// The difference as a JSON object.
     pub fn to_json(&self) -> Value {
         let row = |Row { offset, earlier, later }: &Row| json!({ "offset": offset, "earlier": earlier, "later": later });

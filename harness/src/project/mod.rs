@@ -5,8 +5,10 @@
 //! | `search` | Where imports are found |
 //! | `objects` | The further imports, and the cycles, that compiled imports bring |
 //! | `machines` | What the [optimizing compiler](crate::guest_compiler) runs on |
+//! | `last_word` | Having an image's own compiler judge the sources |
 //! | `program` | The object files that a guest needs to run the result |
 
+mod last_word;
 mod machines;
 mod objects;
 mod program;
@@ -19,6 +21,7 @@ use risc5_compiler::object::ObjectError;
 use risc5_compiler::syntax::SourceError;
 use risc5_disk_image::DiskError;
 
+pub use last_word::LastWord;
 pub use machines::compiler_machines;
 pub use program::Program;
 pub use search::{SOURCE_ENDINGS, Search, read_source};

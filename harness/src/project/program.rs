@@ -1,11 +1,13 @@
-//! The object files that a program needs. They reach the guest without touching any disk.
+//! The object files that a program needs. They reach the guest without touching any disk file.
 
 use std::collections::BTreeMap;
 
 use risc5_compiler::build::Build;
 use risc5_compiler::import_order;
 use risc5_compiler::object::ObjectFile;
-use risc5_driver::Session;
+use risc5_compiler::syntax::source_name;
+use risc5_disk_image::text;
+use risc5_driver::{Session, SessionError};
 
 use super::{ProjectError, Search};
 
@@ -45,5 +47,19 @@ impl Program {
             Ok(object.imports.into_iter().map(|import| import.name).collect())
         })?;
         Ok(Program { objects })
+    }
+
+    /// For a system that cannot load from the host: puts the files on the guest's copy of its disk,
+    /// with the sources of `build`, in which the place of a trap is sought. The log starts anew.
+    pub fn install(self, build: &Build, system: &mut Session) -> Result<(), SessionError> {
+        let sources = build.units.iter().filter_map(|unit| {
+            let source = text::with_line_ends(unit.source.text(), b'\r');
+            Some((source_name(unit.module.as_ref()?), source))
+        });
+        for (name, bytes) in self.objects.into_iter().chain(sources) {
+            system.put_file(&name, &bytes)?;
+        }
+        system.take_log();
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, LazyCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,9 @@ use crate::generations::read_if_present;
 
 /// The endings under which the source of an import is found.
 pub const SOURCE_ENDINGS: [&str; 4] = ["Mod", "mod", "MOD", "obn"];
+
+/// Symbol files, by module.
+type Library = BTreeMap<String, Vec<u8>>;
 
 type Opened = Result<Image, String>;
 
@@ -60,11 +64,22 @@ impl<'a> Search<'a> {
 
     /// Has the seed compile `sources`, and all that they need of the sources in the folders.
     /// Also gives the symbol files of the other imports, by module.
-    pub fn build(&self, mut sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {
+    pub fn build(&self, sources: Vec<Source>) -> (Build, Library) {
+        let Ok(built) = self.build_revised::<Infallible>(sources, |_, _| Ok(()));
+        built
+    }
+
+    /// The same, but `revise` may put another compiler's outputs and errors in place of the seed's.
+    pub fn build_revised<E>(
+        &self,
+        mut sources: Vec<Source>,
+        mut revise: impl FnMut(&mut Build, &Library) -> Result<(), E>,
+    ) -> Result<(Build, Library), E> {
         loop {
             let (mut build, library) = self.build_with_imports(sources);
+            revise(&mut build, &library)?;
             if !build.succeeded() {
-                return (build, library);
+                return Ok((build, library));
             }
             let loaded = Loaded::by(&build, self);
             match self.sources_of(loaded.behind_objects.iter().map(String::as_str)) {
@@ -81,7 +96,7 @@ impl<'a> Search<'a> {
                     unit.output = None;
                 }
             }
-            return (build, library);
+            return Ok((build, library));
         }
     }
 
@@ -100,7 +115,7 @@ impl<'a> Search<'a> {
         Ok(sources)
     }
 
-    fn build_with_imports(&self, sources: Vec<Source>) -> (Build, BTreeMap<String, Vec<u8>>) {
+    fn build_with_imports(&self, sources: Vec<Source>) -> (Build, Library) {
         let mut library = BTreeMap::new();
         let build = build::build(sources, |module: &str| {
             let found = self.find(module).map_err(|error| error.to_string())?;

@@ -129,7 +129,7 @@ impl Experiment<'_> {
             let file = self.sources.file(module).expect("the modules were found by their sources");
             match self.builder.compile(module, file)? {
                 Compiled::Written => written.push(module.as_str()),
-                Compiled::NotWritten => {}
+                Compiled::NotWritten { .. } => {}
                 Compiled::Failed(cause) => {
                     return Err(match *cause.failure {
                         Failure::Load(_) if number == 1 => {

@@ -11,6 +11,7 @@
 //! | `evidence`, `probe`, `sabotage` | The checks, and the ways to defeat them |
 //! | `system`, `boot_area` | Every other module, the boot area, and the boot of the result |
 //! | `transplant` | Bringing our compiler onto a system that has another |
+//! | `reduction` | Which two generations to ask why they differ |
 //! | `report`, `json` | What came of it |
 
 mod boot_area;
@@ -18,6 +19,7 @@ mod evidence;
 mod experiment;
 mod json;
 mod probe;
+mod reduction;
 mod report;
 mod sabotage;
 mod system;
@@ -30,6 +32,7 @@ use risc5_disk_image::{DiskError, Image};
 
 pub use boot_area::BootAreaChange;
 pub use evidence::{Check, Evidence};
+pub use reduction::reduce;
 pub use report::{Halt, Report, Verdict};
 pub use sabotage::Sabotage;
 pub use system::SystemReport;
@@ -38,6 +41,7 @@ pub use crate::generations::{
     CompileFailure, Compiler, Divergence, Generation, Module, ModuleError, NoCompiler, NoSource,
     Row,
 };
+use crate::image_compiler::ServiceError;
 use crate::system_disk::{BuildError, Files};
 use risc5_driver::{Failure, SessionError, Setup};
 
@@ -100,6 +104,8 @@ pub enum RebuildError {
     Session(SessionError),
     #[error(transparent)]
     NoCompiler(#[from] NoCompiler),
+    #[error(transparent)]
+    Reduce(#[from] ServiceError),
     #[error("the compiler on the image cannot be used: {0}")]
     DamagedCompiler(ModuleError),
     #[error("the compiler on the image does not start: {0}")]

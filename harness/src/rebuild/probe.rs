@@ -51,7 +51,7 @@ impl Probe {
     pub fn run(&self, builder: &mut Builder) -> Result<Option<String>, SessionError> {
         match builder.compile(MODULE, &source_name(MODULE))? {
             Compiled::Written => {}
-            Compiled::NotWritten => return Ok(super::evidence::not_written(&[MODULE])),
+            Compiled::NotWritten { .. } => return Ok(super::evidence::not_written(&[MODULE])),
             Compiled::Failed(failure) => return Ok(Some(failure.to_string())),
         }
         let session = &mut builder.session;

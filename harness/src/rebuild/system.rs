@@ -137,7 +137,7 @@ impl Experiment<'_> {
                     };
                     list.push(module.to_owned());
                 }
-                Compiled::NotWritten => old.push(module),
+                Compiled::NotWritten { .. } => old.push(module),
                 Compiled::Failed(failure) => {
                     system.lost.extend(shipped.map(|_| module.to_owned()));
                     system.failed.push(failure);

@@ -9,10 +9,12 @@
 //! | `witness` | The system that the seed builds |
 //! | `cross` | The same where the seed can build only the compiler |
 //! | `products` | What a running compiler makes of all sources |
+//! | `reduction` | Asking the two compilers why they differ |
 //! | `report` | What came of it |
 
 mod cross;
 mod products;
+mod reduction;
 mod report;
 mod witness;
 
@@ -22,9 +24,11 @@ use risc5_compiler::link::{self, LinkError};
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{DiskError, Image};
 
+pub use reduction::reduce;
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
 use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources, boot};
+use crate::image_compiler::ServiceError;
 use products::{Binaries, Products};
 use risc5_driver::{Failure, Session, SessionError, Setup};
 use witness::Witness;
@@ -55,6 +59,8 @@ pub enum VerifyError {
     Neither { cross: Box<VerifyError>, own: Box<VerifyError> },
     #[error(transparent)]
     Host(SessionError),
+    #[error(transparent)]
+    Reduce(#[from] ServiceError),
 }
 
 impl VerifyError {
@@ -80,12 +86,7 @@ pub fn verify_with(
     progress: &mut dyn FnMut(String),
 ) -> Result<Report, VerifyError> {
     image.require_known_layout()?;
-    let mut prepared = image.clone();
-    let sources = Sources::prepare(&mut prepared)?;
-    let compiler = Compiler::choose(image, &sources, command)?;
-    // A boot area that cannot be read is one that does not match.
-    let boot_area = image.boot_area().unwrap_or_default();
-    let mut job = Job { prepared, sources, compiler, boot_area, setup, progress };
+    let mut job = Job::new(image, command, setup, progress)?;
 
     (job.progress)("Building a system with the seed".into());
     let mut report = Report { compiler: job.compiler.to_string(), ..Report::default() };
@@ -107,7 +108,21 @@ struct Job<'a> {
     progress: &'a mut dyn FnMut(String),
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(
+        image: &Image,
+        command: Option<&Compiler>,
+        setup: &'a Setup,
+        progress: &'a mut dyn FnMut(String),
+    ) -> Result<Job<'a>, VerifyError> {
+        let mut prepared = image.clone();
+        let sources = Sources::prepare(&mut prepared)?;
+        let compiler = Compiler::choose(image, &sources, command)?;
+        // A boot area that cannot be read is one that does not match.
+        let boot_area = image.boot_area().unwrap_or_default();
+        Ok(Job { prepared, sources, compiler, boot_area, setup, progress })
+    }
+
     fn top_module(&self) -> &str {
         link::top_module(&self.boot_area).unwrap_or(link::DEFAULT_TOP_MODULE)
     }

@@ -166,7 +166,7 @@ impl Products {
 fn compile(builder: &mut Builder, module: &str, file: &str) -> Result<Product, SessionError> {
     Ok(match builder.compile(module, file)? {
         Compiled::Written => Ok(Binaries::read(&builder.session.image(), module)?),
-        Compiled::NotWritten => Err(Doubt::NotWritten),
+        Compiled::NotWritten { .. } => Err(Doubt::NotWritten),
         Compiled::Failed(failure) => Err(Doubt::Compile(failure)),
     })
 }

@@ -11,7 +11,7 @@ use risc5_driver::Setup;
 use risc5_emulator::Counts;
 use risc5_harness::project::{Search, read_source};
 
-use super::Compiler;
+use super::{Compiler, Plan};
 use crate::system::{self, Choice};
 
 /// What to compile.
@@ -23,8 +23,8 @@ pub struct Inputs {
     /// Also look for imports in this folder, as sources or symbol files
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
-    /// Take the remaining imports from the symbol files of this disk image. If it is a build of
-    /// the bundled system, use its compiler too [default: the bundled system]
+    /// Take the remaining imports from the symbol files of this disk image, and use its compiler
+    /// [default: the bundled system]
     #[arg(long, value_name = "IMAGE")]
     against: Option<PathBuf>,
 }
@@ -40,15 +40,27 @@ impl Inputs {
     }
 
     /// Compiles the files, and those of their imports that are found as sources.
-    pub fn build(&self, compiler: Compiler, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
-        let (sources, against) = (self.sources()?, self.named_system()?);
-        compiler.build(sources, &self.search(against.clone())?, against.as_ref(), setup)
+    pub fn build(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
+        self.follow(asked, setup, |plan| plan)
     }
 
-    /// The same with the seed, which finds all errors.
-    pub fn check(&self) -> anyhow::Result<Build> {
-        let sources = self.sources()?;
-        Ok(self.search(self.named_system()?)?.build(sources).0)
+    /// The same for the errors alone, to which the bundled system's compiler adds none.
+    pub fn check(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
+        self.follow(asked, setup, |plan| match plan {
+            Plan::Bundled(_) => Plan::Bundled(Compiler::Seed),
+            other => other,
+        })
+    }
+
+    fn follow(
+        &self,
+        asked: Option<Compiler>,
+        setup: &Setup,
+        adapt: fn(Plan) -> Plan,
+    ) -> anyhow::Result<(Build, Counts)> {
+        let (sources, against) = (self.sources()?, self.named_system()?);
+        let plan = adapt(Plan::choose(asked, against.as_ref())?);
+        plan.build(sources, &self.search(against.clone())?, setup)
     }
 
     /// The files that `build` has come from, and that no output may replace.

@@ -5,7 +5,7 @@ mod dump;
 mod inputs;
 pub mod report;
 
-pub use compiler::Compiler;
+pub use compiler::{Compiler, Plan};
 pub use dump::Stage;
 pub use inputs::Inputs;
 
@@ -18,7 +18,6 @@ use risc5_compiler::symbols;
 use risc5_disk_image::{HostFile, MAX_FILE_BYTES, validate_name};
 
 use super::check;
-use crate::machine_options::MachineOptions;
 use crate::status::Status;
 use crate::{files, output};
 
@@ -30,11 +29,6 @@ pub struct Args {
     /// The folder for the .rsc and .smb files, which is made if need be
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     output: PathBuf,
-    /// The compiler that makes the code
-    #[arg(long, value_enum, default_value_t)]
-    compiler: Compiler,
-    #[command(flatten)]
-    machine: MachineOptions,
 }
 
 impl Args {
@@ -43,7 +37,8 @@ impl Args {
         if self.check.dump.is_some() {
             return self.check.run();
         }
-        let (build, counts) = self.check.inputs.build(self.compiler, &self.machine.setup()?)?;
+        let (build, counts) =
+            self.check.inputs.build(self.check.compiler, &self.check.machine.setup()?)?;
         if build.succeeded() {
             write(&build, &self.output, &self.check.inputs.paths(&build))?;
             if !self.check.format.json {

@@ -6,13 +6,14 @@ mod report;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, ensure};
 use risc5_compiler::syntax::heading;
 use risc5_driver::Setup;
 use risc5_driver::host::{Bridge, Folder, Recording, Streams};
 use risc5_emulator::Config;
 use risc5_harness::project::{Program, Search, read_source};
 
-use super::compile::Compiler;
+use super::compile::{Compiler, Plan};
 use crate::files;
 use crate::machine_options::MachineOptions;
 use crate::output::Format;
@@ -34,12 +35,12 @@ pub struct Args {
     /// Also look for imports in this folder
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
-    /// Run on this build of the bundled system, and use its compiler; it is never changed
+    /// Run on the system of this disk image, and use its compiler; it is never changed
     #[arg(long, value_name = "IMAGE")]
     against: Option<PathBuf>,
-    /// The compiler that makes the code
-    #[arg(long, value_enum, default_value_t)]
-    compiler: Compiler,
+    /// The compiler that does the work [default: that of --against, or else self]
+    #[arg(long, value_enum)]
+    compiler: Option<Compiler>,
     /// The folder whose files the program can read and write [default: the current one]
     #[arg(long, value_name = "DIR")]
     share: Option<PathBuf>,
@@ -79,14 +80,19 @@ impl Args {
         let named = self.commands.iter().filter_map(|line| line.trim_start().split_once('.'));
         let mut sources = vec![source];
         sources.extend(search.sources_of(named.map(|it| it.0).filter(|&module| module != main))?);
-        // The limit and the memory are the program's.
+        // The limit and the memory are the program's, but another system may need that memory.
+        let has_console = session.has_console();
+        ensure!(
+            has_console || self.share.is_none(),
+            "cannot share a folder with {system}: only builds of the bundled system see the host's files"
+        );
         let compiler_setup = Setup {
-            config: Config::default(),
+            config: if has_console { Config::default() } else { setup.config },
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             ..setup.clone()
         };
-        let against = system.0.and(Some(&disk));
-        let (build, _) = self.compiler.build(sources, &search, against, &compiler_setup)?;
+        let plan = Plan::choose(self.compiler, system.0.and(Some(&disk)))?;
+        let (build, _) = plan.build(sources, &search, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
             files::check_destination(path, &sources.chain(system.0).collect::<Vec<_>>())?;
@@ -95,14 +101,25 @@ impl Args {
         let kept = Recording::default();
         if build.succeeded() {
             let program = Program::gather(&build, &search, &mut session)?;
-            let output: Box<dyn Write> =
-                if self.format.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) };
-            let streams = Streams { input: Box::<Input>::default(), output };
-            let mut bridge = Bridge::new(folder, Some(streams));
-            program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
-            session.connect_host(bridge);
+            let output = || -> Box<dyn Write> {
+                if self.format.json { Box::new(kept.clone()) } else { Box::new(io::stdout()) }
+            };
+            if has_console {
+                let streams = Streams { input: Box::<Input>::default(), output: output() };
+                let mut bridge = Bridge::new(folder, Some(streams));
+                program.objects.into_iter().for_each(|(name, bytes)| bridge.provide(name, bytes));
+                session.connect_host(bridge);
+            } else {
+                program.install(&build, &mut session)?;
+            }
             self.profile.start(&mut session)?;
             let ending = session.run_program(&main, &self.commands, setup.max_cycles);
+            if !has_console {
+                let log = session.take_log();
+                let mut output = output();
+                (output.write_all(log.as_bytes()).and_then(|()| output.flush()))
+                    .context("cannot use standard input or output")?;
+            }
             for note in session.host().take_notes() {
                 crate::output::note(format_args!("note: {note}"));
             }

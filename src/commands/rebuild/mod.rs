@@ -5,12 +5,16 @@ mod text;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
 use risc5_harness::rebuild::{self, NoCompiler, Options, RebuildError, Report, Sabotage, Verdict};
+use risc5_harness::system_disk::Files;
 
+use super::reduce::{self, Reduce};
 use super::save::Save;
+use crate::files;
 use crate::machine_options::MachineOptions;
 use crate::output::{self, Format};
 use crate::report::not_saved;
@@ -19,6 +23,7 @@ use crate::system::Choice;
 
 /// The arguments of `risc5 rebuild`.
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("outputs").multiple(true)))]
 pub struct Args {
     /// The disk image to boot; it is never changed [default: the bundled system]
     image: Option<PathBuf>,
@@ -32,10 +37,13 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_parser = sabotage_parser())]
     sabotage: Option<Sabotage>,
     /// With a fixed point, write the image with the rebuilt files to another file
-    #[arg(long, value_name = "OUT.dsk")]
+    #[arg(long, value_name = "OUT.dsk", group = "outputs")]
     save: Option<PathBuf>,
-    /// Let --save replace a file with other contents
-    #[arg(long, short, requires = "save")]
+    /// Write the smallest module that two generations of the compiler translate differently
+    #[arg(long, value_name = "OUT.Mod", group = "outputs")]
+    reduce: Option<PathBuf>,
+    /// Let --save and --reduce replace a file with other contents
+    #[arg(long, short, requires = "outputs")]
     force: bool,
     #[command(flatten)]
     format: Format,
@@ -88,15 +96,36 @@ impl Args {
                 Err(_) => self.compiler == Compiler::Optimizing,
             })?;
         }
-        let report = self.experiment(&image)?;
+        let reduce = self.reduce.as_deref().map(|path| Reduce { path, force: self.force });
+        reduce.map(|it| it.foresee(self.image.as_slice())).transpose()?;
+        let clash = self.save.as_ref().zip(self.reduce.as_ref());
+        ensure!(
+            !clash.is_some_and(|(one, other)| files::is_same_place(one, other)),
+            "--save and --reduce name the same file"
+        );
+        let ours = (self.compiler == Compiler::Optimizing).then(risc5_os_modules::embedded);
+        let (setup, options) = (self.machine.setup()?, self.options(ours.as_ref()));
+        let report = self.experiment(&image, &setup, options)?;
         if let Some((save, result)) = save.zip(report.result.as_ref()) {
             save.write(result)?;
         }
 
+        let (setup, reduce) =
+            (setup.after(report.counts), reduce.filter(|_| !report.reached_limit()));
+        let reduction = reduce
+            .map(|it| it.run(&setup, |request| rebuild::reduce(&image, options, &report, request)));
+        let shown = reduction.as_ref().and_then(|it| it.as_ref().ok());
         self.format.print(
-            || output::merge([report.to_json(), output::cost(report.counts, started)]),
-            || text::render(&report, self.sabotage, started.elapsed()),
+            || {
+                output::merge([
+                    report.to_json(),
+                    reduce::to_json(shown),
+                    output::cost(report.counts, started),
+                ])
+            },
+            || text::render(&report, self.sabotage, started.elapsed()) + &reduce::render(shown),
         )?;
+        reduce.zip(reduction).map(|(it, reduction)| it.write(&reduction?)).transpose()?;
         if let Some(path) = self.save.as_ref().filter(|_| report.result.is_none()) {
             output::note(not_saved(path));
         }
@@ -106,20 +135,21 @@ impl Args {
         })
     }
 
-    fn experiment(&self, image: &Image) -> anyhow::Result<Report> {
-        let setup = self.machine.setup()?;
-        let ours = (self.compiler == Compiler::Optimizing).then(risc5_os_modules::embedded);
-        let options = Options {
+    fn options<'a>(&'a self, ours: Option<&'a Files>) -> Options<'a> {
+        Options {
             whole_system: self.all,
             sabotage: self.sabotage,
-            compiler_from: ours.as_ref(),
+            compiler_from: ours,
             command: match &self.compiler {
                 Compiler::Named(command) => Some(command),
                 _ => None,
             },
-        };
+        }
+    }
+
+    fn experiment(&self, image: &Image, setup: &Setup, options: Options) -> anyhow::Result<Report> {
         let line = output::progress_line();
-        rebuild::rebuild(image, &setup, options, &mut |step| line.set_message(step.to_string()))
+        rebuild::rebuild(image, setup, options, &mut |step| line.set_message(step.to_string()))
             .map_err(|error| match error {
                 RebuildError::NoCompiler(cause) => with_advice(cause),
                 other => other.into(),

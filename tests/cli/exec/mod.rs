@@ -1,5 +1,6 @@
 //! `risc5 exec`.
 
+pub mod against;
 mod failures;
 mod files;
 
@@ -200,7 +201,7 @@ fn what_cannot_run_is_called_by_its_name() {
         ("exec B.Mod", 1, "cannot load B: B is a `MODULE*`"),
         ("batch --put B.rsc -c B.Go", 1, "B is a `MODULE*`"),
         ("bare B.rsc", 2, "is an object file"),
-        ("exec Hello.Mod --against stock.dsk", 2, "no build of the bundled system"),
+        ("exec Hello.Mod --against stock.dsk --share .", 2, "cannot share a folder"),
     ] {
         let [_, errors] = folder.risc5(arguments, status);
         assert!(errors.contains(cause), "{errors}");

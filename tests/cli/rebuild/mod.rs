@@ -4,6 +4,7 @@ mod compiler;
 mod input;
 mod other_systems;
 mod ours;
+mod reduce;
 mod system;
 mod verify;
 
