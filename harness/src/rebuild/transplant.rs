@@ -1,9 +1,11 @@
 //! Bringing our compiler onto a system that has another.
 
-use risc5_compiler::object::{Key, ObjectFile};
+use std::ops::Range;
+
+use risc5_compiler::object::{Key, LOADABLE_VERSION, ObjectFile};
 use risc5_compiler::syntax::Source;
 use risc5_compiler::syntax::source_name;
-use risc5_disk_image::Image;
+use risc5_disk_image::{DiskError, Image};
 
 use super::{Compiler, Module, RebuildError};
 use crate::generations::Sources;
@@ -26,7 +28,19 @@ pub(super) fn with_our_compiler(image: &Image, system: &Files) -> Result<Image, 
     }
     check_interfaces(&image)?;
     system_disk::install(&mut image, &files).map_err(RebuildError::Transplant)?;
+    clear_stack_limit(&mut image)?;
     Ok(image)
+}
+
+/// Some linkers leave a mark in the word that our code takes for the limit of the stack.
+fn clear_stack_limit(image: &mut Image) -> Result<(), DiskError> {
+    const LIMIT: Range<usize> = 28..32;
+    let mut area = image.boot_area()?;
+    match area.get_mut(LIMIT).filter(|word| word.iter().any(|&byte| byte != 0)) {
+        Some(word) => word.fill(0),
+        None => return Ok(()),
+    }
+    image.write_boot_area(&area)
 }
 
 /// Asks the seed, which writes the symbol files that our compiler will.
@@ -41,10 +55,10 @@ fn check_interfaces(image: &Image) -> Result<(), RebuildError> {
     outputs.try_for_each(|output| check_key(image, &output.object))
 }
 
-/// Refuses `object` if `image` has the same module with another key.
+/// Refuses `object` if `image` has the same module with another key. A `MODULE*` has no clients.
 pub(super) fn check_key(image: &Image, object: &ObjectFile) -> Result<(), RebuildError> {
     let shipped: Option<Key> = Module::read(image, &object.name).ok().map(|it| it.object.key);
-    match shipped.filter(|&key| key != object.key) {
+    match shipped.filter(|&key| key != object.key && object.version == LOADABLE_VERSION) {
         Some(old) => {
             Err(RebuildError::KeyChanges { module: object.name.clone(), old, new: object.key })
         }

@@ -271,6 +271,11 @@ fn verify_blames_only_what_is_stale_on_the_published_systems() {
 }
 
 #[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn our_compiler_runs_on_a_system_whose_linker_has_marked_the_stack_limit() {
+    published("rebuild", "VanillaDiskImage.dsk", "--all --compiler self", 0);
+}
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
 fn a_rescue_system_is_not_passed_over_in_silence() {
     let report = published("verify", "FullWithRescueDiskImage.dsk", "--json", 1).json();
     assert_eq!(report["unverifiable"], json!(["rescue system"]));
