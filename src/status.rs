@@ -37,6 +37,10 @@ impl Status {
     }
 }
 
+/// The advice for a guest that has run out of memory.
+pub const MORE_MEMORY: &str =
+    "help: `--mem MIB` enlarges the stack, the heap and the room for modules";
+
 /// The status of a job that could not start.
 const COULD_NOT_START: u8 = 2;
 

@@ -12,6 +12,7 @@ mod folder;
 mod help;
 mod inspect;
 mod optimizer;
+mod other_systems;
 mod outputs;
 mod profile;
 mod rebuild;

@@ -135,7 +135,7 @@ pub(crate) fn inlined_in<'a>(map: &'a SourceMap, run: &LineRun) -> Option<&'a Ma
     around.max_by_key(|procedure| procedure.lines.start())
 }
 
-pub(crate) fn map_of(module: &LoadedModule, ram: &Ram, files: Files) -> Option<SourceMap> {
+fn map_of(module: &LoadedModule, ram: &Ram, files: Files) -> Option<SourceMap> {
     object_of(module, ram, files)?.source_map().ok()?
 }
 

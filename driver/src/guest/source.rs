@@ -4,12 +4,13 @@
 //! had read. That gives a line, if the source is at hand and is still the one that was compiled.
 
 use std::fmt;
+use std::path::PathBuf;
 
-use risc5_compiler::object::trap;
-use risc5_disk_image::{Image, text};
+use risc5_compiler::object::{ObjectFile, trap};
+use risc5_disk_image::{Image, text, validate_name};
 use risc5_emulator::Ram;
 
-use super::callers::{self, Files};
+use super::callers::Files;
 use super::family::Family;
 use super::modules;
 
@@ -19,7 +20,7 @@ const POSITIONS: usize = 1 << 16;
 /// A line of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceLine {
-    /// The guest's name for the file.
+    /// The file's name on the guest, or its path on the host.
     pub file: String,
     /// Counted from 1.
     pub line: usize,
@@ -31,35 +32,49 @@ impl fmt::Display for SourceLine {
     }
 }
 
-/// The line of the trap instruction at `address`. Its source is `Module.Mod` among the `files`, or
-/// else any file of the `image` that holds the module.
-pub(crate) fn line_of(ram: &Ram, address: u32, files: Files, image: &Image) -> Option<SourceLine> {
+/// The line of the trap instruction at `address`. Its source is `Module.Mod` among the guest's
+/// `files` or in one of the host's `folders`, or else any file of the `image` that holds the module.
+pub(crate) fn line_of(
+    ram: &Ram,
+    address: u32,
+    files: Files,
+    image: &Image,
+    folders: &[PathBuf],
+) -> Option<SourceLine> {
     let family = Family::of(ram)?;
     let module = modules::loaded(ram).into_iter().find(|module| module.code.contains(&address))?;
-    if callers::map_of(&module, ram, files).is_some() {
+    let object = files(&ObjectFile::file_name(&module.name)).map(|it| ObjectFile::parse(&it));
+    // The traps of our compilers hold lines.
+    if matches!(object, Some(Ok(object)) if matches!(object.source_map(), Ok(Some(_)))) {
         return None;
     }
-    let code = module.code_words(ram);
-    let (before, rest) = code.split_at_checked((address - module.code.start) as usize / 4)?;
-    let traps = |words: &[u32]| -> Vec<u32> {
-        words.iter().copied().filter(|&word| family.trap_number(word).is_some()).collect()
-    };
-    let (index, positions) =
-        (traps(before).len(), positions([traps(before), traps(rest)].concat()));
+    let mut traps: Vec<_> = (module.code.clone().step_by(4)).zip(module.code_words(ram)).collect();
+    traps.retain(|&(_, word)| family.trap_number(word).is_some());
+    let index = traps.iter().position(|trap| trap.0 == address)?;
+    let number = family.trap_number(traps[index].1)?;
+    let positions = positions(traps.iter().map(|trap| trap.1));
 
+    let name = format!("{}.Mod", module.name);
+    validate_name(&name).ok()?;
+    let of_guest = |file: String| Some((files(&file)?, file));
+    let on_host = folders.iter().map(|folder| folder.join(&name)).filter_map(|path| {
+        let bytes = path.is_file().then(|| std::fs::read(&path).ok())??;
+        Some((text::to_guest(&name, &bytes).into_owned(), path.display().to_string()))
+    });
     let others = std::iter::once_with(|| image.survey().files).flatten().map(|file| file.name);
-    std::iter::once(format!("{}.Mod", module.name)).chain(others).find_map(|file| {
-        let contents = files(&file)?;
+    let candidates = of_guest(name.clone()).into_iter().chain(on_host);
+    candidates.chain(others.filter_map(of_guest)).find_map(|(contents, file)| {
         let source = text::plain(&contents);
         let fits = positions.iter().all(|&position| ends_a_symbol(source, position));
-        let position = *positions.get(index).filter(|_| fits && declares(source, &module.name))?;
-        Some(SourceLine { file, line: line_before_lookahead(&source[..position]) })
+        let read =
+            source.get(..positions[index]).filter(|it| fits && declares(it, &module.name))?;
+        Some(SourceLine { file, line: line_before_lookahead(read) })
     })
 }
 
 /// The whole positions of a module's traps. Code follows its source, so they only ever fall by much
 /// where they wrap around.
-fn positions(traps: Vec<u32>) -> Vec<usize> {
+fn positions(traps: impl IntoIterator<Item = u32>) -> Vec<usize> {
     let mut last = 0_usize;
     let whole = traps.into_iter().map(|word| {
         let position = last - last % POSITIONS + trap::position(word) as usize;
@@ -78,6 +93,21 @@ fn ends_a_symbol(source: &[u8], position: usize) -> bool {
     last > b' ' && !(last.is_ascii_alphanumeric() && next.is_ascii_alphanumeric())
 }
 
+/// Whether the last two symbols that were `read` can lead to a trap with this number. In a module
+/// with few traps, that is what tells an edited source.
+fn suits(number: u32, read: &[u8]) -> bool {
+    let endings: &[u8] = match number {
+        // An index, the length of a new array, or the OF of a CASE.
+        1 => b"],)F",
+        // A type guard, or ASSERT.
+        2 | 7 => b")",
+        // A selector, or the assignment to what it selects.
+        4 => b".^[=",
+        _ => return true,
+    };
+    [read, before_lookahead(read)].iter().filter_map(|it| it.last()).any(|it| endings.contains(it))
+}
+
 fn declares(source: &[u8], module: &str) -> bool {
     let words = source.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.clone().zip(words.skip(1)).any(|pair| pair == (b"MODULE", module.as_bytes()))
@@ -92,6 +122,11 @@ pub(crate) fn before_last_symbol(read: &[u8]) -> &[u8] {
 
 /// The compiler is a symbol ahead of what it translates, and that symbol may stand on a later line.
 fn line_before_lookahead(read: &[u8]) -> usize {
+    text::with_line_ends(before_lookahead(read), b'\n').split(|&byte| byte == b'\n').count()
+}
+
+/// What was `read`, up to the end of the last symbol but one.
+fn before_lookahead(read: &[u8]) -> &[u8] {
     let (mut rest, mut comments) = (before_last_symbol(read), 0);
     loop {
         rest = match rest {
@@ -104,7 +139,7 @@ fn line_before_lookahead(read: &[u8]) -> usize {
                 rest
             }
             [rest @ .., last] if comments > 0 || *last <= b' ' => rest,
-            _ => return text::with_line_ends(rest, b'\n').split(|&byte| byte == b'\n').count(),
+            _ => return rest,
         };
     }
 }
@@ -129,6 +164,6 @@ mod tests {
     #[test]
     fn positions_go_on_beyond_65535() {
         let traps = [30_000, 60_000, 59_990, 100, 40_000].map(|position| position << 8);
-        assert_eq!(positions(traps.into()), [30_000, 60_000, 59_990, 65_636, 105_536]);
+        assert_eq!(positions(traps), [30_000, 60_000, 59_990, 65_636, 105_536]);
     }
 }

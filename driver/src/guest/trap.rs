@@ -86,7 +86,7 @@ impl Trap {
 
     /// Whether it is a stack overflow or an exhausted heap.
     pub fn lacks_memory(&self) -> bool {
-        matches!(self.kind, Some(STACK_OVERFLOW | 10))
+        self.heap_full || matches!(self.kind, Some(STACK_OVERFLOW | 10))
     }
 
     /// The trap as a JSON object.

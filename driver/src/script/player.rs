@@ -38,6 +38,16 @@ pub enum StepFailure {
     Late { wanted: u64, now: u64 },
 }
 
+impl StepFailure {
+    /// Whether a machine with more memory might not have failed.
+    pub fn lacks_memory(&self) -> bool {
+        match self {
+            StepFailure::Command { failure, .. } => failure.lacks_memory(),
+            other => matches!(other, StepFailure::StrayTrap(trap) if trap.lacks_memory()),
+        }
+    }
+}
+
 /// What has come of a step.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Played {

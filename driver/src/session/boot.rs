@@ -11,6 +11,9 @@ use crate::guest::family::Family;
 use crate::guest::modules::Location;
 use crate::setup::Setup;
 
+/// Every Oberon system has this module in its boot area. Any other program is bare, and may never
+/// look at the mouse.
+const LOADER: &[u8] = b"Modules\0";
 /// The stock system is up after a second and a half. One that writes new files gets this time anew.
 const PATIENCE: u64 = 10 * SECOND;
 /// A system reads the header of every file as it starts, which takes a part of this.
@@ -60,8 +63,10 @@ impl Session {
 
     fn come_up(&mut self, awaits_job: bool) -> Result<(), SessionError> {
         let image = self.disk.image();
+        let boot_area = image.boot_area()?;
+        let family = Family::of_bytes(&boot_area);
+        let is_bare = family.is_none() && !boot_area.windows(LOADER.len()).any(|it| it == LOADER);
         let files = image.files()?.len() as u64;
-        let family = Family::of_bytes(&image.boot_area()?);
         self.expect_traps_of(family);
         let result = self.start_system(PATIENCE + files * PATIENCE_PER_FILE, awaits_job);
         let sources = files_of(&self.bridge, &self.disk);
@@ -72,9 +77,7 @@ impl Session {
         // A module that could not be loaded is the cause of whatever went wrong afterwards.
         let load_error = || self.last_load_error().map(BootFailure::Load);
         let error = match result {
-            Err(SessionError::Boot(BootFailure::Hung(_) | BootFailure::Busy(_)))
-                if family.is_none() =>
-            {
+            Err(SessionError::Boot(BootFailure::Hung(_) | BootFailure::Busy(_))) if is_bare => {
                 SessionError::Opaque(Obstacle::NoModules)
             }
             Err(SessionError::Boot(failure)) => SessionError::Boot(load_error().unwrap_or(failure)),

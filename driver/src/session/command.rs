@@ -232,7 +232,11 @@ impl Caller<'_> {
     fn tool_frame(&mut self) -> Result<u32, Escape> {
         let viewers = self.system.viewers;
         let width = self.session.computer.config().layout.screen().width;
-        let viewer = self.call(viewers.this, &[width - 1, 0])?;
+        let viewer = match self.call(viewers.this, &[width - 1, 0])? {
+            // The system uses only a part of the screen.
+            0 => self.call(viewers.this, &[0, 0])?,
+            viewer => viewer,
+        };
         let follow = |frame: u32, link| {
             Some(self.word(frame.wrapping_add(link))).filter(|&linked| linked != 0)
         };

@@ -25,6 +25,7 @@ mod system;
 mod watch;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use risc5_disk_image::{Image, Sector};
 use risc5_emulator::{Computer, Counts, Machine};
@@ -56,6 +57,7 @@ pub struct Session {
     input: InputQueue,
     log: Log,
     bridge: Bridge,
+    source_folders: Vec<PathBuf>,
     profiler: Option<Box<Profiler>>,
     family: &'static Family,
     /// Known once the system is up.
@@ -102,6 +104,7 @@ impl Session {
             input: InputQueue::default(),
             log: Log::default(),
             bridge: Bridge::default(),
+            source_folders: Vec::new(),
             profiler: None,
             family: &Family::PROJECT_OBERON,
             system: Err(Obstacle::NotUp),
@@ -161,6 +164,11 @@ impl Session {
         Bridge::connect(&mut self.computer);
         bridge.output = self.bridge.output;
         self.bridge = bridge;
+    }
+
+    /// Names a folder of the host in which to look for the source of a module that has trapped.
+    pub fn add_source_folder(&mut self, folder: PathBuf) {
+        self.source_folders.push(folder);
     }
 
     /// What is offered to the guest.

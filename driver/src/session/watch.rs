@@ -140,7 +140,8 @@ impl Session {
             let (ram, files) = (&self.computer.ram, files_of(&self.bridge, &self.disk));
             trap.trace(&self.computer, handler_bytes, &files);
             if trap.frames.is_empty() {
-                trap.source = source::line_of(ram, trap.address, &files, &self.disk.image());
+                let (image, folders) = (self.disk.image(), &self.source_folders);
+                trap.source = source::line_of(ram, trap.address, &files, &image, folders);
             }
         }
         trap.heap_full = self.system.as_ref().is_ok_and(|it| it.heap_is_full(&self.computer.ram));

@@ -41,7 +41,13 @@ impl StartFailure {
         if let Some(folder) = folder {
             session.connect_host(Bridge::new(Some(folder.sealed()), None));
         }
-        let Err(SessionError::Boot(failure)) = session.finish_boot() else { return None };
+        let failure = match session.reach_main_loop() {
+            Err(SessionError::Boot(failure)) => failure,
+            Err(SessionError::Opaque(_)) => {
+                return super::check_start(image, &setup).err().map(StartFailure::Ours);
+            }
+            _ => return None,
+        };
         if is_ours {
             return match super::check_start(image, &setup) {
                 Err(cause) => Some(StartFailure::Ours(cause)),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use risc5_compiler::object::ObjectFile;
 use risc5_disk_image::{DiskError, Image};
-use risc5_driver::{Session, SessionError, Setup};
+use risc5_driver::{Obstacle, Session, SessionError, Setup};
 
 use super::{Manifest, is_source};
 
@@ -73,11 +73,17 @@ pub fn check_change(before: &Image, after: &Image, setup: &Setup) -> Result<(), 
 
 pub(super) fn try_start(disk: &Image, setup: &Setup) -> Result<(), String> {
     let setup = Setup { max_cycles: u64::MAX, progress: None, ..setup.clone() };
-    Session::boot(disk.clone(), &setup).map(drop).map_err(|error| match error {
-        SessionError::Boot(failure) => failure.to_string(),
-        SessionError::Disk(DiskError::NotBootable) => "its boot area is empty or broken".into(),
-        other => other.to_string(),
-    })
+    match Session::power_up(disk.clone(), &setup).reach_main_loop() {
+        Ok(()) | Err(SessionError::Opaque(Obstacle::NoSymbols(_) | Obstacle::NoExport(_))) => {
+            Ok(())
+        }
+        Err(SessionError::Opaque(obstacle)) => Err(obstacle.to_string()),
+        Err(SessionError::Boot(failure)) => Err(failure.to_string()),
+        Err(SessionError::Disk(DiskError::NotBootable)) => {
+            Err("its boot area is empty or broken".into())
+        }
+        Err(other) => Err(other.to_string()),
+    }
 }
 
 fn touches_system(before: &Image, after: &Image) -> bool {

@@ -69,10 +69,14 @@ impl Args {
         image.put(&self.put, Conversion::Texts)?;
 
         let mut session = Session::power_up(image, &setup);
+        for folder in self.put.iter().filter_map(|file| file.parent()) {
+            session.add_source_folder(folder.to_owned());
+        }
         self.profile.start(&mut session)?;
         // A recording starts while a start-up job may still be running.
-        let booted = match jobs.first() {
-            Some((Step::WaitUntil(_), _)) => session.reach_main_loop(),
+        let mut steps = jobs.iter().map(|job| &job.0);
+        let booted = match steps.find(|it| matches!(it, Step::Command(_) | Step::WaitUntil(_))) {
+            Some(Step::WaitUntil(_)) => session.reach_main_loop(),
             _ => session.finish_boot(),
         };
         let mut report = Report::new(&self, session.counts());

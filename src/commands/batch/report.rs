@@ -9,7 +9,7 @@ use risc5_emulator::Counts;
 use serde_json::{Value, json};
 
 use super::{Args, Job};
-use crate::status::Status;
+use crate::status::{MORE_MEMORY, Status};
 use crate::{files, output};
 
 /// What has happened so far. Log and errors are printed as they come.
@@ -104,6 +104,9 @@ impl Report<'_> {
         }
         for failure in &played.failures {
             self.fail(Status::Fails, line, failure.to_string());
+            if failure.lacks_memory() {
+                output::note(MORE_MEMORY);
+            }
         }
         for error in played.command.iter().flat_map(|outcome| &outcome.compile_errors) {
             output::note(self.args.on_host(error));

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::commands::compile::report;
 use crate::output;
-use crate::status::Status;
+use crate::status::{MORE_MEMORY, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
@@ -79,9 +79,7 @@ impl Report<'_> {
             Halt::Error(error) => self.complain(format!("{step}: {error}")),
         }
         if lacks_memory {
-            output::note(format_args!(
-                "help: `--mem MIB` enlarges the stack, the heap and the room for modules"
-            ));
+            output::note(MORE_MEMORY);
         }
         Ok(())
     }
@@ -107,11 +105,8 @@ impl Report<'_> {
                 }
             }
         }
-        let first = trap.frames.first();
-        let place = json!({
-            "file": first.map(|frame| self.file_of(frame)),
-            "line": first.map(|frame| frame.line),
-        });
+        let place = |frame: &Frame| json!({ "file": self.file_of(frame), "line": frame.line });
+        let place = trap.frames.first().map_or(json!({}), place);
         self.trap = Some(output::merge([trap.to_json(), place]));
     }
 

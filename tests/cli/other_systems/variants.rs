@@ -1,0 +1,174 @@
+//! The bundled and the stock system, changed in the ways in which other systems differ from them.
+
+use risc5_disk_image::Image;
+use risc5_harness::system_disk;
+
+use super::{HELLO, check_commands, check_opaque, furnished, messages};
+
+const CALLED: [&str; 7] = ["Kernel", "Files", "Modules", "Input", "Viewers", "Texts", "Oberon"];
+
+/// The bundled system, with each source passed through `change` along with its module's name.
+fn variant(change: impl Fn(&str, String) -> String) -> Image {
+    let mut sources = risc5_os_modules::embedded();
+    for (name, bytes) in &mut sources {
+        if let Some(module) = name.strip_suffix(".Mod") {
+            *bytes = change(module, String::from_utf8(bytes.clone()).unwrap()).into_bytes();
+        }
+    }
+    system_disk::build(&sources).unwrap()
+}
+
+/// Puts `text` behind the first `place`.
+fn insert(source: &str, place: &str, text: &str) -> String {
+    let (before, behind) = source.split_once(place).expect(place);
+    format!("{before}{place}{text}{behind}")
+}
+
+fn renumbered() -> Image {
+    variant(|module, source| match CALLED.contains(&module) {
+        true => source.replacen("\n  VAR", "\n  VAR extra*: INTEGER;", 1).replacen(
+            "\n  PROCEDURE ",
+            "\n  PROCEDURE Extra*; END Extra; PROCEDURE ",
+            1,
+        ),
+        false => source,
+    })
+}
+
+fn without_symbol_files(mut image: Image) -> Image {
+    for module in CALLED {
+        image.remove(&format!("{module}.smb")).unwrap();
+    }
+    image
+}
+
+fn wheel() -> Image {
+    Image::open(test_support::wheel()).unwrap()
+}
+
+#[test]
+fn exports_are_found_under_other_numbers() {
+    check_commands(&furnished(&renumbered()), "Compiler.Compile", "");
+}
+
+#[test]
+fn other_numbers_without_symbol_files_leave_keys_and_clicks() {
+    let folder = furnished(&without_symbol_files(renumbered()));
+    check_opaque(&folder, "click left 900 700\ntype Some words", "symbol file Kernel.smb");
+}
+
+#[test]
+fn stock_numbers_need_no_symbol_files() {
+    for image in [wheel(), variant(|_, source| source)] {
+        furnished(&without_symbol_files(image)).play("System.Watch\nexpect log Heap", "", 0);
+    }
+}
+
+#[test]
+fn commands_and_the_collector_are_called_as_the_exports_ask() {
+    let image = variant(|module, source| {
+        let source = (source.replace("Kernel.Scan", "Kernel.Collect"))
+            .replace("Files.RestoreList", "Kernel.RestoreWeakReferences")
+            .replace("Oberon.SetPar", "Oberon.Aim")
+            .replace("Oberon.Call(", "Modules.Call(");
+        match module {
+            "Kernel" => source.replace(" Collect;", " Gather;").replace(" Collect\n", " Gather\n").replace("PROCEDURE Scan*", "PROCEDURE Collect*").replace(
+                "END Scan;",
+                "END Collect; PROCEDURE RestoreWeakReferences*; END RestoreWeakReferences;",
+            ),
+            "Files" => source.replace("RestoreList*", "RestoreList"),
+            "Modules" => insert(
+                &insert(&source, "\n  VAR", " call: PROCEDURE (n: ARRAY OF CHAR; VAR r: INTEGER);"),
+                "END Load;",
+                "PROCEDURE Call*(n: ARRAY OF CHAR; VAR r: INTEGER); BEGIN call(n, r) END Call;
+                 PROCEDURE Use*(p: PROCEDURE (n: ARRAY OF CHAR; VAR r: INTEGER)); BEGIN call := p END Use;",
+            ),
+            "Oberon" => insert(&insert(&source, "\n  VAR", " RetVal*: INTEGER;"), "\nBEGIN", " Modules.Use(Call);")
+                .replace("PROCEDURE Call*", "PROCEDURE Call")
+                .replace("PROCEDURE SetPar*", "PROCEDURE Aim*")
+                .replace(
+                    "END SetPar;",
+                    "END Aim;
+                     PROCEDURE SetPar*(F: Display.Frame; T: Texts.Text; cmd, pos, res: INTEGER);
+                     BEGIN Aim(F, T, pos); RetVal := res END SetPar;
+                     PROCEDURE Refuse*; BEGIN RetVal := 1 END Refuse;",
+                ),
+            _ => source,
+        }
+    });
+    let folder = furnished(&image);
+    check_commands(&folder, "Compiler.Compile", "");
+    let report = folder.play("Oberon.Refuse\nSystem.Date", "", 1);
+    assert_eq!(messages(&report), ["Oberon.Refuse failed: it reports a failure"]);
+}
+
+#[test]
+fn a_system_that_needs_more_memory_is_told_from_a_broken_one() {
+    let image = variant(|module, source| match module {
+        "System" => insert(&source, "\n  VAR", " ballast: ARRAY 120000 OF INTEGER;"),
+        _ => source,
+    });
+    let folder = furnished(&image);
+    let [_, errors] = folder.risc5("batch a.dsk", 2);
+    assert!(errors.contains("needs more memory, and starts with `--mem 8`"), "{errors}");
+    folder.risc5("batch a.dsk --mem 8 -c System.Date", 0);
+}
+
+#[test]
+fn a_start_up_job_ends_before_the_first_command_but_not_before_a_replay() {
+    let job = "MODULE Job; IMPORT Files, Oberon; VAR name: ARRAY 2 OF CHAR; task: Oberon.Task;
+        PROCEDURE Step; BEGIN
+          Files.Register(Files.New(name)); name[0] := CHR(ORD(name[0]) + 1);
+          IF name > \"H\" THEN Oberon.Remove(task) END
+        END Step;
+        PROCEDURE Check*; BEGIN ASSERT(Files.Old(\"H\") # NIL) END Check;
+      BEGIN name := \"A\"; task := Oberon.NewTask(Step, 2000); Oberon.Install(task) END Job.";
+    let mut sources = risc5_os_modules::embedded();
+    let desk = insert(str::from_utf8(&sources["Desk.Mod"]).unwrap(), "  IMPORT", " Job,");
+    sources.extend([("Desk.Mod".into(), desk.into()), ("Job.Mod".into(), job.into())]);
+    let folder = furnished(&system_disk::build(&sources).unwrap());
+    folder.play("Job.Check", "", 0);
+    let report = folder.play("wait until 125000000\nJob.Check", "", 1);
+    assert!(matches!(messages(&report)[..], [it] if it.contains("trap 7")), "{report}");
+}
+
+#[test]
+fn a_system_that_fails_to_boot_still_gives_its_screen() {
+    let mut image = wheel();
+    image.remove("System.rsc").unwrap();
+    let folder = furnished(&image);
+    let report = folder.play("move 9 9\nscreenshot a.png\nSystem.Date", "--save b.dsk", 2);
+    let [boot, command] = messages(&report)[..] else { panic!("{report}") };
+    assert!(boot.contains("no file System.rsc") && command.contains("has not come up"), "{report}");
+    assert!(folder.path("a.png").exists() && !folder.path("b.dsk").exists());
+}
+
+#[test]
+fn a_stock_trap_has_its_line_while_the_source_is_the_compiled_one() {
+    let folder = furnished(&wheel());
+    assert_eq!(check_commands(&folder, "ORP.Compile", "")["line"], 9);
+
+    folder.play("ORP.Compile Hello.Mod/s", "--put Hello.Mod --save b.dsk", 0);
+    folder.write("a.dsk", folder.read("b.dsk"));
+    folder.write("Hello.Mod", format!("(* a new\nline *) {HELLO}"));
+    folder.write("Hello.Old", HELLO);
+    let trap = |options| folder.play("Hello.Fail", options, 1)["commands"][0]["trap"].clone();
+    assert!(trap("--put Hello.Mod")["line"].is_null());
+    assert_eq!(trap("--put Hello.Mod --put Hello.Old")["file"], "Hello.Old");
+
+    folder.risc5("disk get a.dsk Hello.rsc -o lib", 0);
+    folder.write("lib/Hello.Mod", HELLO.replace('\n', "\r\n"));
+    assert_eq!(trap("--put Hello.Mod --put lib/Hello.rsc")["line"], 9);
+}
+
+#[test]
+fn a_failed_compilation_counts_under_any_name() {
+    let folder = furnished(&wheel());
+    folder.write(
+        "Make.Mod",
+        "MODULE Make; IMPORT ORP; PROCEDURE It*; BEGIN ORP.Compile END It; END Make. ",
+    );
+    let report =
+        folder.play("ORP.Compile Make.Mod/s\nMake.It Bad.Mod", "--put Make.Mod --put Bad.Mod", 1);
+    assert_eq!(messages(&report), ["Make.It failed: the compilation reports errors"]);
+}
