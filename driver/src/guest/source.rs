@@ -66,9 +66,9 @@ pub(crate) fn line_of(
     candidates.chain(others.filter_map(of_guest)).find_map(|(contents, file)| {
         let source = text::plain(&contents);
         let fits = positions.iter().all(|&position| ends_a_symbol(source, position));
-        let read =
-            source.get(..positions[index]).filter(|it| fits && declares(it, &module.name))?;
-        Some(SourceLine { file, line: line_before_lookahead(read) })
+        let read = source.get(..positions[index])?;
+        let is_compiled = fits && suits(number, read) && declares(read, &module.name);
+        is_compiled.then(|| SourceLine { file, line: line_before_lookahead(read) })
     })
 }
 

@@ -70,7 +70,7 @@ fn commands_and_the_collector_are_called_as_the_exports_ask() {
         let source = (source.replace("Kernel.Scan", "Kernel.Collect"))
             .replace("Files.RestoreList", "Kernel.RestoreWeakReferences")
             .replace("Oberon.SetPar", "Oberon.Aim")
-            .replace("Oberon.Call(", "Modules.Call(");
+            .replace("Oberon.Call(", "Oberon.Obey(");
         match module {
             "Kernel" => source.replace(" Collect;", " Gather;").replace(" Collect\n", " Gather\n").replace("PROCEDURE Scan*", "PROCEDURE Collect*").replace(
                 "END Scan;",
@@ -83,8 +83,8 @@ fn commands_and_the_collector_are_called_as_the_exports_ask() {
                 "PROCEDURE Call*(n: ARRAY OF CHAR; VAR r: INTEGER); BEGIN call(n, r) END Call;
                  PROCEDURE Use*(p: PROCEDURE (n: ARRAY OF CHAR; VAR r: INTEGER)); BEGIN call := p END Use;",
             ),
-            "Oberon" => insert(&insert(&source, "\n  VAR", " RetVal*: INTEGER;"), "\nBEGIN", " Modules.Use(Call);")
-                .replace("PROCEDURE Call*", "PROCEDURE Call")
+            "Oberon" => insert(&insert(&source, "\n  VAR", " RetVal*: INTEGER;"), "\nBEGIN", " Modules.Use(Obey);")
+                .replace("PROCEDURE Call*", "PROCEDURE Obey*").replace("END Call;", "END Obey;")
                 .replace("PROCEDURE SetPar*", "PROCEDURE Aim*")
                 .replace(
                     "END SetPar;",
@@ -121,8 +121,11 @@ fn a_start_up_job_ends_before_the_first_command_but_not_before_a_replay() {
           Files.Register(Files.New(name)); name[0] := CHR(ORD(name[0]) + 1);
           IF name > \"H\" THEN Oberon.Remove(task) END
         END Step;
+        PROCEDURE Idle; END Idle;
         PROCEDURE Check*; BEGIN ASSERT(Files.Old(\"H\") # NIL) END Check;
-      BEGIN name := \"A\"; task := Oberon.NewTask(Step, 2000); Oberon.Install(task) END Job.";
+      BEGIN name := \"A\"; task := Oberon.NewTask(Step, 2000); Oberon.Install(task);
+        Oberon.Install(Oberon.NewTask(Idle, 2000)) (* stands for the collector of other systems *)
+      END Job.";
     let mut sources = risc5_os_modules::embedded();
     let desk = insert(str::from_utf8(&sources["Desk.Mod"]).unwrap(), "  IMPORT", " Job,");
     sources.extend([("Desk.Mod".into(), desk.into()), ("Job.Mod".into(), job.into())]);
