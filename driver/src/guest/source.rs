@@ -99,10 +99,10 @@ fn suits(number: u32, read: &[u8]) -> bool {
     let endings: &[u8] = match number {
         // An index, the length of a new array, or the OF of a CASE.
         1 => b"],)F",
-        // A type guard, or ASSERT.
-        2 | 7 => b")",
+        2 => b")",
         // A selector, or the assignment to what it selects.
         4 => b".^[=",
+        7 => return before_lookahead(read).ends_with(b")"),
         _ => return true,
     };
     [read, before_lookahead(read)].iter().filter_map(|it| it.last()).any(|it| endings.contains(it))

@@ -39,7 +39,7 @@ const TIME_FOR_A_TICK: u64 = 2000;
 pub enum Trial {
     /// The system is up at this cycle, which is where scripts begin.
     Up(u64),
-    /// The guest may well run, but scripts cannot drive it.
+    /// It does not come up.
     Foreign(SessionError),
 }
 
@@ -47,10 +47,10 @@ impl Trial {
     /// Boots a copy of `image`. The one error is a system that would ruin itself in this layout.
     pub fn boot(image: Image, setup: &Setup) -> Result<Trial, SessionError> {
         let mut session = Session::power_up(image, &Setup { debug_console: None, ..setup.clone() });
-        let booted = session.finish_boot();
+        let booted = session.reach_main_loop();
         // An unknown system's exports may mislead. If it draws in the right place, all is well.
         match booted {
-            Ok(()) => Ok(Trial::Up(session.counts().cycles)),
+            Ok(()) | Err(SessionError::Opaque(_)) => Ok(Trial::Up(session.counts().cycles)),
             Err(error @ SessionError::IgnoresLayout) if screen::is_blank(session.computer()) => {
                 Err(error)
             }

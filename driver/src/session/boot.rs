@@ -3,13 +3,12 @@
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::HALT;
 
-use super::error::{BootFailure, LoadError, Obstacle, SessionError};
+use super::error::{BootFailure, Obstacle, SessionError};
 use super::system::{self, System};
 use super::watch::{SECOND, Sight};
 use super::{Session, files_of};
 use crate::guest::family::Family;
 use crate::guest::modules::Location;
-use crate::setup::Setup;
 
 /// Every Oberon system has this module in its boot area. Any other program is bare, and may never
 /// look at the mouse.
@@ -22,9 +21,6 @@ const PATIENCE_PER_FILE: u64 = SECOND / 100;
 const MAX_EARLY_POLLS: u32 = 100;
 /// A start-up job is over once it has written no new sector for so long. It may pause for the collector.
 const QUIET_TIME: u64 = 3 * SECOND;
-/// A system that does not come up is tried with so many times its memory, up to the greatest size.
-const MEMORY_FACTOR: u32 = 8;
-const MAX_MIB: u32 = 64;
 
 impl Session {
     /// Runs until the system is up and has nothing left to do. After an error the session can still
@@ -33,41 +29,33 @@ impl Session {
         self.boot_and_diagnose(true)
     }
 
-    /// The same, but a start-up job may still be running in the background. A recording starts here.
+    /// The same, but a start-up job may still be running in the background, and a bare program has
+    /// not started. A recording begins here.
     pub fn reach_main_loop(&mut self) -> Result<(), SessionError> {
         self.boot_and_diagnose(false)
     }
 
     fn boot_and_diagnose(&mut self, awaits_job: bool) -> Result<(), SessionError> {
         let image = self.disk.image();
-        let cause = match self.come_up(awaits_job) {
-            Err(SessionError::Boot(cause)) => cause,
-            other => return other,
-        };
-        let comes_up = |&mib: &u32| {
-            let setup = Setup { progress: None, ..self.setup.clone() }.with_memory(mib);
-            let result = Session::power_up(image.clone(), &setup).come_up(awaits_job);
-            matches!(result, Ok(()) | Err(SessionError::Opaque(_)))
-        };
-        let mib = self.setup.config.layout.screen().base >> 20;
-        let more = Some((mib.max(1) * MEMORY_FACTOR).min(MAX_MIB)).filter(|&more| more > mib);
-        let is_explained =
-            matches!(&cause, BootFailure::Load(it) if !matches!(it, LoadError::NoRoom(_)));
-        Err(SessionError::Boot(
-            match more.filter(|_| !is_explained && !self.setup.is_hardware).filter(comes_up) {
-                Some(mib) => BootFailure::NeedsMemory { mib, cause: Box::new(cause) },
-                None => cause,
-            },
-        ))
+        match self.come_up(awaits_job) {
+            Err(SessionError::Boot(cause)) => {
+                Err(SessionError::Boot(self.find_need(cause, &image, awaits_job)))
+            }
+            other => other,
+        }
     }
 
-    fn come_up(&mut self, awaits_job: bool) -> Result<(), SessionError> {
+    pub(super) fn come_up(&mut self, awaits_job: bool) -> Result<(), SessionError> {
         let image = self.disk.image();
         let boot_area = image.boot_area()?;
         let family = Family::of_bytes(&boot_area);
         let is_bare = family.is_none() && !boot_area.windows(LOADER.len()).any(|it| it == LOADER);
         let files = image.files()?.len() as u64;
         self.expect_traps_of(family);
+        if is_bare && !awaits_job {
+            self.go_on_without(Obstacle::NoModules);
+            return Err(SessionError::Opaque(Obstacle::NoModules));
+        }
         let result = self.start_system(PATIENCE + files * PATIENCE_PER_FILE, awaits_job);
         let sources = files_of(&self.bridge, &self.disk);
         if system::ignores_layout(&self.computer.ram, self.setup.config.layout, &sources) {
@@ -77,6 +65,9 @@ impl Session {
         // A module that could not be loaded is the cause of whatever went wrong afterwards.
         let load_error = || self.last_load_error().map(BootFailure::Load);
         let error = match result {
+            Err(SessionError::Boot(_)) if self.computer.devices.missing.direct_disk => {
+                SessionError::Boot(BootFailure::NeedsDirectDisk)
+            }
             Err(SessionError::Boot(BootFailure::Hung(_) | BootFailure::Busy(_))) if is_bare => {
                 SessionError::Opaque(Obstacle::NoModules)
             }

@@ -231,7 +231,7 @@ impl Caller<'_> {
     /// The main frame of the viewer in the lower right corner, where users keep their commands.
     fn tool_frame(&mut self) -> Result<u32, Escape> {
         let viewers = self.system.viewers;
-        let width = self.session.computer.config().layout.screen().width;
+        let width = self.session.computer.screen().width;
         let viewer = match self.call(viewers.this, &[width - 1, 0])? {
             // The system uses only a part of the screen.
             0 => self.call(viewers.this, &[0, 0])?,

@@ -71,6 +71,12 @@ pub enum BootFailure {
     Busy(Location),
     #[error("it needs more memory, and starts with `--mem {mib}`; without that: {cause}")]
     NeedsMemory { mib: u32, cause: Box<BootFailure> },
+    #[error(
+        "it needs devices that the board lacks, and starts with `--machine extended`; without that: {0}"
+    )]
+    NeedsExtendedMachine(Box<BootFailure>),
+    #[error("it needs the direct disk at -28, a device of other emulators that this one lacks")]
+    NeedsDirectDisk,
     #[error("{0} failed: {1}")]
     Preload(&'static str, Box<Failure>),
 }

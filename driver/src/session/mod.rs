@@ -16,6 +16,7 @@ mod exports;
 mod foresight;
 mod loader;
 mod log;
+mod needs;
 mod opaque;
 mod profiling;
 mod program;

@@ -115,6 +115,22 @@ fn a_system_that_needs_more_memory_is_told_from_a_broken_one() {
 }
 
 #[test]
+fn a_system_that_needs_the_enumerator_names_the_machine_that_has_it() {
+    let image = variant(|module, source| match module {
+        "Input" => insert(
+            &insert(&source, "\n  VAR", " version: INTEGER;"),
+            "\nBEGIN",
+            " SYSTEM.PUT(-4, 0); SYSTEM.GET(-4, version); ASSERT(version = 1);",
+        ),
+        _ => source,
+    });
+    let folder = furnished(&image);
+    let [_, errors] = folder.risc5("batch a.dsk", 2);
+    assert!(errors.contains("starts with `--machine extended`"), "{errors}");
+    folder.risc5("batch a.dsk --machine extended -c System.Date", 0);
+}
+
+#[test]
 fn a_start_up_job_ends_before_the_first_command_but_not_before_a_replay() {
     let job = "MODULE Job; IMPORT Files, Oberon; VAR name: ARRAY 2 OF CHAR; task: Oberon.Task;
         PROCEDURE Step; BEGIN
@@ -169,7 +185,8 @@ fn a_failed_compilation_counts_under_any_name() {
     let folder = furnished(&wheel());
     folder.write(
         "Make.Mod",
-        "MODULE Make; IMPORT ORP; PROCEDURE It*; BEGIN ORP.Compile END It; END Make. ",
+        "MODULE Make; IMPORT Oberon; VAR res: INTEGER;
+         PROCEDURE It*; BEGIN Oberon.Call(\"ORP.Compile\", res) END It; END Make. ",
     );
     let report =
         folder.play("ORP.Compile Make.Mod/s\nMake.It Bad.Mod", "--put Make.Mod --put Bad.Mod", 1);

@@ -108,9 +108,24 @@ fn a_recording_with_a_paste_and_a_reset_replays_to_the_same_screen_and_cycle() {
 }
 
 #[test]
+fn a_recording_of_a_bare_program_replays() {
+    let bench = Bench::new(&echo_image());
+    let mut run = bench.start("--read-only --record script");
+    bench.desktop.act("mousemove 300 200 mousedown 1");
+    run.await_leds(0xA4);
+    assert_eq!(run.quit(), Some(0));
+
+    assert!(fs::read_to_string(bench.path("script")).unwrap().contains("\npress left\n"));
+    let replay = bench.risc5("batch a.dsk --script script").output().unwrap();
+    assert!(replay.status.success(), "{replay:?}");
+}
+
+#[test]
 fn a_recording_that_would_do_harm_or_be_useless_is_refused() {
+    let mut broken = system_image();
+    broken.remove("System.rsc").unwrap();
     for (image, script, cause) in
-        [(system_image(), "a.dsk", "it is an input"), (echo_image(), "script", "could not replay")]
+        [(system_image(), "a.dsk", "it is an input"), (broken, "script", "no file System.rsc")]
     {
         let bench = Bench::new(&image);
         let arguments = format!("run a.dsk --max-cycles 1 --record {script}");
