@@ -5,7 +5,6 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use risc5_compiler::object::trap;
 use risc5_compiler::object::{LineRun, MappedProcedure, ObjectFile, ReturnAddress, SourceMap};
 use risc5_emulator::Ram;
 use risc5_emulator::isa::LINK;
@@ -144,8 +143,9 @@ pub(crate) fn object_of(module: &LoadedModule, ram: &Ram, files: Files) -> Optio
     let object = ObjectFile::parse(&files(&ObjectFile::file_name(&module.name))?).ok()?;
     let loaded = module.code_words(ram);
     // Trap instructions hold their lines, and no loader changes them.
-    let same =
-        |(&stored, loaded): (&u32, &u32)| trap::number(stored).is_none() || stored == *loaded;
+    let same = |(&stored, loaded): (&u32, &u32)| {
+        object.family().trap_number(stored).is_none() || stored == *loaded
+    };
     let is_current = object.code.len() == loaded.len() && object.code.iter().zip(&loaded).all(same);
     is_current.then_some(object)
 }

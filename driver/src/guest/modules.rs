@@ -5,12 +5,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use risc5_compiler::link::layout::{NAME_BYTES, TOP_MODULE_ADDRESS, descriptor};
+use risc5_compiler::link::layout::{NAME_BYTES, TOP_MODULE_ADDRESS, descriptor, family_of};
+use risc5_compiler::object::Family;
 use risc5_compiler::symbols;
 use risc5_compiler::types::Interface;
 use risc5_emulator::{Machine, Ram};
-
-use super::family::Family;
 
 /// More modules than any system can load. A longer list has a cycle.
 const MAX_MODULES: usize = 1024;
@@ -39,18 +38,18 @@ pub struct LoadedModule {
 }
 
 impl LoadedModule {
-    fn at(ram: &Ram, family: &Family, descriptor: u32) -> LoadedModule {
+    fn at(ram: &Ram, family: Family, descriptor: u32) -> LoadedModule {
         let word = |offset| ram.word(descriptor.wrapping_add(offset));
-        let part = |stock_offset| word(stock_offset - descriptor::CODE + family.code);
+        let offsets = family.descriptor();
         LoadedModule {
             name: name_at(ram, descriptor),
             key: word(descriptor::KEY),
             descriptor,
-            data: word(descriptor::DATA)..part(descriptor::CODE),
-            code: part(descriptor::CODE)..part(descriptor::IMPORTS),
-            commands: part(descriptor::COMMANDS),
-            entries: part(descriptor::ENTRIES),
-            pointers: part(descriptor::POINTERS),
+            data: word(offsets.data)..word(offsets.code),
+            code: word(offsets.code)..word(offsets.imports),
+            commands: word(offsets.commands),
+            entries: word(offsets.entries),
+            pointers: word(offsets.pointers),
         }
     }
 
@@ -102,7 +101,7 @@ impl LoadedModule {
 
 /// Every loaded module, in the order of the guest's list.
 pub(crate) fn loaded(ram: &Ram) -> Vec<LoadedModule> {
-    let Some(family) = Family::of(ram) else { return Vec::new() };
+    let Some(family) = family_of(ram.bytes()) else { return Vec::new() };
     let top = ram.word(TOP_MODULE_ADDRESS);
     let core = list(ram, family, top);
     match named(&core, "Modules").and_then(|modules| root(ram, modules, top)) {
@@ -130,7 +129,7 @@ fn descriptors(ram: &Ram, first: u32) -> impl Iterator<Item = u32> {
     all.take_while(|&descriptor| descriptor != 0).take(MAX_MODULES)
 }
 
-fn list(ram: &Ram, family: &Family, first: u32) -> Vec<LoadedModule> {
+fn list(ram: &Ram, family: Family, first: u32) -> Vec<LoadedModule> {
     descriptors(ram, first)
         .map(|descriptor| LoadedModule::at(ram, family, descriptor))
         // A freed module stays in the list, without a name.

@@ -6,12 +6,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use risc5_compiler::link::layout::family_of;
 use risc5_compiler::object::{ObjectFile, trap};
 use risc5_disk_image::{Image, text, validate_name};
 use risc5_emulator::Ram;
 
 use super::callers::Files;
-use super::family::Family;
 use super::modules;
 
 /// A trap instruction holds its position modulo this.
@@ -41,7 +41,7 @@ pub(crate) fn line_of(
     image: &Image,
     folders: &[PathBuf],
 ) -> Option<SourceLine> {
-    let family = Family::of(ram)?;
+    let family = family_of(ram.bytes())?;
     let module = modules::loaded(ram).into_iter().find(|module| module.code.contains(&address))?;
     let object = files(&ObjectFile::file_name(&module.name)).map(|it| ObjectFile::parse(&it));
     // The traps of our compilers hold lines.

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use risc5_compiler::object::Family;
 use risc5_compiler::object::trap::{cause, position};
 use risc5_emulator::isa::LINK;
 use risc5_emulator::{Machine, Ram};
 use serde_json::{Value, json};
 
 use crate::guest::callers::{self, Files, Frame};
-use crate::guest::family::Family;
 use crate::guest::modules::{self, Location};
 use crate::guest::source::SourceLine;
 
@@ -45,7 +45,7 @@ pub struct Trap {
 
 impl Trap {
     /// The trap that has brought `machine` into the handler, unless it was NEW or a stray jump.
-    pub(crate) fn just_taken(machine: &Machine, family: &Family) -> Option<Trap> {
+    pub(crate) fn just_taken(machine: &Machine, family: Family) -> Option<Trap> {
         let address = machine.cpu.registers[LINK].wrapping_sub(4);
         let word = machine.ram.word(address);
         family.trap_number(word).filter(|&number| number != 0).map(|number| Trap {

@@ -1,5 +1,6 @@
 //! From power-up to the main loop, or to the reason why the system never gets there.
 
+use risc5_compiler::link::layout::family_of;
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::HALT;
 
@@ -7,7 +8,6 @@ use super::error::{BootFailure, Obstacle, SessionError};
 use super::system::{self, System};
 use super::watch::{SECOND, Sight};
 use super::{Session, files_of};
-use crate::guest::family::Family;
 use crate::guest::modules::Location;
 
 /// Every Oberon system has this module in its boot area. Any other program is bare, and may never
@@ -48,7 +48,7 @@ impl Session {
     pub(super) fn come_up(&mut self, awaits_job: bool) -> Result<(), SessionError> {
         let image = self.disk.image();
         let boot_area = image.boot_area()?;
-        let family = Family::of_bytes(&boot_area);
+        let family = family_of(&boot_area);
         let is_bare = family.is_none() && !boot_area.windows(LOADER.len()).any(|it| it == LOADER);
         let files = image.files()?.len() as u64;
         self.expect_traps_of(family);
@@ -120,7 +120,7 @@ impl Session {
     /// Starts to watch a system that is in memory.
     pub(super) fn adopt(&mut self, system: System) {
         self.system = Ok(system);
-        self.expect_traps_of(Family::of(&self.computer.ram));
+        self.expect_traps_of(family_of(self.computer.ram.bytes()));
         self.computer.set_breakpoint(system.oberon.main_loop, true);
         self.computer.set_breakpoint(system.kernel.install, true);
     }

@@ -1,13 +1,13 @@
 //! What the guest would do, found by letting it do so on an excursion.
 
-use risc5_compiler::object::trap;
+use risc5_compiler::object::{Family, trap};
 use risc5_emulator::devices::Port;
 use risc5_emulator::isa::LINK;
 use risc5_emulator::{Excursion, Machine, Stop};
 
 use super::excursions::{top_frame, undisturbed};
 use super::stack::STACK_POINTER;
-use crate::guest::family::Family;
+use crate::guest::family::trap_vector;
 use crate::guest::modules::Location;
 
 /// A trap handler has looked at the trap's number within so many instructions.
@@ -24,17 +24,17 @@ pub(super) struct TrapEntry {
 }
 
 impl TrapEntry {
-    pub fn vector(family: &Family) -> TrapEntry {
-        TrapEntry { address: family.trap_vector, stack_bytes: 0 }
+    pub fn vector(family: Family) -> TrapEntry {
+        TrapEntry { address: trap_vector(family), stack_bytes: 0 }
     }
 }
 
 /// The first instruction of the trap handler that every trap reaches and NEW does not, if the
 /// handler gets there with the return address still in its register.
-pub(super) fn trap_entry(machine: &mut Machine, vector: u32) -> Option<TrapEntry> {
-    let allocation = way_through_handler(machine, vector, 0);
+pub(super) fn trap_entry(machine: &mut Machine, family: Family) -> Option<TrapEntry> {
+    let allocation = way_through_handler(machine, family, 0);
     let mut entries = (1..=trap::MAX_NUMBER).map(|number| {
-        let way = way_through_handler(machine, vector, number);
+        let way = way_through_handler(machine, family, number);
         way.into_iter().find(|place| allocation.iter().all(|other| other.address != place.address))
     });
     let first = entries.next()??;
@@ -42,12 +42,12 @@ pub(super) fn trap_entry(machine: &mut Machine, vector: u32) -> Option<TrapEntry
 }
 
 /// The places that the trap `number` leads through, until the handler calls or returns.
-fn way_through_handler(machine: &mut Machine, vector: u32, number: u32) -> Vec<TrapEntry> {
+fn way_through_handler(machine: &mut Machine, family: Family, number: u32) -> Vec<TrapEntry> {
     let mut excursion = undisturbed(machine);
     let mut frame = top_frame(&excursion);
     let site = frame.variable(&mut excursion.ram, 4);
-    excursion.ram.set_word(site, trap::instruction(number));
-    frame.enter(&mut excursion.cpu, vector, &[]);
+    excursion.ram.set_word(site, family.trap_instruction(number));
+    frame.enter(&mut excursion.cpu, trap_vector(family), &[]);
     let link = site + 4;
     excursion.cpu.registers[LINK] = link;
 

@@ -10,7 +10,7 @@ use super::Session;
 use super::error::LoadError;
 use super::exports::Exports;
 use super::system::Modules;
-use crate::guest::family::Refusal;
+use crate::guest::family::{self, Refusal};
 use crate::guest::modules::name_at;
 
 impl Session {
@@ -26,7 +26,7 @@ impl Session {
 
     /// Explains a value of `Modules.res`.
     pub(super) fn load_error(&self, loader: &Modules, result: u32) -> Option<LoadError> {
-        let Some((_, refusal)) = self.family.refusals.iter().find(|it| it.0 == result) else {
+        let Some(refusal) = family::refusal(self.family, result) else {
             return (result != 0).then_some(LoadError::Other(result));
         };
         let [importing, imported] =

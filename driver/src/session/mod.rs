@@ -28,6 +28,7 @@ mod watch;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use risc5_compiler::object::Family;
 use risc5_disk_image::{Image, Sector};
 use risc5_emulator::{Computer, Counts, Machine};
 
@@ -39,7 +40,6 @@ pub use program::{Ending, Halt};
 pub use standby::Standby;
 
 use crate::disk::LiveDisk;
-use crate::guest::family::Family;
 use crate::guest::modules::{self, LoadedModule, Location};
 use crate::guest::trap::Trap;
 use crate::host::Bridge;
@@ -60,7 +60,7 @@ pub struct Session {
     bridge: Bridge,
     source_folders: Vec<PathBuf>,
     profiler: Option<Box<Profiler>>,
-    family: &'static Family,
+    family: Family,
     /// Known once the system is up.
     system: Result<System, Obstacle>,
     /// Whether the guest is known to look at the mouse when it has nothing to do.
@@ -107,11 +107,11 @@ impl Session {
             bridge: Bridge::default(),
             source_folders: Vec::new(),
             profiler: None,
-            family: &Family::PROJECT_OBERON,
+            family: Family::Stock,
             system: Err(Obstacle::NotUp),
             has_polled: false,
             watches_polls: false,
-            trap_stop: foresight::TrapEntry::vector(&Family::PROJECT_OBERON),
+            trap_stop: foresight::TrapEntry::vector(Family::Stock),
             trap_handler: None,
             at_rest: false,
             next_tick,

@@ -2,6 +2,7 @@
 //!
 //! Nothing here changes the machine, so a watched run takes the same cycles as any other.
 
+use risc5_compiler::object::Family;
 use risc5_emulator::Stop;
 use risc5_emulator::isa::LINK;
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
@@ -10,7 +11,7 @@ use super::error::SessionError;
 use super::foresight::{self, TrapEntry};
 use super::stack::{RETURN_ADDRESS, STACK_POINTER};
 use super::{Session, files_of};
-use crate::guest::family::Family;
+use crate::guest::family::trap_vector;
 use crate::guest::modules::Location;
 use crate::guest::source;
 use crate::guest::trap::Trap;
@@ -23,7 +24,7 @@ pub(super) const SECOND: u64 = 1000 * CYCLES_PER_MILLISECOND;
 const QUIET_POLLS: u32 = 2;
 
 /// Where a trap arrives once the vector holds data. A stock kernel out of heap overwrites it.
-pub(super) const BEHIND_TRAP_VECTOR: u32 = Family::PROJECT_OBERON.trap_vector + 4;
+pub(super) const BEHIND_TRAP_VECTOR: u32 = trap_vector(Family::Stock) + 4;
 
 /// Why [`Session::advance`] has ended.
 pub(super) enum Sight {
@@ -77,14 +78,14 @@ impl Session {
         let handler = Some(self.computer.ram.word(vector.address));
         if self.system.is_ok() && handler != self.trap_handler {
             self.trap_handler = handler;
-            let entry = foresight::trap_entry(&mut self.computer, vector.address);
+            let entry = foresight::trap_entry(&mut self.computer, self.family);
             self.catch_traps_at(entry.unwrap_or(vector));
         }
     }
 
     /// Catches traps at the vector of a family, or at the stock one if there is none.
-    pub(super) fn expect_traps_of(&mut self, family: Option<&'static Family>) {
-        self.family = family.unwrap_or(&Family::PROJECT_OBERON);
+    pub(super) fn expect_traps_of(&mut self, family: Option<Family>) {
+        self.family = family.unwrap_or_default();
         self.catch_traps_at(TrapEntry::vector(self.family));
     }
 
@@ -121,7 +122,7 @@ impl Session {
             (address, Ok(system)) if address == system.oberon.main_loop => Some(Sight::Restart),
             // The vector is about to change, and the next stop there finds the new handler.
             (address, Ok(system)) if address == system.kernel.install => {
-                if cpu.registers[1] == self.family.trap_vector {
+                if cpu.registers[1] == trap_vector(self.family) {
                     self.catch_traps_at(TrapEntry::vector(self.family));
                 }
                 None
