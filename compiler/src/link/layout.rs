@@ -94,12 +94,18 @@ pub(super) mod extended {
     pub const FINALIZER: u32 = 92;
 }
 
-/// The family of a boot area or of a running system's memory. A module's data start right behind
-/// its descriptor, whose size tells.
+/// The family of a boot area or of a running system's memory. A module's descriptor has a row of
+/// ascending addresses within its own block, and the length of that row tells.
 pub fn family_of(memory: &[u8]) -> Option<Family> {
     let top = word_at(memory, TOP_MODULE_ADDRESS)?;
-    let size = word_at(memory, top.checked_add(descriptor::DATA)?)?.checked_sub(top)?;
-    [Family::Stock, Family::Extended].into_iter().find(|family| family.descriptor().bytes == size)
+    let field = |offset| word_at(memory, top.checked_add(offset)?);
+    let fits = |Descriptor { data, pointers, .. }| {
+        let mut row = (data..=pointers).step_by(WORD_BYTES as usize).map(field);
+        let last =
+            row.try_fold(top.checked_add(pointers)?, |low, it| it.filter(|&it| it >= low))?;
+        (last - top <= field(descriptor::SIZE)?).then_some(())
+    };
+    [Family::Extended, Family::Stock].into_iter().find(|family| fits(family.descriptor()).is_some())
 }
 
 pub(super) fn word_at(memory: &[u8], address: u32) -> Option<u32> {

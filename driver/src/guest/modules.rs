@@ -2,6 +2,7 @@
 //!
 //! The memory belongs to the guest and may hold anything, so no read here can fail or go on forever.
 
+use std::ffi::CStr;
 use std::fmt;
 use std::ops::Range;
 
@@ -101,13 +102,28 @@ impl LoadedModule {
 
 /// Every loaded module, in the order of the guest's list.
 pub(crate) fn loaded(ram: &Ram) -> Vec<LoadedModule> {
-    let Some(family) = family_of(ram.bytes()) else { return Vec::new() };
-    let top = ram.word(TOP_MODULE_ADDRESS);
-    let core = list(ram, family, top);
-    match named(&core, "Modules").and_then(|modules| root(ram, modules, top)) {
-        None => core,
-        Some(root) => list(ram, family, root),
-    }
+    let Some((family, first)) = list(ram) else { return Vec::new() };
+    let all = descriptors(ram, first).map(|descriptor| LoadedModule::at(ram, family, descriptor));
+    // A freed module stays in the list, without a name.
+    all.filter(|module| !module.name.is_empty()).collect()
+}
+
+/// The loaded module of this name.
+pub(crate) fn find(ram: &Ram, name: &str) -> Option<LoadedModule> {
+    let (family, first) = list(ram).filter(|_| !name.is_empty())?;
+    find_from(ram, family, first, name)
+}
+
+fn find_from(ram: &Ram, family: Family, first: u32, name: &str) -> Option<LoadedModule> {
+    let descriptor = descriptors(ram, first).find(|&at| raw_name(ram, at) == name.as_bytes())?;
+    Some(LoadedModule::at(ram, family, descriptor))
+}
+
+/// The family of the guest's modules, and the descriptor of the first.
+fn list(ram: &Ram) -> Option<(Family, u32)> {
+    let (family, top) = (family_of(ram.bytes())?, ram.word(TOP_MODULE_ADDRESS));
+    let loader = find_from(ram, family, top, "Modules");
+    Some((family, loader.and_then(|modules| root(ram, &modules, top)).unwrap_or(top)))
 }
 
 /// `Modules.root`: the first exported variable whose list of modules leads to the `top` one of the
@@ -129,19 +145,15 @@ fn descriptors(ram: &Ram, first: u32) -> impl Iterator<Item = u32> {
     all.take_while(|&descriptor| descriptor != 0).take(MAX_MODULES)
 }
 
-fn list(ram: &Ram, family: Family, first: u32) -> Vec<LoadedModule> {
-    descriptors(ram, first)
-        .map(|descriptor| LoadedModule::at(ram, family, descriptor))
-        // A freed module stays in the list, without a name.
-        .filter(|module| !module.name.is_empty())
-        .collect()
-}
-
 /// A `Modules.ModuleName`, with whatever cannot be printed escaped.
 pub(crate) fn name_at(ram: &Ram, address: u32) -> String {
-    let bytes = ram.bytes().iter().skip(address as usize).take(NAME_BYTES as usize);
-    let escaped = bytes.take_while(|&&byte| byte != 0).flat_map(|byte| byte.escape_ascii());
-    escaped.map(char::from).collect()
+    raw_name(ram, address).escape_ascii().to_string()
+}
+
+fn raw_name(ram: &Ram, address: u32) -> &[u8] {
+    let rest = ram.bytes().get(address as usize..).unwrap_or_default();
+    let room = &rest[..rest.len().min(NAME_BYTES as usize)];
+    CStr::from_bytes_until_nul(room).map_or(room, CStr::to_bytes)
 }
 
 /// Where an instruction lies.

@@ -111,7 +111,7 @@ impl Trap {
 fn kind_of(number: u32, ram: &Ram, address: u32) -> Option<u32> {
     const OPERATION_AND_OPERAND: u32 = 0xF00F_000F;
     const SUBTRACT_STACK_POINTER: u32 = 0x0009_000E;
-    if number <= LAST_COMMON || modules::named(&modules::loaded(ram), "Traps").is_some() {
+    if number <= LAST_COMMON || modules::find(ram, "Traps").is_some() {
         return Some(number);
     }
     let before = ram.word(address.wrapping_sub(4)) & OPERATION_AND_OPERAND;

@@ -184,7 +184,7 @@ impl Session {
 
     /// The loaded module of this name.
     pub fn module(&self, name: &str) -> Option<LoadedModule> {
-        modules::named(&self.modules(), name).cloned()
+        modules::find(&self.computer.ram, name)
     }
 
     /// A snapshot of the disk as it is now.

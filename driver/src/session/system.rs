@@ -177,9 +177,9 @@ fn fingerprint(ram: &Ram, modules: &[&LoadedModule]) -> u32 {
 
 /// Whether `Display` still draws where the standard machine has its frame buffer, and this one has not.
 pub(super) fn ignores_layout(ram: &Ram, layout: Layout, sources: FileSource) -> bool {
-    let draws_there = |display: &LoadedModule| {
-        let base = Exports::of(display, ram, sources).variable("Base", 3);
+    let draws_there = |display: LoadedModule| {
+        let base = Exports::of(&display, ram, sources).variable("Base", 3);
         base.is_ok_and(|base| ram.word(base) == Screen::STANDARD.base)
     };
-    !layout.is_standard() && named(&modules::loaded(ram), "Display").is_some_and(draws_there)
+    !layout.is_standard() && modules::find(ram, "Display").is_some_and(draws_there)
 }
