@@ -29,8 +29,8 @@ impl Session {
         self.boot_and_diagnose(true)
     }
 
-    /// The same, but a start-up job may still be running in the background, and a bare program has
-    /// not started. A recording begins here.
+    /// The same, but a start-up job may still be running in the background, and a bare program may
+    /// have only just started. A recording begins here.
     pub fn reach_main_loop(&mut self) -> Result<(), SessionError> {
         self.boot_and_diagnose(false)
     }
@@ -49,14 +49,13 @@ impl Session {
         let image = self.disk.image();
         let boot_area = image.boot_area()?;
         let family = family_of(&boot_area);
-        let is_bare = family.is_none() && !boot_area.windows(LOADER.len()).any(|it| it == LOADER);
+        let seems_bare =
+            family.is_none() && !boot_area.windows(LOADER.len()).any(|it| it == LOADER);
         let files = image.files()?.len() as u64;
         self.expect_traps_of(family);
-        if is_bare && !awaits_job {
-            self.go_on_without(Obstacle::NoModules);
-            return Err(SessionError::Opaque(Obstacle::NoModules));
-        }
-        let result = self.start_system(PATIENCE + files * PATIENCE_PER_FILE, awaits_job);
+        let patience = PATIENCE + files * PATIENCE_PER_FILE;
+        let result = self.start_system(patience, seems_bare && !awaits_job, awaits_job);
+        let is_bare = seems_bare && family_of(self.computer.ram.bytes()).is_none();
         let sources = files_of(&self.bridge, &self.disk);
         if system::ignores_layout(&self.computer.ram, self.setup.config.layout, &sources) {
             return Err(SessionError::IgnoresLayout);
@@ -81,6 +80,7 @@ impl Session {
             Err(error @ SessionError::Opaque(_)) => error,
             other => return other,
         };
+        self.expect_traps_of(family_of(self.computer.ram.bytes()));
         if let SessionError::Opaque(obstacle) = &error {
             self.go_on_without(obstacle.clone());
             if self.has_polled {
@@ -93,9 +93,14 @@ impl Session {
         Err(error)
     }
 
-    fn start_system(&mut self, patience: u64, awaits_job: bool) -> Result<(), SessionError> {
+    fn start_system(
+        &mut self,
+        patience: u64,
+        is_hasty: bool,
+        awaits_job: bool,
+    ) -> Result<(), SessionError> {
         self.computer.watch_loads(Port::MOUSE, true);
-        let system = self.await_system(patience);
+        let system = self.await_system(patience, is_hasty);
         self.computer.watch_loads(Port::MOUSE, false);
         let system = system?;
 
@@ -125,8 +130,9 @@ impl Session {
         self.computer.set_breakpoint(system.kernel.install, true);
     }
 
-    /// Runs until the guest looks at the mouse with all the modules of a system loaded.
-    fn await_system(&mut self, patience: u64) -> Result<System, SessionError> {
+    /// Runs until the guest looks at the mouse with all the modules of a system loaded. A caller that
+    /// `is_hasty` gives a program one second to load a system, and then takes it for a bare one.
+    fn await_system(&mut self, patience: u64, is_hasty: bool) -> Result<System, SessionError> {
         let (mut deadline, mut written, mut polls) = (patience, 0, 0);
         let failure = loop {
             match self.advance(deadline)? {
@@ -143,6 +149,9 @@ impl Session {
                     if self.computer.fetch(self.computer.cpu.pc) == HALT =>
                 {
                     break BootFailure::Hung(Location::of(&self.computer));
+                }
+                Sight::Tick if is_hasty && family_of(self.computer.ram.bytes()).is_none() => {
+                    return Err(SessionError::Opaque(Obstacle::NoModules));
                 }
                 Sight::Deadline if self.disk.written_sectors() > written => {
                     (deadline, written) = (deadline + patience, self.disk.written_sectors());

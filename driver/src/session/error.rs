@@ -107,6 +107,8 @@ pub enum Obstacle {
 pub enum LoadError {
     #[error("there is no file {0}.rsc")]
     NotFound(String),
+    #[error("{0}.rsc is there, but this system's loader looks for the module in another place")]
+    Overlooked(String),
     #[error("{0}.rsc is not an object file of a version that can be loaded")]
     Version(String),
     #[error("{0} is a `MODULE*`: its code is for the bare machine, and no system can load it")]

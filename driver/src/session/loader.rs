@@ -32,7 +32,8 @@ impl Session {
         let [importing, imported] =
             [loader.importing, loader.imported].map(|at| name_at(&self.computer.ram, at));
         Some(match refusal {
-            Refusal::NotFound => LoadError::NotFound(self.first_missing(importing)),
+            Refusal::NotFound => (self.first_missing(&importing))
+                .map_or(LoadError::Overlooked(importing), LoadError::NotFound),
             Refusal::Version if self.is_bare(&importing) => LoadError::Bare(importing),
             Refusal::Version => LoadError::Version(importing),
             Refusal::Key => LoadError::Key { importing, imported },
@@ -70,9 +71,9 @@ impl Session {
 
     /// The module without a file that keeps `wanted` from loading. The stock loader names `wanted`
     /// even if it is one of the imports that is missing.
-    fn first_missing(&self, wanted: String) -> String {
-        let (order, graph) = self.unloaded_below(&wanted);
-        order.into_iter().find(|module| !graph.contains_key(module)).unwrap_or(wanted)
+    fn first_missing(&self, wanted: &str) -> Option<String> {
+        let (order, graph) = self.unloaded_below(wanted);
+        order.into_iter().find(|module| !graph.contains_key(module))
     }
 
     /// Modules of which each imports the next, from one to that same one again.

@@ -13,7 +13,7 @@ fn open(name: &str) -> Image {
 
 #[test_needing(RISC5_OTHER_IMAGES)]
 fn systems_with_symbol_files_run_commands_and_name_the_lines_of_traps() {
-    for name in ["Vanilla", "Full", "Debuggable", "Color", "FullWithRescue", "ExtendedOberon"] {
+    for name in ["Vanilla", "Full", "Debuggable", "Color", "ExtendedOberon"] {
         let image = open(&format!("{name}DiskImage.dsk"));
         let trap = check_commands(&furnished(&image), "ORP.Compile", "");
         assert_eq!(trap["line"], 9, "{name}");
@@ -25,6 +25,15 @@ fn systems_with_symbol_files_run_commands_and_name_the_lines_of_traps() {
         assert!(session.delete_file("Put.Data").unwrap());
         assert_eq!(session.image().read("Copy.Data").unwrap(), contents, "{name}");
     }
+}
+
+#[test_needing(RISC5_OTHER_IMAGES)]
+fn a_rescue_system_runs_commands_and_so_does_the_one_behind_it() {
+    let folder = furnished(&open("FullWithRescueDiskImage.dsk"));
+    let report = folder.play("wait until 200000000\nSystem.Date\nBlink.Run", "--save b.dsk", 1);
+    assert!(matches!(messages(&report)[..], [it] if it.contains("in another place")), "{report}");
+    folder.write("a.dsk", folder.read("b.dsk"));
+    check_commands(&folder, "ORP.Compile", "");
 }
 
 #[test_needing(RISC5_OTHER_IMAGES)]
