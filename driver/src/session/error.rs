@@ -75,6 +75,8 @@ pub enum BootFailure {
         "it needs devices that the board lacks, and starts with `--machine extended`; without that: {0}"
     )]
     NeedsExtendedMachine(Box<BootFailure>),
+    #[error("it cannot use a screen of this size, and starts without `--size`; with it: {0}")]
+    NeedsStandardScreen(Box<BootFailure>),
     #[error("it needs the direct disk at -28, a device of other emulators that this one lacks")]
     NeedsDirectDisk,
     #[error("{0} failed: {1}")]

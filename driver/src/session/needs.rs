@@ -1,6 +1,7 @@
 //! Telling a system that lacks something from a broken one, by booting it on a better machine.
 
 use risc5_disk_image::Image;
+use risc5_emulator::{Layout, Screen};
 
 use super::Session;
 use super::error::{BootFailure, LoadError, SessionError};
@@ -8,7 +9,7 @@ use crate::setup::Setup;
 
 /// The better machine has so many times the memory, up to the greatest size.
 const MEMORY_FACTOR: u32 = 8;
-const MAX_MIB: u32 = 64;
+const MAX_MIB: u32 = 32;
 
 impl Session {
     /// Adds to the `cause` of a failed boot what would have helped. `image` is the disk as it was.
@@ -25,24 +26,30 @@ impl Session {
         if !may_be_helped || self.setup.is_hardware {
             return cause;
         }
-        let starts_with = |mib| {
-            let silent = Setup { progress: None, debug_console: None, ..self.setup.clone() };
-            let mut trial = Session::power_up(image.clone(), &silent.with_memory(mib));
-            matches!(trial.come_up(awaits_job), Ok(()) | Err(SessionError::Opaque(_)))
+        let starts_on = |mib, screen: Screen| {
+            let Ok(layout) = Layout::extended(mib, screen.width, screen.height) else {
+                return false;
+            };
+            let mut setup = Setup { progress: None, debug_console: None, ..self.setup.clone() };
+            setup.config.layout = layout;
+            let booted = Session::power_up(image.clone(), &setup).come_up(awaits_job);
+            matches!(booted, Ok(()) | Err(SessionError::Opaque(_)))
         };
         let layout = self.setup.config.layout;
-        let mib = (layout.screen().base >> 20).max(1);
-        if layout.is_standard()
-            && !self.computer.devices.missing.asked.is_empty()
-            && starts_with(mib)
-        {
-            return BootFailure::NeedsExtendedMachine(Box::new(cause));
-        }
-        match (mib * MEMORY_FACTOR).min(MAX_MIB) {
-            more if more > mib && starts_with(more) => {
-                BootFailure::NeedsMemory { mib: more, cause: Box::new(cause) }
-            }
-            _ => cause,
+        let (screen, has_asked) =
+            (layout.screen(), !self.computer.devices.missing.asked.is_empty());
+        let is_standard_size =
+            (screen.width, screen.height) == (Screen::STANDARD.width, Screen::STANDARD.height);
+        let mib = (screen.base >> 20).max(1);
+        let more = (mib * MEMORY_FACTOR).min(MAX_MIB);
+        if layout.is_standard() && has_asked && starts_on(mib, screen) {
+            BootFailure::NeedsExtendedMachine(Box::new(cause))
+        } else if more > mib && starts_on(more, screen) {
+            BootFailure::NeedsMemory { mib: more, cause: Box::new(cause) }
+        } else if !is_standard_size && starts_on(mib, Screen::STANDARD) {
+            BootFailure::NeedsStandardScreen(Box::new(cause))
+        } else {
+            cause
         }
     }
 }

@@ -131,6 +131,18 @@ fn a_system_that_needs_the_enumerator_names_the_machine_that_has_it() {
 }
 
 #[test]
+fn a_system_that_knows_one_screen_size_is_not_said_to_lack_memory() {
+    let folder = furnished(&variant(|module, source| match module {
+        "Viewers" => insert(&source, "\nBEGIN", " ASSERT(Display.Width = 1024);"),
+        _ => source,
+    }));
+    for memory in [1, 5, 32] {
+        let [_, errors] = folder.risc5(&format!("batch a.dsk --mem {memory} --size 800x600"), 2);
+        assert!(errors.contains("starts without `--size`"), "{errors}");
+    }
+}
+
+#[test]
 fn a_start_up_job_ends_before_the_first_command_but_not_before_a_replay() {
     let job = "MODULE Job; IMPORT Files, Oberon; VAR name: ARRAY 2 OF CHAR; task: Oberon.Task;
         PROCEDURE Step; BEGIN
