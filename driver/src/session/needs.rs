@@ -1,7 +1,7 @@
 //! Telling a system that lacks something from a broken one, by booting it on a better machine.
 
 use risc5_disk_image::Image;
-use risc5_emulator::{Layout, Screen};
+use risc5_emulator::{Layout, MAX_MIB, Screen};
 
 use super::Session;
 use super::error::{BootFailure, LoadError, SessionError};
@@ -9,7 +9,6 @@ use crate::setup::Setup;
 
 /// The better machine has so many times the memory, up to the greatest size.
 const MEMORY_FACTOR: u32 = 8;
-const MAX_MIB: u32 = 32;
 
 impl Session {
     /// Adds to the `cause` of a failed boot what would have helped. `image` is the disk as it was.
