@@ -190,3 +190,13 @@ fn dumps_show_tokens_and_tree() {
     assert_eq!(tree, "module Lib\n  constant n*\n    integer 16\n");
     assert_eq!(folder.files(".").0, ["Lib.Mod"]);
 }
+
+#[test_support::test_needing(RISC5_OTHER_IMAGES)]
+fn our_compilers_check_against_extended_oberon_but_make_no_code_for_it() {
+    let folder = Folder::with(&[("A.Mod", "MODULE A; IMPORT Fonts; VAR r*: Fonts.Raster; END A.")]);
+    let image = test_support::other_image("ExtendedOberonDiskImage.dsk");
+    folder.write("e.dsk", std::fs::read(image).unwrap());
+    folder.risc5("check A.Mod --compiler seed --against e.dsk", 0);
+    let [_, error] = folder.risc5("compile A.Mod --compiler seed --against e.dsk", 2);
+    assert!(error.contains("loads only the object files of its own compiler"), "{error}");
+}

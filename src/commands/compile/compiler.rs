@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, bail};
 use risc5_compiler::build::Build;
+use risc5_compiler::link::layout::family_of;
+use risc5_compiler::object::Family;
 use risc5_compiler::syntax::Source;
 use risc5_disk_image::Image;
 use risc5_driver::Setup;
@@ -82,6 +84,16 @@ impl<'a> Plan<'a> {
                 Ok(Plan::Bundled(Compiler::Optimizing))
             }
             Some(Err(cause)) => bail!("cannot use the image's compiler; {WAY_OUT}: {cause}"),
+        }
+    }
+
+    /// Refuses to make object files that the system `against` could not load.
+    pub fn loadable_on(self, against: Option<&Image>) -> anyhow::Result<Plan<'a>> {
+        match (&self, against.and_then(|image| family_of(&image.boot_area().ok()?))) {
+            (Plan::Bundled(_), Some(family @ Family::Extended)) => {
+                bail!("{family} loads only the object files of its own compiler, and not ours")
+            }
+            _ => Ok(self),
         }
     }
 

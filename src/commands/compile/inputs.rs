@@ -41,14 +41,16 @@ impl Inputs {
 
     /// Compiles the files, and those of their imports that are found as sources.
     pub fn build(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
-        self.follow(asked, setup, |plan| plan)
+        self.follow(asked, setup, |plan, against| plan.loadable_on(against))
     }
 
     /// The same for the errors alone, to which the bundled system's compiler adds none.
     pub fn check(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
-        self.follow(asked, setup, |plan| match plan {
-            Plan::Bundled(_) => Plan::Bundled(Compiler::Seed),
-            other => other,
+        self.follow(asked, setup, |plan, _| {
+            Ok(match plan {
+                Plan::Bundled(_) => Plan::Bundled(Compiler::Seed),
+                other => other,
+            })
         })
     }
 
@@ -56,10 +58,10 @@ impl Inputs {
         &self,
         asked: Option<Compiler>,
         setup: &Setup,
-        adapt: fn(Plan) -> Plan,
+        adapt: for<'a> fn(Plan<'a>, Option<&Image>) -> anyhow::Result<Plan<'a>>,
     ) -> anyhow::Result<(Build, Counts)> {
         let (sources, against) = (self.sources()?, self.named_system()?);
-        let plan = adapt(Plan::choose(asked, against.as_ref())?);
+        let plan = adapt(Plan::choose(asked, against.as_ref())?, against.as_ref())?;
         plan.build(sources, &self.search(against.clone())?, setup)
     }
 

@@ -91,7 +91,8 @@ impl Args {
             max_cycles: Setup::DEFAULT_MAX_CYCLES,
             ..setup.clone()
         };
-        let plan = Plan::choose(self.compiler, system.0.and(Some(&disk)))?;
+        let plan =
+            Plan::choose(self.compiler, system.0.and(Some(&disk)))?.loadable_on(Some(&disk))?;
         let (build, _) = plan.build(sources, &search, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));
