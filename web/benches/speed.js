@@ -18,7 +18,10 @@ const serve = bind(new WebAssembly.Module(gunzipSync(packed)), () => {});
 
 function ours() {
   const before = process.cpuUsage();
-  const { value } = serve({ kind: "rebuild", all: false, sabotage: null }, image);
+  const { value } = serve(
+    { kind: "rebuild", all: false, sabotage: null, model: "standard" },
+    image,
+  );
   const { user, system } = process.cpuUsage(before);
   const seconds = (user + system) / 1e6;
   return { seconds, mips: (value.instructions - value.skipped_instructions) / seconds / 1e6 };

@@ -5,7 +5,7 @@
 import { ask, attempt, download, notify, offer } from "./dom.js";
 import { focusMachine } from "./input.js";
 
-/** @import { Addition, Bytes } from "./protocol" */
+/** @import { Addition, Bytes, Model } from "./protocol" */
 /** @import { Disk } from "./disk.js" */
 /** @import { Remote } from "./remote.js" */
 
@@ -18,6 +18,10 @@ const REMARKS = {
   own: " (replaces a different one on the disk)",
   system: " (replaces a file of the system)",
 };
+
+const EXTENDED =
+  "This system wants more than the board has, so it runs on the extended machine. " +
+  "The Machine tab has the choice.";
 
 /** @param {File[]} files */
 async function contentsOf(files) {
@@ -66,7 +70,8 @@ export class DiskActions {
   bootFile(file) {
     return this.#act(`Opening ${file.name}`, `Cannot boot ${file.name}`, async () => {
       const { bytes } = await this.#machine.call({ kind: "accept" }, ...(await contentsOf([file])));
-      await this.#propose(`Boot ${file.name}?`, bytes);
+      const isBooted = await this.#propose(`Boot ${file.name}?`, bytes);
+      if (isBooted && this.#disk.model !== "standard") notify(EXTENDED);
     });
   }
 
@@ -88,6 +93,14 @@ export class DiskActions {
     return this.#act("Opening your disk", "Cannot go back to your disk", async () => {
       if (!this.#disk.isAtRisk || (await ask("Leave this disk?", this.#losses(), "Leave it")))
         await this.#disk.bootOwn();
+    });
+  }
+
+  /** @param {Model} model */
+  changeModel(model) {
+    return this.#act("Changing the machine", "Cannot change the machine", async () => {
+      if (await ask("Change the machine?", [this.#restart()], "Restart"))
+        await this.#disk.moveTo(model);
     });
   }
 
@@ -150,20 +163,22 @@ export class DiskActions {
   }
 
   /**
-   * Lets the user try an image, or make it their disk.
+   * Lets the user try an image, or make it their disk. Tells whether they have done either.
    * @param {string} question
    * @param {Bytes} image
    */
   async #propose(question, image, { isPrevious = false } = {}) {
     if (!this.#disk.mayWrite) {
-      if (await ask(question, this.#losses(), "Boot it")) await this.#disk.visit(image);
-      return;
+      const choice = await ask(question, this.#losses(), "Boot it");
+      if (choice) await this.#disk.visit(image);
+      return choice !== "";
     }
     const { parts, label, previous } = await this.#replacement(isPrevious);
     const trying = "Trying it leaves your disk as it is, and saves nothing.";
     const choice = await ask(question, [trying, ...parts, ...this.#losses()], "Try it", label);
     if (choice === label) await this.#disk.replace({ current: image, previous });
     else if (choice) await this.#disk.visit(image);
+    return choice !== "";
   }
 
   /**

@@ -4,12 +4,19 @@ import { byId, causeOf, dismiss, download, notify, offer } from "./dom.js";
 import { Saver } from "./saver.js";
 import { Storage, lock } from "./storage.js";
 
-/** @import { Bytes, Input, Work } from "./protocol" */
+/** @import { Bytes, Input, Model, Work } from "./protocol" */
 /** @import { Remote } from "./remote.js" */
 /** @import { Images } from "./storage.js" */
 
 /** @type {Work} */
 const NO_WORK = { writing: false, keepsDrafts: false, drafting: false, typed: false, bare: false };
+
+/** The local time, from the year to the second. */
+function localTime() {
+  const now = new Date();
+  const day = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+  return [...day, now.getHours(), now.getMinutes(), now.getSeconds()];
+}
 
 export class Disk {
   storage = new Storage();
@@ -17,6 +24,10 @@ export class Disk {
   mayWrite = false;
   /** What the machine last said about work that is not on its disk. */
   work = NO_WORK;
+  /** @type {Model} the machine that runs it */
+  model = "standard";
+  /** Hears that a machine has started. */
+  onModel = () => {};
   /** @type {(image: Bytes) => Promise<unknown>} gets what the machine has been started with */
   onBoot = () => Promise.resolve();
   /** @param {Bytes} _image what the guest has made of that */
@@ -128,10 +139,11 @@ export class Disk {
   /**
    * Stores an image as the user's disk and boots it. If it cannot be stored, nothing changes.
    * @param {Images} images
+   * @param {Model | null} model
    */
-  async replace(images) {
+  async replace(images, model = null) {
     await this.#saver.replace(images);
-    await this.#boot(images.current, "");
+    await this.#boot(images.current, "", model);
   }
 
   /**
@@ -139,9 +151,16 @@ export class Disk {
    * @param {Images} images
    */
   async change(images) {
-    if (this.isOwn) return this.replace(images);
-    await this.#boot(images.current, this.#hindrance);
+    if (this.isOwn) return this.replace(images, this.model);
+    await this.#boot(images.current, this.#hindrance, this.model);
     this.#isChanged = true;
+  }
+
+  /** @param {Model} model on which the running disk starts anew */
+  async moveTo(model) {
+    const wasChanged = this.#isChanged;
+    await this.#boot(await this.snapshot(), this.#hindrance, model);
+    this.#isChanged ||= wasChanged;
   }
 
   /** @param {Bytes} image which is booted, and not saved */
@@ -152,9 +171,12 @@ export class Disk {
   /**
    * @param {Bytes} image
    * @param {string} hindrance
+   * @param {Model | null} model without one, the image gets the machine that it wants
    */
-  async #boot(image, hindrance) {
-    await this.#machine.call({ kind: "boot" }, image);
+  async #boot(image, hindrance, model = null) {
+    const request = /** @type {const} */ ({ kind: "boot", model, clock: localTime() });
+    this.model = (await this.#machine.call(request, image)).value;
+    this.onModel();
     [this.#sound, this.#hindrance, this.work] = [image, hindrance, NO_WORK];
     [this.#damage, this.#isChanged] = ["", false];
     dismiss();

@@ -5,13 +5,14 @@ import { DiskPanel } from "./disk-panel.js";
 import { Disk } from "./disk.js";
 import { attempt, byId, dismiss, notify } from "./dom.js";
 import { focusMachine, listen } from "./input.js";
+import { addToConsole, connectMachinePanel } from "./machine-panel.js";
 import { RebuildPanel } from "./rebuild-panel.js";
 import { Remote } from "./remote.js";
-import { show, toggleFullScreen } from "./screen.js";
+import { show, toggleFullScreen, watchRoom } from "./screen.js";
 
 /** @import { Copy, Input, News } from "./protocol" */
 
-const PANELS = ["guide", "rebuild", "disk"];
+const PANELS = ["guide", "rebuild", "disk", "machine"];
 
 /** @param {string} chosen */
 function showPanel(chosen) {
@@ -44,7 +45,9 @@ const fullScreen = () => attempt("No full screen", () => toggleFullScreen().then
 function hear(news, machine, disk) {
   switch (news.news) {
     case "screen":
-      return show(news.top, news.bytes);
+      return show(news.size, news.top, news.bytes);
+    case "console":
+      return addToConsole(news.text);
     case "work":
       return disk.noteWork(news.work, news.inputs);
     case "disk":
@@ -109,6 +112,8 @@ async function start() {
   machine.onNews = (news) => hear(news, machine, disk);
   const actions = new DiskActions(machine, disk, pristine);
   const diskPanel = new DiskPanel(machine, disk, actions, pristine);
+  connectMachinePanel(disk, actions);
+  watchRoom((room) => machine.call({ kind: "resize", ...room }));
   await actions.start();
   connectControls(machine, disk);
   diskPanel.connect();

@@ -10,12 +10,18 @@ export type Input =
   | { type: "wheel"; up: boolean }
   | { type: "blur" | "reset" };
 
+/** The board, or the extended machine with 8 or with 32 MiB. */
+export type Model = "standard" | "extended" | "largest";
+
 export type Wish = { wish: "help" | "fullScreen" } | { wish: "notice"; text: string };
 
 /** Each request's members and the value of its reply. The comments name the bytes of both. */
 export interface Requests {
-  /** image → nothing */
-  boot: [{}, null];
+  /** image → nothing. Without a model, the image gets the one that it wants.
+   * `clock` is the local time, from the year to the second. */
+  boot: [{ model: Model | null; clock: number[] }, Model];
+  /** The page has room for a screen of this size. */
+  resize: [{ width: number; height: number }, null];
   /** nothing → the pixels of the rows that have changed, four bytes each */
   run: [{}, Turn];
   input: [{ input: Input }, Wish[]];
@@ -48,7 +54,7 @@ export interface Requests {
   restore: [{ length: number }, string];
   sabotages: [{}, { name: string; description: string }[]];
   /** image → nothing */
-  rebuild: [{ all: boolean; sabotage: string | null }, Report];
+  rebuild: [{ all: boolean; sabotage: string | null; model: Model }, Report];
 }
 
 export interface Reply<Kind extends keyof Requests> {
@@ -75,9 +81,15 @@ export interface Work {
   bare: boolean;
 }
 
+/** The width and height of the guest's screen. */
+export type Size = [number, number];
+
 export interface Turn {
   /** The first row of the screen that has changed. */
   top: number;
+  size: Size;
+  /** What the guest has written to the debug console. */
+  console: string;
   busy: boolean;
   /** The guest has dealt with all input. */
   idle: boolean;
@@ -101,11 +113,11 @@ export interface Progress {
 
 /** What a worker says without being asked. */
 export type News =
-  | { news: "screen"; top: number; bytes: Bytes }
+  | { news: "screen"; top: number; size: Size; bytes: Bytes }
   | { news: "disk"; bytes: Bytes }
   | { news: "work"; work: Work; inputs: number }
   | ({ news: "copied" } & Copy)
-  | { news: "unsaved" | "crash"; text: string }
+  | { news: "unsaved" | "crash" | "console"; text: string }
   | ({ news: "progress" } & Progress);
 
 export interface Module {

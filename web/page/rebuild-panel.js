@@ -51,9 +51,9 @@ export class RebuildPanel {
     showRunning(true);
     byId("progress").scrollIntoView({ block: "nearest" });
     try {
-      const image = await this.#disk.snapshot();
+      const [image, model] = [await this.#disk.snapshot(), this.#disk.model];
       byId("stop").onclick = () => worker.end("you stopped it");
-      const { value: report } = await worker.call({ kind: "rebuild", all, sabotage }, image);
+      const { value: report } = await worker.call({ kind: "rebuild", all, sabotage, model }, image);
       const cause = sabotage ? ` This run was sabotaged with ${sabotage}.` : "";
       showOutcome(report.verdict, MEANINGS[report.verdict] + cause, describe(report));
     } catch (error) {

@@ -2,25 +2,30 @@
 
 import { byId } from "./dom.js";
 
-/** @import { Bytes } from "./protocol" */
+/** @import { Bytes, Size } from "./protocol" */
 
-const [WIDTH, HEIGHT] = [1024, 768];
 /** A whole zoom is taken if it gives this share of the size that would fit. */
 const LEAST_SHARE = 0.8;
 
 const stage = byId("stage");
 const canvas = /** @type {HTMLCanvasElement} */ (byId("screen"));
-const plain = new OffscreenCanvas(WIDTH, HEIGHT);
+/** The screen at the guest's own size. */
+const plain = new OffscreenCanvas(1024, 768);
 
 let isPaintDue = false;
 
 /**
+ * @param {Size} size
  * @param {number} top the first row that has changed
  * @param {Bytes} rows whole rows from there down, with four bytes to a pixel
  */
-export function show(top, rows) {
+export function show([width, height], top, rows) {
+  if (width !== plain.width || height !== plain.height) {
+    Object.assign(plain, { width, height });
+    fit();
+  }
   const pixels = new Uint8ClampedArray(rows.buffer, rows.byteOffset, rows.length);
-  plain.getContext("2d")?.putImageData(new ImageData(pixels, WIDTH), 0, top);
+  plain.getContext("2d")?.putImageData(new ImageData(pixels, plain.width), 0, top);
   if (!isPaintDue) requestAnimationFrame(paint);
   isPaintDue = true;
 }
@@ -39,13 +44,14 @@ function paint() {
  * whole zoom and the browser shrinks it, which blends only the edges of a pixel.
  */
 function fit() {
-  const room = Math.min(stage.clientWidth / WIDTH, stage.clientHeight / HEIGHT) * devicePixelRatio;
+  const room =
+    Math.min(stage.clientWidth / plain.width, stage.clientHeight / plain.height) * devicePixelRatio;
   const whole = Math.floor(room);
   const zoom = whole >= Math.min(room * LEAST_SHARE, devicePixelRatio) ? whole : room;
-  canvas.width = WIDTH * Math.ceil(zoom);
-  canvas.height = HEIGHT * Math.ceil(zoom);
-  canvas.style.width = `${(WIDTH * zoom) / devicePixelRatio}px`;
-  canvas.style.height = `${(HEIGHT * zoom) / devicePixelRatio}px`;
+  canvas.width = plain.width * Math.ceil(zoom);
+  canvas.height = plain.height * Math.ceil(zoom);
+  canvas.style.width = `${(plain.width * zoom) / devicePixelRatio}px`;
+  canvas.style.height = `${(plain.height * zoom) / devicePixelRatio}px`;
   canvas.style.imageRendering = zoom === whole ? "pixelated" : "auto";
   paint();
 }
@@ -60,12 +66,22 @@ function followDensity() {
 new ResizeObserver(fit).observe(stage);
 followDensity();
 
+/** @param {(room: { width: number, height: number }) => void} tell hears which screen would fill the stage */
+export function watchRoom(tell) {
+  const sharp = (/** @type {number} */ length) =>
+    Math.floor((length * devicePixelRatio) / Math.max(1, Math.floor(devicePixelRatio)));
+  const measure = () =>
+    tell({ width: sharp(stage.clientWidth), height: sharp(stage.clientHeight) });
+  new ResizeObserver(measure).observe(stage);
+  measure();
+}
+
 /** @param {MouseEvent} event */
 export function pixelAt({ clientX, clientY }) {
   const { left, top, width, height } = canvas.getBoundingClientRect();
   return {
-    x: Math.floor(((clientX - left) / width) * WIDTH),
-    y: Math.floor(((clientY - top) / height) * HEIGHT),
+    x: Math.floor(((clientX - left) / width) * plain.width),
+    y: Math.floor(((clientY - top) / height) * plain.height),
   };
 }
 

@@ -1,12 +1,15 @@
 //! The machine on the page: its time, its screen and its input.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use risc5_disk_image::{Image, text};
+use risc5_driver::Setup;
 use risc5_driver::input::{Event, KeyError, Stroke};
 use risc5_driver::live::{Action, Console, Controls, Pace, in_ascii};
 use risc5_emulator::timing::CYCLES_PER_MILLISECOND;
-use risc5_emulator::{Computer, Config, Machine, Picture, fastest_engine};
+use risc5_emulator::{Computer, Machine, Picture};
 use risc5_harness::system_disk;
 use serde_json::{Value, json};
 use zerocopy::IntoBytes;
@@ -39,14 +42,20 @@ pub struct Desk {
     drafts_due: u64,
     /// The screen that the page has.
     shown: Option<Picture>,
+    /// What the page has yet to get of the debug console.
+    debug_text: Rc<RefCell<String>>,
 }
 
 impl Desk {
-    pub fn new(image: Image, now: Duration) -> Desk {
+    pub fn new(image: Image, setup: &Setup, now: Duration) -> Desk {
         let knows_clipboard = system_disk::is_ours(&image);
-        let mut machine = Machine::new(Config::default());
+        let mut machine = Machine::new(setup.config);
+        setup.equip(&mut machine);
+        let debug_text = Rc::<RefCell<String>>::default();
+        let sink = debug_text.clone();
+        machine.connect_debug_console(move |text| sink.borrow_mut().push_str(text));
         let keeper = Keeper::insert(&mut machine, image);
-        let mut console = Console::new(Computer::new(machine, fastest_engine()), Pace::Adaptive);
+        let mut console = Console::new(Computer::new(machine, (setup.engine)()), Pace::Adaptive);
         let clipboard = Clipboard::default();
         console.connect_clipboard(clipboard.clone());
         Desk {
@@ -59,6 +68,7 @@ impl Desk {
             was_prompted: false,
             drafts_due: 0,
             shown: None,
+            debug_text,
         }
     }
 
@@ -83,6 +93,7 @@ impl Desk {
             self.drafts_due = 0;
         }
         let (top, bytes) = self.take_new_rows();
+        let screen = self.console.machine().screen();
         let value = json!({
             "busy": now >= end,
             "idle": is_idle,
@@ -90,7 +101,9 @@ impl Desk {
             "changed": self.keeper.take_news(now),
             "failure": self.keeper.take_failure(),
             "copied": self.clipboard.take_copy(),
+            "console": self.debug_text.take(),
             "top": top,
+            "size": [screen.width, screen.height],
         });
         Reply { value, bytes }
     }
@@ -119,6 +132,11 @@ impl Desk {
             "typed": self.console.has_work_at_risk(false),
             "bare": self.console.has_work_at_risk(true),
         })
+    }
+
+    /// Hears what size of screen the page has room for.
+    pub fn resize(&mut self, (width, height): (u32, u32)) {
+        self.console.send(Event::Resize { width, height });
     }
 
     fn expect_drafts(&mut self) {

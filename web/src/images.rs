@@ -7,12 +7,12 @@ use anyhow::{Context, ensure};
 use lzma_rust2::LzmaReader;
 use risc5_disk_image::{Conversion, DiskError, HostFile, Image, Kind, text};
 use risc5_driver::Setup;
-use risc5_emulator::fastest_engine;
 use risc5_harness::rebuild::{self, Check, Options, Progress, Sabotage};
 use risc5_harness::system_disk::{self, Age, Manifest, Upgrade};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::model::Model;
 use crate::{Host, Reply};
 
 /// The site's system, from the file in which it travels.
@@ -84,7 +84,7 @@ fn take_last(bytes: &mut Vec<u8>, length: usize) -> Vec<u8> {
 }
 
 fn setup() -> Setup {
-    Setup::new(fastest_engine)
+    Model::Standard.setup()
 }
 
 /// What the site's system can do for a disk, and why the disk's own does not start.
@@ -117,6 +117,7 @@ pub fn rebuild(
     bytes: Vec<u8>,
     all: bool,
     sabotage: Option<&str>,
+    model: Model,
     host: &dyn Host,
 ) -> anyhow::Result<Reply> {
     let started = host.now();
@@ -131,7 +132,7 @@ pub fn rebuild(
         };
         host.progress(json!({ "text": step.to_string(), "share": share }));
     };
-    let report = rebuild::rebuild(&Image::from_bytes(bytes)?, &setup(), options, &mut tell)?;
+    let report = rebuild::rebuild(&Image::from_bytes(bytes)?, &model.setup(), options, &mut tell)?;
 
     let mut value = report.to_json();
     value["instructions"] = report.counts.instructions.into();

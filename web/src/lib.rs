@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `exports` | Moving requests and replies through the module's memory |
 //! | `desk` | The machine on the page: its time, its screen and its input |
+//! | `model` | Which machine an image runs on |
 //! | `keeper` | Which states of its disk the page gets to save, and when |
 //! | `clipboard` | The host's clipboard as far as a page knows it |
 //! | `input` | The browser's events as those of the driver |
@@ -19,18 +20,23 @@ mod exports;
 mod images;
 mod input;
 mod keeper;
+mod model;
 
 use std::time::Duration;
 
 use anyhow::Context;
 use risc5_disk_image::Image;
+use risc5_driver::Setup;
+use risc5_driver::live::Trial;
+use risc5_emulator::devices::Date;
 use risc5_harness::system_disk;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::desk::Desk;
 use crate::images::{Addition, with_system};
 use crate::input::Input;
+use crate::model::Model;
 
 /// What the binding needs of the script that runs it.
 pub trait Host {
@@ -43,7 +49,16 @@ pub trait Host {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum Request {
-    Boot,
+    Boot {
+        /// Without one, the image gets the machine that it wants.
+        model: Option<Model>,
+        /// The local time, from the year to the second.
+        clock: [u32; 6],
+    },
+    Resize {
+        width: u32,
+        height: u32,
+    },
     Run,
     Input {
         input: Input,
@@ -79,6 +94,7 @@ enum Request {
     Rebuild {
         all: bool,
         sabotage: Option<String>,
+        model: Model,
     },
 }
 
@@ -107,14 +123,20 @@ impl From<Vec<u8>> for Reply {
 #[derive(Default)]
 pub struct Lab {
     desk: Option<Desk>,
+    /// The size of a screen that would fill the page's place for it.
+    room: (u32, u32),
 }
 
 impl Lab {
     /// Answers a request. One that fails has changed nothing.
     pub fn serve(&mut self, json: &[u8], bytes: Vec<u8>, host: &dyn Host) -> anyhow::Result<Reply> {
         match serde_json::from_slice(json)? {
-            Request::Boot => {
-                self.desk = Some(Desk::new(Image::from_bytes(bytes)?, host.now()));
+            Request::Boot { model, clock } => {
+                self.boot(Image::from_bytes(bytes)?, model, clock, host)
+            }
+            Request::Resize { width, height } => {
+                self.room = (width, height);
+                self.desk.iter_mut().for_each(|desk| desk.resize(self.room));
                 Ok(Reply::default())
             }
             Request::Run => Ok(self.desk()?.run(host)),
@@ -141,10 +163,27 @@ impl Lab {
                 images::renew(with_system(bytes, length)?, system_disk::restore)
             }
             Request::Sabotages => Ok(images::sabotages().into()),
-            Request::Rebuild { all, sabotage } => {
-                images::rebuild(bytes, all, sabotage.as_deref(), host)
+            Request::Rebuild { all, sabotage, model } => {
+                images::rebuild(bytes, all, sabotage.as_deref(), model, host)
             }
         }
+    }
+
+    /// Starts a new machine, and tells which it is. Refuses one that the system cannot use.
+    fn boot(
+        &mut self,
+        image: Image,
+        chosen: Option<Model>,
+        clock: [u32; 6],
+        host: &dyn Host,
+    ) -> anyhow::Result<Reply> {
+        let model = chosen.unwrap_or_else(|| Model::for_image(&image));
+        let setup = Setup { clock: Date::new(clock).unwrap_or_default(), ..model.setup() };
+        if chosen.is_some_and(|model| model != Model::Standard) {
+            Trial::boot(image.clone(), &setup)?;
+        }
+        self.desk.insert(Desk::new(image, &setup, host.now())).resize(self.room);
+        Ok(json!(model).into())
     }
 
     fn desk(&mut self) -> anyhow::Result<&mut Desk> {

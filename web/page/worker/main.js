@@ -75,9 +75,10 @@ function turn() {
   if (toldWork !== JSON.stringify(work)) tell(work);
   toldWork = JSON.stringify(work);
   if (value.copied !== null) tell({ news: "copied", ...value.copied });
+  if (value.console) tell({ news: "console", text: value.console });
   if (bytes.length > 0) {
     lastEvent = performance.now();
-    tell({ news: "screen", top: value.top, bytes });
+    tell({ news: "screen", top: value.top, size: value.size, bytes });
   }
 
   const isResting = performance.now() - lastEvent > REST_AFTER;
