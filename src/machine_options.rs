@@ -3,14 +3,18 @@
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use chrono::{Datelike, Local, NaiveDate, NaiveDateTime, Timelike};
 use clap::Parser;
+use risc5_disk_image::text;
 use risc5_driver::Setup;
 use risc5_emulator::devices::Date;
 use risc5_emulator::{Config, Interpreter, Layout, Screen, fastest_engine_name};
 
 use crate::rtl::RtlOptions;
+
+/// How the first line of each recording begins. Its machine options follow.
+pub const RECORDING_MARK: &str = "# On the image as it was: risc5 batch IMAGE --script FILE";
 
 /// Which machine to run, on which engine, and for how long.
 #[derive(clap::Args)]
@@ -85,6 +89,29 @@ impl MachineOptions {
         Ok(Setup { clock, ..self.setup()? })
     }
 
+    /// If `script` is a recording, takes its options where none are given.
+    pub fn fall_back_on(&mut self, script: &[u8]) -> anyhow::Result<()> {
+        let script = text::decode(script);
+        let Some(rest) = script.strip_prefix(RECORDING_MARK.as_bytes()) else { return Ok(()) };
+        let options = String::from_utf8_lossy(rest.split(|&it| it == b'\n').next().unwrap_or(rest));
+        let recorded = Model::try_parse_from([""].into_iter().chain(options.split_whitespace()))
+            .map_err(|error| {
+                let message = error.to_string();
+                let cause =
+                    message.trim_start_matches("error: ").lines().next().unwrap_or_default();
+                anyhow!("the machine options in its first line are faulty: {cause}")
+            })?;
+        let model = &mut self.model;
+        model.no_video |= recorded.no_video;
+        if model.machine != Some(Kind::Standard) {
+            model.machine = model.machine.or(recorded.machine);
+            model.mem = model.mem.or(recorded.mem);
+            model.size = model.size.or(recorded.size);
+            model.clock = model.clock.or(recorded.clock);
+        }
+        Ok(())
+    }
+
     /// The value of `--max-cycles`, if it was given.
     pub fn stated_limit(&self) -> Option<u64> {
         self.max_cycles
@@ -140,13 +167,15 @@ impl Model {
     }
 }
 
-/// The options that give the guest this machine again, each with a space in front.
-pub fn options_for(setup: &Setup) -> String {
+/// The first line of a recording, with the options that give the guest this machine again.
+pub fn recording_header(setup: &Setup) -> String {
     let Config { layout, video } = setup.config;
     let Screen { width, height, base, .. } = layout.screen();
-    let extended = format!(" --mem {} --size {width}x{height} --clock {}", base >> 20, setup.clock);
-    [if layout.is_standard() { "" } else { &extended }, if video { "" } else { " --no-video" }]
-        .concat()
+    let mut line = RECORDING_MARK.to_owned();
+    if !layout.is_standard() {
+        line += &format!(" --mem {} --size {width}x{height} --clock {}", base >> 20, setup.clock);
+    }
+    line + if video { "\n" } else { " --no-video\n" }
 }
 
 fn screen_size(text: &str) -> Result<(u32, u32), &'static str> {

@@ -8,6 +8,7 @@ mod compile;
 mod disk;
 mod disk_guest;
 mod exec;
+mod extended;
 mod folder;
 mod help;
 mod inspect;

@@ -247,7 +247,8 @@ impl Writer<'_> {
         match self.rng.u8(..8) {
             0 => self.branch_back(entry, condition, true),
             1 | 2 => {
-                let mirror = if self.rng.u8(..4) == 0 { 0x30_0000 } else { 0 };
+                // The extended machine has no memory there.
+                let mirror = if self.rng.u8(..4) == 0 { 0x70_0000 } else { 0 };
                 self.load_constant(POINTER, entry as u32 * 4 + mirror);
                 self.words.push(0xD700_0000 | POINTER);
             }

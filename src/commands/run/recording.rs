@@ -8,11 +8,8 @@ use anyhow::{Context, ensure};
 use risc5_disk_image::Image;
 use risc5_driver::Setup;
 
-use crate::machine_options::options_for;
+use crate::machine_options::{RECORDING_MARK, recording_header};
 use crate::{files, output};
-
-/// How each recording begins.
-const HEADER: &str = "# On the image as it was: risc5 batch IMAGE --script FILE";
 
 /// Refuses to write over one of the run's `other` files, or over anything but an earlier recording.
 pub fn check<'a>(path: &Path, other: impl Iterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
@@ -23,12 +20,12 @@ pub fn check<'a>(path: &Path, other: impl Iterator<Item = &'a PathBuf>) -> anyho
         "cannot write {}: the run uses that file already; choose another name",
         path.display()
     );
-    files::check_kind(path, "recording", |start| start.starts_with(HEADER.as_bytes()))
+    files::check_kind(path, "recording", |start| start.starts_with(RECORDING_MARK.as_bytes()))
 }
 
-/// Creates a script, whose first line names the options that its replay needs.
+/// Creates a script, whose first line holds the machine options of its replay.
 pub fn begin(path: &Path, setup: &Setup) -> anyhow::Result<File> {
-    let header = format!("{HEADER}{}\n", options_for(setup));
+    let header = recording_header(setup);
     File::create(path)
         .and_then(|mut file| file.write_all(header.as_bytes()).map(|()| file))
         .with_context(|| format!("cannot write {}", path.display()))

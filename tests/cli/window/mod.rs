@@ -3,6 +3,7 @@
 mod bundled;
 mod desktop;
 mod drafts;
+mod extended;
 mod files;
 mod input;
 mod kills;
