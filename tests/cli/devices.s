@@ -38,7 +38,7 @@ key:    AND R1, R0, 16
         LI R1, COLOUR; STW R1, [R11]
         B poll
 
-board:  LDW R0, [R13 + MOUSE]
+board:  LDW R0, [R13 + MOUSE]; LDW R0, [R13 + KEYBOARD]
         B board
 hello:  .word 0x6C6C6568, 0x6F
 end:

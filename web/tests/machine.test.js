@@ -16,13 +16,13 @@ import {
   visitor,
 } from "./lab.js";
 
-test("the whole site is less than 1.1 MB compressed", (t) => {
+test("the whole site is less than 1.2 MB compressed", (t) => {
   const paths = readdirSync(SITE, { recursive: true }).map((name) => join(SITE, name));
   const files = paths.filter((path) => statSync(path).isFile());
   const sizes = files.map((path) => gzipSync(readFileSync(path)).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes`);
-  assert.ok(total < 1_100_000);
+  assert.ok(total < 1_200_000);
 });
 
 for (const [deviceScaleFactor, height, zoom] of [

@@ -96,6 +96,7 @@ impl Session {
     fn around(mut machine: Machine, image: Image, setup: &Setup) -> Session {
         let next_tick = machine.cycles() + watch::SECOND;
         let disk = LiveDisk::insert(&mut machine, image);
+        setup.equip(&mut machine);
         machine.set_breakpoint(watch::BEHIND_TRAP_VECTOR, true);
         machine.set_breakpoint(stack::RETURN_ADDRESS, true);
         Session {

@@ -72,7 +72,8 @@ pub fn check_change(before: &Image, after: &Image, setup: &Setup) -> Result<(), 
 }
 
 pub(super) fn try_start(disk: &Image, setup: &Setup) -> Result<(), String> {
-    let setup = Setup { max_cycles: u64::MAX, progress: None, ..setup.clone() };
+    let setup =
+        Setup { max_cycles: u64::MAX, progress: None, debug_console: None, ..setup.clone() };
     match Session::power_up(disk.clone(), &setup).reach_main_loop() {
         Ok(()) | Err(SessionError::Opaque(Obstacle::NoSymbols(_) | Obstacle::NoExport(_))) => {
             Ok(())

@@ -2,14 +2,15 @@
 
 mod report;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use risc5_disk_image::Conversion;
 use risc5_driver::script::{self, MAX_SCRIPT_BYTES, Player, Step};
-use risc5_driver::{PlacedError, Session, SessionError};
-use risc5_emulator::Screen;
+use risc5_driver::{PlacedError, Session, SessionError, Setup};
 
 use super::save::Save;
 use crate::files;
@@ -59,10 +60,14 @@ type Job = (Step, Option<usize>);
 
 impl Args {
     /// Does the job.
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(mut self) -> anyhow::Result<Status> {
         let started = Instant::now();
-        let setup = self.machine.setup()?;
-        let jobs = self.jobs(setup.config.layout.screen())?;
+        let (mut setup, jobs) = self.plan()?;
+        let debug_text = Rc::<RefCell<String>>::default();
+        if self.format.json {
+            let sink = debug_text.clone();
+            setup.debug_console = Some(Rc::new(move |text| sink.borrow_mut().push_str(text)));
+        }
         let mut image = Choice(self.image.as_deref()).open()?;
         self.check_destinations(&jobs)?;
         let original = image.clone();
@@ -114,19 +119,23 @@ impl Args {
             self.profile.finish(&mut session, self.format.json),
         ];
         written.into_iter().collect::<anyhow::Result<()>>()?;
-        self.format.print(|| report.to_json(&session, started), String::new)?;
+        self.format.print(|| report.to_json(&session, &debug_text.take(), started), String::new)?;
         Ok(report.status)
     }
 
-    fn jobs(&self, screen: Screen) -> anyhow::Result<Vec<Job>> {
+    /// The machine, which a recording may choose, and what is to be done on it.
+    fn plan(&mut self) -> anyhow::Result<(Setup, Vec<Job>)> {
         let mut jobs: Vec<Job> =
             self.commands.iter().map(|line| (Step::Command(line.clone()), None)).collect();
-        if let Some(path) = &self.script {
-            let lines = script::parse(&files::read_up_to(path, MAX_SCRIPT_BYTES)?, screen)
-                .with_context(|| format!("cannot use the script {}", path.display()))?;
-            jobs.extend(lines.into_iter().map(|line| (line.step, Some(line.number))));
-        }
-        Ok(jobs)
+        let Some(path) = &self.script else { return Ok((self.machine.setup()?, jobs)) };
+        let context = || format!("cannot use the script {}", path.display());
+        let text = files::read_up_to(path, MAX_SCRIPT_BYTES)?;
+        self.machine.fall_back_on(&text).with_context(context)?;
+        let setup = self.machine.setup()?;
+        let lines =
+            script::parse(&text, setup.config.layout.largest_screen()).with_context(context)?;
+        jobs.extend(lines.into_iter().map(|line| (line.step, Some(line.number))));
+        Ok((setup, jobs))
     }
 
     fn save(&self) -> Option<Save<'_>> {

@@ -157,7 +157,7 @@ impl Report<'_> {
         }
     }
 
-    pub fn to_json(&self, session: &Session, started: Instant) -> Value {
+    pub fn to_json(&self, session: &Session, debug_console: &str, started: Instant) -> Value {
         output::merge([
             json!({ "engine": session.computer().engine_name() }),
             output::cost(session.counts(), started),
@@ -170,6 +170,7 @@ impl Report<'_> {
                 },
                 "commands": self.commands,
                 "log": self.log,
+                "debug_console": debug_console,
                 "errors": self.errors,
             }),
         ])
