@@ -12,7 +12,7 @@ use risc5_disk_image::{DiskError, Image, text};
 use risc5_driver::{Failure, PlacedError, Session, SessionError, Setup, Standby};
 use risc5_emulator::Counts;
 
-use crate::generations::{Builder, Compiled, Compiler, NoCompiler, Sources, read_if_present};
+use crate::generations::{self, Builder, Compiled, Compiler, NoCompiler, Sources, read_if_present};
 use crate::guest_compiler::OUT_OF_MEMORY;
 
 /// A compilation counts as endless after so many cycles, and so many more for each byte of source.
@@ -66,7 +66,7 @@ impl ImageCompiler {
 
     /// Boots `image` and loads `compiler`. The limit of `setup` is for all the work together.
     pub fn start(image: Image, compiler: Compiler, setup: &Setup) -> Result<Self, ServiceError> {
-        let mut builder = Builder { session: Session::boot(image, setup)?, compiler };
+        let mut builder = Builder { session: boot_system(image, setup)?, compiler };
         builder.unload_compiler()?;
         let resident = builder.session.modules().into_iter().map(|it| it.name).collect();
         let module = builder.compiler.module.clone();
@@ -144,6 +144,13 @@ impl ImageCompiler {
         self.counts += self.builder.session.counts() - before;
         result.map_err(|error| self.setup.restate_limit(error))
     }
+}
+
+/// Boots the system that the files of `image` belong to, also behind a rescue system.
+pub fn boot_system(image: Image, setup: &Setup) -> Result<Session, SessionError> {
+    let mut session = Session::power_up(image, setup);
+    generations::boot(&mut session, setup, &mut Counts::default())?;
+    Ok(session)
 }
 
 fn translate(

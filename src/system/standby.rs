@@ -3,6 +3,7 @@
 use anyhow::Context;
 use risc5_driver::{Session, Setup, Standby};
 use risc5_harness::guest_compiler::Workshop;
+use risc5_harness::image_compiler::boot_system;
 
 use super::Choice;
 use super::cache::Entry;
@@ -10,7 +11,9 @@ use super::cache::Entry;
 /// A system that waits for a program.
 pub fn for_program(system: Choice, setup: &Setup) -> anyhow::Result<Session> {
     let boot = |setup: &Setup| {
-        Session::stand_by(system.open()?, &Setup { max_cycles: u64::MAX, ..setup.clone() })
+        let image = system.open()?;
+        let start = if image.has_rescue_system() { boot_system } else { Session::stand_by };
+        start(image, &Setup { max_cycles: u64::MAX, ..setup.clone() })
             .with_context(|| format!("cannot run programs on {system}"))
     };
     if system.0.is_some() { boot(setup) } else { resume_or_boot("booted", setup, boot) }

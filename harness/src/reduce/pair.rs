@@ -21,6 +21,8 @@ pub struct Contender {
 
 pub struct Pair {
     compilers: [ImageCompiler; 2],
+    /// If not, a lack of memory says nothing about a compiler.
+    has_equal_memory: bool,
     /// How many texts were put to them.
     pub trials: usize,
 }
@@ -42,6 +44,7 @@ impl Pair {
         let emulated =
             Setup { config: setup.config, max_cycles: setup.max_cycles, ..Setup::fastest() };
         let setup = if setup.is_hardware { &emulated } else { setup };
+        let has_equal_memory = contenders[0].is_roomy == contenders[1].is_roomy;
         let [first, second] = contenders.map(|it| {
             let setup = if it.is_roomy { setup.clone().roomy() } else { setup.clone() };
             ImageCompiler::start(it.image, it.command, &setup)
@@ -52,7 +55,7 @@ impl Pair {
             let symbols = image.contents(&file)?;
             compilers.iter_mut().try_for_each(|it| it.provide_symbols(module, &symbols))?;
         }
-        Ok(Pair { compilers, trials: 0 })
+        Ok(Pair { compilers, has_equal_memory, trials: 0 })
     }
 
     pub fn counts(&self) -> Counts {
@@ -84,14 +87,21 @@ impl Pair {
             let [first, second] =
                 self.compilers.each_mut().map(|it| it.compile(&module, file, &text));
             let translations = [first?, second?];
-            if differ(&translations) {
+            let lacks_memory =
+                translations.iter().any(|it| it.as_ref().is_err_and(|it| it.lacks_memory));
+            if differ(&translations) && (self.has_equal_memory || !lacks_memory) {
                 let finding = Finding { origin: file.to_owned(), text, translations };
                 return Ok(Some(Dispute { finding, before }));
-            } else if translations[0].is_ok() {
-                agreed.insert(module);
-            } else {
-                self.compilers.iter_mut().zip(&before).for_each(|(it, before)| it.rewind(before));
             }
+            // Only the symbol file is kept, and not what a compiler leaves on its heap.
+            let output = translations.into_iter().find_map(Result::ok);
+            for (compiler, before) in self.compilers.iter_mut().zip(&before) {
+                compiler.rewind(before);
+                if let Some(symbols) = output.as_ref().and_then(|it| it.symbols.as_ref()) {
+                    compiler.provide_symbols(&module, symbols)?;
+                }
+            }
+            agreed.extend(output.map(|_| module));
         }
         Ok(None)
     }
