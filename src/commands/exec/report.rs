@@ -90,30 +90,32 @@ impl Report<'_> {
     }
 
     fn show_trap(&mut self, trap: &Trap) {
-        let place = |frame: &Frame| format!("{}:{}", self.file_of(frame), frame.line);
-        match trap.frames.split_first() {
+        let frames = trap.frames.iter().map(|frame| {
+            let file = self.path_of(&frame.module).unwrap_or(format!("{}.Mod", frame.module));
+            (file, frame.line as usize, procedure(frame))
+        });
+        let unmapped = trap.source.iter().zip(&trap.module).map(|(place, module)| {
+            (self.path_of(module).unwrap_or(place.file.clone()), place.line, module.clone())
+        });
+        let places: Vec<_> = frames.chain(unmapped).collect();
+        match places.split_first() {
             None => output::note(format_args!("error: {trap}")),
-            Some((first, callers)) => {
-                let (number, cause, name) = (trap.number, trap.cause(), procedure(first));
-                output::note(format_args!("{}: trap {number} ({cause}) in {name}", place(first)));
-                for caller in callers {
-                    output::note(format_args!(
-                        "{}: called from {}",
-                        place(caller),
-                        procedure(caller)
-                    ));
+            Some(((file, line, name), callers)) => {
+                let (number, cause) = (trap.number, trap.cause());
+                output::note(format_args!("{file}:{line}: trap {number} ({cause}) in {name}"));
+                for (file, line, name) in callers {
+                    output::note(format_args!("{file}:{line}: called from {name}"));
                 }
             }
         }
-        let place = |frame: &Frame| json!({ "file": self.file_of(frame), "line": frame.line });
-        let place = trap.frames.first().map_or(json!({}), place);
-        self.trap = Some(output::merge([trap.to_json(), place]));
+        let (file, line) = places.first().map(|(file, line, _)| (file, line)).unzip();
+        self.trap = Some(output::merge([trap.to_json(), json!({ "file": file, "line": line })]));
     }
 
-    /// The path of a frame's source, or just a name if this run has not compiled it.
-    fn file_of(&self, frame: &Frame) -> String {
-        let unit = self.build.units.iter().find(|unit| unit.module.as_ref() == Some(&frame.module));
-        unit.map_or_else(|| format!("{}.Mod", frame.module), |unit| unit.source.name().to_owned())
+    /// The path of a module's source, if this run has compiled it.
+    fn path_of(&self, module: &str) -> Option<String> {
+        let unit = self.build.units.iter().find(|unit| unit.module.as_deref() == Some(module));
+        unit.map(|unit| unit.source.name().to_owned())
     }
 
     /// Gives the status. With the program's `output`, prints the JSON object first.

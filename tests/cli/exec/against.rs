@@ -61,6 +61,10 @@ fn a_stock_compiler_with_a_new_keyword_serves_check_compile_and_exec() {
     folder.write("only/Main.Mod", MAIN);
     let report = folder.json("exec only/Main.Mod -I out --against new.dsk -c Main.Fail", 1);
     assert_eq!(report["output"], " 10\n");
+    assert_eq!(
+        json!([report["trap"]["file"], report["trap"]["line"]]),
+        json!(["only/Main.Mod", 4])
+    );
 }
 
 #[test]

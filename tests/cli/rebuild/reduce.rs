@@ -1,10 +1,12 @@
 //! `--reduce`, of `rebuild` and of `verify`.
 
+use risc5_disk_image::Image;
+
 use super::{cured, edited, wheel};
 use crate::exec::against::WHILST;
 use crate::folder::Folder;
 
-fn with_image(image: &risc5_disk_image::Image) -> Folder {
+fn with_image(image: &Image) -> Folder {
     let folder = Folder::with(&[]);
     image.save(folder.path("in.dsk")).unwrap();
     folder
@@ -33,7 +35,7 @@ fn the_fault_of_2013_is_one_real_literal() {
 fn a_statement_that_only_the_new_compiler_knows_is_reduced() {
     let fixed = with_image(&cured());
     fixed.risc5("rebuild in.dsk --save fixed.dsk", 0);
-    let image = risc5_disk_image::Image::open(fixed.path("fixed.dsk")).unwrap();
+    let image = Image::open(fixed.path("fixed.dsk")).unwrap();
     let image = WHILST.iter().fold(image, |image, (old, new)| edited(&image, "ORS.Mod", old, new));
     let folder = with_image(&edited(&image, "Sierpinski.Mod", "WHILE", "WHILST"));
     let [report, _] = folder.risc5("rebuild in.dsk --reduce New.Mod", 0);
@@ -67,4 +69,16 @@ fn another_file_is_replaced_only_by_force_and_an_image_never() {
     assert!(folder.read("other.dsk") == folder.read("in.dsk"));
     folder.risc5("rebuild in.dsk --reduce Mine.Mod --force", 1);
     assert!(folder.read("Mine.Mod").starts_with(b"MODULE Mine;"));
+}
+
+/// Our compiler drops an unused procedure, which leaves a trace in the source map alone.
+#[test]
+fn a_difference_in_the_code_stays_one_in_the_code() {
+    let folder = Folder::with(&[]);
+    folder.risc5("disk new ours.dsk --system", 0);
+    let ours = Image::open(folder.path("ours.dsk")).unwrap();
+    let broken = with_image(&edited(&ours, "CompilerStatements.Mod", "IR.Greater", "IR.AtLeast"));
+    let report = broken.json("rebuild in.dsk --reduce Why.Mod", 1);
+    let translations = &report["reduction"]["translations"];
+    assert_ne!(translations[0]["code"], translations[1]["code"]);
 }
