@@ -5,7 +5,7 @@
 //! nothing, and the host reads its answer from memory, so the log has no say.
 
 use risc5_compiler::syntax::source_name;
-use risc5_driver::SessionError;
+use risc5_driver::{Failure, SessionError};
 
 use super::Generation;
 use crate::generations::{Builder, Compiled};
@@ -37,19 +37,17 @@ impl Probe {
     /// Puts the source on the guest's disk.
     pub fn install(&self, builder: &mut Builder) -> Result<(), SessionError> {
         let start = self.start;
-        // Some compilers stumble over a module without any procedure.
         let source = format!(
-            "MODULE {MODULE}; VAR a*: INTEGER; \
-             PROCEDURE P; VAR i: INTEGER; BEGIN a := {start}; \
+            "MODULE {MODULE}; VAR a*, i: INTEGER; BEGIN a := {start}; \
                FOR i := 1 TO {ROUNDS} DO a := (a * {FACTOR} + i) MOD {MODULUS} END \
-             END P; BEGIN P END {MODULE}.\r"
+             END {MODULE}.\r"
         );
         builder.session.put_file(&source_name(MODULE), source.as_bytes())
     }
 
     /// Compiles and runs the source, and gives the objection if the answer is not the right one.
     pub fn run(&self, builder: &mut Builder) -> Result<Option<String>, SessionError> {
-        match builder.compile(MODULE, &source_name(MODULE))? {
+        match compile(builder)? {
             Compiled::Written => {}
             Compiled::NotWritten { .. } => return Ok(super::evidence::not_written(&[MODULE])),
             Compiled::Failed(failure) => return Ok(Some(failure.to_string())),
@@ -65,4 +63,19 @@ impl Probe {
             None => Some(format!("{MODULE} is not loaded")),
         })
     }
+}
+
+/// Some compilers refuse a module without a procedure as their first work, and get one with. That is
+/// the second choice, because an optimizer takes much longer over it.
+fn compile(builder: &mut Builder) -> Result<Compiled, SessionError> {
+    let file = source_name(MODULE);
+    let compiled = builder.compile(MODULE, &file)?;
+    if !matches!(&compiled, Compiled::Failed(it) if *it.failure == Failure::Compilation) {
+        return Ok(compiled);
+    }
+    let source = builder.session.image().read(&file)?;
+    let source = String::from_utf8_lossy(&source)
+        .replace("INTEGER; BEGIN", "INTEGER; PROCEDURE P; END P; BEGIN");
+    builder.session.put_file(&file, source.as_bytes())?;
+    builder.compile(MODULE, &file)
 }

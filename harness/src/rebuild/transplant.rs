@@ -65,3 +65,19 @@ pub(super) fn check_key(image: &Image, object: &ObjectFile) -> Result<(), Rebuil
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use risc5_disk_image::Kind;
+
+    use super::*;
+
+    #[test]
+    fn only_the_word_of_the_stack_limit_is_cleared() {
+        let area = |limit: u32| [1, 2, 3, 4, 36, 5, 6, limit, 7].map(u32::to_le_bytes).concat();
+        let mut image = Image::new(Kind::FileSystem);
+        image.write_boot_area(&area(0x1234_5678)).unwrap();
+        clear_stack_limit(&mut image).unwrap();
+        assert_eq!(image.boot_area().unwrap(), area(0));
+    }
+}

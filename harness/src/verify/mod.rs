@@ -8,10 +8,12 @@
 //! |---|---|
 //! | `witness` | The system that the seed builds |
 //! | `cross` | The same where the seed can build only the compiler |
+//! | `attempts` | Running one of these after another, until one serves |
 //! | `products` | What a running compiler makes of all sources |
 //! | `reduction` | Asking the two compilers why they differ |
 //! | `report` | What came of it |
 
+mod attempts;
 mod cross;
 mod products;
 mod reduction;
@@ -27,10 +29,10 @@ use risc5_disk_image::{DiskError, Image};
 pub use reduction::reduce;
 pub use report::{BOOT_AREA, Cause, Doubt, Mismatch, Report};
 
-use crate::generations::{Builder, Compiler, NoCompiler, NoSource, Sources, boot};
+use crate::generations::{Compiler, NoCompiler, NoSource, Sources};
 use crate::image_compiler::ServiceError;
 use products::{Binaries, Products};
-use risc5_driver::{Failure, Session, SessionError, Setup};
+use risc5_driver::{Failure, SessionError, Setup};
 use witness::Witness;
 
 const RESCUE_SYSTEM: &str = "rescue system";
@@ -132,90 +134,6 @@ impl<'a> Job<'a> {
             NoSource::None(_) => Doubt::NoSource,
             several => Doubt::Undecided(several),
         }
-    }
-
-    /// Rebuilds everything on the image's own system, if the seed can build all of that and it works.
-    /// The second choice is its compiler on our system, and the last its own system with stand-ins.
-    fn rebuild(&mut self, report: &mut Report) -> Result<Products, VerifyError> {
-        let last_resort = match Witness::build(self) {
-            Ok(own) if own.stand_ins.is_empty() => {
-                match self.ask(Witness { gives_up: true, ..own.clone() }, report) {
-                    Ok(products) => match products.starved().filter(|_| report.limit.is_none()) {
-                        Some(module) => {
-                            let obstacle =
-                                Some(format!("it has too little memory to compile {module}"));
-                            Ok(Witness { obstacle, ..own })
-                        }
-                        None => return Ok(products),
-                    },
-                    Err(failure) if failure.blames_the_host() => return Err(failure),
-                    Err(failure) => Err(failure),
-                }
-            }
-            other => other,
-        };
-        let cross = match cross::witness(self).and_then(|cross| self.ask(cross, report)) {
-            Ok(products) => {
-                report.cross =
-                    last_resort.map_or_else(|own| Some(own.to_string()), |own| own.obstacle);
-                return Ok(products);
-            }
-            Err(failure) if failure.blames_the_host() => return Err(failure),
-            Err(failure) => Box::new(failure),
-        };
-        last_resort.and_then(|own| self.ask(own, report)).map_err(|own| match own {
-            _ if own.blames_the_host() => own,
-            _ => VerifyError::Neither { cross, own: Box::new(own) },
-        })
-    }
-
-    /// What `witness` makes of the sources, unless it fails.
-    fn ask(&mut self, witness: Witness, report: &mut Report) -> Result<Products, VerifyError> {
-        let stand_ins = witness.stand_ins.clone().into_iter();
-        let (rebuilt, ending) = self.rebuild_on(witness, true, report);
-        match ending {
-            Err(limit @ SessionError::Limit { .. }) => report.limit = Some(limit),
-            Err(error) if error.blames_the_host() => return Err(VerifyError::Host(error)),
-            other => other.map_err(VerifyError::Witness)?,
-        }
-        if let Some(failure) = rebuilt.refusal_to_load() {
-            return Err(VerifyError::Unloadable(failure));
-        }
-        report.unverifiable.extend(stand_ins.map(|(module, why)| (module, Doubt::StandIn(why))));
-        Ok(rebuilt)
-    }
-
-    /// Boots `system` and has it compile all sources, within the cycles that are left. If it
-    /// `is_witness`, it goes on to explain what differs.
-    fn rebuild_on(
-        &mut self,
-        system: Witness,
-        is_witness: bool,
-        report: &mut Report,
-    ) -> (Products, Result<(), SessionError>) {
-        let setup = if system.is_cross { self.setup.clone().roomy() } else { self.setup.clone() };
-        let session = Session::power_up(system.image, &setup.after(report.counts));
-        let mut builder = Builder { session, compiler: system.compiler };
-        let activity = if is_witness { "Rebuilding" } else { "Seeking causes in" };
-        let progress = &mut |step| (self.progress)(format!("{activity} {step}"));
-        let mut products = Products::default();
-        let mut ending = boot(&mut builder.session, &setup, &mut report.counts).and_then(|()| {
-            products.make(
-                &mut builder,
-                &system.scaffolding,
-                &self.sources,
-                system.gives_up,
-                progress,
-            )
-        });
-        if is_witness && ending.is_ok() {
-            let explained = products.explain(&mut builder, &self.sources, &self.prepared);
-            // A guest that fails here just leaves causes unknown.
-            ending = explained
-                .or_else(|e| if e.is_limit() || e.blames_the_host() { Err(e) } else { Ok(()) });
-        }
-        report.counts += builder.session.counts();
-        (products, ending.map_err(|error| self.setup.restate_limit(error)))
     }
 
     fn compare(&self, rebuilt: &Products, report: &mut Report) -> Result<(), DiskError> {

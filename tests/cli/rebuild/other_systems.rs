@@ -153,6 +153,15 @@ fn a_compiler_that_keeps_what_it_has_read_is_loaded_afresh_when_the_heap_is_full
 }
 
 #[test]
+fn a_compiler_that_refuses_a_module_without_a_procedure_passes_its_probe() {
+    let refusal = "IF ORG.pc = 0 THEN ORS.Mark(\"no procedure\") END; ORG.Header";
+    let image = edited(&SETTLED, "ORP.Mod", "ORG.Header", refusal);
+    rebuild(&image, "", 0);
+    let report = rebuild(&image, "--json --sabotage replay-probe", 1).json();
+    assert_eq!(failed_checks(&report), ["probe"]);
+}
+
+#[test]
 fn a_cross_compiler_gets_a_stand_in_for_a_procedure_that_our_system_lacks() {
     let added = "PROCEDURE Leave*(status: INTEGER); BEGIN END Leave; PROCEDURE Collect*";
     let image = settled(&edited(&SETTLED, "Oberon.Mod", "PROCEDURE Collect*", added));
