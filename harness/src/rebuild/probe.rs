@@ -38,8 +38,9 @@ impl Probe {
     pub fn install(&self, builder: &mut Builder) -> Result<(), SessionError> {
         let start = self.start;
         let source = format!(
-            "MODULE {MODULE}; VAR a*, i: INTEGER; BEGIN a := {start}; \
-               FOR i := 1 TO {ROUNDS} DO a := (a * {FACTOR} + i) MOD {MODULUS} END \
+            "MODULE {MODULE}; VAR answer*, round: INTEGER; \
+             BEGIN answer := {start}; \
+               FOR round := 1 TO {ROUNDS} DO answer := (answer * {FACTOR} + round) MOD {MODULUS} END \
              END {MODULE}.\r"
         );
         builder.session.put_file(&source_name(MODULE), source.as_bytes())
