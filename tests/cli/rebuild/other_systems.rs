@@ -33,7 +33,7 @@ fn with_parser(image: &Image, module: &str, procedure: &str) -> Image {
 }
 
 fn without(mut image: Image, files: &[&str]) -> Image {
-    files.iter().for_each(|file| _ = image.remove(file).unwrap());
+    files.iter().for_each(|file| image.remove(file).unwrap());
     image
 }
 
