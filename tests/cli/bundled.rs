@@ -191,4 +191,12 @@ fn a_module_of_the_users_makes_way_for_a_new_one_of_the_system() {
     assert!(report.contains("kept your Snake.Mod as Snake.Mine.Mod"), "{report}");
     let [kept, _] = folder.risc5(&format!("disk cat {OWN_COPY} Snake.Mine.Mod"), 0);
     assert_eq!(kept, "MODULE Snake; END Snake.");
+
+    image.rename("Snake.Mod", "Game.Mod").unwrap();
+    let [by_another_name, _] = with_own_copy(&image).risc5("disk upgrade", 0);
+    for report in [report, by_another_name] {
+        let advice =
+            "did not compile Snake: the system now has a module of this name. Rename yours";
+        assert_eq!(report.matches(advice).count(), 1, "{report}");
+    }
 }

@@ -13,6 +13,9 @@ use super::{Manifest, Upgrade, is_product};
 
 /// How much of a name is kept when it gets a mark and a number.
 const KEPT_LENGTH: usize = 24;
+/// Why a module of the user's is not compiled, and what to do about it.
+const NAME_TAKEN: &str = "the system now has a module of this name. Rename yours, behind MODULE, \
+    behind its last END and wherever you import it, and compile it again";
 
 /// How a disk's system relates to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +142,11 @@ fn renew(
     }
     let (mut replacements, own): (BTreeMap<_, _>, _) = (origins.into_iter())
         .partition(|(module, _)| sums.new.contains_key(&ObjectFile::file_name(module)));
+    let is_namesake = |module: &&String| {
+        !sums.old.is_empty() && !sums.old.contains_key(&ObjectFile::file_name(module))
+    };
+    let namesakes = replacements.keys().filter(is_namesake);
+    report.not_compiled.extend(namesakes.map(|module| (module.clone(), NAME_TAKEN.to_owned())));
     // An edit that was never compiled is not meant to run yet.
     replacements.retain(|module, _| {
         let object = ObjectFile::file_name(module);
