@@ -37,6 +37,17 @@ fn every_job_that_looks_at_a_disk_says_why_it_does_not_start() {
 }
 
 #[test]
+fn batch_names_the_cure_only_if_the_disk_is_to_blame() {
+    let folder = with_disk(with_other_pieces);
+    for options in ["-c System.Watch", "--screenshot a.png"] {
+        let [_, said] = folder.risc5(&format!("batch a.dsk {options}"), 2);
+        assert!(said.contains("`risc5 disk restore a.dsk`"), "{said}");
+    }
+    let [_, said] = folder.risc5("batch system.dsk --put Texts.rsc", 2);
+    assert!(said.contains("cannot boot") && !said.contains("restore"), "{said}");
+}
+
+#[test]
 fn a_restore_gives_the_systems_files_and_keeps_the_users() {
     type Harm = fn(&mut Image);
     let harms: [(Harm, &[&str]); 6] = [

@@ -8,9 +8,10 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
-use risc5_disk_image::Conversion;
+use risc5_disk_image::{Conversion, Image};
 use risc5_driver::script::{self, MAX_SCRIPT_BYTES, Player, Step};
 use risc5_driver::{PlacedError, Session, SessionError, Setup};
+use risc5_harness::system_disk;
 
 use super::save::Save;
 use crate::files;
@@ -87,6 +88,7 @@ impl Args {
         let mut report = Report::new(&self, session.counts());
         let choice = Choice(self.image.as_deref());
         let wants_screen = self.script.is_some() || self.screenshot.is_some() || self.format.json;
+        let no_boot = |error| format!("cannot boot {choice}: {error}{}", self.cure(&original));
         match &booted {
             Ok(()) => {}
             Err(limit) if limit.is_limit() => report.give_up(None, "the boot", limit),
@@ -94,11 +96,12 @@ impl Args {
                 output::note(format_args!("note: {choice} runs, but {error}"));
             }
             Err(error @ SessionError::Boot(_)) if wants_screen => {
-                report.fail(Status::NotUp, None, format!("cannot boot {choice}: {error}"));
+                report.fail(Status::NotUp, None, no_boot(error));
             }
             Err(error @ SessionError::Opaque(_)) => {
                 bail!("{choice} runs, but {error}; it takes a --script of keys and clicks")
             }
+            Err(error) if !error.blames_the_host() => bail!(no_boot(error)),
             Err(_) => booted.with_context(|| format!("cannot boot {choice}"))?,
         }
         if report.status != Status::Limit {
@@ -136,6 +139,13 @@ impl Args {
             script::parse(&text, setup.config.layout.largest_screen()).with_context(context)?;
         jobs.extend(lines.into_iter().map(|line| (line.step, Some(line.number))));
         Ok((setup, jobs))
+    }
+
+    /// A further line for a failed boot, if the image itself holds our system in a broken state.
+    fn cure(&self, image: &Image) -> String {
+        let is_broken = |_: &&Path| system_disk::check_start(image, &Setup::fastest()).is_err();
+        let path = self.image.as_deref().filter(is_broken);
+        path.map(|path| format!("\n{}", system::cure(path))).unwrap_or_default()
     }
 
     fn save(&self) -> Option<Save<'_>> {
