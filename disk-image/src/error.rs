@@ -19,6 +19,8 @@ pub enum DiskError {
         "not an Oberon disk image: there is no directory at its start, nor where an SD card has it"
     )]
     Foreign,
+    #[error("it is a {0} file, not a disk image: unpack it first")]
+    Packed(&'static str),
     #[error(
         "its file system has sectors of 4 KiB and long names, which only its own system can read \
          and change"

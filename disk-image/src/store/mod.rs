@@ -80,7 +80,17 @@ impl Store {
             let mut sectors = DATA_SECTORS.take(TELLTALE_SECTORS).map(Sector);
             sectors.any(|sector| starts_a_file(store, sector))
         };
-        readings.into_iter().find(has_a_file).ok_or(DiskError::Foreign)
+        if let Some(store) = readings.into_iter().find(has_a_file) {
+            return Ok(store);
+        }
+        let mut start = [0; 4];
+        base.read(0, &mut start)?;
+        // The forms in which images are published.
+        Err(match start {
+            [0x1F, 0x8B, ..] => DiskError::Packed("gzip"),
+            [b'P', b'K', 3, 4] => DiskError::Packed("zip"),
+            _ => DiskError::Foreign,
+        })
     }
 
     /// The same blocks, with the file system `shift` sectors behind its usual place.

@@ -21,6 +21,10 @@ fn empty_and_foreign_bytes_are_told_apart() {
     assert!(matches!(Image::from_bytes(Vec::new()), Err(DiskError::Empty)));
     assert!(matches!(Image::from_bytes(vec![1]), Err(DiskError::Foreign)));
     assert!(matches!(Image::from_bytes(noise(100_000, 5)), Err(DiskError::Foreign)));
+    for (start, kind) in [(b"\x1F\x8B\x08\x00", "gzip"), (b"PK\x03\x04", "zip")] {
+        let packed = Image::from_bytes([start, &noise(1000, 5)[..]].concat());
+        assert!(matches!(packed, Err(DiskError::Packed(found)) if found == kind));
+    }
 }
 
 #[test]
