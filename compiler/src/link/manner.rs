@@ -42,8 +42,13 @@ impl Manner {
             room: risc5_disk_image::MAX_BOOT_BYTES,
         };
         let fingerprint = (FINGERPRINT_ADDRESS, FINGERPRINT);
-        let tight =
-            Manner { slack: 0, alignment: WORD_BYTES, fixed_words: vec![fingerprint], ..stock };
+        let tight = Manner {
+            slack: 0,
+            alignment: WORD_BYTES,
+            fixed_words: vec![fingerprint],
+            leaves_litter: true,
+            ..stock
+        };
         match family {
             Family::Extended => Manner {
                 first_module: MODULE_TABLE,
@@ -53,7 +58,6 @@ impl Manner {
             Family::Stock if kept(FINGERPRINT_ADDRESS) == fingerprint => Manner {
                 // These two describe the machine that the old area was linked on.
                 fixed_words: vec![kept(MEMORY_LIMIT_ADDRESS), kept(STACK_ADDRESS), fingerprint],
-                leaves_litter: true,
                 ..tight
             },
             Family::Stock if kept(LAST_SLOT).1 == FINGERPRINT => {
