@@ -40,6 +40,8 @@ pub enum LinkError {
         "{module}.rsc has version {version}, and only version {LOADABLE_VERSION} can be linked"
     )]
     Version { module: String, version: u8 },
+    #[error("{module}.rsc is of an early Extended Oberon, whose boot area we cannot lay out")]
+    Early { module: String },
     #[error("{module}.rsc states a size of {stated} bytes, but needs {needed}")]
     Size { module: String, stated: u32, needed: u64 },
     #[error("the body of {module} lies outside its code")]
@@ -141,6 +143,8 @@ fn loadable(module: String, bytes: &[u8]) -> Result<ObjectFile, LinkError> {
         Err(LinkError::Misnamed { module, found: object.name })
     } else if object.version != LOADABLE_VERSION {
         Err(LinkError::Version { module, version: object.version })
+    } else if object.extension.as_ref().is_some_and(|it| it.predates_finalizers) {
+        Err(LinkError::Early { module })
     } else if u64::from(object.size) < object.needed_size() {
         Err(LinkError::Size { module, stated: object.size, needed: object.needed_size() })
     } else if (object.body / WORD_BYTES) as usize >= object.code.len() {

@@ -30,4 +30,6 @@ pub struct Extension {
     pub method_chain: u32,
     /// Where the FINAL sequence starts, in bytes from the start of the code.
     pub finalizer: Option<u32>,
+    /// Whether the file is of an early version, which has no word for that.
+    pub predates_finalizers: bool,
 }

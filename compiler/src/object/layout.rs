@@ -85,7 +85,9 @@ impl ObjectFile {
         if let Some(extension) = &self.extension {
             pointers.extend(extension.procedure_variables.iter().chain([&END_OF_POINTERS]));
             chains.push(extension.method_chain);
-            body.push(extension.finalizer.unwrap_or(END_OF_POINTERS));
+            if !extension.predates_finalizers {
+                body.push(extension.finalizer.unwrap_or(END_OF_POINTERS));
+            }
         }
 
         let mut file = Layout::default();

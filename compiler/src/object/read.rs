@@ -94,7 +94,12 @@ impl<'a> Reader<'a> {
         }
         object.body = self.word(Part::Body)?;
         if let Some(extension) = &mut object.extension {
-            extension.finalizer = Some(self.word(Part::Body)?).filter(|&at| at != END_OF_POINTERS);
+            // No finalizer's word starts with the end mark, which is odd.
+            extension.predates_finalizers = self.rest == [END_MARK];
+            if !extension.predates_finalizers {
+                extension.finalizer =
+                    Some(self.word(Part::Body)?).filter(|&at| at != END_OF_POINTERS);
+            }
         }
         object.has_checksum = self.end_mark_and_checksum()?;
         object.trailer = self.rest.to_vec();

@@ -16,6 +16,11 @@ pub(super) struct Dialect {
     pub nil: u8,
     /// Arrays and records follow.
     pub string: u8,
+    /// Only Extended Oberon has type-bound procedures.
+    pub method: Option<u8>,
+    /// Whether it has the layout of the later versions of Extended Oberon: a type's origin comes
+    /// before its form, no pointers are listed behind it, and a REAL is a number, not a word.
+    pub is_revised: bool,
 }
 
 impl Dialect {
@@ -27,11 +32,6 @@ impl Dialect {
         self.nil + 2
     }
 
-    /// Only Extended Oberon has this form, between procedures and strings.
-    pub fn is_method(&self, form: u8) -> bool {
-        self.family == Family::Extended && form == self.procedure() + 1
-    }
-
     pub const fn array(&self) -> u8 {
         self.string + 1
     }
@@ -41,7 +41,10 @@ impl Dialect {
     }
 
     pub const fn first_named(&self) -> u8 {
-        self.record() + 1
+        match self.method {
+            Some(method) if method > self.record() => method + 1,
+            _ => self.record() + 1,
+        }
     }
 
     /// The references that every file has, with their types.
@@ -62,17 +65,29 @@ const fn scalars(integer: u8, real: u8, set: u8) -> [(u8, TypeId); 6] {
 }
 
 /// What we write.
-pub(super) const STOCK: Dialect =
-    Dialect { family: Family::Stock, scalars: scalars(4, 5, 6), pointer: 7, nil: 8, string: 11 };
+pub(super) const STOCK: Dialect = Dialect {
+    family: Family::Stock,
+    scalars: scalars(4, 5, 6),
+    pointer: 7,
+    nil: 8,
+    string: 11,
+    method: None,
+    is_revised: false,
+};
+
+const EXTENDED: Dialect =
+    Dialect { family: Family::Extended, string: 12, method: Some(11), is_revised: true, ..STOCK };
 
 /// Integrated Oberon keeps numbers for 16 and 64 bits and for interfaces, which RISC5 code lacks.
 const INTEGRATED: Dialect =
     Dialect { scalars: scalars(5, 7, 9), pointer: 10, nil: 12, string: 15, ..STOCK };
 
 /// All that we read, in the order in which they are tried.
-pub(super) const ALL: [Dialect; 4] = [
+pub(super) const ALL: [Dialect; 5] = [
     STOCK,
-    Dialect { family: Family::Extended, string: 12, ..STOCK },
+    EXTENDED,
+    // A descendant of its early versions keeps a number for interfaces.
+    Dialect { nil: 9, method: Some(15), is_revised: false, ..EXTENDED },
     INTEGRATED,
     // Its later versions keep one for continuations too.
     Dialect { nil: 13, string: 16, ..INTEGRATED },

@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
                 class::TYPE => self.type_declaration(&name, ty)?,
                 class::VARIABLE => ExportKind::Variable(self.export_number()?),
                 _ if !ty.is_basic() => ExportKind::Procedure(self.export_number()?),
-                _ if ty == TypeId::REAL && !self.is_extended() => {
+                _ if ty == TypeId::REAL && !self.dialect.is_revised => {
                     ExportKind::Constant(Value::Word(self.word()? as i32))
                 }
                 _ if ty == TypeId::STRING && self.is_extended() => {
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
             own.name = name.to_owned();
         }
         let mut earlier_pointers = Vec::new();
-        while !self.is_extended() && !self.ends()? {
+        while !self.dialect.is_revised && !self.ends()? {
             let reference = self.byte()?;
             earlier_pointers.push(self.known_type(reference)?);
         }
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
             return Err(ReadError::TooDeep);
         }
         let is_named = reference != UNNAMED_REF;
-        let (name, (mut form, size)) = if self.is_extended() {
+        let (name, (mut form, size)) = if self.dialect.is_revised {
             (self.leading_origin(is_named)?, self.body(id)?)
         } else {
             let body = self.body(id)?;
@@ -274,7 +274,7 @@ impl<'a> Reader<'a> {
         let dialect = self.dialect;
         match self.byte()? {
             form if form == dialect.pointer => Ok((Form::Pointer(self.pointee()?), WORD)),
-            form if form == dialect.procedure() || dialect.is_method(form) => {
+            form if form == dialect.procedure() || dialect.method == Some(form) => {
                 Ok((Form::Procedure(self.signature()?), WORD))
             }
             form if form == dialect.array() => self.array(),

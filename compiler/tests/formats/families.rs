@@ -2,7 +2,7 @@
 
 use risc5_compiler::inspect::{Definition, Listing};
 use risc5_compiler::link::layout::family_of;
-use risc5_compiler::link::{link, relink};
+use risc5_compiler::link::{LinkError, link, relink};
 use risc5_compiler::object::{ChainHeads, Extension, Family, ObjectFile};
 use risc5_compiler::symbols;
 use risc5_disk_image::Image;
@@ -19,7 +19,12 @@ fn extended_library() -> ObjectFile {
 
 /// It has each kind of link, and a trap in its last word.
 fn extended_client() -> ObjectFile {
-    let extension = Extension { procedure_variables: vec![0], method_chain: 2, finalizer: Some(4) };
+    let extension = Extension {
+        procedure_variables: vec![0],
+        method_chain: 2,
+        finalizer: Some(4),
+        predates_finalizers: false,
+    };
     let code = vec![
         0,
         0xF040_8001, // call export 2
@@ -59,6 +64,26 @@ fn an_extended_object_file_has_its_descriptors_last_and_is_read_back() {
     ] {
         assert!(listing.contains(part), "{part} is not in {listing}");
     }
+}
+
+#[test]
+fn an_early_extended_object_file_has_no_word_for_a_finalizer() {
+    let later = extended_library().to_bytes();
+    let early = [later.strip_suffix(b"\xFF\xFF\xFF\xFFO").unwrap(), b"O"].concat();
+    let object = ObjectFile::parse(&early).unwrap();
+    assert_eq!((object.family(), &object.to_bytes()), (Family::Extended, &early));
+    let refusal = link("Library", |_| Ok::<_, &str>(early.clone())).unwrap_err();
+    assert_eq!(refusal, LinkError::Early { module: "Library".into() });
+}
+
+#[test]
+fn an_extended_boot_area_keeps_the_litter_behind_a_name_and_nothing_else() {
+    let read = |_: &str| Ok::<_, &str>(extended_library().to_bytes());
+    let mut old = link("Library", read).unwrap().bytes;
+    old[32 + "Library\0".len()..64].fill(0xA5);
+    let littered = old.clone();
+    old[32 + 88] = 1;
+    assert_eq!(relink(&old, read).unwrap().bytes, littered);
 }
 
 #[test]
@@ -123,6 +148,16 @@ fn an_extended_symbol_file_has_methods_strings_and_pointers_to_arrays() {
     let usable = symbols::read_for_import(&bytes).unwrap();
     let pointee = usable.types.pointee(usable.exports[1].ty).unwrap();
     assert!(usable.family == Family::Extended && usable.types.record(pointee).is_some());
+}
+
+#[test]
+fn an_early_extended_symbol_file_has_the_stock_order() {
+    let bytes = symbol_file(&[
+        b"\x05R\0\x10\x0E\xF6\x01\0\x08\x04\0\x7B\x04x\0\xFC\0\0\0\0",
+        b"\x02p\0\x11\x07\xF0N\0\x07\0\0\0P\0\x03",
+        b"\x01two\0\xFB\0\0\0\x40",
+    ]);
+    assert_defines(&bytes, &["x: INTEGER", "p: N.P;  (* #3", "two = 2.0"]);
 }
 
 #[test]

@@ -25,7 +25,12 @@ fn seeds() -> Vec<Vec<u8>> {
 /// The module in the layout of Extended Oberon. Its calls are left unlinked, as those links differ.
 fn as_extended(mut object: ObjectFile) -> ObjectFile {
     (object.chains.calls, object.trailer) = (0, Vec::new());
-    let extension = Extension { procedure_variables: vec![0], method_chain: 0, finalizer: Some(0) };
+    let extension = Extension {
+        procedure_variables: vec![0],
+        method_chain: 0,
+        finalizer: Some(0),
+        predates_finalizers: false,
+    };
     object.extension = Some(extension);
     ObjectFile { size: object.needed_size() as u32, ..object }
 }
