@@ -202,9 +202,10 @@ impl Caller<'_> {
         let text = self.new_text(&text::with_line_ends(line.as_bytes(), b'\r'))?;
         let frame = self.tool_frame()?;
         let (oberon, position) = (self.system.oberon, position as u32);
-        let arguments: &[u32] = match oberon.has_long_set_par {
-            true => &[frame, text, 0, position, 0],
-            false => &[frame, text, position],
+        let arguments: &[u32] = match oberon.set_par_arity {
+            5 => &[frame, text, 0, position, 0],
+            4 => &[frame, text, position, 0],
+            _ => &[frame, text, position],
         };
         self.call(oberon.set_par, arguments).map(drop)
     }

@@ -85,9 +85,9 @@ parts! {
     }
     Oberon(it) {
         log: u32 = it.variable("Log", 13)?,
-        set_par: u32 = it.procedure("SetPar", 3, 39).or_else(|none| it.further_procedure("SetPar", 5).ok_or(none))?,
-        /// Whether `SetPar` also takes the position of the command's name, and its result so far.
-        has_long_set_par: bool = it.further_procedure("SetPar", 5).is_some(),
+        set_par: u32 = it.procedure("SetPar", 3, 39).or_else(|none| (4..=5).find_map(|n| it.further_procedure("SetPar", n)).ok_or(none))?,
+        /// A fourth parameter is the command's result so far. With five, the position of its name is the third.
+        set_par_arity: usize = (4..=5).find(|&n| it.further_procedure("SetPar", n).is_some()).unwrap_or(3),
         /// What a command sets to say that it has failed. `SetPar` clears it.
         status: Option<u32> = it.further_variable("RetVal").or(it.further_field("Par", "res")),
         tasks: Option<u32> = it.further_variable("NofTasks"),

@@ -103,6 +103,20 @@ fn commands_and_the_collector_are_called_as_the_exports_ask() {
 }
 
 #[test]
+fn the_parameters_may_be_set_along_with_a_result() {
+    let image = variant(|module, source| match module {
+        "Oberon" => insert(
+            &source.replace("SetPar", "Aim"),
+            "END Aim;",
+            "PROCEDURE SetPar*(F: Display.Frame; T: Texts.Text; pos, res: INTEGER);
+             BEGIN ASSERT(res = 0); Aim(F, T, pos) END SetPar;",
+        ),
+        _ => source.replace("Oberon.SetPar", "Oberon.Aim"),
+    });
+    check_commands(&furnished(&image), "Compiler.Compile", "");
+}
+
+#[test]
 fn a_system_that_needs_more_memory_is_told_from_a_broken_one() {
     let image = variant(|module, source| match module {
         "System" => insert(&source, "\n  VAR", " ballast: ARRAY 120000 OF INTEGER;"),
