@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use risc5_compiler::build::Build;
+use risc5_compiler::build::{Build, Output};
 use risc5_compiler::import_order;
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::syntax::source_name;
@@ -50,12 +50,15 @@ impl Program {
     }
 
     /// For a system that cannot load from the host: puts the files on the guest's copy of its disk,
-    /// with the sources of `build`, in which the place of a trap is sought. The log starts anew.
-    pub fn install(self, build: &Build, system: &mut Session) -> Result<(), SessionError> {
+    /// with the sources of `build`, in which the place of a trap is sought, and its symbol files,
+    /// which some loaders read. The log starts anew.
+    pub fn install(mut self, build: &Build, system: &mut Session) -> Result<(), SessionError> {
         let sources = build.units.iter().filter_map(|unit| {
             let source = text::with_line_ends(unit.source.text(), b'\r');
             Some((source_name(unit.module.as_ref()?), source))
         });
+        self.objects
+            .extend(build.units.iter().flat_map(|unit| &unit.output).flat_map(Output::files));
         for (name, bytes) in self.objects.into_iter().chain(sources) {
             system.put_file(&name, &bytes)?;
         }

@@ -117,3 +117,13 @@ fn our_compilers_serve_an_image_on_request_or_if_it_has_none() {
     assert_eq!(folder.risc5("exec Main.Mod --against stock.dsk --compiler self", 0)[0], " 10\n");
     folder.risc5("check Main.Mod --against stock.dsk --max-cycles 1000", 3);
 }
+
+#[test]
+fn a_program_has_its_symbol_file_beside_it_for_a_loader_that_reads_one() {
+    let folder = with_stock();
+    folder.write(
+        "Own.Mod",
+        r#"MODULE Own; IMPORT Files; BEGIN ASSERT(Files.Old("Own.smb") # NIL) END Own."#,
+    );
+    assert_eq!(folder.risc5("exec Own.Mod --against stock.dsk", 0), ["", ""]);
+}
