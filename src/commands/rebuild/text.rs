@@ -158,6 +158,7 @@ fn system(system: &SystemReport) -> Lines {
             format!("the same after the boot, {before}")
         }
         Some(after) => format!("{} after the boot, where it was {before}", hex(after)),
+        None if system.boot_failure.is_none() => "none: there is no boot area to try".into(),
         None => "none: the result does not boot".into(),
     };
     lines.push(format!("  {:14} {boot_area}", "boot area"));

@@ -78,6 +78,17 @@ fn a_result_that_does_not_boot_fails() {
 }
 
 #[test]
+fn a_result_that_cannot_be_linked_is_not_said_to_have_failed_its_boot() {
+    let mut image = SETTLED.clone();
+    for file in ["FileDir.Mod", "FileDir.rsc"] {
+        image.remove(file).unwrap();
+    }
+    let outcome = rebuild(&image, "--all", 1);
+    outcome.assert_says("cannot read FileDir.rsc");
+    outcome.assert_says("none: there is no boot area to try");
+}
+
+#[test]
 fn a_failed_module_spoils_the_verdict_only_if_the_image_held_it() {
     let image = with_file(&SETTLED, "Hen.Mod", "MODULE Hen; IMPORT Egg; END Hen.\r");
     let image = with_file(&image, "Egg.Mod", "MODULE Egg; IMPORT Hen; END Egg.\r");
