@@ -137,6 +137,7 @@ pub fn rebuild(
     let mut value = report.to_json();
     value["instructions"] = report.counts.instructions.into();
     value["skipped_instructions"] = report.counts.skipped_instructions.into();
+    value["reduction"] = Value::Null;
     value["cycles"] = report.counts.cycles.into();
     value["host_seconds"] = (host.now() - started).as_secs_f64().into();
     value["claims"] = Check::ALL.map(|check| (check.name(), check.claim())).into_iter().collect();

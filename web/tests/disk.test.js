@@ -113,7 +113,7 @@ test("a newer site offers the upgrade of the native command", async (t) => {
     /risc5 \S+/,
     "risc5 0.0.1",
   );
-  risc5("disk", "put", "old.dsk", hostFile("System.Manifest", manifest));
+  risc5("disk", "put", "old.dsk", "--force", hostFile("System.Manifest", manifest));
 
   const { open, overrides } = await visitor(t);
   overrides["system.lzma"] = execFileSync("xz", [

@@ -10,6 +10,8 @@ use super::watch::{SECOND, Sight};
 /// A guest is idle once it has looked at the mouse so often, with no input left and no change on
 /// the screen. That is several rounds of a main loop, which takes one waiting key in each.
 const QUIET_LOOKS: u32 = 64;
+/// A guest that has looked at the mouse so often and left a waiting key alone takes no keys.
+const LOOKS_PAST_A_KEY: u32 = 10_000;
 
 impl Session {
     /// What keeps the host from running commands and reading the log, if anything does. Keys,
@@ -31,12 +33,19 @@ impl Session {
     pub(super) fn settle_by_sight(&mut self) -> Result<(), SessionError> {
         let mut deadline = if self.has_polled { u64::MAX } else { self.computer.cycles() + SECOND };
         let (mut looks, mut picture) = (0, None);
-        while !self.is_halted() {
+        let (mut looks_past, mut keyboard) = (0, self.computer.devices.keyboard.clone());
+        while !self.is_halted() && looks_past < LOOKS_PAST_A_KEY {
             self.computer.watch_loads(Port::MOUSE, true);
             let drained = self.input.is_drained(&self.computer);
             match self.advance(deadline)? {
                 Sight::Input if self.computer.cpu.interrupts.in_handler => {}
-                Sight::Input if !drained => (self.has_polled, deadline) = (true, u64::MAX),
+                Sight::Input if !drained => {
+                    (self.has_polled, deadline) = (true, u64::MAX);
+                    let now = &self.computer.devices.keyboard;
+                    let is_ignored = now.waiting() > 0 && *now == keyboard;
+                    looks_past = if is_ignored { looks_past + 1 } else { 0 };
+                    keyboard.clone_from(now);
+                }
                 Sight::Input => {
                     deadline = deadline.min(self.computer.cycles() + SECOND);
                     if looks % QUIET_LOOKS == 0 {

@@ -40,7 +40,7 @@ fn is_in_ram(machine: &Machine, pc: u32) -> bool {
 }
 
 /// Whether a run may have to stop before the word at `pc`.
-#[inline]
+#[inline(always)]
 pub(super) fn may_stop(machine: &Machine, pc: u32) -> bool {
     machine.fetch(pc) == HALT || machine.watch.has_breakpoint(pc)
 }

@@ -31,7 +31,7 @@ fn a_bare_program_takes_the_mouse() {
 
 #[test]
 fn a_bare_program_that_ignores_input_does_not_hold_a_script_up() {
-    for code in ["HALT", "again: ADD R0, R0, 1; B again"] {
+    for code in ["HALT", "again: ADD R0, R0, 1; B again", "MOV R1, -40; LDW R0, [R1]; B $ - 4"] {
         let report = furnished(&booting(code, &[])).play("type a\nclick left\nwait idle", "", 0);
         assert!(report["cycles"].as_u64().unwrap() < 400_000_000);
     }
