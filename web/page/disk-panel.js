@@ -61,7 +61,7 @@ export class DiskPanel {
     const request = /** @type {const} */ ({ kind: "examine", length: this.#pristine.length });
     const { value } = await this.#machine.call(request, image, this.#pristine);
     byId("upgrade-offer").hidden = !value.canUpgrade || !isOwn;
-    byId("restore").hidden = !value.canRestore;
+    for (const id of ["restore", "revive", "revive-remark"]) byId(id).hidden = !value.canRestore;
     byId("dead").hidden = value.failure === null;
     byId("dead-text").textContent = `The system does not start: ${value.failure}`;
   }

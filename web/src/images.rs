@@ -6,9 +6,9 @@ use std::io::Read;
 use anyhow::{Context, ensure};
 use lzma_rust2::LzmaReader;
 use risc5_disk_image::{Conversion, DiskError, HostFile, Image, Kind, text};
-use risc5_driver::Setup;
+use risc5_driver::{BootFailure, Setup};
 use risc5_harness::rebuild::{self, Check, Options, Progress, Sabotage};
-use risc5_harness::system_disk::{self, Age, Manifest, Upgrade};
+use risc5_harness::system_disk::{self, Age, Manifest, StartFailure, Upgrade};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -93,8 +93,21 @@ pub fn examine([disk, pristine]: [Image; 2]) -> Value {
     json!({
         "canUpgrade": age == Age::Older,
         "canRestore": age != Age::Newer && system_disk::is_ours(&disk),
-        "failure": system_disk::check_start(&disk, &setup()).err().map(|cause| cause.to_string()),
+        "failure": start_failure(&disk),
     })
+}
+
+fn start_failure(disk: &Image) -> Option<String> {
+    use BootFailure::{NeedsExtendedMachine, NeedsMemory};
+    if system_disk::is_ours(disk) {
+        return system_disk::check_start(disk, &setup()).err().map(|cause| cause.to_string());
+    }
+    match StartFailure::find(disk, None, setup().config)? {
+        // The page gives such a system the extended machine.
+        StartFailure::Foreign(NeedsMemory { .. } | NeedsExtendedMachine(_)) => None,
+        StartFailure::Foreign(cause) => Some(cause.to_string()),
+        StartFailure::Ours(_) | StartFailure::Folder(_) => None,
+    }
 }
 
 /// Upgrades or restores a disk. The value is the report.

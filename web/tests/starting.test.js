@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
+  STOCK,
   SYSTEM,
   bootScreen,
   eventually,
@@ -54,6 +55,16 @@ test("an object file is refused if the system would not start, and else replaces
   await tab.answer("Restore");
   assert.match(await tab.notice(), /The system's files are back/);
   assert.notEqual(await tab.file("Pieces.rsc"), readFileSync(scratch("Pieces.rsc"), "latin1"));
+});
+
+test("another system that does not start says why, and is not offered ours", async (t) => {
+  const image = readFileSync(STOCK, "latin1").replaceAll("Texts.rsc", "Texts.rsd");
+  const { open, plant } = await visitor(t);
+  await plant({ current: hostFile("foreign.dsk", Buffer.from(image, "latin1")) });
+  const tab = await open();
+  await tab.page.locator("#dead").waitFor();
+  assert.match(await tab.text("#dead-text"), /does not start: there is no file Texts.rsc/);
+  assert.ok(await tab.page.locator("#revive").isHidden());
 });
 
 test("a system that does not start says why, and one button restores it", async (t) => {
