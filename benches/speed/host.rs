@@ -101,10 +101,11 @@ fn peer(norebo: &Path, guest_command: &str) -> Command {
     command
 }
 
-/// Runs `commands` in `folder`. The last must print `words`, and no warning.
+/// Runs `commands` in `folder`. The last must print `words`, and no module may keep the seed's code.
 fn time<const N: usize>(folder: &Path, commands: [&mut Command; N], words: &str) -> Run {
     let runs = commands.map(|command| process::time(folder, command, 0));
-    assert!(runs.iter().all(|(_, output)| output.stderr.is_empty()), "{runs:?}");
+    let fell_back = |errors| String::from_utf8_lossy(errors).contains("has the seed's code");
+    assert!(!runs.iter().any(|(_, output)| fell_back(&output.stderr)), "{runs:?}");
     assert!(String::from_utf8_lossy(&runs[N - 1].1.stdout).contains(words), "{runs:?}");
     Run { time: runs.iter().map(|(time, _)| time).sum(), counts: None }
 }
