@@ -21,7 +21,7 @@ mod setup;
 pub use disk::LiveDisk;
 pub use guest::callers::Frame;
 pub use guest::modules::{LoadedModule, Location};
-pub use guest::source::SourceLine;
+pub use guest::source::{Recompiler, SourceLine};
 pub use guest::trap::Trap;
 pub use session::{
     BootFailure, Ending, Failure, Halt, LoadError, Obstacle, Outcome, PlacedError, Session,

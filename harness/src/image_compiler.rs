@@ -8,9 +8,10 @@ use std::collections::HashSet;
 use risc5_compiler::build::Output;
 use risc5_compiler::object::ObjectFile;
 use risc5_compiler::symbols;
+use risc5_compiler::syntax::source_name;
 use risc5_disk_image::{DiskError, Image, text};
 use risc5_driver::{Failure, PlacedError, Session, SessionError, Setup, Standby};
-use risc5_emulator::Counts;
+use risc5_emulator::{Config, Counts};
 
 use crate::generations::{self, Builder, Compiled, Compiler, NoCompiler, Sources, read_if_present};
 use crate::guest_compiler::OUT_OF_MEMORY;
@@ -144,6 +145,19 @@ impl ImageCompiler {
         self.counts += self.builder.session.counts() - before;
         result.map_err(|error| self.setup.restate_limit(error))
     }
+}
+
+/// A [`Recompiler`](risc5_driver::Recompiler). Our compiler is none to ask, since it has made no
+/// code whose traps count characters.
+pub fn recompile(image: &Image, config: Config, module: &str, source: &[u8]) -> Option<Vec<u32>> {
+    const MAX_CYCLES: u64 = 2_000_000_000;
+    let command = ImageCompiler::command_of(image).ok().filter(|it| it.module != Compiler::OURS)?;
+    let setup = Setup { config, max_cycles: MAX_CYCLES, ..Setup::fastest() };
+    let mut compiler = ImageCompiler::start(image.clone(), command, &setup).ok()?;
+    // A line end of two characters must go on counting as two.
+    let source: Vec<u8> = source.iter().map(|&it| if it == b'\r' { b'\n' } else { it }).collect();
+    let translation = compiler.compile(module, &source_name(module), &source).ok()?;
+    Some(translation.map(|output| output.object.code).unwrap_or_default())
 }
 
 /// Boots the system that the files of `image` belong to, also behind a rescue system.

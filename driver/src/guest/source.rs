@@ -2,20 +2,29 @@
 //!
 //! The stock compiler and its descendants put into each trap instruction how many characters they
 //! had read. That gives a line, if the source is at hand and is still the one that was compiled.
+//! An edited source may look as if it fitted, so the proof is to compile it again.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
 use risc5_compiler::link::layout::family_of;
 use risc5_compiler::object::{ObjectFile, trap};
 use risc5_disk_image::{Image, text, validate_name};
-use risc5_emulator::Ram;
+use risc5_emulator::{Config, Ram};
 
 use super::callers::Files;
 use super::modules;
 
 /// A trap instruction holds its position modulo this.
 const POSITIONS: usize = 1 << 16;
+/// Without a compiler, a source counts if it fits this many places of traps behind the failed one.
+/// Those before it say nothing about an edit between them and it.
+const WITNESSES: usize = 16;
+
+/// Gives the code that the compiler of an image makes of a module's source, on a machine of its own.
+/// The code is empty if the source is refused. `None` means that there is no such compiler to ask.
+pub type Recompiler = fn(&Image, Config, module: &str, source: &[u8]) -> Option<Vec<u32>>;
 
 /// A line of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,12 +43,14 @@ impl fmt::Display for SourceLine {
 
 /// The line of the trap instruction at `address`. Its source is `Module.Mod` among the guest's
 /// `files` or in one of the host's `folders`, or else any file of the `image` that holds the module.
+/// `recompile` is a [`Recompiler`] for that image.
 pub(crate) fn line_of(
     ram: &Ram,
     address: u32,
     files: Files,
     image: &Image,
     folders: &[PathBuf],
+    recompile: impl Fn(&str, &[u8]) -> Option<Vec<u32>>,
 ) -> Option<SourceLine> {
     let family = family_of(ram.bytes())?;
     let module = modules::loaded(ram).into_iter().find(|module| module.code.contains(&address))?;
@@ -53,6 +64,12 @@ pub(crate) fn line_of(
     let index = traps.iter().position(|trap| trap.0 == address)?;
     let number = family.trap_number(traps[index].1)?;
     let positions = positions(traps.iter().map(|trap| trap.1));
+    let witnesses: BTreeSet<_> = positions.iter().filter(|&&it| it > positions[index]).collect();
+    // The loader changes other instructions, but no trap.
+    let is_loaded = |code: Vec<u32>| {
+        let at = |address: u32| code[(address - module.code.start) as usize / 4];
+        code.len() * 4 == module.code.len() && traps.iter().all(|trap| at(trap.0) == trap.1)
+    };
 
     let name = format!("{}.Mod", module.name);
     validate_name(&name).ok()?;
@@ -67,7 +84,9 @@ pub(crate) fn line_of(
         let source = text::plain(&contents);
         let fits = positions.iter().all(|&position| ends_a_symbol(source, position));
         let read = source.get(..positions[index])?;
-        let is_compiled = fits && suits(number, read) && declares(read, &module.name);
+        let is_plausible = fits && suits(number, read) && declares(read, &module.name);
+        let is_compiled = is_plausible
+            && recompile(&module.name, source).map_or(witnesses.len() >= WITNESSES, is_loaded);
         is_compiled.then(|| SourceLine { file, line: line_before_lookahead(read) })
     })
 }
@@ -93,8 +112,7 @@ fn ends_a_symbol(source: &[u8], position: usize) -> bool {
     last > b' ' && !(last.is_ascii_alphanumeric() && next.is_ascii_alphanumeric())
 }
 
-/// Whether the last two symbols that were `read` can lead to a trap with this number. In a module
-/// with few traps, that is what tells an edited source.
+/// Whether the last two symbols that were `read` can lead to a trap with this number.
 fn suits(number: u32, read: &[u8]) -> bool {
     let endings: &[u8] = match number {
         // An index, the length of a new array, or the OF of a CASE.

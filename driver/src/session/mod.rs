@@ -41,6 +41,7 @@ pub use standby::Standby;
 
 use crate::disk::LiveDisk;
 use crate::guest::modules::{self, LoadedModule, Location};
+use crate::guest::source::Recompiler;
 use crate::guest::trap::Trap;
 use crate::host::Bridge;
 use crate::input::{Event, InputQueue};
@@ -59,6 +60,7 @@ pub struct Session {
     log: Log,
     bridge: Bridge,
     source_folders: Vec<PathBuf>,
+    recompiler: Option<Recompiler>,
     profiler: Option<Box<Profiler>>,
     family: Family,
     /// Known once the system is up.
@@ -107,6 +109,7 @@ impl Session {
             log: Log::default(),
             bridge: Bridge::default(),
             source_folders: Vec::new(),
+            recompiler: None,
             profiler: None,
             family: Family::Stock,
             system: Err(Obstacle::NotUp),
@@ -171,6 +174,11 @@ impl Session {
     /// Names a folder of the host in which to look for the source of a module that has trapped.
     pub fn add_source_folder(&mut self, folder: PathBuf) {
         self.source_folders.push(folder);
+    }
+
+    /// Names the means to prove that a source is that of a module that has trapped.
+    pub fn prove_sources_with(&mut self, recompiler: Recompiler) {
+        self.recompiler = Some(recompiler);
     }
 
     /// What is offered to the guest.

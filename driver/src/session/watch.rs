@@ -142,7 +142,11 @@ impl Session {
             trap.trace(&self.computer, handler_bytes, &files);
             if trap.frames.is_empty() {
                 let (image, folders) = (self.disk.image(), &self.source_folders);
-                trap.source = source::line_of(ram, trap.address, &files, &image, folders);
+                let recompile = |module: &str, source: &[u8]| {
+                    self.recompiler?(&image, self.setup.config, module, source)
+                };
+                trap.source =
+                    source::line_of(ram, trap.address, &files, &image, folders, recompile);
             }
         }
         trap.heap_full = self.system.as_ref().is_ok_and(|it| it.heap_is_full(&self.computer.ram));

@@ -11,7 +11,7 @@ use anyhow::{Context, bail, ensure};
 use risc5_disk_image::{Conversion, Image};
 use risc5_driver::script::{self, MAX_SCRIPT_BYTES, Player, Step};
 use risc5_driver::{PlacedError, Session, SessionError, Setup};
-use risc5_harness::system_disk;
+use risc5_harness::{image_compiler, system_disk};
 
 use super::save::Save;
 use crate::files;
@@ -75,6 +75,7 @@ impl Args {
         image.put(&self.put, Conversion::Texts)?;
 
         let mut session = Session::power_up(image, &setup);
+        session.prove_sources_with(image_compiler::recompile);
         for folder in self.put.iter().filter_map(|file| file.parent()) {
             session.add_source_folder(folder.to_owned());
         }

@@ -11,6 +11,7 @@ use risc5_compiler::syntax::heading;
 use risc5_driver::Setup;
 use risc5_driver::host::{Bridge, Folder, Recording, Streams};
 use risc5_emulator::Config;
+use risc5_harness::image_compiler;
 use risc5_harness::project::{Program, Search, read_source};
 
 use super::compile::{Compiler, Plan};
@@ -72,6 +73,7 @@ impl Args {
 
         let system = Choice(self.against.as_deref());
         let mut session = standby::for_program(system, &setup)?;
+        session.prove_sources_with(image_compiler::recompile);
         let (disk, file) = (session.image(), std::slice::from_ref(&self.file));
         let search = Search::new(file, &self.include, system.to_string(), || Ok(disk.clone()))?;
         let search = search.judging_cycles_through_system(None);

@@ -206,6 +206,51 @@ fn a_stock_trap_has_its_line_while_the_source_is_the_compiled_one() {
     assert_eq!(trap("--put Hello.Mod --put lib/Hello.rsc")["line"], 9);
 }
 
+/// The line that `a.dsk` gives to the trap of `M.Fail`, with this text as `M.Mod`.
+fn line_in(folder: &Folder, source: &str) -> Option<u64> {
+    folder.write("M.Mod", source);
+    let trap = &folder.play("M.Fail", "--put M.Mod", 1)["commands"][0]["trap"];
+    assert_eq!(trap["number"], 7);
+    trap["line"].as_u64()
+}
+
+/// A folder whose `a.dsk` has the object file of `source`.
+fn having_compiled(source: &str) -> Folder {
+    let folder = furnished(&wheel());
+    folder.write("M.Mod", source);
+    folder.play("ORP.Compile M.Mod/s", "--put M.Mod --save b.dsk", 0);
+    folder.write("a.dsk", folder.read("b.dsk"));
+    folder
+}
+
+#[test]
+fn a_shifted_source_gives_no_line() {
+    let source = "MODULE M; VAR i: INTEGER; PROCEDURE Fail*; BEGIN
+INC(i);\nINC(i);\nDEC(i);\nINC(i);\nASSERT(i = 0);\nINC(i) END Fail; END M.\n";
+    let folder = having_compiled(source);
+    assert_eq!(line_in(&folder, source), Some(6));
+    // Most of these bring the end of another call to the place of the trap.
+    for shift in [1, 7, 8, 14, 15, 16, 22, 23, 30, 31, 38, 39, 71] {
+        assert_eq!(line_in(&folder, &(" ".repeat(shift) + source)), None, "{shift}");
+    }
+}
+
+#[test]
+fn without_a_compiler_a_line_needs_many_traps_behind_it() {
+    let checks = |count| "ASSERT(i = 0);\n".repeat(count);
+    for (before, behind, line) in [(0, 16, Some(2)), (20, 15, None)] {
+        let source = format!(
+            "MODULE M; VAR i: INTEGER; PROCEDURE Fail*; BEGIN\n{}ASSERT(i = 1);\n{}END Fail; END M.\n",
+            checks(before),
+            checks(behind)
+        );
+        let folder = having_compiled(&source);
+        folder.play("System.DeleteFiles ORP.rsc ~", "--save b.dsk --force", 0);
+        folder.write("a.dsk", folder.read("b.dsk"));
+        assert_eq!(line_in(&folder, &source), line);
+    }
+}
+
 #[test]
 fn a_failed_compilation_counts_under_any_name() {
     let folder = furnished(&wheel());
