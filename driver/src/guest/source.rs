@@ -24,7 +24,7 @@ const WITNESSES: usize = 16;
 
 /// Gives the code that the compiler of an image makes of a module's source, on a machine of its own.
 /// The code is empty if the source is refused. `None` means that there is no such compiler to ask.
-pub type Recompiler = fn(&Image, Config, module: &str, source: &[u8]) -> Option<Vec<u32>>;
+pub type Recompiler = Box<dyn Fn(&Image, Config, &str, &[u8]) -> Option<Vec<u32>>>;
 
 /// A line of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -143,7 +143,7 @@ impl Session {
             if trap.frames.is_empty() {
                 let (image, folders) = (self.disk.image(), &self.source_folders);
                 let recompile = |module: &str, source: &[u8]| {
-                    self.recompiler?(&image, self.setup.config, module, source)
+                    self.recompiler.as_ref()?(&image, self.setup.config, module, source)
                 };
                 trap.source =
                     source::line_of(ram, trap.address, &files, &image, folders, recompile);

@@ -10,6 +10,7 @@ use risc5_disk_image::text;
 use risc5_driver::{Session, SessionError};
 
 use super::{ProjectError, Search};
+use crate::image_compiler::recompile;
 
 /// A compiled program.
 pub struct Program {
@@ -53,13 +54,20 @@ impl Program {
     /// with the sources of `build`, in which the place of a trap is sought, and its symbol files,
     /// which some loaders read. The log starts anew.
     pub fn install(mut self, build: &Build, system: &mut Session) -> Result<(), SessionError> {
-        let sources = build.units.iter().filter_map(|unit| {
+        let mut compiled = BTreeMap::new();
+        for unit in &build.units {
+            let Some(Output { object, .. }) = &unit.output else { continue };
             let source = text::with_line_ends(unit.source.text(), b'\r');
-            Some((source_name(unit.module.as_ref()?), source))
-        });
+            self.objects.insert(source_name(&object.name), source.clone());
+            compiled.insert(source, object.code.clone());
+        }
+        // What these sources give is known, and the disk may lack the symbol files that they need.
+        system.prove_sources_with(Box::new(move |image, config, module, source| {
+            compiled.get(source).cloned().or_else(|| recompile(image, config, module, source))
+        }));
         self.objects
             .extend(build.units.iter().flat_map(|unit| &unit.output).flat_map(Output::files));
-        for (name, bytes) in self.objects.into_iter().chain(sources) {
+        for (name, bytes) in self.objects {
             system.put_file(&name, &bytes)?;
         }
         system.take_log();

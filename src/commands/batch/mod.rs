@@ -75,7 +75,7 @@ impl Args {
         image.put(&self.put, Conversion::Texts)?;
 
         let mut session = Session::power_up(image, &setup);
-        session.prove_sources_with(image_compiler::recompile);
+        session.prove_sources_with(Box::new(image_compiler::recompile));
         for folder in self.put.iter().filter_map(|file| file.parent()) {
             session.add_source_folder(folder.to_owned());
         }

@@ -11,7 +11,7 @@ use risc5_driver::Setup;
 use risc5_emulator::Counts;
 use risc5_harness::project::{Search, read_source};
 
-use super::{Compiler, Plan};
+use super::{Compiler, Plan, stack_limit};
 use crate::system::{self, Choice};
 
 /// What to compile.
@@ -41,27 +41,23 @@ impl Inputs {
 
     /// Compiles the files, and those of their imports that are found as sources.
     pub fn build(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
-        self.follow(asked, setup, |plan, against| plan.loadable_on(against))
+        let (sources, against) = (self.sources()?, self.named_system()?);
+        let plan = Plan::choose(asked, against.as_ref())?.loadable_on(against.as_ref())?;
+        let is_bundled = plan.is_bundled();
+        let (build, counts) = plan.build(sources, &self.search(against.clone())?, setup)?;
+        if let Some(image) = against.filter(|_| is_bundled && build.succeeded()) {
+            stack_limit::check(&build, &image)?;
+        }
+        Ok((build, counts))
     }
 
     /// The same for the errors alone, to which the bundled system's compiler adds none.
     pub fn check(&self, asked: Option<Compiler>, setup: &Setup) -> anyhow::Result<(Build, Counts)> {
-        self.follow(asked, setup, |plan, _| {
-            Ok(match plan {
-                Plan::Bundled(_) => Plan::Bundled(Compiler::Seed),
-                other => other,
-            })
-        })
-    }
-
-    fn follow(
-        &self,
-        asked: Option<Compiler>,
-        setup: &Setup,
-        adapt: for<'a> fn(Plan<'a>, Option<&Image>) -> anyhow::Result<Plan<'a>>,
-    ) -> anyhow::Result<(Build, Counts)> {
         let (sources, against) = (self.sources()?, self.named_system()?);
-        let plan = adapt(Plan::choose(asked, against.as_ref())?, against.as_ref())?;
+        let plan = match Plan::choose(asked, against.as_ref())? {
+            Plan::Bundled(_) => Plan::Bundled(Compiler::Seed),
+            other => other,
+        };
         plan.build(sources, &self.search(against.clone())?, setup)
     }
 

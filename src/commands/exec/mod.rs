@@ -11,10 +11,9 @@ use risc5_compiler::syntax::heading;
 use risc5_driver::Setup;
 use risc5_driver::host::{Bridge, Folder, Recording, Streams};
 use risc5_emulator::Config;
-use risc5_harness::image_compiler;
 use risc5_harness::project::{Program, Search, read_source};
 
-use super::compile::{Compiler, Plan};
+use super::compile::{Compiler, Plan, stack_limit};
 use crate::files;
 use crate::machine_options::MachineOptions;
 use crate::output::Format;
@@ -73,7 +72,6 @@ impl Args {
 
         let system = Choice(self.against.as_deref());
         let mut session = standby::for_program(system, &setup)?;
-        session.prove_sources_with(image_compiler::recompile);
         let (disk, file) = (session.image(), std::slice::from_ref(&self.file));
         let search = Search::new(file, &self.include, system.to_string(), || Ok(disk.clone()))?;
         let search = search.judging_cycles_through_system(None);
@@ -95,6 +93,9 @@ impl Args {
         };
         let plan =
             Plan::choose(self.compiler, system.0.and(Some(&disk)))?.loadable_on(Some(&disk))?;
+        if plan.is_bundled() {
+            stack_limit::clear(&mut session.machine_mut().ram);
+        }
         let (build, _) = plan.build(sources, &search, &compiler_setup)?;
         if let Some(path) = self.profile.destination() {
             let sources = build.units.iter().map(|unit| Path::new(unit.source.name()));

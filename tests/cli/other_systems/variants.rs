@@ -4,6 +4,7 @@ use risc5_disk_image::Image;
 use risc5_harness::system_disk;
 
 use super::{HELLO, check_commands, check_opaque, furnished, messages};
+use crate::folder::Folder;
 
 const CALLED: [&str; 7] = ["Kernel", "Files", "Modules", "Input", "Viewers", "Texts", "Oberon"];
 
