@@ -36,9 +36,9 @@ fn system() -> Image {
 
 #[test_needing(RISC5_STOCK_IMAGES)]
 fn the_stock_compiler_reaches_its_fixed_point() {
-    let mut image = system();
-    image.remove("CompilerPasses.rsc").unwrap(); // or the experiment would take our compiler
-    let report = rebuild::rebuild(&image, &setup(), Options::default(), &mut |_| {}).unwrap();
+    let compiler = "ORP.Compile".parse().unwrap();
+    let options = Options { command: Some(&compiler), ..Options::default() };
+    let report = rebuild::rebuild(&system(), &setup(), options, &mut |_| {}).unwrap();
     assert_eq!(report.verdict(), Verdict::FixedPoint, "{:?}", report.halt);
 }
 
